@@ -1,0 +1,45 @@
+"""What every aggregate has in common."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import ClassVar
+
+from domain.events import Event, Recorded
+
+
+@dataclass
+class Aggregate:
+    """State made from one stream of events. It meets eventsourcing's aggregate protocols.
+
+    A subclass is a dataclass whose other fields all have defaults, so `Club("c1")` is a club to which
+    nothing has happened yet. Its decisions check first and `record` last, so a refusal leaves it as it was.
+    """
+
+    kind: ClassVar[str]
+    snapshot_every: ClassVar[int | None] = None
+    """Events between snapshots. Pydantic writes them, so every field must be of a type that it can read."""
+
+    name: str
+    version: int = 0
+    pending: list[Recorded] = field(default_factory=list, repr=False, compare=False)
+
+    @property
+    def id(self) -> str:
+        return f"{self.kind}/{self.name}"
+
+    @property
+    def exists(self) -> bool:
+        return self.version > 0
+
+    def apply(self, event: Event, at: datetime) -> None:
+        """Change the state. Reads no clock, rolls no dice and refuses nothing."""
+        raise NotImplementedError
+
+    def record(self, event: Event, at: datetime) -> None:
+        self.apply(event, at)
+        self.version += 1
+        self.pending.append(Recorded(self.id, self.version, at, event))
+
+    def collect_events(self) -> list[Recorded]:
+        collected, self.pending = self.pending, []
+        return collected

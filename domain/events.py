@@ -1,0 +1,61 @@
+"""What every event has in common."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+TOPICS: dict[str, type["Event"]] = {}
+
+
+class Value(BaseModel):
+    """Frozen, checked data: a part of an event or of a rulebook."""
+
+    # Deferred, so that a command pays only for the models that it uses.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Event(Value):
+    """A decision that was taken: `class Registered(Event, topic="club.registered.v1")`.
+
+    A topic is stored for ever. To change an event's shape, raise its version and teach `upcast` the old one.
+    """
+
+    topic: ClassVar[str]
+
+    def __init_subclass__(cls, topic: str | None = None, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if topic is not None:
+            cls.topic = topic
+            TOPICS[topic.rpartition(".v")[0]] = cls
+
+    @classmethod
+    def upcast(cls, version: int, data: dict[str, Any]) -> dict[str, Any]:
+        """The data of `version`, as `version + 1` would have written it."""
+        raise LookupError(f"{cls.topic} cannot be read from version {version}")
+
+    def concerns(self) -> Iterable[str]:
+        """The clubs in whose history this event shows."""
+        return ()
+
+    def in_season(self) -> int | None:
+        """The season in whose history this event shows."""
+        return None
+
+    def public(self) -> dict[str, Any] | None:
+        """What anyone may know of this event: no seed, nothing under fog. None hides it whole."""
+        return self.model_dump()
+
+
+@dataclass(slots=True)
+class Recorded:
+    """An event in its stream, at its league time: what eventsourcing calls a domain event."""
+
+    originator_id: str
+    originator_version: int
+    at: datetime
+    event: Event
+    position: int = 0
+    """Its place in the whole log, once it is written."""

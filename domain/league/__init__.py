@@ -1,0 +1,1 @@
+"""Clubs, islands, rounds and the rules that join them."""

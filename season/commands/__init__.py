@@ -1,0 +1,1 @@
+"""Use cases: load, act, save. A command never commits; the runner does."""

@@ -1,0 +1,1 @@
+"""Read models: tables that are written from events alone."""
