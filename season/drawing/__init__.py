@@ -1,0 +1,1 @@
+"""Pictures, as SVG text that a page can embed under a strict content policy."""
