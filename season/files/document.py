@@ -1,0 +1,121 @@
+"""JSON documents that people write by hand, and the places of their faults."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from domain.errors import PROBLEMS_SHOWN, BadInput, Problem
+from season.files.source import Source, name_of, read_text
+
+MAX_BYTES = 8 * 2**20
+MAX_NESTING = 32
+MAX_NUMBER_LENGTH = 100
+
+# Only ever run over valid JSON, in which every string ends.
+_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|([\[{])|([\]}])|(-?(?:\d[\d.eE+-]*|Infinity|NaN))')
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_CAUSES = {
+    "missing": "this is missing",
+    "extra_forbidden": "there is no such key",
+    "model_type": "should be an object, in { }",
+    "dict_type": "should be an object, in { }",
+    "list_type": "should be a list, in [ ]",
+    "tuple_type": "should be a list, in [ ]",
+    "string_type": "should be text, in quotes",
+}
+
+
+def read_json(source: Source, limit_bytes: int = MAX_BYTES) -> object:
+    """The value in a JSON file. A key given twice is refused: one of its values would be lost unseen."""
+    name, text = name_of(source), read_text(source, limit_bytes)
+    if not text.strip():
+        raise BadInput(Problem(name, "the file is empty"))
+    try:
+        value = json.loads(text, parse_int=lambda digits: int(digits[:MAX_NUMBER_LENGTH]))
+    except json.JSONDecodeError as error:
+        cause = f"this is not JSON: {_explained(error)}"
+        raise BadInput(Problem(_line_and_column(name, text, error.pos), cause)) from None
+    except RecursionError:
+        raise BadInput(Problem(name, f"nested deeper than the limit of {MAX_NESTING}")) from None
+    faults = zip(range(PROBLEMS_SHOWN), _faults(text), strict=False)
+    if problems := [Problem(_line_and_column(name, text, at), cause) for _, (at, cause) in faults]:
+        raise BadInput(*problems)
+    return value
+
+
+def problems_of(error: ValidationError, file_name: str) -> list[Problem]:
+    """Each fault that pydantic found, at a place such as `level.json, nodes[2].type`."""
+    faults = error.errors(include_url=False)
+    # A list whose only item is bad is also called too short, which would mislead.
+    parents = {fault["loc"][:length] for fault in faults for length in range(len(fault["loc"]))}
+    return [
+        Problem(place_of(file_name, fault["loc"]), _cause(fault))
+        for fault in faults
+        if not (fault["type"] == "too_short" and fault["loc"] in parents)
+    ]
+
+
+def place_of(file_name: str, path: Sequence[str | int]) -> str:
+    """A place in a document, written as a JSON path is. Lists count from 0."""
+    steps = "".join(
+        f"[{step}]" if isinstance(step, int) else f".{step}" if step.isidentifier() else f"[{step[:60]!r}]"
+        for step in path
+    )
+    return ", ".join(filter(None, (file_name, steps.removeprefix("."))))
+
+
+def _cause(fault: ErrorDetails) -> str:
+    kind, given = fault["type"], fault["input"]
+    cause = _CAUSES.get(kind) or re.sub(r"^(Value error, |Input |String |Tuple |List )", "", fault["msg"])
+    cause = cause.replace(" after validation", "")
+    if kind in ("missing", "extra_forbidden", "value_error") or isinstance(given, dict | list | tuple):
+        return cause
+    shown = repr(given) if isinstance(given, str) else json.dumps(given, default=str)
+    return f"{cause}, not {shown if len(shown) <= 60 else shown[:60] + '…'}"
+
+
+def _explained(error: json.JSONDecodeError) -> str:
+    before, found = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 1]
+    if (before == "," and found in ("]", "}")) or "trailing comma" in error.msg:
+        return "there is a comma after the last item"
+    if found in ("/", "#"):
+        return "JSON has no comments"
+    if found in ("'", "‘", "’", "“", "”"):
+        return 'text goes in straight double quotes (")'
+    if not found:
+        return "the file ends too early"
+    return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} (at {found!r})"
+
+
+def _faults(text: str) -> Iterator[tuple[int, str]]:
+    """What Python's parser lets through and should not, with its offset."""
+    open_keys: list[set[str]] = []
+    for token in _TOKEN.finditer(text):
+        string, colon, opening, closing, number = token.groups()
+        if opening:
+            open_keys.append(set())
+            if len(open_keys) > MAX_NESTING:
+                yield token.start(), f"nested deeper than the limit of {MAX_NESTING}"
+                return
+        elif closing:
+            open_keys.pop()
+        elif number:
+            if len(number) > MAX_NUMBER_LENGTH or not math.isfinite(float(number)):
+                yield token.start(), f"{number[:20]} is not a number that can be used"
+        else:
+            word = json.loads(string) if "\\" in string else string[1:-1]
+            if _SURROGATE.search(word):
+                yield token.start(), "this text holds half of a \\u pair, which is no character"
+            elif colon and word in open_keys[-1]:
+                yield token.start(), f"the key {word[:60]!r} is given twice in one object"
+            elif colon:
+                open_keys[-1].add(word)
+
+
+def _line_and_column(name: str, text: str, offset: int) -> str:
+    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    return f"{name}, line {line}, column {column}"
