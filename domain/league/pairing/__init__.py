@@ -1,0 +1,32 @@
+"""Head-to-head formats: who meets whom on each date, worked out from what was recorded so far."""
+
+from collections.abc import Callable
+
+from domain.errors import BadInput, Problem, did_you_mean
+from domain.league.pairing.knockout import Knockout
+from domain.league.pairing.protocol import Format, Pairing, PastRound, Played
+from domain.league.pairing.round_robin import RoundRobin
+from domain.league.pairing.swiss import Swiss
+
+__all__ = ["FORMATS", "Format", "Pairing", "PastRound", "Played", "format_named"]
+
+FORMATS: dict[str, Callable[[int, int | None, bool], Format]] = {
+    "round-robin": lambda legs, rounds, reset: RoundRobin(legs),
+    "swiss": lambda legs, rounds, reset: Swiss(rounds),
+    "single-elimination": lambda legs, rounds, reset: Knockout(double=False, reset=False),
+    "double-elimination": lambda legs, rounds, reset: Knockout(double=True, reset=reset),
+}
+
+
+def format_named(name: str, *, legs: int = 1, rounds: int | None = None, reset: bool = True) -> Format:
+    """The format that a rulebook calls `name`. It ignores the options of other formats."""
+    problems = [
+        Problem(option, f"must be at least 1, not {value}")
+        for option, value in (("legs", legs), ("rounds", rounds))
+        if value is not None and value < 1
+    ]
+    if name not in FORMATS:
+        problems.append(Problem("format", f"there is no format {name!r}{did_you_mean(name, FORMATS)}"))
+    if problems:
+        raise BadInput(*problems)
+    return FORMATS[name](legs, rounds, reset)

@@ -1,0 +1,163 @@
+"""Pairs off a Swiss table with the fewest repeats: by hand where that works, or else by exact matching.
+
+Clubs are their ranks from 0. In an odd field, the rank after the last stands for the bye.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, groupby
+
+Pair = tuple[int, int]
+
+# Planning all the dates left is a search that explodes in larger fields. Those have no need of it
+# unless they play more rounds than half their number: until then a fresh pairing always exists.
+LARGEST_PLANNED_FIELD = 12
+
+
+@dataclass(frozen=True)
+class Field:
+    """For each club: its score group (0 is the top), the clubs that it has met, and its byes so far."""
+
+    groups: list[int]
+    met: list[set[int]]
+    byes: list[int]
+
+    @cached_property
+    def _half_group(self) -> dict[int, int]:
+        return {group: size // 2 for group, size in Counter(self.groups).items()}
+
+    def cost(self, pair: Pair) -> int:
+        """Worst first: a repeat, the bye to the wrong club, a gap in score, a step off top against bottom."""
+        high, low = pair
+        size = len(self.groups)
+        if low == size:
+            return (self.byes[high] * size + size - high) * size**6
+        gap = self.groups[low] - self.groups[high]
+        usual = 1 if gap else self._half_group[self.groups[high]]
+        return (low in self.met[high]) * size**9 + gap**2 * size**3 + (low - high - usual) ** 2
+
+
+def pair_off(field: Field, dates_left: int) -> list[Pair]:
+    """Pairs of (higher, lower) that cover the field."""
+    size = len(field.groups)
+    clubs = list(range(size))
+    bye = []
+    if size % 2:
+        bye = [(clubs.pop(min(reversed(clubs), key=field.byes.__getitem__)), size)]
+    pairs, stuck = _down_the_table(field, clubs)
+    pairs = _mended(field, pairs, stuck, bye) if stuck else pairs + bye
+    return _with_a_future(field, pairs, dates_left) if size <= LARGEST_PLANNED_FIELD else pairs
+
+
+def _down_the_table(field: Field, clubs: list[int]) -> tuple[list[Pair], list[int]]:
+    """Fresh pairs group by group, and the clubs left over at the bottom."""
+    pairs: list[Pair] = []
+    floating: list[int] = []
+    for _, level in groupby(clubs, key=field.groups.__getitem__):
+        group = list(level)
+        found, floating = _first_fresh(field, floating, group)
+        top, bottom = group[: len(group) // 2], group[len(group) // 2 :]
+        halves, unpaired = _first_fresh(field, top, bottom)
+        if unpaired:
+            halves, bottom = _rearranged(field, halves, unpaired + bottom)
+        pairs += found + halves
+        floating += bottom
+    return pairs, floating
+
+
+def _first_fresh(field: Field, seekers: list[int], pool: list[int]) -> tuple[list[Pair], list[int]]:
+    """Each seeker takes out of `pool` the first club that it has not met. Also gives those who found none."""
+    pairs, unpaired = [], []
+    for club in seekers:
+        other = next((other for other in pool if other not in field.met[club]), None)
+        if other is None:
+            unpaired.append(club)
+        else:
+            pool.remove(other)
+            pairs.append((club, other))
+    return pairs, unpaired
+
+
+def _rearranged(field: Field, pairs: list[Pair], left: list[int]) -> tuple[list[Pair], list[int]]:
+    """Keeps clubs in their score group by exchanging opponents with the lowest pair that allows it."""
+    for high, low in combinations(tuple(left), 2):
+        if high not in left or low not in left:
+            continue
+        if low not in field.met[high]:
+            pairs.append((high, low))
+        else:
+            for at, (top, bottom) in reversed(list(enumerate(pairs))):
+                if low not in field.met[top] and bottom not in field.met[high]:
+                    pairs[at] = (min(top, low), max(top, low))
+                    pairs.append((min(high, bottom), max(high, bottom)))
+                    break
+            else:
+                continue
+        left = [club for club in left if club not in (high, low)]
+    return pairs, left
+
+
+def _mended(field: Field, pairs: list[Pair], stuck: list[int], bye: list[Pair]) -> list[Pair]:
+    """Pairs ever more of the bottom of the table anew until nothing repeats; in the end all, bye included."""
+    undone = 2
+    while True:
+        kept = pairs[:-undone]
+        fresh = _cheapest(field, stuck + [club for pair in pairs[-undone:] for club in pair])
+        if not any(low in field.met[high] for high, low in fresh):
+            return kept + fresh + bye
+        if not kept:
+            return _cheapest(field, range(len(field.groups) + 1)) if bye else fresh
+        undone *= 2
+
+
+def _cheapest(field: Field, clubs: Iterable[int]) -> list[Pair]:
+    import rustworkx
+
+    ranks = sorted(clubs)
+    costs = [(a, b, field.cost((ranks[a], ranks[b]))) for a, b in combinations(range(len(ranks)), 2)]
+    ceiling = 1 + max(cost for _, _, cost in costs)
+    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
+    graph.add_nodes_from(ranks)
+    graph.add_edges_from(costs)
+    chosen = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=lambda cost: ceiling - cost)
+    return [(ranks[min(ends)], ranks[max(ends)]) for ends in chosen]
+
+
+def _with_a_future(field: Field, pairs: list[Pair], dates_left: int) -> list[Pair]:
+    """`pairs`, unless they force a repeat on a later date that another choice today avoids."""
+    size = len(field.groups)
+    clubs = list(range(size + size % 2))
+    fresh = {
+        (high, low)
+        for high, low in combinations(clubs, 2)
+        if not (field.byes[high] if low == size else low in field.met[high])
+    }
+    if not fresh.issuperset(pairs) or _lasts(clubs, fresh.difference(pairs), dates_left - 1):
+        return pairs
+    choices = sorted(_pairings(clubs, fresh), key=lambda choice: sum(map(field.cost, choice)))
+    return next((c for c in choices if _lasts(clubs, fresh.difference(c), dates_left - 1)), pairs)
+
+
+def _lasts(clubs: list[int], fresh: set[Pair], dates: int) -> bool:
+    """Whether `dates` whole rounds can be made of `fresh` pairs, using none twice."""
+    if not dates or not clubs:
+        return True
+    # The order of the rounds is free, so take them in the order of the top club's opponents.
+    openings = sorted(pair for pair in fresh if pair[0] == 0)
+    for at in range(len(openings) - dates + 1):
+        rest = fresh.difference(openings[: at + 1])
+        others = [club for club in clubs if club not in openings[at]]
+        if any(_lasts(clubs, rest.difference(pairs), dates - 1) for pairs in _pairings(others, rest)):
+            return True
+    return False
+
+
+def _pairings(clubs: list[int], fresh: set[Pair]) -> Iterator[list[Pair]]:
+    if not clubs:
+        yield []
+    for at in range(1, len(clubs)):
+        if (pair := (clubs[0], clubs[at])) in fresh:
+            for rest in _pairings(clubs[1:at] + clubs[at + 1 :], fresh):
+                yield [pair, *rest]

@@ -1,0 +1,59 @@
+"""Swiss: clubs on the same points meet, and nobody meets twice if that can be avoided."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import groupby
+
+from domain.league.pairing.matching import Field, Pair, pair_off
+from domain.league.pairing.protocol import Pairing, PastRound
+from domain.league.pairing.round_robin import dates_to_meet_all
+
+
+@dataclass(frozen=True, slots=True)
+class Swiss:
+    wanted_rounds: int | None
+
+    knockout = False
+    independent = False
+
+    def rounds(self, entrants: int) -> int:
+        enough_for_one_unbeaten = max(entrants - 1, 1).bit_length()
+        return min(self.wanted_rounds or enough_for_one_unbeaten, dates_to_meet_all(entrants))
+
+    def pair(
+        self, seeded: Sequence[str], past: Sequence[PastRound], present: Mapping[str, Decimal]
+    ) -> list[Pairing]:
+        dates_left = self.rounds(len(seeded)) - len(past)
+        if dates_left < 1:
+            return []
+        table = list(present)
+        rank = {club: at for at, club in enumerate(table)}
+        met: list[set[int]] = [set() for _ in table]
+        byes: Counter[str] = Counter()
+        venues: dict[str, list[int]] = {club: [] for club in table}
+        for date in past:
+            for match in date.matches:
+                if len(match.clubs) == 1:
+                    byes[match.clubs[0]] += 1
+                    continue
+                home, away = match.clubs
+                for club, other, venue in ((home, away, 1), (away, home, -1)):
+                    if club in rank:
+                        venues[club].append(venue)
+                        if other in rank:
+                            met[rank[club]].add(rank[other])
+        groups = [at for at, (_, level) in enumerate(groupby(present.values())) for _ in level]
+
+        def hosted(pair: Pair) -> tuple[str, ...]:
+            """Home goes to the club owed it more, then the one more lately away, then the higher."""
+            clubs = [table[at] for at in pair if at < len(table)]
+            return tuple(sorted(clubs, key=lambda club: (sum(venues[club]), venues[club][::-1])))
+
+        pairs = pair_off(Field(groups, met, [byes[club] for club in table]), dates_left)
+        pairs.sort(key=lambda pair: (pair[1] == len(table), pair))
+        return [Pairing("", hosted(pair)) for pair in pairs]
+
+    def survivors(self, seeded: Sequence[str], past: Sequence[PastRound]) -> set[str]:
+        return set(past[-1].present if past else seeded)
