@@ -1,0 +1,1 @@
+"""One battle, from entry to result: its map, rules, actions and events."""
