@@ -1,0 +1,134 @@
+"""Telling the rows of data from what surrounds them: titles, repeated headers, totals and notes."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from itertools import takewhile
+
+from season.files import cells as kinds
+from season.files.cells import NOTHING, fold
+from season.files.grid import BadCell, Row, Unreadable, quoted
+from season.files.headers import Header, match
+from season.files.numbers import read_number
+
+# A club may well be called Total, but not Grand total or 总计.
+_TOTAL = re.compile(
+    r"\s*(?:(?P<name>total|sum)|(?:grand ?|sub-? ?)?totals?|sum|summe|gesamt|[总總合小共]\s*[计計]|汇总)"
+    r"\s*(?P<more>[:：(（].*)?",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(
+    r"\s*(?:[#*] |// |(?:notes?|sources?|注|註|备注|備註|说明|数据来源|制表人?|导出时间)\s*[:：]"
+    r"|(?:generated|exported|printed|created|last updated|updated)(?::| on | by | at | from | \d)|page \d+ of \d)",
+    re.IGNORECASE,
+)
+_TEXT = (kinds.text, kinds.identifier)
+
+
+def body(header: Header[object]) -> Iterator[Row]:
+    """The rows of data, each at least as wide as the header, and an Unreadable for each doubtful row."""
+    grid, width = header.grid, len(header.cells)
+    named = max(i for i, cell in enumerate(header.cells) if cell.strip()) + 1
+    first = min(header.positions.values())
+    titles = {header.cells[first], *(word for column in header.layout.columns for word in column.spellings)}
+    held: Row | None = None
+    for number, cells in grid.rows():
+        if number <= header.number:
+            if number == header.number - 1 and _is_data(cells, header):
+                yield number, Unreadable(["this looks like data, but is above the header; move or delete it"])
+            continue
+        whole = "".join(cells)
+        if not whole or whole.isspace():
+            continue
+        if len(cells) != width and not isinstance(cells, Unreadable):
+            cells = _fitted(cells, width, named, grid.delimiter)
+        if not (grid.keyed or isinstance(cells, Unreadable)):
+            lead = cells[0] or next(filter(None, cells), "")
+            if len(lead) == len(whole) and _NOTE.match(lead):
+                continue
+            if cells[first] in titles and _repeats(header, cells):
+                continue
+            if (total := _TOTAL.fullmatch(lead)) and not _has_words(header, cells, lead):
+                if total["name"] and not total["more"] and not _lacks_needed(header, cells):
+                    if held:
+                        yield held
+                    held = number, cells
+                continue
+        if held:
+            yield held
+            held = None
+        yield number, cells
+    if held:
+        yield from _last_total(header, held)
+
+
+def _fitted(cells: list[str], width: int, named: int, delimiter: str | None) -> list[str]:
+    if len(cells) > width and delimiter and "".join(cells[named:]).strip():
+        cause = f"there are {len(cells)} cells, but the header has {named}; put quotes around a value"
+        return Unreadable([f"{cause} that holds {delimiter!r}"])
+    return cells + [""] * (width - len(cells))
+
+
+def _is_data(cells: list[str], header: Header[object]) -> bool:
+    """Whether a row just above the header is as full as it, as when a sort has moved the header down."""
+    full = [bool(cell.strip()) for cell in cells] == [bool(cell.strip()) for cell in header.cells]
+    return full and header.width > 2 and not match(header.grid, (0, cells), header.layout).positions
+
+
+def _repeats(header: Header[object], cells: list[str]) -> bool:
+    if len(header.positions) == 1 and header.width == 1:
+        return cells == header.cells
+    return header.width > 1 and all(
+        fold(a) == fold(b) for a, b in zip(cells, header.cells, strict=False) if b.strip()
+    )
+
+
+def _has_words(header: Header[object], cells: list[str], label: str) -> bool:
+    """Whether a column that is read holds something that no sum could be."""
+    values = [cells[position].strip() for position in header.positions.values()]
+    if label.strip() in values:
+        values.remove(label.strip())
+    return any(value and value.lower() not in NOTHING and not _values(value) for value in values)
+
+
+def _lacks_needed(header: Header[object], cells: list[str]) -> bool:
+    needed = (column for column in header.layout.columns if column.needed and not column.sparse)
+    return any(cells[header.positions[column.name]].strip() in ("", *NOTHING) for column in needed)
+
+
+def _last_total(header: Header[object], row: Row) -> Iterator[Row]:
+    """A last row that could be a club called Total is a totals row only if its figures add up."""
+    number, cells = row
+    figures = {position: values for position, cell in enumerate(cells) if (values := _values(cell))}
+    sums = {(position, mark): Decimal(0) for position in figures for mark in ("point", "comma")}
+    rows = 0
+    for above, others in takewhile(lambda other: other[0] < number, header.grid.rows()):
+        if above > header.number and "".join(others).strip():
+            rows += 1
+            for position in figures.keys() & range(len(others)):
+                for mark, value in _values(others[position]).items():
+                    sums[position, mark] += value
+    adding_up = {
+        position
+        for position, values in figures.items()
+        if rows > 1 and any(value in (sums[position, mark], rows) for mark, value in values.items())
+    }
+    texts = {header.positions.get(column.name) for column in header.layout.columns if column.kind in _TEXT}
+    if (figures.keys() - adding_up) & texts:
+        yield row
+    elif not adding_up:
+        label = quoted(next(filter(None, cells)))
+        cause = f"{label} may be a club or a totals row; delete a totals row, or move the club up a row"
+        yield (
+            number,
+            Unreadable([cause if rows else f"{label} may be a club or a totals row; give it a name"]),
+        )
+
+
+def _values(cell: str) -> dict[str, Decimal]:
+    values = {}
+    for mark in ("point", "comma"):
+        with suppress(BadCell):
+            values[mark] = read_number(cell.strip(), mark)
+    return values

@@ -1,0 +1,164 @@
+"""The kinds of cell. Each reads trimmed, non-empty text, and gives None for a mark that means "nothing"."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TypeVar
+
+from domain.errors import did_you_mean
+from season.files.dates import read_date
+from season.files.delimited import unguard
+from season.files.grid import BadCell, Rounded
+from season.files.numbers import UNITS, read_number, scaled, within_limits
+
+T = TypeVar("T")
+MAX_COUNT = 2**63 - 1
+NOTHING = frozenset(("-", "--", "–", "—", "——", "/", "n/a", "na", "null", "none", "\\n", "无", "無"))
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """How one column is written, as far as the options, the file and its header tell."""
+
+    guarded: bool = False
+    decimal: str | None = None
+    decimal_given: bool = False
+    dates: str | None = None
+    dates_given: bool = False
+    year_may_lead: bool = False
+    power: int = 0
+
+
+Kind = Callable[[str, Habits], object]
+
+_ERRORS = frozenset(("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"))
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_SHORTENED = re.compile(r"[1-9](?:[.,][0-9]+)?E\+[0-9]{2}")
+_ORDINAL = re.compile(r"(?:[=#tp第]|no\.)? ?([0-9]+) ?(?:st|nd|rd|th|[.=名位°º])?")
+_NUMERALS = {numeral: number for number, numeral in enumerate("一二三四五六七八九十", 1)}
+_PLACE_WORDS = {"冠军": 1, "亚军": 2, "季军": 3} | {f"第{numeral}名": n for numeral, n in _NUMERALS.items()}
+# Capitals that could be Roman numerals, or digits typed as letters, are no abbreviation.
+_ABBREVIATION = re.compile("(?![IVXLO]+$|(?:ONE|TWO|FOUR|FIVE|SIX|NINE|TEN|WIN|WON)$)[A-Z]{2,4}")
+
+
+def fold(text: str) -> str:
+    """A word without its case, spacing and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text[:200]).casefold()))
+
+
+def _meanings(spellings: dict[T, str]) -> dict[str, T]:
+    return {fold(word) or word: value for value, words in spellings.items() for word in words.split()}
+
+
+_YES_OR_NO = _meanings(
+    {
+        True: "yes y true t 1 on x ✓ ✔ √ ja oui si sí wahr vrai 是 对 真 开 开启 自动",
+        False: "no n false f 0 off ✗ × nein non falsch faux 否 不 不是 假 关 关闭 手动",
+    }
+)
+_STATUSES = _meanings(
+    {
+        "no-show": "no-show ns dns absent forfeit forfeited did-not-show did-not-start did-not-play dnp "
+        "缺席 缺赛 缺賽 弃权 棄權 弃赛 棄賽 未到 未到场 未到場 未参赛 未參賽 未参加 未出场",
+        "disqualified": "disqualified disqualification dq dsq disq 取消资格 取消資格 取消成绩 取消成績 失格",
+        None: "ok played finished completed normal present 正常 完赛 完賽 完成 已完成 参赛 已参赛",
+    }
+)
+_UNPLACED = {word for word, status in _STATUSES.items() if status} | set(
+    _meanings(
+        {
+            None: "dnf nc dnq dnpq dna ret retired wd withdrew withdrawn ex exc excluded not-classified "
+            "did-not-finish did-not-qualify unplaced 退赛 退賽 未完赛 未完賽 未完成 无名次"
+        }
+    )
+)
+
+
+def text(cell: str, habits: Habits) -> str | None:
+    if cell in _ERRORS:
+        raise BadCell("is a spreadsheet error; mend its formula")
+    if habits.guarded and cell[0] in "'=":
+        cell = unguard(cell)
+    if not cell.isprintable() and _UNSTORABLE.search(cell):
+        raise BadCell("holds a code that is no character")
+    # Macs may store é as e and an accent, which would make a second club.
+    return unicodedata.normalize("NFC", cell) or None
+
+
+def identifier(cell: str, habits: Habits) -> str | None:
+    if type(cell) is Rounded or ("E+" in cell and _SHORTENED.fullmatch(cell)):
+        raise BadCell("is an id that a spreadsheet has rounded; format the column as text and enter it again")
+    if not cell.isprintable() and _CONTROL.search(cell):
+        raise BadCell("holds a line break, a tab or another control character")
+    return text(cell, habits)
+
+
+def number(cell: str, habits: Habits, *, whole: bool = False) -> Decimal | None:
+    if cell.lower() in NOTHING:
+        return None
+    value = read_number(cell, habits.decimal, insist=habits.decimal_given, whole=whole and not habits.power)
+    # A cell with a unit of its own does not take its header's as well.
+    if habits.power and not cell.lower().endswith(tuple(UNITS)):
+        return within_limits(scaled(value, habits.power))
+    return value
+
+
+def count(cell: str, habits: Habits) -> int | None:
+    value = number(cell, habits, whole=True)
+    if value is None:
+        return None
+    if value < 0 or value != value.to_integral_value():
+        raise BadCell("is not a whole number, 0 or more")
+    if value > MAX_COUNT:
+        raise BadCell(f"is past the limit of {MAX_COUNT:,}")
+    return int(value)
+
+
+def place(cell: str, habits: Habits) -> int | None:
+    if cell.lower() in NOTHING or cell in _PLACE_WORDS:
+        return _PLACE_WORDS.get(cell)
+    ordinal = _ORDINAL.fullmatch(cell.lower())
+    digits = ordinal[1] if ordinal else cell
+    if digits[-1].isdecimal() and (value := count(digits, habits)):
+        return value
+    hint = "; put that in the status column" if _STATUSES.get(fold(cell)) else ""
+    raise BadCell(f"is not a place (1, 2, 3, ...){hint}")
+
+
+def past_place(cell: str, habits: Habits) -> int | None:
+    """A place, or letters such as DNF for none."""
+    if fold(cell) in _UNPLACED or _ABBREVIATION.fullmatch(cell):
+        return None
+    try:
+        return place(cell, habits)
+    except BadCell as fault:
+        raise BadCell(f"{fault}; for no place, write DNF or leave it empty") from None
+
+
+def date(cell: str, habits: Habits) -> datetime.date | None:
+    if cell.lower() in NOTHING:
+        return None
+    if habits.year_may_lead and len(cell) <= 8:
+        raise BadCell("may begin or end with its year; write the year in four digits, or give --dates")
+    return read_date(cell, habits.dates, insist=habits.dates_given)
+
+
+def yes_or_no(cell: str, habits: Habits) -> bool | None:
+    return _word(cell, _YES_OR_NO, "yes", "no")
+
+
+def status(cell: str, habits: Habits) -> str | None:
+    return _word(cell, _STATUSES, "no-show", "disqualified")
+
+
+def _word(cell: str, meanings: dict[str, T], *usual: str) -> T | None:
+    if cell.lower() in NOTHING:
+        return None
+    word = fold(cell) or cell if not re.search(r"\d", cell) else re.sub(r"\.0+$", "", cell)
+    if word not in meanings:
+        raise BadCell(f"is not {', '.join(usual)} or empty{did_you_mean(cell, usual)}")
+    return meanings[word]

@@ -1,0 +1,190 @@
+"""The one table reader: a file becomes grids, one grid gets a header, and its columns become rows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from domain.errors import BadInput, Problem, did_you_mean
+from season.files import cells as kinds
+from season.files.body import body
+from season.files.cells import Habits, fold
+from season.files.dates import order_shown, year_may_lead
+from season.files.delimited import delimited_grids
+from season.files.encodings import decode
+from season.files.grid import MAX_BYTES, MAX_CELL_LENGTH, BadCell, Broken, Grid, Unreadable, quoted
+from season.files.headers import Column, Header, Layout, find_header
+from season.files.numbers import marks_shown
+from season.files.records import is_json, json_grids
+from season.files.source import ReadOptions, Source, name_of, read_bytes
+from season.inputs import Sheet
+
+T = TypeVar("T")
+Faults = list[tuple[int, str]]
+
+# White space, and the invisible marks that come along when text is pasted.
+_PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_MARKUP = re.compile(r"\s*(<(!doctype|html|table|\?xml)|%PDF)", re.IGNORECASE)
+
+
+def read_table(source: Source, options: ReadOptions, titles: str, *layouts: Layout[T]) -> Sheet[T]:
+    """Reads the layout that the headers fit. `titles` are the names that its sheet may have."""
+    name = name_of(source)
+    for flag, given, known in (
+        ("--dates", options.dates, ("dmy", "mdy")),
+        ("--decimal", options.decimal, ("point", "comma")),
+    ):
+        if given not in (None, *known):
+            raise BadInput(Problem("", f"{flag} is {' or '.join(known)}, not {given!r}"))
+    grids = _grids(read_bytes(source, MAX_BYTES), name, options)
+    header = _choose(_named(grids, name, options.sheet), name, titles.split(), layouts)
+    if header:
+        return _read(header, options)
+    if any(grid.keyed for grid in grids):
+        return Sheet([])
+    needs = "; or ".join(layout.needs for layout in layouts)
+    raise BadInput(Problem(name, f"the table is empty; it needs a header row with {needs}"))
+
+
+def _grids(data: bytes, name: str, options: ReadOptions) -> list[Grid]:
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        from season.files.workbooks import workbook_grids
+
+        return workbook_grids(data, name)
+    if data.startswith(_OLD_WORKBOOK):
+        cause = (
+            "this is an old (.xls) or password-protected workbook; save it as xlsx with no password, or CSV"
+        )
+        raise BadInput(Problem(name, cause))
+    text = decode(data, name, options.encoding)
+    if _MARKUP.match(text):
+        raise BadInput(Problem(name, "this is a web page, XML or PDF; save the table as xlsx or CSV"))
+    return json_grids(text, name) if is_json(text, name) else delimited_grids(text, name)
+
+
+def _named(grids: list[Grid], name: str, wanted: str | None) -> list[Grid]:
+    sheets = {grid.sheet: grid for grid in grids if grid.sheet is not None}
+    if wanted is None or not sheets:
+        return [grid for grid in grids if not grid.hidden]
+    for sheet in (wanted, *(sheet for sheet in sheets if sheet.strip().lower() == wanted.strip().lower())):
+        if sheet in sheets:
+            return [sheets[sheet]]
+    cause = f"--sheet {quoted(wanted)} is not among {_listed(grids)}{did_you_mean(wanted, sheets)}"
+    raise BadInput(Problem(name, cause))
+
+
+def _choose(
+    grids: list[Grid], name: str, titles: list[str], layouts: Sequence[Layout[T]]
+) -> Header[T] | None:
+    titled = [grid for title in titles for grid in grids if fold(grid.sheet or "") == title]
+    for grid in titled:
+        # A sheet with the import's own name is the one meant, even if its headers are wrong.
+        header = find_header(grid, layouts)
+        if fold(grid.sheet or "") == titles[0] or (header and not header.missing):
+            return header
+    headers = [header for grid in grids if (header := find_header(grid, layouts))]
+    if len(headers) > 1 and headers[0].grid.sheet is not None:
+        fitting = [header.grid for header in headers if not header.missing]
+        if len(fitting) > 1:
+            raise BadInput(Problem(name, f"the sheets {_listed(fitting)} all fit; choose one with --sheet"))
+        if not fitting:
+            cause = f"none of the sheets {_listed(grids)} has the columns needed; choose one with --sheet"
+            try:
+                max(headers, key=lambda header: header.merit).check()
+            except BadInput as nearest:
+                raise BadInput(Problem(name, cause), *nearest.problems) from None
+    return max(headers, key=lambda header: header.merit, default=None)
+
+
+def _listed(grids: list[Grid]) -> str:
+    return ", ".join(quoted(grid.sheet or "") for grid in grids[:20])
+
+
+def _read(header: Header[T], options: ReadOptions) -> Sheet[T]:
+    grid, layout = header.grid, header.layout
+    if isinstance(header.cells, Unreadable):
+        raise BadInput(Problem(grid.where(header.number), header.cells[0]))
+    slips = header.check()
+    faults: Faults = []
+    numbers: list[int] = []
+    # Column by column, since one cell may settle how all the others are written.
+    texts: dict[str, list[str]] = {name: [] for name in header.positions}
+    collectors = [(texts[name].append, position) for name, position in header.positions.items()]
+    for number, cells in body(header):
+        if isinstance(cells, Unreadable):
+            faults.append((number, cells[0]))
+            continue
+        numbers.append(number)
+        for collect, position in collectors:
+            collect(cells[position])
+    habits = _habits(header, texts, options)
+    values = [
+        _column(column, texts.pop(column.name), numbers, habits[column.name], faults)
+        if column.name in habits
+        else [column.default] * len(numbers)
+        for column in layout.columns
+    ]
+    faulty = {number for number, _ in faults}
+    rows = [
+        layout.build(*row, where=grid.where(number))
+        for number, row in zip(numbers, zip(*values, strict=True), strict=True)
+        if number not in faulty
+    ]
+    faults.sort(key=lambda fault: fault[0])
+    return Sheet(rows, slips + [Problem(grid.where(number), cause) for number, cause in faults])
+
+
+def _habits(header: Header[T], texts: dict[str, list[str]], options: ReadOptions) -> dict[str, Habits]:
+    columns = [column for column in header.layout.columns if column.name in texts]
+    numeric = [column.name for column in columns if column.kind in (kinds.number, kinds.count)]
+    shown = {name: marks_shown(texts[name]) for name in numeric}
+    # Where commas part the cells, the point is the decimal mark, unless the file shows otherwise.
+    in_file = set().union(*shown.values()) or ({"point"} if header.grid.delimiter == "," else set())
+    habits = {}
+    for column in columns:
+        marks = shown.get(column.name) or in_file
+        found = Habits(
+            guarded=header.grid.delimiter is not None,
+            decimal=options.decimal or (min(marks) if len(marks) == 1 else None),
+            decimal_given=options.decimal is not None,
+            dates=options.dates,
+            dates_given=options.dates is not None,
+            power=header.power(column) if column.name in numeric else 0,
+        )
+        if column.kind is kinds.date and not options.dates:
+            dates = texts[column.name]
+            found = replace(found, dates=order_shown(dates), year_may_lead=year_may_lead(dates))
+        habits[column.name] = found
+    return habits
+
+
+def _column(
+    column: Column, cells: list[str], numbers: list[int], habits: Habits, faults: Faults
+) -> list[object]:
+    values: list[object] = []
+    kind, must_be_filled = column.kind, column.needed and not column.sparse
+    # Clubs, dates and places repeat; remembering some saves time, and lets rows share one value.
+    seen: dict[str, object] = {}
+    for number, cell in zip(numbers, cells, strict=True):
+        plain = type(cell) is str
+        value = seen.get(cell) if plain else None
+        if value is None:
+            text = cell.strip(_PADDING) if plain else cell
+            try:
+                if type(cell) is Broken:
+                    raise BadCell(cell)
+                if len(text) > MAX_CELL_LENGTH:
+                    raise BadCell(f"is longer than the limit of {MAX_CELL_LENGTH:,} characters")
+                value = kind(text, habits) if text else None
+                if value is None and must_be_filled:
+                    raise BadCell("is no value, and one is needed" if text else "is empty")
+            except BadCell as fault:
+                subject = (
+                    f"{column.name} {quoted(text)}" if text and type(cell) is not Broken else column.name
+                )
+                faults.append((number, f"{subject} {fault}"))
+            if plain and len(seen) < 200_000:
+                seen[cell] = value
+        values.append(column.default if value is None else value)
+    return values
