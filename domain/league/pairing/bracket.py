@@ -96,4 +96,4 @@ def _by_date(usual_date: dict[Tie, int], places: int) -> tuple[tuple[Tie, ...], 
         date = min(usual, needed[tie.winner], needed[tie.loser])
         needed[tie.first] = needed[tie.second] = date - 1
         dates[date - 1].append(tie)
-    return tuple(tuple(reversed(ties)) for ties in dates)
+    return tuple(tuple(sorted(ties, key=lambda tie: (not tie.drops, tie.winner))) for ties in dates)

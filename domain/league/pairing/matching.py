@@ -4,16 +4,12 @@ Clubs are their ranks from 0. In an odd field, the rank after the last stands fo
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, groupby
 
 Pair = tuple[int, int]
-
-# Planning all the dates left is a search that explodes in larger fields. Those have no need of it
-# unless they play more rounds than half their number: until then a fresh pairing always exists.
-LARGEST_PLANNED_FIELD = 12
 
 
 @dataclass(frozen=True)
@@ -28,18 +24,27 @@ class Field:
     def _half_group(self) -> dict[int, int]:
         return {group: size // 2 for group, size in Counter(self.groups).items()}
 
+    @cached_property
+    def _prices(self) -> tuple[int, int, int]:
+        """Of a gap in score, a step of the bye and a repeat: each is more than all lesser faults together."""
+        size = len(self.groups)
+        gap = size**3
+        bye = gap * size * (self.groups[-1] + 1) ** 2
+        return gap, bye, bye * (size + 1) * (max(self.byes) + 1)
+
     def cost(self, pair: Pair) -> int:
         """Worst first: a repeat, the bye to the wrong club, a gap in score, a step off top against bottom."""
         high, low = pair
         size = len(self.groups)
+        per_gap, per_bye, per_repeat = self._prices
         if low == size:
-            return (self.byes[high] * size + size - high) * size**6
+            return (self.byes[high] * size + size - high) * per_bye
         gap = self.groups[low] - self.groups[high]
         usual = 1 if gap else self._half_group[self.groups[high]]
-        return (low in self.met[high]) * size**9 + gap**2 * size**3 + (low - high - usual) ** 2
+        return (low in self.met[high]) * per_repeat + gap**2 * per_gap + (low - high - usual) ** 2
 
 
-def pair_off(field: Field, dates_left: int) -> list[Pair]:
+def pair_off(field: Field) -> list[Pair]:
     """Pairs of (higher, lower) that cover the field."""
     size = len(field.groups)
     clubs = list(range(size))
@@ -47,8 +52,7 @@ def pair_off(field: Field, dates_left: int) -> list[Pair]:
     if size % 2:
         bye = [(clubs.pop(min(reversed(clubs), key=field.byes.__getitem__)), size)]
     pairs, stuck = _down_the_table(field, clubs)
-    pairs = _mended(field, pairs, stuck, bye) if stuck else pairs + bye
-    return _with_a_future(field, pairs, dates_left) if size <= LARGEST_PLANNED_FIELD else pairs
+    return _mended(field, pairs, stuck, bye) if stuck else pairs + bye
 
 
 def _down_the_table(field: Field, clubs: list[int]) -> tuple[list[Pair], list[int]]:
@@ -123,41 +127,3 @@ def _cheapest(field: Field, clubs: Iterable[int]) -> list[Pair]:
     graph.add_edges_from(costs)
     chosen = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=lambda cost: ceiling - cost)
     return [(ranks[min(ends)], ranks[max(ends)]) for ends in chosen]
-
-
-def _with_a_future(field: Field, pairs: list[Pair], dates_left: int) -> list[Pair]:
-    """`pairs`, unless they force a repeat on a later date that another choice today avoids."""
-    size = len(field.groups)
-    clubs = list(range(size + size % 2))
-    fresh = {
-        (high, low)
-        for high, low in combinations(clubs, 2)
-        if not (field.byes[high] if low == size else low in field.met[high])
-    }
-    if not fresh.issuperset(pairs) or _lasts(clubs, fresh.difference(pairs), dates_left - 1):
-        return pairs
-    choices = sorted(_pairings(clubs, fresh), key=lambda choice: sum(map(field.cost, choice)))
-    return next((c for c in choices if _lasts(clubs, fresh.difference(c), dates_left - 1)), pairs)
-
-
-def _lasts(clubs: list[int], fresh: set[Pair], dates: int) -> bool:
-    """Whether `dates` whole rounds can be made of `fresh` pairs, using none twice."""
-    if not dates or not clubs:
-        return True
-    # The order of the rounds is free, so take them in the order of the top club's opponents.
-    openings = sorted(pair for pair in fresh if pair[0] == 0)
-    for at in range(len(openings) - dates + 1):
-        rest = fresh.difference(openings[: at + 1])
-        others = [club for club in clubs if club not in openings[at]]
-        if any(_lasts(clubs, rest.difference(pairs), dates - 1) for pairs in _pairings(others, rest)):
-            return True
-    return False
-
-
-def _pairings(clubs: list[int], fresh: set[Pair]) -> Iterator[list[Pair]]:
-    if not clubs:
-        yield []
-    for at in range(1, len(clubs)):
-        if (pair := (clubs[0], clubs[at])) in fresh:
-            for rest in _pairings(clubs[1:at] + clubs[at + 1 :], fresh):
-                yield [pair, *rest]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby
 
+from domain.league.pairing.lookahead import with_a_future
 from domain.league.pairing.matching import Field, Pair, pair_off
 from domain.league.pairing.protocol import Pairing, PastRound
 from domain.league.pairing.round_robin import dates_to_meet_all
@@ -51,7 +52,8 @@ class Swiss:
             clubs = [table[at] for at in pair if at < len(table)]
             return tuple(sorted(clubs, key=lambda club: (sum(venues[club]), venues[club][::-1])))
 
-        pairs = pair_off(Field(groups, met, [byes[club] for club in table]), dates_left)
+        field = Field(groups, met, [byes[club] for club in table])
+        pairs = with_a_future(field, pair_off(field), dates_left - 1)
         pairs.sort(key=lambda pair: (pair[1] == len(table), pair))
         return [Pairing("", hosted(pair)) for pair in pairs]
 
