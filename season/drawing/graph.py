@@ -1,6 +1,7 @@
 """The layered drawing of a level, a dungeon, a story or a club's voyage.
 
-    draw_graph(Graph("Gate", [Node("a", "Gate"), Node("b", "Inn", ending=True)], [Edge("a", "b", walked=True)]))
+    nodes = [Node("a", "Gate"), Node("b", "Inn", ending=True)]
+    draw_graph(Graph("The gate", nodes, [Edge("a", "b", walked=True)]))
 
 A node is a group with `data-node`, `data-state` and, where they hold, `data-ending`, `data-boss`,
 `data-fogged` and `data-fault`. An edge is one with `data-from`, `data-to`, `data-walked` and `data-heat`.

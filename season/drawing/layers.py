@@ -127,10 +127,34 @@ def straighten(columns: list[list[Slot]]) -> None:
     for sweep in range(2 * SWEEPS):
         for column in reversed(columns) if sweep % 2 else columns:
             _settle(column, [_wish(slot) for slot in column])
+    for column in columns:
+        _level(column)
     top = min((column[0].y - column[0].height // 2 for column in columns if column), default=0)
     for column in columns:
         for slot in column:
             slot.y -= top
+
+
+def stack(columns: list[list[Slot]]) -> None:
+    """Give each slot the height of its middle, with every column packed from the top."""
+    for column in columns:
+        used = 0
+        for slot in column:
+            slot.y = used + slot.height // 2
+            used += slot.height
+
+
+def _level(column: list[Slot]) -> None:
+    """Keep each passing edge at the height at which it came in, as far as its neighbours leave room."""
+    for place in [*range(len(column)), *reversed(range(len(column)))]:
+        slot = column[place]
+        if slot.node is None and slot.left[0].node is None:
+            y = slot.left[0].y
+            if place:
+                y = max(y, column[place - 1].y + (column[place - 1].height + slot.height) // 2)
+            if place + 1 < len(column):
+                y = min(y, column[place + 1].y - (column[place + 1].height + slot.height) // 2)
+            slot.y = y
 
 
 def _wish(slot: Slot) -> float:

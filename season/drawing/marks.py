@@ -111,7 +111,7 @@ def arrow(edge: Edge, line: Line, directed: bool) -> list[Element]:
         # The root keeps rare edges apart from each other.
         heat = min(edge.heat, 1) ** 0.5
         shade = (round(cold + (hot - cold) * heat) for cold, hot in ((160, 8), (200, 48), (250, 150)))
-        colour, width, dashes = "#" + bytes(shade).hex(), 1 + round(6 * heat), None
+        colour, width, dashes = "#" + bytes(shade).hex(), 1 + round(4 * heat), None
     parts = [
         Element("path", d=line.path, fill="none", stroke=colour, stroke_width=width, stroke_dasharray=dashes)
     ]
