@@ -1,0 +1,1 @@
+"""Runs: one player's way through node maps or a room dungeon."""

@@ -1,0 +1,1 @@
+"""Runs in a league: their files, commands, projections and pictures."""

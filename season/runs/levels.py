@@ -1,0 +1,81 @@
+"""Levels and tuning, from files or by the names of those that ship."""
+
+from functools import cache
+from pathlib import Path, PurePath
+
+from pydantic import ValidationError
+
+from domain.errors import BadInput, Problem, did_you_mean
+from domain.runs.generator import Level, Recipe
+from domain.runs.legality import faults_of, warnings_of
+from domain.runs.maps import NodeMap
+from domain.runs.tuning import Tuning
+from season.files.document import place_of, problems_of, read_json
+from season.files.source import Source, name_of
+
+FOLDER = Path(__file__).parent.parent / "data" / "levels"
+LEVELS = ("first-descent", "coral-maze", "storm-keep")
+
+
+def find_level(source: Source) -> Source:
+    """The file of a level that ships, if `source` is the name of one."""
+    if isinstance(source, str) and source in LEVELS:
+        return FOLDER / f"{source}.json"
+    if isinstance(source, str) and (hint := did_you_mean(source, LEVELS)) and not Path(source).exists():
+        raise BadInput(Problem(source, f"there is no such file or level{hint}"))
+    return source
+
+
+def load_level(source: Source) -> Level:
+    """A written map or a generator's parameters, checked."""
+    source = find_level(source)
+    return parse_level(read_json(source), name_of(source))
+
+
+def parse_level(data: object, file_name: str) -> Level:
+    if isinstance(data, dict):
+        data = {"id": PurePath(file_name).stem[:200] or "level"} | data
+    generated = isinstance(data, dict) and "nodes" not in data and data.keys() & {"layers", "weights"}
+    try:
+        level: Level = Recipe.model_validate(data) if generated else NodeMap.model_validate(data)
+    except ValidationError as error:
+        raise BadInput(*problems_of(error, file_name), *_faults(_outline(data), file_name)) from None
+    if problems := _faults(level, file_name):
+        raise BadInput(*problems)
+    return level
+
+
+def level_warnings(level: Level, file_name: str) -> list[Problem]:
+    found = warnings_of(level) if isinstance(level, NodeMap) else ()
+    return [Problem(place_of(file_name, path), cause) for path, cause in found]
+
+
+def load_tuning(source: Source | None = None) -> Tuning:
+    """The tuning that ships, with each section that a file gives in place of its own."""
+    if source is None:
+        return _shipped_tuning()
+    data = read_json(source)
+    try:
+        return Tuning.model_validate(dict(_shipped_tuning()) | data if isinstance(data, dict) else data)
+    except ValidationError as error:
+        raise BadInput(*problems_of(error, name_of(source))) from None
+
+
+@cache
+def _shipped_tuning() -> Tuning:
+    return Tuning.model_validate(read_json(FOLDER / "tuning.json"))
+
+
+def _faults(level: Level | None, file_name: str) -> list[Problem]:
+    return [Problem(place_of(file_name, path), cause) for path, cause in (faults_of(level) if level else ())]
+
+
+def _outline(data: object) -> NodeMap | None:
+    """The bare graph of a map with a bad key or value, so that one message can give its other faults too."""
+    if not isinstance(data, dict):
+        return None
+    try:
+        nodes = [{"id": node["id"], "type": node["type"]} for node in data["nodes"]]
+        return NodeMap.model_validate({"id": "outline", "nodes": nodes, "edges": data["edges"]})
+    except (KeyError, TypeError, ValidationError):
+        return None
