@@ -127,7 +127,7 @@ class Grid:
 @lru_cache(maxsize=32)
 def survey(rows: str) -> Grid:
     """The grid that the rows draw, or `BadInput` with all that is wrong with it."""
-    lines = [signs for line in rows.splitlines() if (signs := "".join(line.split()))]
+    lines = ["".join(line.split()) for line in rows.splitlines() if line.strip()]
     if len(lines) > LONGEST_SIDE or any(len(line) > LONGEST_SIDE for line in lines):
         raise BadInput(Problem("", f"a map has at most {LONGEST_SIDE} rows of {LONGEST_SIDE} cells"))
     signs = {

@@ -35,7 +35,7 @@ class BattleRules(Value):
     """How much of the remaining time one takes off."""
     speed_up_least_seconds: Seconds = 10
 
-    cooldown_seconds: Seconds = 5
+    cooldown_seconds: Seconds = 15
     luck_percent: Percent = 30
     tower_percent: Percent = 25
     """How much strength a tower takes from its holder's enemies."""
@@ -43,16 +43,16 @@ class BattleRules(Value):
     """What an even fight costs its winner."""
     siege_damage: Annotated[int, Field(ge=1, le=1_000_000)] = 10
 
-    revival_seconds: Seconds = 45
+    revival_seconds: Seconds = 60
     free_revivals: Times = 5
-    revival_items: Times = 30
+    revival_items: Times = 20
     """The most that one player may use."""
 
     kill_score: Amount = 10
     death_score: Amount = 1
     siege_score: Amount = 1
 
-    city: BuildingRules = BuildingRules(hit_points=2_000, first_capture=500, income=20)
+    city: BuildingRules = BuildingRules(hit_points=600, first_capture=300, income=20)
     tower: BuildingRules = BuildingRules(hit_points=200, first_capture=50, income=0)
     resource_1: BuildingRules = BuildingRules(hit_points=150, first_capture=50, income=10)
     resource_2: BuildingRules = BuildingRules(hit_points=250, first_capture=100, income=20)

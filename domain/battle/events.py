@@ -1,0 +1,145 @@
+"""What happens on a battlefield. Each event holds its outcome, so replay runs no rule and no resolver."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, Literal
+
+from domain.battle.hexmap import HexMap
+from domain.battle.rules import BattleRules
+from domain.events import Event, Value
+
+
+class Member(Value):
+    member: str
+    name: str
+    power: Decimal
+
+
+class Entrant(Value):
+    """A club as it comes to the battle, with its locked roster."""
+
+    club: str
+    name: str
+    roster: tuple[Member, ...]
+
+
+class Terms(Value):
+    """All that the league gives a battle."""
+
+    entry: datetime
+    starts: datetime
+    ends: datetime
+    entrants: tuple[Entrant, ...]
+    """In the order of their seeds, which settles equal scores."""
+    rules: BattleRules
+    map: HexMap
+    seed: int
+
+
+class Placing(Value):
+    club: str
+    place: int | None
+    """None for a club that did not show."""
+    score: int
+
+
+class Figures(Value):
+    member: str
+    club: str
+    kills: int
+    deaths: int
+    sieges: int
+    revival_items: int
+    score: int
+
+
+class Opened(Event, topic="battle.opened.v1"):
+    """Starts from nothing, also when a battle that was called off is held again."""
+
+    terms: Terms
+    cities: dict[str, str]
+    """Club to the cell of its main city."""
+
+    def public(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"terms": {"seed"}})
+
+
+class Entered(Event, topic="battle.entered.v1"):
+    member: str
+
+
+class TeamSet(Event, topic="battle.team-set.v1"):
+    member: str
+    club: str
+    heroes: tuple[str, ...]
+    power: Decimal
+
+
+class MarchStarted(Event, topic="battle.march-started.v1"):
+    member: str
+    path: tuple[str, ...]
+    arrives: datetime
+
+
+class MarchSpedUp(Event, topic="battle.march-sped-up.v1"):
+    member: str
+    arrives: datetime
+
+
+class Arrived(Event, topic="battle.arrived.v1"):
+    member: str
+    cell: str
+    energy: int
+
+
+class Fought(Event, topic="battle.fought.v1"):
+    attacker: str
+    defender: str
+    cell: str
+    winner: str
+    energy: int
+    """What the winner has left."""
+    revives: datetime
+    """When the loser's wait is over."""
+    free: bool
+    """Whether the loser then revives without an item."""
+
+
+class Revived(Event, topic="battle.revived.v1"):
+    member: str
+    item: bool
+
+
+class Besieged(Event, topic="battle.besieged.v1"):
+    member: str
+    building: str
+    hit_points: int
+    """What the blow left."""
+
+
+class Captured(Event, topic="battle.captured.v1"):
+    building: str
+    club: str
+    previous: str | None
+    bonus: int
+
+
+class CityFell(Event, topic="battle.city-fell.v1"):
+    """The club is out: its players leave the field and its buildings belong to nobody."""
+
+    club: str
+    to: str
+
+
+class Ended(Event, topic="battle.ended.v1"):
+    """The one result."""
+
+    reason: Literal["time", "one-club-left"]
+    clubs: tuple[Placing, ...]
+    members: tuple[Figures, ...]
+
+
+class CalledOff(Event, topic="battle.called-off.v1"):
+    """Over without a result."""
+
+    reason: str

@@ -1,0 +1,1 @@
+"""Battles that are fought in the league itself."""

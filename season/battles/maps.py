@@ -1,0 +1,62 @@
+"""The maps that ship, maps that users write, and which of them a stage is fought on."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from pydantic import ValidationError
+
+from domain.battle.hexmap import HexMap, survey
+from domain.battle.rules import BattleRules
+from domain.errors import BadInput, Problem, did_you_mean
+from season.files.document import problems_of
+from season.files.source import Source, name_of, read_text
+
+MAX_BYTES = 64 * 2**10
+PLAIN = "salt"
+"""For an island whose theme has no map."""
+
+_SHIPPED = files("season") / "data" / "battle_maps"
+
+
+@cache
+def shipped() -> tuple[str, ...]:
+    return tuple(sorted(file.name.removesuffix(".toml") for file in _SHIPPED.iterdir()))
+
+
+def shipped_text(name: str) -> str:
+    return (_SHIPPED / f"{name}.toml").read_text("utf-8")
+
+
+def read_battle_map(source: Source) -> HexMap:
+    """The map that ships under a name, or the one in a file. `BadInput` lists what is wrong with it."""
+    name = name_of(source)
+    text = shipped_text(name) if source in shipped() else read_text(source, MAX_BYTES)
+    try:
+        data = tomllib.loads(text)
+        if isinstance(rows := data.get("rows"), str):
+            survey(rows)
+        return HexMap.model_validate(data)
+    except BadInput as faults:
+        placed = (Problem(f"{name}, {p.where}".rstrip(", "), p.cause) for p in faults.problems)
+        raise BadInput(*placed) from None
+    except ValidationError as error:
+        raise BadInput(*problems_of(error, name)) from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(Problem(name, f"this is not TOML: {error}")) from None
+
+
+def choose(rules: BattleRules, map_type: int | None, theme: str | None) -> HexMap:
+    """The map that the rulebook gives the map type, else the one named like the island's theme."""
+    name = (rules.map_for.get(map_type) if map_type is not None else None) or theme or PLAIN
+    return rules.maps.get(name) or read_battle_map(name if name in shipped() else PLAIN)
+
+
+def unknown_maps(rules: BattleRules) -> dict[int, str]:
+    """What is wrong with each entry of `map_for` that names no map."""
+    known = (*rules.maps, *shipped())
+    return {
+        map_type: f"there is no map {name!r}{did_you_mean(name, known)}; the maps are {', '.join(known)}"
+        for map_type, name in rules.map_for.items()
+        if name not in known
+    }
