@@ -5,14 +5,22 @@ from functools import cached_property
 from graphlib import TopologicalSorter
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from domain.events import Value
+from domain.text import printable
 
 MAX_NODES = 20_000
 MAX_EDGES = 100_000
 
-Name = Annotated[str, Field(min_length=1, max_length=200)]
+
+def _one_line(name: str) -> str:
+    if not name.isprintable() and printable(name) != name:
+        raise ValueError(f"{name!r} holds a control character or a line break")
+    return name
+
+
+Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_line)]
 Count = Annotated[int, Field(ge=0, le=100_000, strict=True)]
 Positive = Annotated[int, Field(ge=1, le=100_000, strict=True)]
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
