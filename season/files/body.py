@@ -14,13 +14,14 @@ from season.files.numbers import read_number
 
 # A club may well be called Total, but not Grand total or 总计.
 _TOTAL = re.compile(
-    r"\s*(?:(?P<name>total|sum)|(?:grand ?|sub-? ?)?totals?|sum|summe|gesamt|[总總合小共]\s*[计計]|汇总)"
-    r"\s*(?P<more>[:：(（].*)?",
+    r"\s*(?:(?P<name>(?:totals?|sum)(?: ?\(.*\))?)\s*"
+    r"|(?:(?:grand ?|sub-? ?)?totals?|sum|summe|gesamt|[总總合小共]\s*[计計]|汇总)\s*(?:[:：(（].*)?)",
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    r"\s*(?:[#*] |// |(?:notes?|sources?|注|註|备注|備註|说明|数据来源|制表人?|导出时间)\s*[:：]"
-    r"|(?:generated|exported|printed|created|last updated|updated)(?::| on | by | at | from | \d)|page \d+ of \d)",
+    r"\s*(?:[#*] |// |```|(?:notes?|sources?|注|註|备注|備註|说明|数据来源|制表人?|导出时间)\s*[:：]"
+    r"|(?:generated|exported|printed|created|last updated|updated)(?::| on | by | at | from | \d)"
+    r"|page \d+ of \d)",
     re.IGNORECASE,
 )
 _TEXT = (kinds.text, kinds.identifier)
@@ -33,6 +34,7 @@ def body(header: Header[object]) -> Iterator[Row]:
     first = min(header.positions.values())
     titles = {header.cells[first], *(word for column in header.layout.columns for word in column.spellings)}
     held: Row | None = None
+    gap, lone_rows = False, set[bool]()
     for number, cells in grid.rows():
         if number <= header.number:
             if number == header.number - 1 and _is_data(cells, header):
@@ -40,21 +42,28 @@ def body(header: Header[object]) -> Iterator[Row]:
             continue
         whole = "".join(cells)
         if not whole or whole.isspace():
+            gap = True
             continue
         if len(cells) != width and not isinstance(cells, Unreadable):
             cells = _fitted(cells, width, named, grid.delimiter)
         if not (grid.keyed or isinstance(cells, Unreadable)):
             lead = cells[0] or next(filter(None, cells), "")
-            if len(lead) == len(whole) and _NOTE.match(lead):
-                continue
-            if cells[first] in titles and _repeats(header, cells):
+            alone = len(lead) == len(whole)
+            if (alone and _NOTE.match(lead)) or (cells[first] in titles and _repeats(header, cells)):
                 continue
             if (total := _TOTAL.fullmatch(lead)) and not _has_words(header, cells, lead):
-                if total["name"] and not total["more"] and not _lacks_needed(header, cells):
+                if total["name"] and _may_be_a_club(header, cells, lead):
                     if held:
                         yield held
                     held = number, cells
+                gap = True
                 continue
+            if alone and gap and lone_rows == {False}:
+                cause = "stands alone under the table; delete it if it is a note, or join it to the table"
+                cells = Unreadable([f"{quoted(lead)} {cause}"])
+            else:
+                gap = False
+                lone_rows.add(alone)
         if held:
             yield held
             held = None
@@ -97,6 +106,13 @@ def _lacks_needed(header: Header[object], cells: list[str]) -> bool:
     return any(cells[header.positions[column.name]].strip() in ("", *NOTHING) for column in needed)
 
 
+def _may_be_a_club(header: Header[object], cells: list[str], label: str) -> bool:
+    names = (header.positions.get(name) for name in ("club", "home", "away", "member"))
+    if not _lacks_needed(header, cells):
+        return True
+    return cells.index(label) in names and any(map(_values, cells))
+
+
 def _last_total(header: Header[object], row: Row) -> Iterator[Row]:
     """A last row that could be a club called Total is a totals row only if its figures add up."""
     number, cells = row
@@ -109,21 +125,21 @@ def _last_total(header: Header[object], row: Row) -> Iterator[Row]:
             for position in figures.keys() & range(len(others)):
                 for mark, value in _values(others[position]).items():
                     sums[position, mark] += value
+    # A whole row that equals the one row above it is no proof; a row with gaps may show a rounded sum.
+    partial = _lacks_needed(header, cells)
     adding_up = {
         position
         for position, values in figures.items()
-        if rows > 1 and any(value in (sums[position, mark], rows) for mark, value in values.items())
+        for mark, value in values.items()
+        if (rows > 1 and value in (sums[position, mark], rows))
+        or (partial and abs(value - sums[position, mark]) <= abs(value) / 100)
     }
     texts = {header.positions.get(column.name) for column in header.layout.columns if column.kind in _TEXT}
     if (figures.keys() - adding_up) & texts:
         yield row
     elif not adding_up:
-        label = quoted(next(filter(None, cells)))
-        cause = f"{label} may be a club or a totals row; delete a totals row, or move the club up a row"
-        yield (
-            number,
-            Unreadable([cause if rows else f"{label} may be a club or a totals row; give it a name"]),
-        )
+        advice = "delete a totals row, or fill in the club's row or move it up"
+        yield number, Unreadable([f"{quoted(next(filter(None, cells)))} may be a club or a total; {advice}"])
 
 
 def _values(cell: str) -> dict[str, Decimal]:

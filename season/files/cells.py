@@ -23,7 +23,7 @@ NOTHING = frozenset(("-", "--", "–", "—", "——", "/", "n/a", "na", "null"
 class Habits:
     """How one column is written, as far as the options, the file and its header tell."""
 
-    guarded: bool = False
+    delimited: bool = False
     decimal: str | None = None
     decimal_given: bool = False
     dates: str | None = None
@@ -79,12 +79,14 @@ _UNPLACED = {word for word, status in _STATUSES.items() if status} | set(
 
 
 def text(cell: str, habits: Habits) -> str | None:
-    if cell in _ERRORS:
+    if habits.delimited and cell in _ERRORS:
         raise BadCell("is a spreadsheet error; mend its formula")
-    if habits.guarded and cell[0] in "'=":
+    if habits.delimited and cell[0] in "'=":
         cell = unguard(cell)
-    if not cell.isprintable() and _UNSTORABLE.search(cell):
-        raise BadCell("holds a code that is no character")
+    if not cell.isprintable():
+        if _UNSTORABLE.search(cell):
+            raise BadCell("holds a code that is no character")
+        cell = cell.replace("\xa0", " ").replace("\u202f", " ")
     # Macs may store é as e and an accent, which would make a second club.
     return unicodedata.normalize("NFC", cell) or None
 
@@ -95,6 +97,11 @@ def identifier(cell: str, habits: Habits) -> str | None:
     if not cell.isprintable() and _CONTROL.search(cell):
         raise BadCell("holds a line break, a tab or another control character")
     return text(cell, habits)
+
+
+def round_name(cell: str, habits: Habits) -> str | None:
+    """Any label, but 3.0 and 3 are one round."""
+    return identifier(re.sub(r"^([0-9]+)[.,]0+$", r"\1", cell), habits)
 
 
 def number(cell: str, habits: Habits, *, whole: bool = False) -> Decimal | None:

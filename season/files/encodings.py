@@ -7,6 +7,7 @@ any Chinese name is valid Windows-1252. So each reading is judged by whether peo
 import codecs
 import re
 from collections import Counter
+from itertools import islice
 
 from domain.errors import BadInput, Problem
 
@@ -22,7 +23,7 @@ _MARKS = (
 _SAMPLE_LINES = 2_000
 _PLAUSIBLE = 0.6
 _FOREIGN = re.compile(r"[^\x00-\x7f]+")
-_FOREIGN_LINE = re.compile(rb"[\x80-\xff][^\r\n]{0,200}")
+_FOREIGN_LINE = re.compile(rb"[^\r\n\x80-\xff]?[\x80-\xff][^\r\n]{0,2000}")
 _SIGNS = "\xa0‘’‚“”„«»–—…•·€£¥°ºª©®™§¡¿´×½¼¾²³±"
 _PAIRS = "çã|çõ|çá|çó|çú|çà|çü|ää|öö|üü|[äöü]ß|é[éâï]|ñ[áéíóú]|[áéíóú]ñ|[áéíóúöæý]ð|ð[áíóú]|þ[óöúáí]|aí|üç|öç"
 _WESTERN_RUN = re.compile(f"[{_SIGNS}]{{0,2}}|[{_SIGNS}]?({_PAIRS}|[à-öø-ÿßšžœ])[{_SIGNS}]?")
@@ -96,16 +97,16 @@ def _utf8_by_accident(text: str) -> bool:
 
 
 def _legacy(data: bytes, name: str, first_fault: str) -> str:
-    lines = [line[0] for _, line in zip(range(_SAMPLE_LINES), _FOREIGN_LINE.finditer(data), strict=False)]
+    lines = [line[0] for line in islice(_FOREIGN_LINE.finditer(data), _SAMPLE_LINES)]
     sample = b"\n".join(lines)
     as_utf8 = "".join(_FOREIGN.findall(sample.decode(errors="replace")))
-    intact = sum(1 for line in lines if _is_utf8(line))
-    damaged = as_utf8.count("\ufffd")
+    intact = [line.decode() for line in lines if _is_utf8(line)]
     chinese, western = _chinese(sample), _western(sample)
-    if damaged * 4 < len(as_utf8) or (intact and chinese < 1) or intact * 2 > len(lines):
-        if damaged * 4 < len(as_utf8) or intact * 4 > len(lines):
-            cause = "the file is UTF-8 in part, but not here; retype this line, or give --encoding"
-            raise BadInput(Problem(first_fault, cause))
+    # Pasting two files together, or cutting one short, leaves a mix that either legacy reading would garble.
+    mostly_utf8 = chinese < 1 and as_utf8.count("\ufffd") * 4 < len(as_utf8)
+    if mostly_utf8 or (intact and western > chinese) or any(map(_is_chinese, intact)):
+        cause = "the file is UTF-8 in part, but not here; retype this line, or give --encoding"
+        raise BadInput(Problem(first_fault, cause))
     for score, codec in sorted([(western, "cp1252"), (chinese, "gb18030")], key=lambda pair: -pair[0]):
         if score >= _PLAUSIBLE:
             try:
@@ -118,6 +119,11 @@ def _legacy(data: bytes, name: str, first_fault: str) -> str:
 
 def _is_utf8(line: bytes) -> bool:
     return "\ufffd" not in line.decode(errors="replace")
+
+
+def _is_chinese(line: str) -> bool:
+    letters = "".join(_FOREIGN.findall(line))
+    return len(letters) > 1 and all(letter > "\u3000" and _everyday(letter) for letter in letters)
 
 
 def _everyday(character: str) -> bool:
@@ -144,13 +150,25 @@ def _chinese(sample: bytes) -> float:
 
 def _western(sample: bytes) -> float:
     """How much of the sample, from 0 to 1, reads as a western language, where accents come one at a time."""
-    runs = _FOREIGN.findall(sample.decode("cp1252", "replace"))
-    usual = sum(len(run) for run in runs if _WESTERN_RUN.fullmatch(run.lower()) and not _odd_case(run))
-    return usual / max(1, sum(map(len, runs)))
+    text = sample.decode("cp1252", "replace")
+    runs = [
+        (text[run.start() - 1 : run.start()], run[0], text[run.end() : run.end() + 1])
+        for run in _FOREIGN.finditer(text)
+    ]
+    usual = sum(len(run) for before, run, after in runs if _is_western(before, run, after))
+    return usual / max(1, sum(len(run) for _, run, _ in runs))
 
 
-def _odd_case(run: str) -> bool:
-    return len(run) > 1 and run[0].islower() and run[1].isupper()
+def _is_western(before: str, run: str, after: str) -> bool:
+    # In GB18030 these signs are often the second byte of a character.
+    if not _WESTERN_RUN.fullmatch(run.lower()) or after in set("@\\^`{}~"):
+        return False
+    if len(run) == 1 or "\xa0" in run:
+        return True
+    word = before + run + after
+    if run.isalpha():
+        return (before + after).lower().islower() and (word.isupper() or (run[1:] + after).islower())
+    return any(map(str.isalnum, before + after))
 
 
 def _guess(data: bytes) -> str:

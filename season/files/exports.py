@@ -103,7 +103,7 @@ def _fill(book: Any, columns: Sequence[str], rows: Rows) -> None:
                 sheet.write_boolean(number, index, cell)
             elif isinstance(cell, int | float | Decimal) and _excel_keeps(cell):
                 # Excel's general format shows twelve digits or more as 1.2E+11.
-                long_whole = abs(cell) >= 10**11 and cell == int(cell)
+                long_whole = abs(float(cell)) >= 1e11 and cell == int(cell)
                 sheet.write_number(number, index, float(cell), as_whole if long_whole else None)
             elif type(cell) is datetime.date and cell.year > 1900:
                 sheet.write_datetime(number, index, cell, as_date)

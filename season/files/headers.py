@@ -23,10 +23,7 @@ _HEADER_UNITS = {
     **dict.fromkeys(("billion", "billions"), 9),
 }
 # Words in their own right, some from our own listings, that are one slip away from a column's name.
-_NO_SLIPS = frozenset(
-    "starts stats state stage data religion plate palace played player players store scorer scored round "
-    "rounds members clubs names number county rating raking".split()  # noqa: SIM905
-)
+_NO_SLIPS = "starts stats state data religion plate palace played players store scorer members clubs county"
 
 
 @dataclass(frozen=True)
@@ -99,7 +96,8 @@ class Header(Generic[T]):
             if fold(self.cells[position]) in map(fold, spare):
                 cause = f"two columns are called {quoted(self.cells[position])}; keep one as {name}"
                 faults.append(Problem(where, cause))
-        known = {word for column in self.layout.columns for word in column.spellings} | _NO_SLIPS
+        known = {word for column in self.layout.columns for word in column.spellings}
+        known.update(_NO_SLIPS.split())
         slips = [
             Problem(where, f"the column {quoted(cell)} is not known (did you mean {column.name!r}?)")
             for cell in spare

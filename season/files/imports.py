@@ -38,7 +38,7 @@ _PLACES = "position pos rank ranking placing finish 排名 名次"
 _DATES = "match_date race_date played_on 日期 比赛日期 比賽日期 比赛时间"
 
 _CLUB = Column("club", cells.identifier, _ANY_CLUB, needed=True)
-_MEMBER = Column("member", cells.identifier, f"{_MEMBER_IDS} {_MEMBER_WORDS} id {_MEMBER_NAMES}", needed=True)
+_MEMBER = Column("member", cells.identifier, f"{_MEMBER_IDS} id {_MEMBER_WORDS} {_MEMBER_NAMES}", needed=True)
 _BATTLEFIELD = Column("battlefield", cells.identifier, _BATTLEFIELDS, needed=True)
 _SCORE = Column("score", cells.number, _SCORES)
 
@@ -48,7 +48,7 @@ _CLUBS = Layout(
         Column(
             "club",
             cells.identifier,
-            f"{_CLUB_IDS} {_CLUB_WORDS} id code {_CLUB_NAMES} {_NAMES} clubs teams",
+            f"{_CLUB_IDS} id {_CLUB_WORDS} code {_CLUB_NAMES} {_NAMES} clubs teams",
             needed=True,
         ),
         Column("name", cells.text, f"{_CLUB_NAMES} {_NAMES} {_CLUB_WORDS}"),
@@ -110,7 +110,7 @@ _PLACINGS = Layout(
     PlacingInput,
     (
         Column(
-            "round", cells.identifier, "rd rnd round_no race week matchday 轮次 輪次 轮 回合", needed=True
+            "round", cells.round_name, "rd rnd round_no race week matchday 轮次 輪次 轮 回合", needed=True
         ),
         Column("date", cells.date, _DATES, needed=True),
         Column("club", cells.identifier, f"{_ANY_CLUB} driver player {_NAMES} 车手 选手", needed=True),

@@ -91,6 +91,8 @@ def _readings(cell: str) -> dict[str, Decimal]:
     text = unicodedata.normalize("NFKC", cell).translate(_SIGNS).strip().lower().removeprefix("'")
     if text[:1] == "(" and text[-1:] == ")":
         text = "-" + text[1:-1]
+    elif text[-1:] == "-":
+        text = "-" + text[:-1]
     if both := _YI_AND_WAN.fullmatch(text):
         text = f"{both[1]}{both[2]:0>4}万"
     shape = _SHAPE.fullmatch(text)

@@ -36,6 +36,8 @@ def json_grids(text: str, name: str) -> list[Grid]:
     if text.count(",") > MAX_CELLS:
         raise over_limit(name, MAX_CELLS, "values")
     values = _parse(text, name)
+    if not values:
+        raise BadInput(Problem(name, "the file is empty; a JSON table with no rows is []"))
     whole = values[0] if len(values) == 1 else values
     if isinstance(whole, list):
         return [_grid(whole, name, None)]
@@ -46,7 +48,9 @@ def json_grids(text: str, name: str) -> list[Grid]:
         for key, items in whole.items()
         if isinstance(items, list) and (not items or isinstance(items[0], dict | list))
     ]
-    return tables or [_grid([whole], name, None)]
+    # {"club": "red", "tags": []} is one row, and {"items": []} is none.
+    one_row = not any(whole[table.sheet] for table in tables) and any(whole.values())
+    return tables if tables and not one_row else [_grid([whole], name, None)]
 
 
 def _parse(text: str, name: str) -> list[Any]:

@@ -163,7 +163,8 @@ class _SheetWalk:
         if self._height > EXCEL_ROWS or self._width > MAX_COLUMNS or self._height * self._width > MAX_CELLS:
             cause = (
                 f"the filled cells reach row {self._height:,} and column {self._width:,}, and the limits are "
-                f"{EXCEL_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells; clear the far-away cells"
+                f"{EXCEL_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells; "
+                "clear the far-away cells"
             )
             raise BadInput(Problem(f"{self._place}, row {height}", cause))
 

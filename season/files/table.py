@@ -145,7 +145,7 @@ def _habits(header: Header[T], texts: dict[str, list[str]], options: ReadOptions
     for column in columns:
         marks = shown.get(column.name) or in_file
         found = Habits(
-            guarded=header.grid.delimiter is not None,
+            delimited=header.grid.delimiter is not None,
             decimal=options.decimal or (min(marks) if len(marks) == 1 else None),
             decimal_given=options.decimal is not None,
             dates=options.dates,
