@@ -21,7 +21,8 @@ def measure(count: int, path: Path) -> None:
     assert (len(sheet.rows), sheet.problems) == (count, [])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
-        f"{path.suffix:5} {count:>9,} rows: write {written - start:.1f} s, read {read - written:.1f} s, peak {peak:.0f} MiB"
+        f"{path.suffix:5} {count:>9,} rows: write {written - start:.1f} s, read {read - written:.1f} s,"
+        f" peak {peak:.0f} MiB"
     )
 
 

@@ -14,7 +14,7 @@ from season.files.numbers import read_number
 
 # A club may well be called Total, but not Grand total or 总计.
 _TOTAL = re.compile(
-    r"\s*(?:(?P<name>(?:totals?|sum)(?: ?\(.*\))?)\s*"
+    r"\s*(?:(?P<name>(?:totals?|sum)(?: ?\(.*)?)\s*"
     r"|(?:(?:grand ?|sub-? ?)?totals?|sum|summe|gesamt|[总總合小共]\s*[计計]|汇总)\s*(?:[:：(（].*)?)",
     re.IGNORECASE,
 )

@@ -24,9 +24,13 @@ _SAMPLE_LINES = 2_000
 _PLAUSIBLE = 0.6
 _FOREIGN = re.compile(r"[^\x00-\x7f]+")
 _FOREIGN_LINE = re.compile(rb"[^\r\n\x80-\xff]?[\x80-\xff][^\r\n]{0,2000}")
+_ACCENTED = re.compile("[A-Za-z][\\x80-\\u036f]|[\\x80-\\u036f][A-Za-z]")
 _SIGNS = "\xa0‘’‚“”„«»–—…•·€£¥°ºª©®™§¡¿´×½¼¾²³±"
 _PAIRS = "çã|çõ|çá|çó|çú|çà|çü|ää|öö|üü|[äöü]ß|é[éâï]|ñ[áéíóú]|[áéíóú]ñ|[áéíóúöæý]ð|ð[áíóú]|þ[óöúáí]|aí|üç|öç"
-_WESTERN_RUN = re.compile(f"[{_SIGNS}]{{0,2}}|[{_SIGNS}]?({_PAIRS}|[à-öø-ÿßšžœ])[{_SIGNS}]?")
+# No character of GB2312 has these bytes, so they may stand next to anything.
+_JOINERS = "[\xa0‘’‚“”„–—…€]"
+_LETTER = f"(?:{_PAIRS}|[à-öø-ÿßšžœ])"
+_WESTERN_RUN = re.compile(f"{_JOINERS}{{0,2}}(?:[{_SIGNS}]|«?{_LETTER}|é»)?{_JOINERS}{{0,2}}")
 _ADVICE = "save it as UTF-8, or name its encoding with --encoding"
 
 
@@ -85,7 +89,7 @@ def _unmarked(data: bytes, name: str) -> str:
 
 def _utf8_by_accident(text: str) -> bool:
     """A few Chinese words are valid UTF-8 when saved as GB18030: 学校 comes out as ѧУ."""
-    if text.isascii() or len(text) > 10_000 or re.search("[A-Za-z][^\0-\x7f]|[^\0-\x7f][A-Za-z]", text):
+    if text.isascii() or len(text) > 10_000 or _ACCENTED.search(text):
         return False
     letters = "".join(_FOREIGN.findall(text))
     if max(letters) > "\u07ff":
@@ -104,7 +108,7 @@ def _legacy(data: bytes, name: str, first_fault: str) -> str:
     chinese, western = _chinese(sample), _western(sample)
     # Pasting two files together, or cutting one short, leaves a mix that either legacy reading would garble.
     mostly_utf8 = chinese < 1 and as_utf8.count("\ufffd") * 4 < len(as_utf8)
-    if mostly_utf8 or (intact and western > chinese) or any(map(_is_chinese, intact)):
+    if mostly_utf8 or (intact and western > chinese) or any(map(_makes_sense, intact)):
         cause = "the file is UTF-8 in part, but not here; retype this line, or give --encoding"
         raise BadInput(Problem(first_fault, cause))
     for score, codec in sorted([(western, "cp1252"), (chinese, "gb18030")], key=lambda pair: -pair[0]):
@@ -121,7 +125,10 @@ def _is_utf8(line: bytes) -> bool:
     return "\ufffd" not in line.decode(errors="replace")
 
 
-def _is_chinese(line: str) -> bool:
+def _makes_sense(line: str) -> bool:
+    """Whether a line is too much like real words to be valid UTF-8 by accident."""
+    if re.match("[A-Za-z][À-ÿ][a-z]", line):
+        return True
     letters = "".join(_FOREIGN.findall(line))
     return len(letters) > 1 and all(letter > "\u3000" and _everyday(letter) for letter in letters)
 

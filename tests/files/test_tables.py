@@ -127,6 +127,7 @@ def test_a_club_called_total_is_kept_or_asked_about():
     assert rows(read_adjustments(csv("club,pts,reason", "Total,-3,late"))) == [
         AdjustmentInput("Total", -3, "late")
     ]
+    assert rows(read_clubs(csv("club", "Total (UK) Ltd", "a")))[0] == ClubInput("Total (UK) Ltd")
     assert "may be a club or a total" in faults(read_clubs(csv("club,name", "a,A", "Total,")))[0]
     assert "may be a club" in faults(read_adjustments(csv("club,points,reason", "a,1,x", "Total,-3,")))[0]
     assert len(rows(read_clubs(csv("club,fans", "a,1", "b,4", "Total,5")))) == 2
