@@ -172,9 +172,10 @@ def _is_western(before: str, run: str, after: str) -> bool:
         return False
     if len(run) == 1 or "\xa0" in run:
         return True
-    word = before + run + after
+    if run.isupper() and run.isalpha():
+        return after.isupper() or (before.isupper() and run in ("ÇÃ", "ÄÄ"))
     if run.isalpha():
-        return (before + after).lower().islower() and (word.isupper() or (run[1:] + after).islower())
+        return any(map(str.isalpha, before + after)) and (run[1:] + after).islower()
     return any(map(str.isalnum, before + after))
 
 
