@@ -91,7 +91,7 @@ def frame(node: Node, box: Box, rooms: bool) -> list[Element]:
     if node.boss:
         inner = f"M{box.x + 4} {box.y + 4}h{box.width - 8}v{box.height - 8}h{8 - box.width}Z"
         parts.append(Element("path", d=inner, fill="none", stroke=colour))
-    x = box.x + box.width - 3
+    x = box.x + box.width - (3 if box.width == box.height else 14)
     for sign, shown, paint in (
         (node.state, node.state in _SIGNS, "#5e470f" if rooms else BLUE),
         ("ending", node.ending and not node.boss, RED),

@@ -18,6 +18,7 @@ _WORDS = {
     "heat": ("{:,} walks, seed {}", "{:,} 条路线，种子 {}"),
     "play": (", played {}", "，玩法 {}"),
     "dead": ("{} dead", "{} 中止"),
+    "won": ("{} win", "{} 获胜"),
     "fell": ("{} fall", "{} 阵亡"),
     "died": ("Walks die here", "有路线在此中止"),
     "missed": ("No walk came here", "无路线到达"),
@@ -52,10 +53,13 @@ def heat(report: "Report", graph: Graph, language: str) -> Graph:
     visited |= {*deaths, *(ending for ending, count in report.endings.items() if count)}
     nodes = []
     for node in graph.nodes:
-        notes = [_share(report.endings[node.id], report.walks)] if node.id in report.endings else []
+        notes = []
+        if node.id in report.endings:
+            share = _share(report.endings[node.id], report.walks)
+            notes.append(words["won"].format(share) if report.play else share)
         if died := deaths[node.id]:
             notes.append(words["fell" if report.play else "dead"].format(_share(died, report.walks)))
-        node = replace(node, note=" · ".join(notes) or node.note, fault=node.fault or died > 0)
+        node = replace(node, note=" · ".join(filter(None, [node.note, *notes])), fault=node.fault or died > 0)
         nodes.append(node if node.id in visited else replace(node, state="missed"))
     edges = [
         Edge(

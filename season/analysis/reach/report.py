@@ -1,7 +1,7 @@
 """What was found out about a story or a level."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -125,6 +125,8 @@ class Report:
     seed: int
     dead: int
     endings: dict[str, int]
+    bosses: dict[str, int]
+    """For a level, the runs that beat each boss, by its name."""
     thresholds: list[Finding]
     peaks: list[Peak]
     deaths: list[Death]
@@ -134,21 +136,22 @@ class Report:
     witness: Witness | None
     first_choice_walk: list[str]
     edges: list[Traffic]
-    _graph: Graph = field(repr=False, compare=False)
+    _graph: Callable[[str], Graph] = field(repr=False, compare=False)
+    """The bare graph, in a language."""
 
     def as_json(self) -> dict[str, Any]:
-        data = asdict(replace(self, _graph=Graph("", (), ())))
+        data = asdict(self)
         del data["_graph"]
         data["edges"] = [{"from": it.pop("source"), "to": it.pop("target"), **it} for it in data["edges"]]
         return data
 
     def branch_graph(self, language: str = "en") -> str:
         """SVG, with the witness marked, or else the walk that always takes the first choice."""
-        return draw_graph(pictures.branches(self, self._graph, language), language)
+        return draw_graph(pictures.branches(self, self._graph(language), language), language)
 
     def heat_map(self, language: str = "en") -> str:
         """SVG, with each edge as strong as the share of walks that take it."""
-        return draw_graph(pictures.heat(self, self._graph, language), language)
+        return draw_graph(pictures.heat(self, self._graph(language), language), language)
 
 
 def traffic(pairs: Sequence[Pair], taken: Mapping[Pair, int], walks: Mapping[Pair, int]) -> list[Traffic]:

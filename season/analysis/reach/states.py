@@ -28,17 +28,10 @@ class States:
         self._kept = _still_read(evaluator, 0 if watched is None else 1 << watched)
         self._effects: dict[Way, list[Effect]] = {}
         self._known: dict[tuple[int, Values], State] = {}
-        self.restart()
-
-    def restart(self) -> None:
-        """Forget every state but the first."""
-        for state in self._known.values():
-            state.onward.clear()
-        self._known.clear()
         self.size = 0
-        start, kept = self._evaluator.start, self._kept[self._evaluator.start]
-        values = tuple(value * (kept >> number & 1) for number, value in enumerate(self._evaluator.initial))
-        self.start = self._state(start, values)
+        kept = self._kept[evaluator.start]
+        values = tuple(value * (kept >> number & 1) for number, value in enumerate(evaluator.initial))
+        self.start = self._state(evaluator.start, values)
 
     def follow(self, state: State, pick: int) -> State:
         way = state.ways[pick]

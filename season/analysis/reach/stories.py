@@ -76,6 +76,7 @@ def story_report(story: Story, question: Question) -> Report:
         seed=question.seed,
         dead=sum(death.count for death in deaths),
         endings={ids[node]: found.stopped[node] for node in endings},
+        bosses={},
         thresholds=findings,
         peaks=peaks,
         deaths=sorted(deaths, key=lambda death: (-death.count, death.node, death.cause)),
@@ -89,7 +90,7 @@ def story_report(story: Story, question: Question) -> Report:
         witness=witness,
         first_choice_walk=first,
         edges=edges,
-        _graph=story_graph(story),
+        _graph=lambda _: story_graph(story),
     )
 
 

@@ -13,13 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.errors import BadInput, Problem
-from season.analysis.reach.evaluator import STEPS, Evaluator, Way
+from season.analysis.reach.evaluator import STEPS, Evaluator, Way, after
 from season.analysis.reach.states import States
 
 MULTIPLIER = 48271
 MODULUS = 2147483647
 BATCH = 2_500
-STATES_REMEMBERED = 200_000
+# Past this many, states seldom come twice, and remembering one costs more than working it out.
+STATES_REMEMBERED = 20_000
 
 Numbers = NDArray[np.int64]
 Goal = tuple[int, int]
@@ -62,30 +63,40 @@ def sample(
     states, draws, tally = States(evaluator), minstd(seed), _Tally(evaluator, list(dict.fromkeys(goals)))
     for first in range(0, walks, BATCH):
         count = min(BATCH, walks - first)
-        tally.add(*_walk(states, draws, count, found), found)
+        tally.add(*_walk(evaluator, states, draws, count, found), found)
         done(first + count)
     return found
 
 
-def _walk(states: States, draws: Iterator[int], walks: int, found: Sample) -> tuple[Numbers, Numbers]:
+def _walk(
+    evaluator: Evaluator, states: States, draws: Iterator[int], walks: int, found: Sample
+) -> tuple[Numbers, Numbers]:
     """The choices that some walks took, end to end, and where in that list each walk stops."""
     taken: list[int] = []
     stops = []
-    follow = states.follow
+    open_at = evaluator.open
     for _ in range(walks):
-        if states.size > STATES_REMEMBERED:
-            states.restart()
         state = states.start
-        ways = state.ways
-        for draw in islice(draws, STEPS if ways else 0):
+        node, ways = state.node, state.ways
+        steps = islice(draws, STEPS if ways else 0)
+        for draw in steps:
             pick = draw % len(ways)
-            taken.append(ways[pick].number)
-            state = state.onward[pick] or follow(state, pick)
+            way = ways[pick]
+            taken.append(way.number)
+            node, onward = way.target, state.onward[pick]
+            if onward is None and states.size > STATES_REMEMBERED:
+                values = after(state.values, way.effects)
+                while (ways := open_at(node, values)) and (draw := next(steps, 0)):
+                    way = ways[draw % len(ways)]
+                    taken.append(way.number)
+                    node, values = way.target, after(values, way.effects)
+                break
+            state = onward or states.follow(state, pick)
             ways = state.ways
             if not ways:
                 break
         stops.append(len(taken))
-        (found.out_of_steps if ways else found.stopped)[state.node] += 1
+        (found.out_of_steps if ways else found.stopped)[node] += 1
     return np.fromiter(taken, np.int64, len(taken)), np.array(stops, dtype=np.int64)
 
 
