@@ -15,7 +15,7 @@ from season.files.source import Source, name_of
 from season.runs.levels import find_level, load_tuning, parse_level
 
 STORY_WALKS = 20_000
-# A run goes through the real rules, which take a few hundred times as long as a story's walk.
+# A run goes through the real rules, which take about a hundred times as long as a story's walk.
 LEVEL_WALKS = 2_000
 
 

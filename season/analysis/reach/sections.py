@@ -1,0 +1,100 @@
+"""A report as people read it: a few small tables of plain text."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from season.analysis.reach.report import Report, per_mille
+
+DEATHS_SHOWN = 20
+
+
+class Section(NamedTuple):
+    title: str
+    columns: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+FIGURES = frozenset({"threshold", "walks", "‰", "exact ‰", "highest", "bound", "step"})
+"""The columns that hold numbers."""
+
+
+def headline(report: Report) -> str:
+    line = f"{report.title}: {report.walks:,} walks, seed {report.seed}"
+    if report.play:
+        return f"{line}, way of playing: {report.play}"
+    if report.exact is None:
+        return f"{line}. Past the limit of states for exact odds: sampled only."
+    if any(finding.exact is None for finding in report.thresholds):
+        return f"{line}. Thresholds with no exact odds are past the limit of states: sampled only."
+    return line
+
+
+def sections(report: Report) -> Iterator[Section]:
+    """Those that have rows, each without the columns that are empty in it."""
+    for title, columns, rows in _sections(report):
+        kept = [at for at in range(len(columns)) if any(row[at] for row in rows)]
+        if rows:
+            yield Section(
+                title, tuple(columns[at] for at in kept), [tuple(row[at] for at in kept) for row in rows]
+            )
+
+
+def _sections(report: Report) -> Iterator[Section]:
+    def share(count: int) -> tuple[str, str]:
+        return f"{count:,}", f"{per_mille(count, report.walks):g}"
+
+    yield Section(
+        "Thresholds, by each walk's peak",
+        ("variable", "threshold", "by", "verdict", "walks", "‰", "exact ‰"),
+        [
+            (it.variable, str(it.threshold), it.by or "", it.verdict, *share(it.count), _odds(it.exact))
+            for it in report.thresholds
+        ],
+    )
+    exact = report.exact
+    endings = [
+        (name, *share(count), _odds(exact.endings[name] if exact else None))
+        for name, count in (report.bosses or report.endings).items()
+    ]
+    dead = ("(fell)" if report.play else "(dead)", *share(report.dead), _odds(exact.dead if exact else None))
+    title, column = ("Bosses beaten", "boss") if report.play else ("Endings", "ending")
+    yield Section(title, (column, "walks", "‰", "exact ‰"), [*endings, dead])
+
+    deaths = [(it.node, it.cause, *share(it.count)) for it in report.deaths[:DEATHS_SHOWN]]
+    if rest := report.deaths[DEATHS_SHOWN:]:
+        deaths.append((f"({len(rest):,} more)", "", *share(sum(it.count for it in rest))))
+    yield Section("Where walks die", ("node", "cause", "walks", "‰"), deaths)
+
+    peaks = [(it.variable, str(it.peak), "" if it.bound is None else str(it.bound)) for it in report.peaks]
+    yield Section("Peaks", ("variable", "highest", "bound"), peaks)
+
+    covered = report.coverage
+    shares = {
+        "always the first choice": covered.first_choice,
+        "these walks": covered.sample,
+        "all that can be reached" + ("" if covered.reachable_is_exact else ", at most"): covered.reachable,
+    }
+    yield Section(
+        f"Coverage of {covered.edges:,} edges", ("by", "‰"), [(by, f"{it:g}") for by, it in shares.items()]
+    )
+
+    if witness := report.witness:
+        steps = [
+            (
+                str(at),
+                step.node or "(start)",
+                "" if step.choice is None else str(step.choice),
+                ", ".join(f"{name} {value}" for name, value in step.values.items()),
+                "met" if at == witness.met_at else "",
+            )
+            for at, step in enumerate(witness.steps)
+        ]
+        title = f"A walk on which {witness.variable} reaches {witness.threshold}"
+        yield Section(title, ("step", "node", "choice", "now", ""), steps)
+    yield Section("Faults", ("kind", "what"), [(fault.kind, fault.message) for fault in report.faults])
+
+
+def _odds(chance: float | None) -> str:
+    if chance is None:
+        return ""
+    return f"{chance * 1000:.1f}" if chance >= 0.001 else f"{chance * 1000:.2g}"
