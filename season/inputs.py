@@ -3,9 +3,10 @@
 import datetime
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar, get_args
 
-from domain.errors import Problem
+from domain.errors import Problem, Refusal
+from domain.text import LONGEST_REASON, checked
 
 Number = Decimal | int | float
 T = TypeVar("T")
@@ -99,3 +100,26 @@ class Sheet(Generic[T]):
 
     rows: list[T]
     problems: list[Problem] = field(default_factory=list)
+
+
+Choice = Literal["keep", "redo", "redo-unplayed"]
+
+
+class UnknownChoice(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What every correction comes with."""
+
+    reason: str
+    published: Choice | None = None
+    dry_run: bool = False
+
+    def __post_init__(self) -> None:
+        checked(self.reason, "the reason", LONGEST_REASON)
+        if self.published not in (None, *get_args(Choice)):
+            raise UnknownChoice(
+                f"published must be one of {', '.join(get_args(Choice))}, not {self.published!r}"
+            )

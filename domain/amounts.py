@@ -1,0 +1,33 @@
+"""Points and scores are exact decimals: halves never become 0.4999."""
+
+from decimal import Decimal, InvalidOperation
+
+from domain.errors import Refusal
+
+# 15 digits and 9 decimals leave room in Decimal's 28 for the sums of a season.
+LARGEST = Decimal(10) ** 15
+DECIMALS = 9
+ZERO = Decimal(0)
+
+
+class NotAnAmount(Refusal):
+    pass
+
+
+def plain(value: Decimal) -> Decimal:
+    """The one spelling of a number: 2.50 is 2.5, 1E+2 is 100 and -0 is 0."""
+    whole = int(value)
+    return Decimal(whole) if whole == value else value.normalize()
+
+
+def amount(value: Decimal | int | float | str, what: str) -> Decimal:
+    """A number from outside, checked and rounded to the decimals that are kept."""
+    try:
+        number = Decimal(str(value))
+    except (InvalidOperation, ValueError):
+        raise NotAnAmount(f"{what} {str(value)[:40]!r} is not a number") from None
+    if not number.is_finite():
+        raise NotAnAmount(f"{what} {value} is not a finite number")
+    if number.copy_abs() >= LARGEST:
+        raise NotAnAmount(f"{what} {number:.3e} is too large: the limit is 15 digits")
+    return plain(round(number, DECIMALS))

@@ -1,0 +1,206 @@
+"""A club: its details, its island, its members and its roster."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+
+from domain.aggregate import Aggregate
+from domain.errors import NotFound, Refusal
+from domain.events import Event, Value
+
+
+class Member(Value):
+    member: str
+    name: str
+    power: Decimal
+
+
+class ClubEvent(Event):
+    club: str
+
+    def concerns(self) -> Iterable[str]:
+        return (self.club,)
+
+
+class ClubRegistered(ClubEvent, topic="club.registered.v1"):
+    name: str
+    region: str | None
+    island: str
+    auto_signup: bool
+
+
+class ClubUpdated(ClubEvent, topic="club.updated.v1"):
+    name: str
+    region: str | None
+    auto_signup: bool
+
+
+class ClubPlaced(ClubEvent, topic="club.placed.v1"):
+    """Put on an island by the organiser or by a change of era, not by a result."""
+
+    island: str
+    start: bool
+
+
+class ClubMoved(ClubEvent, topic="club.moved.v1"):
+    season: int
+    origin: str
+    island: str
+    up: bool
+    reason: str | None = None
+
+    def in_season(self) -> int:
+        return self.season
+
+
+class MembersChanged(ClubEvent, topic="club.members_changed.v1"):
+    joined: tuple[Member, ...] = ()
+    updated: tuple[Member, ...] = ()
+    left: tuple[str, ...] = ()
+
+
+class RosterPicked(ClubEvent, topic="club.roster_picked.v1"):
+    members: tuple[str, ...]
+
+
+class RosterSet(ClubEvent, topic="club.roster_set.v1"):
+    """A version of the roster, at which locks and rewards point."""
+
+    roster: int
+    members: tuple[str, ...]
+    current: bool
+    """False for one made for a single lock, without members whom another club holds."""
+
+
+class ClubDisbanded(ClubEvent, topic="club.disbanded.v1"):
+    pass
+
+
+class UnknownClub(NotFound):
+    pass
+
+
+class UnknownMember(NotFound):
+    pass
+
+
+class Disbanded(Refusal):
+    def __str__(self) -> str:
+        return f"club {self.args[0]!r} has disbanded"
+
+
+class BadRoster(Refusal):
+    pass
+
+
+@dataclass
+class Club(Aggregate):
+    kind = "club"
+    snapshot_every = 20
+
+    title: str = ""
+    region: str | None = None
+    island: str = ""
+    started_on: str = ""
+    auto_signup: bool = False
+    disbanded: bool = False
+    members: dict[str, Member] = field(default_factory=dict)
+    picked: tuple[str, ...] = ()
+    roster: tuple[str, ...] = ()
+    rosters: int = 0
+
+    def apply(self, event: Event, at: datetime) -> None:
+        match event:
+            case ClubRegistered():
+                self.title, self.region, self.auto_signup = event.name, event.region, event.auto_signup
+                self.island = self.started_on = event.island
+            case ClubUpdated():
+                self.title, self.region, self.auto_signup = event.name, event.region, event.auto_signup
+            case ClubPlaced():
+                self.island = event.island
+                self.started_on = event.island if event.start else self.started_on
+            case ClubMoved():
+                self.island = event.island
+            case MembersChanged():
+                self.members.update((member.member, member) for member in (*event.joined, *event.updated))
+                for member_id in event.left:
+                    del self.members[member_id]
+                self.picked = tuple(member for member in self.picked if member in self.members)
+            case RosterPicked():
+                self.picked = event.members
+            case RosterSet():
+                self.rosters = event.roster
+                self.roster = event.members if event.current else self.roster
+            case ClubDisbanded():
+                self.disbanded = True
+
+    def register(self, name: str, region: str | None, island: str, auto_signup: bool, at: datetime) -> None:
+        self.record(
+            ClubRegistered(club=self.name, name=name, region=region, island=island, auto_signup=auto_signup),
+            at,
+        )
+
+    def update(self, name: str | None, region: str | None, auto_signup: bool | None, at: datetime) -> None:
+        name, region = name or self.title, region or self.region
+        auto_signup = self.auto_signup if auto_signup is None else auto_signup
+        if (name, region, auto_signup) != (self.title, self.region, self.auto_signup):
+            self._must_be_active()
+            self.record(ClubUpdated(club=self.name, name=name, region=region, auto_signup=auto_signup), at)
+
+    def place(self, island: str, at: datetime, *, start: bool) -> None:
+        if island != self.island:
+            self._must_be_active()
+            self.record(ClubPlaced(club=self.name, island=island, start=start), at)
+
+    def move(self, season: int, island: str, at: datetime, *, up: bool, reason: str | None = None) -> None:
+        if island != self.island and not self.disbanded:
+            self.record(
+                ClubMoved(
+                    club=self.name, season=season, origin=self.island, island=island, up=up, reason=reason
+                ),
+                at,
+            )
+
+    def change_members(self, members: Sequence[Member], left: Sequence[str], size: int, at: datetime) -> None:
+        joined = tuple(member for member in members if member.member not in self.members)
+        updated = tuple(member for member in members if self.members.get(member.member, member) != member)
+        gone = tuple(member for member in dict.fromkeys(left) if member in self.members)
+        if joined or updated or gone:
+            self._must_be_active()
+            self.record(MembersChanged(club=self.name, joined=joined, updated=updated, left=gone), at)
+            self.refresh_roster(size, at)
+
+    def pick(self, members: Sequence[str], size: int, at: datetime) -> None:
+        """Choose the roster. Choosing nobody goes back to the strongest."""
+        self._must_be_active()
+        if strangers := [member for member in members if member not in self.members]:
+            raise UnknownMember(f"{strangers[0]!r} is not a member of club {self.name!r}")
+        picked = tuple(sorted(set(members)))
+        if len(picked) > size:
+            raise BadRoster(f"a roster holds up to {size} members, and {len(picked)} were picked")
+        if picked != self.picked:
+            self.record(RosterPicked(club=self.name, members=picked), at)
+            self.refresh_roster(size, at)
+
+    def line_up(self, size: int, without: Collection[str] = ()) -> tuple[str, ...]:
+        free = [self.members[member] for member in self.picked or self.members if member not in without]
+        free.sort(key=lambda member: (-member.power, member.member))
+        return tuple(sorted(member.member for member in free[:size]))
+
+    def refresh_roster(self, size: int, at: datetime) -> None:
+        if (members := self.line_up(size)) != self.roster:
+            self.record(RosterSet(club=self.name, roster=self.rosters + 1, members=members, current=True), at)
+
+    def roster_for_one_lock(self, members: tuple[str, ...], at: datetime) -> int:
+        self.record(RosterSet(club=self.name, roster=self.rosters + 1, members=members, current=False), at)
+        return self.rosters
+
+    def disband(self, at: datetime) -> None:
+        if not self.disbanded:
+            self.change_members((), list(self.members), 0, at)
+            self.record(ClubDisbanded(club=self.name), at)
+
+    def _must_be_active(self) -> None:
+        if self.disbanded:
+            raise Disbanded(self.name)

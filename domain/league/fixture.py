@@ -1,0 +1,255 @@
+"""A battlefield as its round sees it: who was drawn, and its one result. The fight is `domain.battle`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, Literal
+
+from domain.aggregate import Aggregate
+from domain.errors import NotFound, Refusal
+from domain.events import Event, Value
+from domain.league.island import RoundEvent
+
+Status = Literal["no-show", "disqualified"]
+Source = Literal["reported", "battle", "walkover"]
+
+
+class Line(Value):
+    club: str
+    place: int | None
+    score: Decimal | None
+    points: Decimal
+    status: Status | None = None
+
+
+class Figure(Value):
+    rank: int
+    member: str
+    club: str
+    kills: int
+    deaths: int
+    sieges: int
+    revivals: int
+    score: Decimal
+
+
+class FixtureEvent(RoundEvent):
+    battlefield: str
+    clubs: tuple[str, ...]
+    """By seed; in a match, home then away."""
+
+    def concerns(self) -> Iterable[str]:
+        return self.clubs
+
+
+class BattlefieldDrawn(FixtureEvent, topic="battlefield.drawn.v1"):
+    label: str
+    match: bool
+    in_table: bool
+    lifts: bool
+    starts: datetime
+    ends: datetime
+
+
+class Scored(FixtureEvent):
+    """`lines` count from now on, and `before` no longer do."""
+
+    match: bool
+    in_table: bool
+    lines: tuple[Line, ...] = ()
+    before: tuple[Line, ...] = ()
+
+
+class ResultRecorded(Scored, topic="battlefield.result_recorded.v1"):
+    source: Source
+
+
+class ResultAmended(Scored, topic="battlefield.result_amended.v1"):
+    reason: str
+
+
+class BattlefieldVoided(Scored, topic="battlefield.voided.v1"):
+    reason: str
+
+
+class BattlefieldReplaced(Scored, topic="battlefield.replaced.v1"):
+    lifts: bool
+    reason: str
+
+
+class BattlefieldPostponed(FixtureEvent, topic="battlefield.postponed.v1"):
+    starts: datetime
+    ends: datetime
+    reason: str
+
+
+class BattlefieldTaken(FixtureEvent, topic="battlefield.taken.v1"):
+    """It has a player, so its result will come from the battle."""
+
+
+class FiguresRecorded(FixtureEvent, topic="battlefield.figures_recorded.v1"):
+    figures: tuple[Figure, ...]
+    reason: str | None = None
+
+
+class UnknownBattlefield(NotFound):
+    pass
+
+
+class BattleNotStarted(Refusal):
+    pass
+
+
+class AlreadyFinished(Refusal):
+    pass
+
+
+class NoResultYet(Refusal):
+    pass
+
+
+class Replaced(Refusal):
+    pass
+
+
+class BeingFought(Refusal):
+    pass
+
+
+@dataclass
+class Fixture(Aggregate):
+    kind = "battlefield"
+
+    drawn: BattlefieldDrawn | None = None
+    state: Literal["open", "finished", "void", "replaced"] = "open"
+    times: tuple[datetime, datetime] | None = None
+    source: Source | None = None
+    lines: tuple[Line, ...] = ()
+    first_lines: tuple[Line, ...] = ()
+    figures: tuple[Figure, ...] = ()
+
+    def apply(self, event: Event, at: datetime) -> None:
+        match event:
+            case BattlefieldDrawn():
+                self.drawn, self.times = event, (event.starts, event.ends)
+            case ResultRecorded():
+                self.state, self.source = "finished", event.source
+                self.lines = self.first_lines = event.lines
+            case ResultAmended():
+                self.state, self.lines = "finished", event.lines
+            case BattlefieldVoided():
+                self.state, self.lines = "void", ()
+            case BattlefieldReplaced():
+                self.state, self.lines = "replaced", ()
+            case BattlefieldPostponed():
+                self.times = event.starts, event.ends
+            case BattlefieldTaken():
+                self.source = "battle"
+            case FiguresRecorded():
+                self.figures = event.figures
+
+    @property
+    def draw(self) -> BattlefieldDrawn:
+        if self.drawn is None:
+            raise UnknownBattlefield(f"there is no battlefield {self.name!r}")
+        return self.drawn
+
+    @property
+    def starts(self) -> datetime:
+        return self.times[0] if self.times else self.draw.starts
+
+    @property
+    def ends(self) -> datetime:
+        return self.times[1] if self.times else self.draw.ends
+
+    @property
+    def played(self) -> bool:
+        """It has a player or a result. A walkover has neither."""
+        return self.source != "walkover" and (self.source == "battle" or self.state == "finished")
+
+    def report(self, lines: tuple[Line, ...], source: Source, at: datetime) -> None:
+        self._must_stand()
+        # A sender that retries after an amendment has nothing new to say either.
+        if lines in (self.lines, self.first_lines):
+            return
+        if self.state != "open":
+            has = "is void" if self.state == "void" else "already has a different result"
+            raise AlreadyFinished(f"{self.name} {has}; to replace it, use `season amend`")
+        if self.source == "battle" and source != "battle":
+            raise BeingFought(f"{self.name} is being fought here, and takes its result from that battle")
+        self._must_have_started(at)
+        self.record(ResultRecorded(**self._scored(), lines=lines, source=source), at)
+
+    def must_be_amendable(self, at: datetime) -> None:
+        self._must_stand()
+        if self.state == "open":
+            raise NoResultYet(f"{self.name} has no result to amend; use `season import results`")
+        self._must_have_started(at)
+
+    def amend(self, lines: tuple[Line, ...], reason: str, at: datetime) -> None:
+        self.must_be_amendable(at)
+        if lines != self.lines:
+            self.record(ResultAmended(**self._scored(), lines=lines, reason=reason), at)
+
+    def void(self, reason: str, at: datetime) -> None:
+        self._must_stand()
+        if self.state == "open" and self.source == "battle":
+            raise BeingFought(f"{self.name} is being fought; void it once the battle is over")
+        if self.state != "void":
+            self.record(BattlefieldVoided(**self._scored(), reason=reason), at)
+
+    def postpone(self, starts: datetime, ends: datetime, reason: str, at: datetime) -> None:
+        self._must_be_open()
+        if self.source == "battle":
+            raise BeingFought(f"{self.name} already has players, and cannot be postponed")
+        if (starts, ends) != self.times:
+            self.record(BattlefieldPostponed(**self._place(), starts=starts, ends=ends, reason=reason), at)
+
+    def replace(self, reason: str, at: datetime) -> None:
+        self.record(BattlefieldReplaced(**self._scored(), lifts=self.draw.lifts, reason=reason), at)
+
+    def take(self, at: datetime) -> None:
+        """From its first player on, a battlefield takes its result from the battle alone."""
+        self._must_be_open()
+        if self.source != "battle":
+            self.record(BattlefieldTaken(**self._place()), at)
+
+    def rank_members(self, figures: tuple[Figure, ...], reason: str | None, at: datetime) -> None:
+        self._must_stand()
+        if figures == self.figures:
+            return
+        if self.state != "finished":
+            raise NoResultYet(f"{self.name} has no result; import that before its members' figures")
+        if self.figures and reason is None:
+            raise AlreadyFinished(
+                f"{self.name} already has different figures; give a --reason to replace them"
+            )
+        self.record(FiguresRecorded(**self._place(), figures=figures, reason=reason), at)
+
+    def _must_stand(self) -> None:
+        if self.state == "replaced":
+            raise Replaced(
+                f"{self.name} was replaced by a redraw; `season fixtures --open` lists the new ones"
+            )
+
+    def _must_be_open(self) -> None:
+        self._must_stand()
+        if self.state != "open":
+            raise AlreadyFinished(f"{self.name} is already {self.state}")
+
+    def _must_have_started(self, at: datetime) -> None:
+        if at < self.starts:
+            raise BattleNotStarted(f"{self.name} takes no result before its battle starts")
+
+    def _place(self) -> dict[str, Any]:
+        return {
+            name: getattr(self.draw, name) for name in ("season", "island", "round", "battlefield", "clubs")
+        }
+
+    def _scored(self) -> dict[str, Any]:
+        return self._place() | {
+            "match": self.draw.match,
+            "in_table": self.draw.in_table,
+            "before": self.lines,
+        }

@@ -1,0 +1,210 @@
+"""The shape of a rulebook. How its parts must fit together is in `rulebook_check`."""
+
+from collections.abc import Callable
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, NaiveDatetime, PlainValidator, StrictInt
+
+from domain.battle.rules import BattleRules
+from domain.events import Value
+from domain.league import notation
+
+
+def _written_as(read: Callable[[str], object]) -> AfterValidator:
+    def check(text: str) -> str:
+        read(text)
+        return text
+
+    return AfterValidator(check)
+
+
+def _size(value: object) -> int | str:
+    if isinstance(value, str):
+        notation.share(value)
+        return value
+    if type(value) is not int or value < 1:
+        raise ValueError(f'{value!r} is neither a count from 1 nor a share such as "25%"')
+    return value
+
+
+def _midnight(value: object) -> object:
+    return datetime.combine(value, time()) if type(value) is date else value
+
+
+Id = Annotated[str, Field(pattern=r"^\w[\w-]*$", max_length=40)]
+Label = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$", max_length=200)]
+Count = Annotated[StrictInt, Field(ge=1, le=10**9)]
+Code = Annotated[StrictInt, Field(ge=0, le=10**9)]
+Week = Annotated[StrictInt, Field(ge=1, le=1000)]
+Size = Annotated[int | str, PlainValidator(_size, json_schema_input_type=int | str)]
+Share = Annotated[str, _written_as(notation.share)]
+Length = Annotated[str, _written_as(notation.length)]
+Ranks = Annotated[str, BeforeValidator(str), _written_as(notation.ranks)]
+Moment = Annotated[str, _written_as(lambda text: notation.wall_time(text, datetime.fromordinal(700_000)))]
+Points = Annotated[Decimal, Field(gt=-(10**6), lt=10**6, decimal_places=4)]
+Day = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+TieBreak = Literal[
+    "points", "wins", "difference", "score", "head-to-head", "countback", "buchholz", "progress", "seed", "shared"
+]  # fmt: skip
+FormatName = Literal["battlefields", "round-robin", "swiss", "single-elimination", "double-elimination"]
+
+
+class Times(Value):
+    signup_opens: Moment | None = None
+    locks: Moment
+    draw: Moment
+    entry: Moment | None = None
+    starts: Moment
+    ends: Moment
+
+
+class Calendar(Value):
+    kind: Literal["month", "weekly", "dates"] = "month"
+    day: Day = "saturday"
+    weeks: Annotated[StrictInt, Field(ge=1, le=4)] = 4
+    every_days: Annotated[StrictInt, Field(ge=1, le=366)] = 7
+    dates: tuple[Annotated[NaiveDatetime, BeforeValidator(_midnight)], ...] = ()
+    every_months: Annotated[StrictInt, Field(ge=1, le=48)] = 1
+    times: Times
+    closing: Times | None = None
+
+
+class Scoring(Value):
+    places: tuple[Points, ...] = ()
+    win: Points = Decimal(3)
+    draw: Points = Decimal(1)
+    loss: Points = Decimal(0)
+
+
+class Rosters(Value):
+    size: Annotated[StrictInt, Field(ge=1, le=1000)] = 30
+    least: Annotated[StrictInt, Field(ge=0, le=1000)] = 0
+
+
+class Reward(Value):
+    ranks: Ranks = "1-"
+    to: Literal["club", "members"] = "club"
+    items: dict[Label, Annotated[StrictInt, Field(ge=1, le=10**15)]]
+
+
+class Route(Value):
+    """Where some of a round's clubs play next. With no `top` and no limit it takes all that are left."""
+
+    to: Id
+    weeks: tuple[Week, ...] = ()
+    top: Size | None = None
+    at_most: Share | None = None
+    limit: Count | None = None
+    limit_like: Id | None = None
+
+
+class Cut(Value):
+    """Entry by the island's table."""
+
+    top: Size
+    skip: Code = 0
+    of: Id | None = None
+
+
+class Stage(Value):
+    id: Id
+    name: Label | None = None
+    name_zh: Label | None = None
+    weeks: tuple[Week, ...] = ()
+    enter: Literal["signup", "all", "routes", "table"] = "signup"
+    cut: Cut | None = None
+    format: FormatName = "battlefields"
+    size: Annotated[StrictInt, Field(ge=2, le=10_000)] = 20
+    draw: Literal["random", "region", "snake"] = "random"
+    legs: Annotated[StrictInt, Field(ge=1, le=8)] = 1
+    rounds: Week | None = None
+    reset: bool = True
+    draw_at_once: bool = False
+    roster: Literal["fresh", "frozen", "last"] = "fresh"
+    weight: Annotated[Points, Field(ge=0)] = Decimal(1)
+    scoring: Scoring | None = None
+    in_table: bool = True
+    lifts: bool = False
+    eliminates: bool = False
+    times: Times | None = None
+    client_name: Label | None = None
+    type: Code | None = None
+    map: Code | None = None
+    routes: tuple[Route, ...] = ()
+    rewards: tuple[Reward, ...] = ()
+    personal_rewards: tuple[Reward, ...] = ()
+
+    @property
+    def head_to_head(self) -> bool:
+        return self.format != "battlefields"
+
+    @property
+    def knockout(self) -> bool:
+        return self.format.endswith("-elimination")
+
+    @property
+    def puts_out(self) -> bool:
+        return self.eliminates or self.knockout
+
+    def routes_in(self, week: int) -> list[Route]:
+        return [route for route in self.routes if not route.weeks or week in route.weeks]
+
+    def crowns_in(self, week: int) -> bool:
+        """Whether the first of the clubs that go no further from this round has won the stage."""
+        return self.knockout or not self.routes_in(week)
+
+
+class Move(Value):
+    """A zone of the final table. With neither `top` nor `bottom` it takes all that are left."""
+
+    to: Id
+    top: Size | None = None
+    bottom: Size | None = None
+    placed_in: Id | None = None
+    by: Id | None = None
+    at_most: Share | None = None
+    rewards: tuple[Reward, ...] = ()
+
+    @property
+    def takes_the_rest(self) -> bool:
+        return not (self.top or self.bottom or self.placed_in or self.by or self.at_most)
+
+
+class IslandRules(Value):
+    id: Id
+    name: Label | None = None
+    name_zh: Label | None = None
+    theme: Id | None = None
+    first_season: Count = 1
+    last_season: Count | None = None
+    table: tuple[TieBreak, ...] = ("points", "score", "countback", "seed")
+    stages: Annotated[tuple[Stage, ...], Field(min_length=1, max_length=50)]
+    moves: tuple[Move, ...] = ()
+    rewards: tuple[Reward, ...] = ()
+
+    def stage(self, stage_id: str) -> Stage:
+        return next(stage for stage in self.stages if stage.id == stage_id)
+
+
+class Rulebook(Value):
+    name: Label
+    timezone: Label = "UTC"
+    first_season: Count = 1
+    grace: Length | None = None
+    calendar: Calendar
+    scoring: Scoring = Field(default_factory=Scoring)
+    rosters: Rosters = Field(default_factory=Rosters)
+    battle: BattleRules = Field(default_factory=BattleRules)
+    islands: Annotated[tuple[IslandRules, ...], Field(min_length=1, max_length=100)]
+
+    def islands_in(self, season: int) -> list[IslandRules]:
+        """The islands of a season's era, the lowest first."""
+        return [i for i in self.islands if i.first_season <= season <= (i.last_season or season)]
+
+    def island(self, island_id: str) -> IslandRules:
+        return next(island for island in self.islands if island.id == island_id)
+
+    def level(self, island_id: str) -> int:
+        return [island.id for island in self.islands].index(island_id)

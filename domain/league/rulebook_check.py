@@ -1,0 +1,164 @@
+"""Whether a rulebook's parts fit together. Kept out of the model, so a stricter check never locks a league."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from domain.errors import did_you_mean
+from domain.league.rulebook import IslandRules, Move, Route, Rulebook, Stage
+
+Path = tuple[str | int, ...]
+Fault = tuple[Path, str]
+
+_ONLY_FOR = {
+    "legs": "round-robin",
+    "draw_at_once": "round-robin",
+    "rounds": "swiss",
+    "reset": "double-elimination",
+    "size": "battlefields",
+    "draw": "battlefields",
+    "routes": "battlefields",
+    "eliminates": "battlefields",
+}
+
+
+def faults(book: Rulebook) -> Iterator[Fault]:
+    yield from _twice(("islands",), [island.id for island in book.islands], "island")
+    if not book.islands_in(book.first_season):
+        yield ("first_season",), f"no island exists in season {book.first_season}"
+    if book.rosters.least > book.rosters.size:
+        yield (
+            ("rosters", "least"),
+            f"no roster can hold {book.rosters.least}: its size is {book.rosters.size}",
+        )
+    prefixes = Counter(f"{i.id}-{stage}" for i in book.islands for stage in {s.id for s in i.stages})
+    for number, island in enumerate(book.islands):
+        here: Path = ("islands", number)
+        yield from _island(island, here)
+        for index, stage in enumerate(island.stages):
+            yield from _stage(book, island, index, (*here, "stages", index))
+            if prefixes[f"{island.id}-{stage.id}"] > 1:
+                yield (*here, "stages", index, "id"), f"another stage's rounds are {island.id}-{stage.id} too"
+        for index, move in enumerate(island.moves):
+            yield from _move(book, island, move, (*here, "moves", index))
+            if index and island.moves[index - 1].takes_the_rest:
+                yield (*here, "moves", index), "no club is left: the move before it takes them all"
+
+
+def _twice(here: Path, ids: list[str], what: str) -> Iterator[Fault]:
+    for index, name in enumerate(ids):
+        if name in ids[:index]:
+            yield (*here, index, "id"), f"there is already a {what} {name!r}"
+
+
+def _unknown(name: str, known: Iterable[str], what: str) -> str:
+    return f"there is no {what} {name!r}{did_you_mean(name, known)}"
+
+
+def _island(island: IslandRules, here: Path) -> Iterator[Fault]:
+    yield from _twice((*here, "stages"), [stage.id for stage in island.stages], "stage")
+    if island.last_season is not None and island.last_season < island.first_season:
+        yield (*here, "last_season"), f"it comes before first_season, {island.first_season}"
+    if {"seed", "shared"} & set(island.table[:-1]):
+        yield (*here, "table"), "'seed' and 'shared' leave nothing to decide, so they must come last"
+    entered: dict[int, str] = {}
+    for index, stage in enumerate(island.stages):
+        for week in stage.weeks:
+            if stage.enter == "routes" or _is_fed(island, stage, week):
+                continue
+            if entered.setdefault(week, stage.id) != stage.id:
+                cause = f"a club could be in both {entered[week]!r} and {stage.id!r} in week {week}"
+                yield (*here, "stages", index, "weeks"), cause
+
+
+def _is_fed(island: IslandRules, stage: Stage, week: int) -> bool:
+    before = max((other for other in stage.weeks if other < week), default=0)
+    return any(
+        route.to == stage.id and before <= source_week < week
+        for source in island.stages
+        for source_week in source.weeks
+        for route in source.routes_in(source_week)
+    )
+
+
+def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Iterator[Fault]:
+    stage = island.stages[index]
+    for key, format_name in _ONLY_FOR.items():
+        if stage.format != format_name and getattr(stage, key) != Stage.model_fields[key].default:
+            yield (*here, key), f"only a stage whose format is {format_name!r} takes this key"
+    if list(stage.weeks) != sorted(set(stage.weeks)):
+        yield (*here, "weeks"), "weeks must rise, each once"
+    if stage.head_to_head and len(stage.weeks) > 1:
+        yield (*here, "weeks"), f"give the first week only: a {stage.format} takes as many as it needs"
+    if stage.weeks and any(other.head_to_head for other in island.stages[:index]):
+        yield (*here, "weeks"), "leave weeks out: it follows a stage whose length depends on its entrants"
+    if stage.routes and not stage.weeks:
+        yield (*here, "routes"), "a stage with routes must list its weeks"
+    if (stage.enter == "table") != (stage.cut is not None):
+        yield (*here, "enter"), 'enter = "table" and a cut go together: give both or neither'
+    if stage.cut and stage.cut.of:
+        yield from _earlier(island, index, stage.cut.of, (*here, "cut", "of"))
+    if stage.enter == "table" and index == 0:
+        yield (*here, "enter"), "no stage comes before it to make a table"
+    if stage.enter == "routes":
+        if not stage.weeks and not any(r.to == stage.id for other in island.stages for r in other.routes):
+            yield (*here, "enter"), "no route leads to it"
+        for week in stage.weeks:
+            if not _is_fed(island, stage, week):
+                yield (*here, "weeks"), f"no route leads to its round in week {week}"
+    scored = stage.head_to_head or (stage.scoring or book.scoring).places
+    if not scored and stage.weight and stage.in_table and "points" in island.table:
+        yield here, "no place earns points: give [scoring] places, or weight = 0"
+    for number, route in enumerate(stage.routes):
+        yield from _route(island, index, route, (*here, "routes", number))
+
+
+def _earlier(island: IslandRules, index: int, name: str, here: Path) -> Iterator[Fault]:
+    ids = [stage.id for stage in island.stages]
+    if name not in ids:
+        yield here, _unknown(name, ids, "stage")
+        return
+    stage, source = island.stages[index], island.stage(name)
+    overlaps = stage.weeks and source.weeks and max(source.weeks) >= min(stage.weeks)
+    if overlaps or ids.index(name) >= index:
+        yield here, f"{stage.id!r} is fed by {name!r}, which is not over before it"
+
+
+def _route(island: IslandRules, index: int, route: Route, here: Path) -> Iterator[Fault]:
+    stage, ids = island.stages[index], [stage.id for stage in island.stages]
+    if route.to not in ids:
+        yield (*here, "to"), f"a route to nowhere: {_unknown(route.to, ids, 'stage')}"
+        return
+    target = island.stage(route.to)
+    if target.enter in ("signup", "table") and target is not stage:
+        yield (*here, "to"), f'{target.id!r} takes no routes: give it enter = "routes"'
+    for week in route.weeks or stage.weeks:
+        if week not in stage.weeks:
+            yield (*here, "weeks"), f"{stage.id!r} is not played in week {week}"
+        elif max(target.weeks) <= week if target.weeks else ids.index(route.to) <= index:
+            yield (*here, "to"), f"{target.id!r} is fed by a later round: it has none after week {week}"
+    if route.at_most and route.top is None:
+        yield (*here, "at_most"), "at_most needs a top"
+    if route.limit_like and route.limit_like not in ids:
+        yield (*here, "limit_like"), _unknown(route.limit_like, ids, "stage")
+    elif route.limit_like:
+        like = island.stage(route.limit_like)
+        sent = [week for week in like.weeks for other in like.routes_in(week) if other.to == route.to]
+        if not sent or max(sent) >= min(route.weeks or stage.weeks or (0,)):
+            yield (*here, "limit_like"), f"{like.id!r} sends nobody to {route.to!r} before this round"
+
+
+def _move(book: Rulebook, island: IslandRules, move: Move, here: Path) -> Iterator[Fault]:
+    islands, stages = [other.id for other in book.islands], [stage.id for stage in island.stages]
+    if move.to not in islands:
+        yield (*here, "to"), f"a move to nowhere: {_unknown(move.to, islands, 'island')}"
+    else:
+        target = book.island(move.to)
+        if target.last_season is not None and target.last_season <= island.first_season:
+            yield (*here, "to"), f"{move.to!r} ends with season {target.last_season}"
+    if move.top is not None and move.bottom is not None:
+        yield here, "give top or bottom, not both"
+    for key, name in (("placed_in", move.placed_in), ("by", move.by)):
+        if name is not None and name not in stages:
+            yield (*here, key), _unknown(name, stages, "stage")
+    if move.by in stages and not island.stage(move.by).puts_out:
+        yield (*here, "by"), f"{move.by!r} has no winner: it is no knockout and does not eliminate"

@@ -1,0 +1,153 @@
+"""A rulebook and a month become moments, in UTC."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from domain.errors import Refusal
+from domain.league.notation import DAYS, wall_time
+from domain.league.rulebook import Calendar, IslandRules, Rulebook, Times
+from domain.league.rulebook_check import Fault, Path
+from domain.league.schedule import Moments, RoundPlan, Slot, lay_out
+
+YEARS = range(1900, 3000)
+_NAMES = ("signup_opens", "locks", "draw", "entry", "starts", "ends")
+# A sign-up and a battle take time, and a draw must be seen before it is played.
+_APART = (("signup_opens", "locks"), ("draw", "starts"), ("starts", "ends"))
+
+
+class BadMonth(Refusal):
+    pass
+
+
+def first_day(month: str) -> date:
+    found = re.fullmatch(r"([0-9]{4})-([0-9]{2})", month)
+    if not found or int(found[1]) not in YEARS or not 1 <= int(found[2]) <= 12:
+        raise BadMonth(f"{month!r} is not a month; write it as YYYY-MM, such as 2027-03")
+    return date(int(found[1]), int(found[2]), 1)
+
+
+def months_after(month: str, count: int) -> str:
+    first = first_day(month)
+    year, index = divmod(first.year * 12 + first.month - 1 + count, 12)
+    return f"{year:04}-{index + 1:02}"
+
+
+def to_utc(wall: datetime, zone: ZoneInfo) -> datetime:
+    """With fold 0, a time that is skipped moves forward by the gap and one that is repeated is the first."""
+    return wall.replace(tzinfo=zone, fold=0).astimezone(UTC)
+
+
+def date_of(calendar: Calendar, month: str, week: int) -> datetime:
+    """A season's `week`th date. Past the end of a month or a list, dates follow at the usual interval."""
+    first = datetime.combine(first_day(month), time())
+    interval = timedelta(days=calendar.every_days)
+    if calendar.kind == "dates":
+        listed = [moment for moment in calendar.dates if moment >= first]
+        if not listed or (listed[0].year, listed[0].month) != (first.year, first.month):
+            raise BadMonth(f"the rulebook lists no date in {month}")
+        return listed[min(week, len(listed)) - 1] + interval * max(0, week - len(listed))
+    first += timedelta(days=(DAYS.index(calendar.day) - first.weekday()) % 7)
+    if calendar.kind == "weekly":
+        return first + interval * (week - 1)
+    if calendar.closing and week == calendar.weeks + 1:
+        return first + timedelta(weeks=calendar.weeks - 1, days=1)
+    return first + timedelta(weeks=week - 1)
+
+
+def _walls(times: Times, day: datetime) -> dict[str, datetime]:
+    written = dict(times) | {"entry": times.entry or times.starts}
+    return {name: wall_time(written[name], day) for name in _NAMES if written[name]}
+
+
+def moments_on(times: Times, day: datetime, zone: ZoneInfo, *, signup: bool) -> Moments:
+    walls = _walls(times, day)
+    utc = {name: to_utc(wall, zone) for name, wall in walls.items()}
+    # A skipped hour can put two moments out of order. The start then stands, and the other keeps its distance.
+    if utc["ends"] <= utc["starts"]:
+        utc["ends"] = utc["starts"] + (walls["ends"] - walls["starts"])
+    names = list(walls)[-2::-1]
+    for later, earlier in zip(names, names[1:], strict=False):
+        if utc[earlier] >= utc[later]:
+            utc[earlier] = utc[later] - (walls[later] - walls[earlier])
+    return Moments(**(utc | {"signup_opens": utc.get("signup_opens") if signup else None}))
+
+
+def _times_of(calendar: Calendar, slot: Slot) -> Times:
+    closing = calendar.closing if calendar.kind == "month" and slot.week == calendar.weeks + 1 else None
+    return slot.stage.times or closing or calendar.times
+
+
+def plan_island(
+    book: Rulebook,
+    island: IslandRules,
+    season: int,
+    month: str,
+    zone: ZoneInfo,
+    clubs: int = 0,
+    entrants: Mapping[str, int] | None = None,
+) -> list[RoundPlan]:
+    plans: dict[str, RoundPlan] = {}
+    for slot in lay_out(season, island, clubs, entrants or {}):
+        day = date_of(book.calendar, month, slot.week)
+        moments = moments_on(_times_of(book.calendar, slot), day, zone, signup=slot.takes_signups)
+        if slot.follows and slot.stage.draw_at_once:
+            first = plans[slot.follows].moments
+            moments = moments.model_copy(update={"locks": first.locks, "draw": first.draw})
+        plans[slot.round] = RoundPlan(
+            round=slot.round,
+            stage=slot.stage.id,
+            week=slot.week,
+            moments=moments,
+            after=tuple(slot.after),
+            fed_by=tuple(slot.fed_by),
+            follows=slot.follows,
+        )
+    return list(plans.values())
+
+
+def faults(book: Rulebook) -> Iterator[Fault]:
+    """What is wrong with the times of a rulebook whose routes are sound."""
+    calendar = book.calendar
+    if (calendar.kind == "dates") != bool(calendar.dates):
+        yield ("calendar", "dates"), 'kind = "dates" and a list of dates go together: give both or neither'
+        return
+    if list(calendar.dates) != sorted(set(calendar.dates)) or any(
+        d.year not in YEARS for d in calendar.dates
+    ):
+        yield ("calendar", "dates"), f"dates must rise, each once, within the years {YEARS[0]} to {YEARS[-1]}"
+        return
+    if calendar.closing and calendar.kind != "month":
+        yield ("calendar", "closing"), 'only kind = "month" has a closing day'
+    month = f"{calendar.dates[0]:%Y-%m}" if calendar.dates else "2001-01"
+    for number, island in enumerate(book.islands):
+        ends: dict[str, datetime] = {}
+        for slot in lay_out(1, island, 8, {}):
+            stage: Path = ("islands", number, "stages", island.stages.index(slot.stage))
+            times = _times_of(calendar, slot)
+            shared = ("calendar", "closing" if times is calendar.closing else "times")
+            here = (*stage, "times") if slot.stage.times else shared
+            walls = _walls(times, date_of(calendar, month, slot.week))
+            ends[slot.round] = walls["ends"]
+            yield from _out_of_order(walls, here)
+            last = calendar.weeks + bool(calendar.closing)
+            if calendar.kind == "month" and slot.week > last and slot.week in slot.stage.weeks:
+                yield (*stage, "weeks"), f"the calendar has no week {slot.week}: its last is {last}"
+            if slot.takes_signups and "signup_opens" not in walls:
+                yield here, f"{slot.stage.id!r} takes sign-ups, so it needs signup_opens"
+            if any(ends[other] >= walls["locks"] for other in slot.after):
+                yield (
+                    (*here, "locks"),
+                    f"{slot.stage.id!r} would lock before the rounds that it waits for end",
+                )
+
+
+def _out_of_order(walls: dict[str, datetime], here: Path) -> Iterator[Fault]:
+    names = list(walls)
+    for earlier, later in zip(names, names[1:], strict=False):
+        if walls[earlier] > walls[later]:
+            yield (*here, later), f"{later} comes before {earlier}"
+    for earlier, later in _APART:
+        if walls.get(earlier) == walls[later]:
+            yield (*here, later), f"{later} must come after {earlier}"

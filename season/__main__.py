@@ -1,0 +1,5 @@
+"""`python -m season` is the `season` command."""
+
+from season.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `League` object: thin methods over commands and queries."""

@@ -1,0 +1,216 @@
+"""What a league can be told. Each call is all or nothing, and is durable when it returns."""
+
+import os
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from season import inputs
+from season.answers import Advance, Correction, Outcome
+from season.api.handle import Time
+from season.api.lazy import commands, files
+from season.api.queries import Queries
+from season.files.source import ReadOptions, Source, Upload
+from season.inputs import Choice, Sheet, Terms
+from season.rows import Status
+
+T = TypeVar("T")
+Rows = Source | Iterable[T]
+"""A CSV, TSV, xlsx or JSON file, or the rows themselves."""
+_AUTO = ReadOptions()
+
+
+def _sheet(rows: Rows[T], read: Callable[[Source, ReadOptions], Sheet[T]], options: ReadOptions) -> Sheet[T]:
+    return read(rows, options) if isinstance(rows, str | os.PathLike | Upload) else Sheet(list(rows))
+
+
+class Commands(Queries):
+    def import_clubs(self, rows: Rows[inputs.ClubInput], *, options: ReadOptions = _AUTO) -> Outcome:
+        """Register clubs, or update those that are known."""
+        return self._handle.write(
+            commands.clubs.import_clubs, _sheet(rows, files.imports.read_clubs, options)
+        )
+
+    def update_club(
+        self,
+        club: str,
+        *,
+        name: str | None = None,
+        region: str | None = None,
+        auto_signup: bool | None = None,
+    ) -> Outcome:
+        return self._handle.write(commands.clubs.update_club, club, name, region, auto_signup)
+
+    def disband(self, *clubs: str) -> Outcome:
+        return self._handle.write(commands.clubs.disband, clubs)
+
+    def import_members(self, rows: Rows[inputs.MemberInput], *, options: ReadOptions = _AUTO) -> Outcome:
+        """Add or update members. One who is in another club is transferred."""
+        return self._handle.write(
+            commands.members.import_members, _sheet(rows, files.imports.read_members, options)
+        )
+
+    def remove_members(self, *members: str) -> Outcome:
+        return self._handle.write(commands.members.remove_members, members)
+
+    def pick_roster(self, club: str, members: Iterable[str]) -> Outcome:
+        """Picking nobody goes back to the strongest."""
+        return self._handle.write(commands.members.pick_roster, club, tuple(members))
+
+    def schedule(self, month: str, *, months: int = 1) -> Outcome:
+        """Schedule `months` seasons from `month`, written YYYY-MM."""
+        return self._handle.write(commands.planning.schedule, month, months)
+
+    def use_rules(self, rules: Source, *, reason: str = "a new rulebook", dry_run: bool = False) -> Outcome:
+        """Adopt a rulebook from the next season that opens."""
+        run = self._handle.try_out if dry_run else self._handle.write
+        return run(commands.planning.adopt, files.rulebook.load_rulebook(rules), Terms(reason).reason)
+
+    def sign_up(self, *clubs: str) -> list[Status]:
+        """Each for the round that is open to it, which is the answer."""
+        return self._handle.write(commands.signups.sign_up, clubs)
+
+    def sign_up_all(self) -> Outcome:
+        return self._handle.write(commands.signups.everyone, True)
+
+    def withdraw(self, *clubs: str) -> list[Status]:
+        return self._handle.write(commands.signups.withdraw, clubs)
+
+    def withdraw_all(self) -> Outcome:
+        return self._handle.write(commands.signups.everyone, False)
+
+    def advance(self, to: Time | None = None) -> Advance:
+        """Do every step that is due, in order, after turning a manual clock to `to`."""
+        from season.runner import Steps
+
+        steps, moment = Steps(), None if to is None else self._handle.moment(to)
+        if moment:
+            self._handle.runner.run(lambda tx: commands.clock.turn(tx, moment), steps=steps)
+        else:
+            self._handle.runner.catch_up(steps)
+        now, failed = self.health(patience=timedelta.max), tuple(steps.failed.values())
+        return Advance(now.now, now.next_due, now.next_step, failed + now.waiting, tuple(steps.done))
+
+    def go_live(self) -> Outcome:
+        """Leave the manual clock for the real one, for good."""
+        return self._handle.write(commands.clock.go_live)
+
+    def import_results(
+        self,
+        rows: Rows[inputs.ResultInput],
+        *,
+        figures: Rows[inputs.FigureInput] | None = None,
+        options: ReadOptions = _AUTO,
+    ) -> Outcome:
+        members = None if figures is None else _sheet(figures, files.imports.read_figures, options)
+        results = _sheet(rows, files.imports.read_results, options)
+        return self._handle.write(commands.results.import_results, results, members)
+
+    def import_figures(
+        self, rows: Rows[inputs.FigureInput], *, reason: str | None = None, options: ReadOptions = _AUTO
+    ) -> Outcome:
+        """Members' figures for finished battlefields. With a `reason` they replace earlier ones."""
+        sheet = _sheet(rows, files.imports.read_figures, options)
+        return self._handle.write(commands.results.import_figures, sheet, reason)
+
+    def import_history(
+        self, rows: Rows[inputs.PlacingInput | inputs.MatchInput], *, options: ReadOptions = _AUTO
+    ) -> Outcome:
+        """One whole past season, which becomes the next season and is closed."""
+        return self._handle.write(
+            commands.past.import_history, _sheet(rows, files.imports.read_history, options)
+        )
+
+    def amend(
+        self,
+        rows: Rows[inputs.ResultInput],
+        *,
+        reason: str,
+        published: Choice | None = None,
+        dry_run: bool = False,
+        options: ReadOptions = _AUTO,
+    ) -> Correction:
+        """Replace results. Like every correction it raises `AlreadyPublished` if it would change a draw, a cut or
+        a move, unless `published` says what to do about that."""
+        sheet = _sheet(rows, files.imports.read_results, options)
+        return self._correct(commands.corrections.amend, Terms(reason, published, dry_run), sheet)
+
+    def void(
+        self, *battlefields: str, reason: str, published: Choice | None = None, dry_run: bool = False
+    ) -> Correction:
+        return self._correct(commands.corrections.void, Terms(reason, published, dry_run), battlefields)
+
+    def disqualify(
+        self,
+        club: str,
+        *battlefields: str,
+        reason: str,
+        season: int | None = None,
+        published: Choice | None = None,
+        dry_run: bool = False,
+    ) -> Correction:
+        """In the battlefields named, else in all that it has finished in the open season, else the latest."""
+        terms = Terms(reason, published, dry_run)
+        return self._correct(commands.corrections.disqualify, terms, club, battlefields, season)
+
+    def adjust(
+        self,
+        club: str,
+        points: inputs.Number,
+        *,
+        reason: str,
+        season: int | None = None,
+        published: Choice | None = None,
+        dry_run: bool = False,
+    ) -> Correction:
+        """Add or deduct points. Every call counts, so give a retry key where it might be sent twice."""
+        sheet = Sheet([inputs.AdjustmentInput(club, points, reason)])
+        return self._correct(
+            commands.corrections.adjust, Terms(reason, published, dry_run), sheet, season, False
+        )
+
+    def import_adjustments(
+        self,
+        rows: Rows[inputs.AdjustmentInput],
+        *,
+        season: int | None = None,
+        published: Choice | None = None,
+        dry_run: bool = False,
+        options: ReadOptions = _AUTO,
+    ) -> Correction:
+        """Rows that the season already has are passed over."""
+        sheet, terms = (
+            _sheet(rows, files.imports.read_adjustments, options),
+            Terms("adjustments", published, dry_run),
+        )
+        return self._correct(commands.corrections.adjust, terms, sheet, season, True)
+
+    def postpone(
+        self,
+        round_or_battlefield: str,
+        to: Time,
+        *,
+        reason: str,
+        with_later: bool = False,
+        dry_run: bool = False,
+    ) -> Correction:
+        """`to` is the new start. `with_later` moves the island's later rounds by as much."""
+        terms, start = Terms(reason, None, dry_run), self._handle.moment(to)
+        return self._correct(commands.postponing.postpone, terms, round_or_battlefield, start, with_later)
+
+    def postpone_season(self, season: int, month: str, *, reason: str, dry_run: bool = False) -> Correction:
+        return self._correct(commands.postponing.postpone_season, Terms(reason, None, dry_run), season, month)
+
+    def acknowledge(self, consumer: str, cursor: str) -> Outcome:
+        """`consumer` has paid every grant up to and including the one with this cursor."""
+        return self._handle.write(commands.collecting.acknowledge, consumer, cursor)
+
+    def replay(self) -> Outcome:
+        """Rebuild every projection from the events."""
+        with self._handle.runner.writing() as tx:
+            outcome = commands.replay.replay(tx)
+            tx.commit()
+        return outcome
+
+    def _correct(self, command: Callable[..., Correction], terms: Terms, *args: Any) -> Correction:
+        return (self._handle.try_out if terms.dry_run else self._handle.write)(command, *args, terms=terms)

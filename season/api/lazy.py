@@ -1,0 +1,33 @@
+"""Commands and file readers, imported on first use, so that a process that only reads starts sooner."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import season.commands.clock
+    import season.commands.clubs
+    import season.commands.collecting
+    import season.commands.corrections
+    import season.commands.members
+    import season.commands.past
+    import season.commands.planning
+    import season.commands.postponing
+    import season.commands.replay
+    import season.commands.results
+    import season.commands.signups
+    import season.files.imports
+    import season.files.rulebook  # noqa: F401
+    from season import commands, files
+else:
+
+    class _Package:
+        def __init__(self, name: str) -> None:
+            self._name = name
+
+        def __getattr__(self, module: str) -> ModuleType:
+            return import_module(f"{self._name}.{module}")
+
+    commands, files = _Package("season.commands"), _Package("season.files")
+
+__all__ = ["commands", "files"]

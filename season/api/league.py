@@ -1,0 +1,131 @@
+"""Making and opening leagues."""
+
+import os
+import secrets
+from dataclasses import replace
+from datetime import UTC
+from typing import Self
+
+from sqlalchemy import Connection, MetaData, select
+
+from domain.league.league import LeagueCreated
+from domain.text import checked
+from season.api.commands import Commands
+from season.api.handle import Handle, Time, check_range, moment_in
+from season.api.lazy import commands, files
+from season.files.source import Source
+from season.projections.seasons import league
+from season.store.database import Database
+from season.store.errors import LeagueExists, NoLeague
+from season.store.format import FORMAT, migrate, stored_format
+from season.transaction import Clock, Progress, real_time
+
+Location = str | os.PathLike[str]
+"""A SQLite file, or a PostgreSQL URL."""
+
+
+class League(Commands):
+    """An open league. It may be shared between threads, and any number of processes may open the same one."""
+
+    def acting(self, *, actor: str | None = None, retry_key: str | None = None) -> "League":
+        """The same league, whose commands are recorded as caused by `actor`.
+
+        A command that is sent again under its `retry_key` is not done again, and gets its first answer.
+        """
+        actor = self._handle.actor if actor is None else checked(actor, "the actor")
+        key = None if retry_key is None else checked(retry_key, "the retry key")
+        return League(replace(self._handle, actor=actor, retry_key=key))
+
+    def close(self) -> None:
+        self._handle.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open(location: Location, *, clock: Clock = real_time, progress: Progress | None = None) -> League:
+    """Open a league, bringing one that an earlier version stored up to this one's format.
+
+    `clock` stands in for the real clock, and `progress` is told of long work.
+    """
+    handle = Handle(Database(location), clock, progress)
+    try:
+        with handle.database.reading() as db:
+            found = stored_format(db, handle.database.name)
+        if not found:
+            raise NoLeague(f"there is no league at {handle.database.name}; make one with `season init`")
+        if found < FORMAT:
+            with handle.runner.writing() as tx:
+                migrate(tx.db)
+                commands.replay.replay(tx, reshape=True)
+                tx.commit()
+    except BaseException:
+        handle.database.close()
+        raise
+    return League(handle)
+
+
+def create(
+    location: Location,
+    *,
+    rules: Source = "grand-line",
+    timezone: str | None = None,
+    first_season: int | None = None,
+    seed: int | None = None,
+    manual_clock: Time | None = None,
+    clock: Clock = real_time,
+    progress: Progress | None = None,
+) -> League:
+    """Make a league. With `manual_clock` it starts at that time and moves only when it is advanced."""
+    return found(location, rules, timezone, first_season, seed, manual_clock, clock, progress, demo=False)
+
+
+def found(
+    location: Location,
+    rules: Source,
+    timezone: str | None,
+    first_season: int | None,
+    seed: int | None,
+    manual_clock: Time | None,
+    clock: Clock,
+    progress: Progress | None,
+    *,
+    demo: bool,
+) -> League:
+    """A demo takes the place of an earlier demo, and of nothing else."""
+    book = files.rulebook.load_rulebook(rules)
+    zone = files.rulebook.find_zone(timezone or book.timezone)
+    check_range(1, 10**6, first_season=first_season)
+    check_range(-(2**63), 2**64, seed=seed)
+    created = LeagueCreated(
+        timezone=zone.key,
+        seed=secrets.randbits(63) if seed is None else seed,
+        first_season=first_season or book.first_season,
+        manual_clock=manual_clock is not None,
+        demo=demo,
+    )
+    if not book.islands_in(created.first_season):
+        raise commands.planning.BadRulebook(f"{book.name!r} has no island in season {created.first_season}")
+    at = clock().astimezone(UTC) if manual_clock is None else moment_in(zone, manual_clock)
+    handle = Handle(Database(location, create=True), clock, progress)
+    try:
+        with handle.runner.founding(lambda db: _make_room(db, handle.database.name, demo)) as tx:
+            commands.clock.found(tx, created, book, at)
+    except BaseException:
+        handle.database.close()
+        raise
+    return League(handle)
+
+
+def _make_room(db: Connection, name: str, demo: bool) -> None:
+    if not stored_format(db, name):
+        return
+    if not demo or not db.execute(select(league.c.demo & league.c.manual_clock)).scalar():
+        what = "a league that is not a demo" if demo else "a league"
+        raise LeagueExists(f"{name} already holds {what}, which is never overwritten; name another with --db")
+    everything = MetaData()
+    everything.reflect(db)
+    everything.drop_all(db)

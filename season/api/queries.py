@@ -1,0 +1,173 @@
+"""What a league can be asked. Reading writes nothing. A club may be given by its id, or by its name if unique."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from domain.league.rulebook import Rulebook
+from season import rows
+from season.answers import Health
+from season.api.handle import Handle, Time, check_range
+from season.queries import battlefields, calendar, clubs, history, ledger, lookup, standings, status
+
+
+class Queries:
+    def __init__(self, handle: Handle) -> None:
+        self._handle = handle
+
+    def about(self) -> rows.About:
+        return self._handle.read(calendar.about)
+
+    def rulebook(self, season: int | None = None) -> Rulebook:
+        """A season's rulebook; by default the newest."""
+        return self._handle.read(
+            lambda tx: lookup.rulebook(
+                tx, None if season is None else lookup.find_seasons(tx, season)[0].rulebook
+            )
+        )
+
+    def seasons(self) -> list[rows.SeasonRow]:
+        return self._handle.read(calendar.seasons)
+
+    def islands(self, *, season: int | None = None) -> list[rows.IslandRow]:
+        """Highest first; by default those of the open season, else of the next."""
+        return self._handle.read(calendar.islands, season)
+
+    def calendar(self, *, season: int | None = None, island: str | None = None) -> list[rows.RoundRow]:
+        return self._handle.read(calendar.calendar, season, island)
+
+    def club(self, club: str) -> rows.ClubRow:
+        return self._handle.read(clubs.one, club)
+
+    def clubs(
+        self,
+        *,
+        island: str | None = None,
+        search: str | None = None,
+        disbanded: bool = False,
+        after: str | None = None,
+        limit: int | None = None,
+    ) -> list[rows.ClubRow]:
+        """By id, starting `after` one. `search` is a part of an id or name; `disbanded` adds those clubs."""
+        check_range(1, limit=limit)
+        return self._handle.read(clubs.listing, island, search, disbanded, after, limit)
+
+    def names(self, ids: Iterable[str]) -> dict[str, str]:
+        """The names of clubs, by id."""
+        return self._handle.read(clubs.names, ids)
+
+    def members(self, club: str | None = None) -> list[rows.MemberRow]:
+        return self._handle.read(clubs.members_of, club)
+
+    def roster(self, club: str, *, locked_for: str | None = None) -> list[rows.MemberRow]:
+        """Today's roster, or the one that was locked for a round or battlefield."""
+        return self._handle.read(clubs.roster, club, locked_for)
+
+    def status(self, club: str) -> rows.Status:
+        """When does this club play? Its unfinished battlefield, else its next round, else why it has none."""
+        return self._handle.read(status.status, club)
+
+    def fixture(self, battlefield: str) -> rows.FixtureRow:
+        return self._handle.read(battlefields.fixture, battlefield)
+
+    def fixtures(
+        self,
+        *,
+        season: int | None = None,
+        island: str | None = None,
+        week: int | None = None,
+        club: str | None = None,
+        open: bool = False,
+    ) -> list[rows.FixtureRow]:
+        """With `open`, those that are drawn and still need a result."""
+        return self._handle.read(battlefields.fixtures, season, island, week, club, open)
+
+    def result_sheet(self, *, island: str | None = None, week: int | None = None) -> list[rows.SheetRow]:
+        """A blank line for each club of each open battlefield."""
+        return self._handle.read(battlefields.result_sheet, None, island, week)
+
+    def results(
+        self,
+        *,
+        season: int | None = None,
+        island: str | None = None,
+        week: int | None = None,
+        club: str | None = None,
+        battlefield: str | None = None,
+    ) -> list[rows.ResultRow]:
+        return self._handle.read(battlefields.results, season, island, week, club, battlefield)
+
+    def rankings(self, battlefield: str) -> list[rows.Ranking]:
+        return self._handle.read(battlefields.rankings, battlefield)
+
+    def bracket(self, *, season: int | None = None, island: str | None = None) -> list[rows.BracketRow]:
+        """The rounds that put clubs out; by default in the season that `standings` shows."""
+        return self._handle.read(battlefields.bracket, season, island)
+
+    def standings(
+        self,
+        *,
+        island: str | None = None,
+        season: int | None = None,
+        as_of: Time | None = None,
+        around: str | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> list[rows.Standing]:
+        """By default every island of the latest season that has a result, else of the current one.
+
+        `offset` and `limit` count within each island. `around` gives the rows on either side of one club.
+        """
+        check_range(0, offset=offset)
+        check_range(1, limit=limit)
+        then = None if as_of is None else self._handle.moment(as_of)
+        return self._handle.read(standings.listing, island, season, then, around, offset, limit)
+
+    def moves(self, *, season: int | None = None, club: str | None = None) -> list[rows.MoveRow]:
+        return self._handle.read(standings.moves, season, club)
+
+    def rewards(
+        self,
+        *,
+        season: int | None = None,
+        club: str | None = None,
+        after: str | None = None,
+        limit: int | None = None,
+    ) -> list[rows.RewardRow]:
+        """The ledger in the order of granting, starting `after` a row's cursor."""
+        check_range(1, limit=limit)
+        return self._handle.read(ledger.rewards, season, club, after, limit)
+
+    def collect(self, consumer: str, *, limit: int = 1_000) -> list[rows.RewardRow]:
+        """The first grants that `consumer` has not acknowledged. They come again until it does."""
+        check_range(1, limit=limit)
+        return self._handle.read(ledger.uncollected, consumer, limit)
+
+    def history(
+        self,
+        *,
+        club: str | None = None,
+        season: int | None = None,
+        start: int = 1,
+        limit: int | None = None,
+        public: bool = False,
+    ) -> list[rows.HistoryRow]:
+        """Events from position `start`. `public` leaves out what players must not see, such as seeds."""
+        check_range(0, start=start)
+        check_range(1, limit=limit)
+        return self._handle.read(history.history, club, season, start, limit, public)
+
+    def steps_due(self) -> bool:
+        """Whether the calendar is ahead of what has been done, so that answers may be behind it."""
+        return self._handle.read(lambda tx: tx.steps_due)
+
+    def health(self, *, patience: timedelta = timedelta(minutes=1)) -> Health:
+        """What is next, overdue or late. A step counts as waiting once it has been due for `patience`."""
+        from season.health import health
+
+        return self._handle.read(health, patience)
+
+    def check_replay(self) -> list[str]:
+        """How the tables differ from a rebuild out of the events; empty if they are the same."""
+        from season.commands.replay import differences
+
+        return self._handle.read(differences)

@@ -1,0 +1,83 @@
+"""What every command shares: the league that --db names, progress, and messages on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import season
+from domain.text import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+
+@dataclass
+class Globals:
+    db: str = "season.db"
+    actor: str = "cli"
+    retry_key: str | None = None
+
+
+GLOBALS = Globals()
+
+
+def say(message: str) -> None:
+    """A message for a person. Data goes to standard output, and this does not."""
+    progress.stop()
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+class _Progress:
+    """A bar on a terminal; elsewhere a line for each quarter of work that is large."""
+
+    def __init__(self) -> None:
+        self._bar: Progress | None = None
+        self._task: TaskID | None = None
+        self._last: tuple[str, int] | None = None
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if not sys.stderr.isatty():
+            quarter = task, 4 * done // max(1, total)
+            if quarter != self._last and (total >= 5_000 or task == "Playing"):
+                print(f"{printable(task)}: {done:,} of {total:,}", file=sys.stderr)
+            self._last = quarter
+            return
+        if self._bar is None or self._task is None:
+            from rich.console import Console
+            from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+            columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+            self._bar = Progress(
+                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+            )
+            self._task = self._bar.add_task(task)
+            self._bar.start()
+        self._bar.update(self._task, description=printable(task), completed=done, total=total)
+
+    def stop(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
+
+
+progress = _Progress()
+
+
+@contextmanager
+def writing() -> Iterator["season.League"]:
+    with season.open(GLOBALS.db, progress=progress) as league:
+        yield league.acting(actor=GLOBALS.actor, retry_key=GLOBALS.retry_key)
+
+
+@contextmanager
+def reading() -> Iterator["season.League"]:
+    with season.open(GLOBALS.db, progress=progress) as league:
+        yield league
+        if league.steps_due():
+            say("Steps are due, so this may be behind the calendar: `season advance` does them.")
+
+
+def report(outcome: "season.Outcome") -> None:
+    say("\n  ".join([outcome.summary[:1].upper() + outcome.summary[1:] + ".", *outcome.notes]))

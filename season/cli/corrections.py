@@ -1,0 +1,159 @@
+"""Corrections. History is never edited: each is a new event with a reason."""
+
+from typing import Annotated, Literal
+
+import typer
+
+import season as api
+from domain.amounts import amount
+from season.cli import context
+from season.cli.context import say, writing
+from season.cli.options import Club, Decimals, Encoding, File, SheetName, read_options
+from season.cli.output import print_table
+
+app = typer.Typer()
+PANEL = "Correct it"
+_PUBLISHED = "If it changes a draw, cut or move that is published"
+_TABLE_ROWS = 30
+
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the history.")]
+InSeason = Annotated[
+    int | None, typer.Option(metavar="N", help="By default the open season, else the latest.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what it would change.")]
+Keep = Annotated[bool, typer.Option("--keep", help="Let that stand.", rich_help_panel=_PUBLISHED)]
+Redo = Annotated[bool, typer.Option("--redo", help="Do that again.", rich_help_panel=_PUBLISHED)]
+RedoUnplayed = Annotated[
+    bool,
+    typer.Option(
+        "--redo-unplayed", help="Redo what still can be; keep the rest.", rich_help_panel=_PUBLISHED
+    ),
+]
+
+
+def choice(
+    keep: bool, redo: bool, redo_unplayed: bool = False
+) -> Literal["keep", "redo", "redo-unplayed"] | None:
+    if keep + redo + redo_unplayed > 1:
+        raise typer.BadParameter("give only one of --keep, --redo and --redo-unplayed")
+    return "keep" if keep else "redo" if redo else "redo-unplayed" if redo_unplayed else None
+
+
+def report(done: "api.Correction", dry_run: bool) -> None:
+    changes = [*done.table[:_TABLE_ROWS], *done.published]
+    if changes:
+        print_table(
+            ["what", "club", "was", "by the rules"], [[c.what, c.club, c.before, c.after] for c in changes]
+        )
+    if len(done.table) > _TABLE_ROWS:
+        say(f"{len(done.table) - _TABLE_ROWS:,} more rows of the table change.")
+    context.report(done)
+    if done.ledger_entries:
+        say(f"  reward entries, reversals included: {done.ledger_entries:,}")
+    if dry_run:
+        say("That was a dry run: nothing was changed.")
+
+
+@app.command(rich_help_panel=PANEL)
+def amend(
+    file: File,
+    reason: Reason,
+    dry_run: DryRun = False,
+    keep: Keep = False,
+    redo: Redo = False,
+    redo_unplayed: RedoUnplayed = False,
+    encoding: Encoding = None,
+    decimal: Decimals = None,
+    sheet: SheetName = None,
+) -> None:
+    """Replace results. The columns are those of `import results`."""
+    published, options = choice(keep, redo, redo_unplayed), read_options(encoding, decimal, sheet)
+    with writing() as league:
+        report(
+            league.amend(file, reason=reason, published=published, dry_run=dry_run, options=options), dry_run
+        )
+
+
+@app.command(rich_help_panel=PANEL)
+def void(
+    battlefields: list[str],
+    reason: Reason,
+    dry_run: DryRun = False,
+    keep: Keep = False,
+    redo: Redo = False,
+    redo_unplayed: RedoUnplayed = False,
+) -> None:
+    """Make battlefields count for nobody."""
+    published = choice(keep, redo, redo_unplayed)
+    with writing() as league:
+        report(league.void(*battlefields, reason=reason, published=published, dry_run=dry_run), dry_run)
+
+
+@app.command(rich_help_panel=PANEL)
+def disqualify(
+    club: Club,
+    reason: Reason,
+    battlefields: Annotated[
+        list[str] | None, typer.Argument(help="By default all of its season so far.")
+    ] = None,
+    season: InSeason = None,
+    dry_run: DryRun = False,
+    keep: Keep = False,
+    redo: Redo = False,
+    redo_unplayed: RedoUnplayed = False,
+) -> None:
+    """Take a club's places away; those behind it move up."""
+    published, where = choice(keep, redo, redo_unplayed), battlefields or ()
+    with writing() as league:
+        done = league.disqualify(
+            club, *where, reason=reason, season=season, published=published, dry_run=dry_run
+        )
+    report(done, dry_run)
+
+
+# A deduction such as -3 would otherwise be taken for an option.
+@app.command(rich_help_panel=PANEL, context_settings={"ignore_unknown_options": True})
+def adjust(
+    club: Club,
+    points: Annotated[str, typer.Argument(help="Such as 2, -3 or 0.5.")],
+    reason: Reason,
+    season: InSeason = None,
+    dry_run: DryRun = False,
+    keep: Keep = False,
+    redo: Redo = False,
+    redo_unplayed: RedoUnplayed = False,
+) -> None:
+    """Add or deduct points. Every call counts: give a --retry-key where it might be sent twice."""
+    published, number = choice(keep, redo, redo_unplayed), amount(points, "points")
+    with writing() as league:
+        report(
+            league.adjust(club, number, reason=reason, season=season, published=published, dry_run=dry_run),
+            dry_run,
+        )
+
+
+@app.command(rich_help_panel=PANEL)
+def postpone(
+    to: Annotated[
+        str, typer.Option(metavar="TIME", help="The new start; for a season, the month as YYYY-MM.")
+    ],
+    reason: Reason,
+    what: Annotated[str | None, typer.Argument(metavar="[ROUND_OR_BATTLEFIELD]")] = None,
+    season: Annotated[int | None, typer.Option(metavar="N", help="Move this whole season instead.")] = None,
+    with_later: Annotated[
+        bool, typer.Option("--with-later", help="Move the island's later rounds as much.")
+    ] = False,
+    dry_run: DryRun = False,
+    keep: Annotated[bool, typer.Option("--keep", hidden=True)] = False,
+    redo: Annotated[bool, typer.Option("--redo", hidden=True)] = False,
+) -> None:
+    """Give a round, a battlefield or a whole season a later date."""
+    # Taken as by every correction, though a new date changes no draw, cut or move.
+    choice(keep, redo)
+    if (what is None) == (season is None):
+        raise typer.BadParameter("name a round or battlefield, or give --season")
+    with writing() as league:
+        if what is not None:
+            report(league.postpone(what, to, reason=reason, with_later=with_later, dry_run=dry_run), dry_run)
+        elif season is not None:
+            report(league.postpone_season(season, to, reason=reason, dry_run=dry_run), dry_run)

@@ -1,0 +1,93 @@
+"""`season import`: each is all or nothing, and importing the same file again changes nothing."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from season.cli import corrections
+from season.cli.context import report, writing
+from season.cli.options import Dates, Decimals, Encoding, File, SheetName, read_options
+
+app = typer.Typer()
+imports = typer.Typer(
+    help="Import clubs, members, results, figures, adjustments or a past season.", no_args_is_help=True
+)
+app.add_typer(imports, name="import", rich_help_panel="Run a league")
+
+
+@imports.command()
+def clubs(file: File, encoding: Encoding = None, sheet: SheetName = None) -> None:
+    """Columns: club, and optionally name, region, island, auto_signup."""
+    with writing() as league:
+        report(league.import_clubs(file, options=read_options(encoding, None, sheet)))
+
+
+@imports.command()
+def members(file: File, encoding: Encoding = None, decimal: Decimals = None, sheet: SheetName = None) -> None:
+    """Columns: club, member, and optionally name, power."""
+    with writing() as league:
+        report(league.import_members(file, options=read_options(encoding, decimal, sheet)))
+
+
+@imports.command()
+def results(
+    file: File,
+    figures: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Members' figures that go with them.")
+    ] = None,
+    encoding: Encoding = None,
+    decimal: Decimals = None,
+    sheet: SheetName = None,
+) -> None:
+    """Columns: battlefield, club, score, and optionally place, status. `season sheet` makes a blank one."""
+    with writing() as league:
+        report(league.import_results(file, figures=figures, options=read_options(encoding, decimal, sheet)))
+
+
+@imports.command()
+def figures(
+    file: File,
+    reason: Annotated[str | None, typer.Option(help="Needed to replace earlier figures.")] = None,
+    encoding: Encoding = None,
+    decimal: Decimals = None,
+    sheet: SheetName = None,
+) -> None:
+    """Columns: battlefield, member, and any of club, kills, deaths, sieges, revivals, score."""
+    with writing() as league:
+        report(league.import_figures(file, reason=reason, options=read_options(encoding, decimal, sheet)))
+
+
+@imports.command()
+def history(
+    file: File,
+    encoding: Encoding = None,
+    dates: Dates = None,
+    decimal: Decimals = None,
+    sheet: SheetName = None,
+) -> None:
+    """One past season. Columns: round, date, club, place, and optionally score, bonus, battlefield;
+    or home, away, home_score, away_score, and optionally date."""
+    with writing() as league:
+        report(league.import_history(file, options=read_options(encoding, decimal, sheet, dates)))
+
+
+@imports.command()
+def adjustments(
+    file: File,
+    season: corrections.InSeason = None,
+    dry_run: corrections.DryRun = False,
+    keep: corrections.Keep = False,
+    redo: corrections.Redo = False,
+    redo_unplayed: corrections.RedoUnplayed = False,
+    encoding: Encoding = None,
+    decimal: Decimals = None,
+    sheet: SheetName = None,
+) -> None:
+    """Columns: club, points, reason."""
+    published, options = corrections.choice(keep, redo, redo_unplayed), read_options(encoding, decimal, sheet)
+    with writing() as league:
+        done = league.import_adjustments(
+            file, season=season, published=published, dry_run=dry_run, options=options
+        )
+    corrections.report(done, dry_run)

@@ -1,0 +1,130 @@
+"""Making a league, and moving it through time."""
+
+import logging
+from typing import Annotated
+
+import typer
+
+import season
+from domain.text import counted
+from season.cli.context import GLOBALS, progress, reading, report, say, writing
+from season.cli.output import Format, FormatOption, OutputOption, print_record, show
+
+app = typer.Typer()
+clock = typer.Typer(help="Show the league's clock, or go live.")
+PANEL = "Run a league"
+
+
+@app.command(rich_help_panel=PANEL)
+def init(
+    rules: Annotated[
+        str, typer.Option(metavar="NAME_OR_FILE", help="See `season rules list`.")
+    ] = "grand-line",
+    timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="By default the rulebook's.")] = None,
+    first_season: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="By default the rulebook's.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="For draws that can be repeated.")] = None,
+    manual_clock: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Start at TIME, and move only by `advance --to`.")
+    ] = None,
+) -> None:
+    """Make a league."""
+    with season.create(
+        GLOBALS.db,
+        rules=rules,
+        timezone=timezone,
+        first_season=first_season,
+        seed=seed,
+        manual_clock=manual_clock,
+    ) as league:
+        about = league.about()
+    now = about.now.isoformat(timespec="seconds")
+    say(f"Made a {about.rules} league in {about.timezone}; its {about.clock} clock shows {now}.")
+    say("Next: `season import clubs FILE`, then `season schedule YYYY-MM`.")
+
+
+@app.command(rich_help_panel=PANEL)
+def schedule(
+    month: Annotated[str, typer.Argument(metavar="YYYY-MM")],
+    months: Annotated[int, typer.Option(metavar="K", min=1, help="How many seasons.")] = 1,
+) -> None:
+    """Schedule seasons. Saying it twice changes nothing."""
+    with writing() as league:
+        report(league.schedule(month, months=months))
+
+
+@app.command(rich_help_panel=PANEL)
+def advance(
+    to: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Turn a manual clock to this time first.")
+    ] = None,
+    format_: FormatOption = Format.table,
+) -> None:
+    """Do everything that is due, in order, and say what waits."""
+    # The steps are the answer here, so they are not logged as well.
+    logging.getLogger("season").setLevel(logging.WARNING)
+    with writing() as league:
+        result = league.advance(to)
+    show(season.Done, result.done, format_, empty="Nothing was due.")
+    for waiting in result.waiting:
+        say(f"{waiting.subject} is {waiting.state}: {waiting.detail}")
+    now = result.now.isoformat(timespec="seconds")
+    if result.next_due:
+        say(f"It is {now}. Next: {result.next_step} at {result.next_due.isoformat(timespec='seconds')}.")
+    else:
+        say(
+            f"It is {now}."
+            + ("" if result.waiting else " Nothing is scheduled: `season schedule YYYY-MM` adds a season.")
+        )
+    if any(waiting.state == "failed" for waiting in result.waiting):
+        raise typer.Exit(1)
+
+
+@app.command(rich_help_panel=PANEL)
+def replay(
+    check: Annotated[bool, typer.Option("--check", help="Only compare; exit 1 on a difference.")] = False,
+) -> None:
+    """Rebuild every table from the events."""
+    with season.open(GLOBALS.db, progress=progress) as league:
+        if not check:
+            report(league.replay())
+        elif differences := league.check_replay():
+            say(
+                "\n".join([*differences, "The tables differ from the events: `season replay` rebuilds them."])
+            )
+            raise typer.Exit(1)
+        else:
+            say(f"Every table equals its rebuild from {counted(league.about().events, 'event')}.")
+
+
+@app.command(rich_help_panel=PANEL)
+def about(format_: FormatOption = Format.table, output: OutputOption = None) -> None:
+    """The league's rulebook, clock, season and size."""
+    with reading() as league:
+        show(
+            season.About,
+            [league.about()],
+            format_,
+            output,
+            empty="",
+            table=lambda rows: print_record(rows[0]),
+        )
+
+
+@clock.callback(invoke_without_command=True)
+def show_clock(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        with reading() as league:
+            about = league.about()
+            print(about.now.isoformat(timespec="seconds"), about.clock)
+
+
+@clock.command()
+def real() -> None:
+    """Leave the manual clock for the real one, for good."""
+    with writing() as league:
+        report(league.go_live())
+
+
+app.add_typer(clock, name="clock", rich_help_panel=PANEL)

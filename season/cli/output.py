@@ -1,0 +1,142 @@
+"""Listings: a table for people, JSON and CSV for programs, CSV and xlsx files for spreadsheets."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, fields, is_dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from enum import StrEnum
+from itertools import chain
+from operator import attrgetter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from domain.text import printable
+from season.cli.context import progress, say
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print it.")]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Save it as a .csv or .xlsx file, for a spreadsheet.")
+]
+_COLOURS = {"▲": "32", "▼": "31"}
+
+
+def show(
+    kind: type[Any],
+    rows: Iterable[Any],
+    format_: Format,
+    output: Path | None = None,
+    *,
+    empty: str,
+    columns: str = "",
+    table: Callable[[list[Any]], None] | None = None,
+) -> None:
+    """Print dataclasses of one `kind`. People get the `columns` named, or whatever `table` prints.
+
+    `empty` says what to do next when there are no rows.
+    """
+    names = [field.name for field in fields(kind)]
+    headers, rest = [name.rstrip("_") for name in names], iter(rows)
+    first = next(rest, None)
+    progress.stop()
+    rows = [] if first is None else chain([first], rest)
+    cells = map(attrgetter(*names), rows)
+    if output:
+        from season.files.exports import export
+
+        export(headers, cells, output)
+        say(f"Saved {output}.")
+    elif format_ == Format.csv:
+        from season.files.exports import write_csv
+
+        write_csv(headers, cells, sys.stdout)
+    elif format_ != Format.table:
+        _print_json((dict(zip(headers, row, strict=True)) for row in cells), lines=format_ == Format.jsonl)
+    elif first is not None and table:
+        table(list(rows))
+    elif first is not None:
+        shown = columns.split() or names
+        print_table(
+            [name.rstrip("_") for name in shown], [[getattr(row, name) for name in shown] for row in rows]
+        )
+    if first is None:
+        say(empty)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+to_json = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
+
+
+def _print_json(objects: Iterable[dict[str, Any]], *, lines: bool) -> None:
+    count = 0
+    for count, item in enumerate(objects, 1):
+        sys.stdout.write(f"{to_json(item)}\n" if lines else f"{'[' if count == 1 else ','}\n{to_json(item)}")
+    if not lines:
+        print("\n]" if count else "[]")
+
+
+def _text(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="seconds" if value.second else "minutes")
+    if isinstance(value, tuple | list):
+        return " ".join(map(_text, value))
+    return printable(f"{value:f}" if isinstance(value, Decimal) else str(value))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def print_table(headers: Sequence[str], rows: Sequence[Sequence[object]], title: str | None = None) -> None:
+    """Numbers to the right, and Chinese two cells wide. Rich's own table takes seconds for a few thousand rows."""
+    progress.stop()
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    texts = [list(headers), *([_text(cell) for cell in row] for row in rows)]
+    widths = [max(map(_width, column)) for column in zip(*texts, strict=True)]
+    numeric = [any(type(row[i]) in (int, float, Decimal) for row in rows) for i in range(len(headers))]
+    if title:
+        print(f"\x1b[1m{printable(title)}\x1b[0m" if colour else printable(title))
+    for number, row in enumerate(texts):
+        pads = (" " * (width - _width(text)) for text, width in zip(row, widths, strict=True))
+        cells = (
+            pad + text if right else text + pad for text, pad, right in zip(row, pads, numeric, strict=True)
+        )
+        line = "  ".join(cells).rstrip()
+        style = _COLOURS.get(row[-1][:1]) if number else "2"
+        print(f"\x1b[{style}m{line}\x1b[0m" if colour and style else line)
+
+
+def print_record(row: Any) -> None:
+    """One row, down the page, without what it lacks."""
+    pairs = [(field.name, _text(getattr(row, field.name))) for field in fields(row)]
+    width = max(len(name) for name, _ in pairs)
+    print("\n".join(f"{name:{width}}  {text}" for name, text in pairs if text))

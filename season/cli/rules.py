@@ -1,0 +1,62 @@
+"""Rulebooks: list, export, check and use."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import season
+from domain.errors import Refusal
+from domain.text import counted
+from season.cli.context import report, say, writing
+
+app = typer.Typer()
+rules = typer.Typer(help="List, export, check and use rulebooks.", no_args_is_help=True)
+app.add_typer(rules, name="rules", rich_help_panel="Run a league")
+Rules = Annotated[str, typer.Argument(metavar="NAME_OR_FILE")]
+
+
+@rules.command("list")
+def list_() -> None:
+    """The rulebooks that ship."""
+    for name in season.built_in_rulebooks():
+        print(f"{name:20}{season.rulebook_text(name).splitlines()[0].removeprefix('# ')}")
+
+
+@rules.command()
+def export(
+    name: Annotated[str, typer.Argument(help="A rulebook that ships.")] = "grand-line",
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="A new file to save it in.")] = None,
+) -> None:
+    """Print a built-in rulebook, to edit."""
+    text = season.rulebook_text(name)
+    if output is None:
+        print(text, end="")
+        return
+    try:
+        with output.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise Refusal(f"{output} cannot be written: {error.strerror}; name another file") from None
+    say(f"Saved {output}. Edit it, then `season rules check {output}`.")
+
+
+@rules.command()
+def check(source: Rules) -> None:
+    """Report every mistake in a rulebook, with its place."""
+    book = season.load_rulebook(source)
+    stages = sum(len(island.stages) for island in book.islands)
+    say(f"{book.name} is sound: {counted(len(book.islands), 'island')}, {counted(stages, 'stage')}.")
+
+
+@rules.command()
+def use(
+    source: Rules,
+    reason: Annotated[str, typer.Option(help="For the history.")] = "a new rulebook",
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would do.")] = False,
+) -> None:
+    """Adopt a rulebook from the next season that opens."""
+    with writing() as league:
+        report(league.use_rules(source, reason=reason, dry_run=dry_run))
+    if dry_run:
+        say("That was a dry run: nothing was changed.")

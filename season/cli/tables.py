@@ -1,0 +1,117 @@
+"""Standings and brackets, as people read them."""
+
+from functools import partial
+from itertools import groupby
+from typing import Annotated
+
+import typer
+
+import season as api
+from season.cli.context import reading
+from season.cli.options import OfIsland
+from season.cli.output import Format, FormatOption, OutputOption, print_table, show
+
+app = typer.Typer()
+PANEL = "Ask it"
+Season = Annotated[int | None, typer.Option(metavar="N", help="By default the latest that has a result.")]
+
+
+def _mark(row: "api.Standing") -> str:
+    move = {"promotion": f"▲ {row.to}", "relegation": f"▼ {row.to}"}.get(row.zone or "", row.zone)
+    return ", ".join(filter(None, (move, row.cut and f"in {row.cut}")))
+
+
+def _title(book: "api.Rulebook", season: int, island: str) -> str:
+    rules = book.island(island)
+    return " ".join(filter(None, (rules.name or island, rules.name_zh))) + f", season {season}"
+
+
+def print_standings(league: "api.League", rows: list["api.Standing"]) -> None:
+    book = league.rulebook(rows[0].season)
+    for number, (island, group) in enumerate(groupby(rows, lambda row: row.island)):
+        own, rules = list(group), book.island(island)
+        matches = any(stage.head_to_head for stage in rules.stages)
+        names = ["rank", "club", *(["name"] if any(row.name != row.club for row in own) else []), "played"]
+        names += ["wins", "draws", "losses", "score", "against"] if matches else []
+        names += ["score"] if not matches and any(row.score for row in own) else []
+        names += ["points"] if "points" in rules.table else []
+        zones = any(map(_mark, own))
+        cells = [
+            [
+                *(getattr(row, name) for name in names),
+                None if row.behind_on in ("points", "progress") else row.behind_on,
+                *([_mark(row)] if zones else []),
+            ]
+            for row in own
+        ]
+        print(end="\n" if number else "")
+        print_table(
+            [*names, "tie-break", *(["zone"] if zones else [])], cells, _title(book, own[0].season, island)
+        )
+
+
+def print_bracket(rows: list["api.BracketRow"]) -> None:
+    for number, ((island, stage, week), group) in enumerate(
+        groupby(rows, lambda r: (r.island, r.stage, r.week))
+    ):
+        prefix = f"S{rows[0].season}-{island}-"
+        cells = [
+            [
+                r.label or r.battlefield or "bye",
+                r.place,
+                r.club,
+                r.name,
+                r.score,
+                (r.next or "").removeprefix(prefix),
+            ]
+            for r in group
+        ]
+        print(end="\n" if number else "")
+        print_table(
+            ["battlefield", "place", "club", "name", "score", "next"], cells, f"{island} {stage}, week {week}"
+        )
+
+
+@app.command(rich_help_panel=PANEL)
+def standings(
+    island: OfIsland = None,
+    season: Season = None,
+    as_of: Annotated[str | None, typer.Option(metavar="TIME", help="The table as it was then.")] = None,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Only each island's first rows.")
+    ] = None,
+    around: Annotated[
+        str | None, typer.Option(metavar="CLUB", help="Only the rows around this club.")
+    ] = None,
+    format_: FormatOption = Format.table,
+    output: OutputOption = None,
+) -> None:
+    """The tables, with their promotion (▲) and relegation (▼) zones."""
+    with reading() as league:
+        rows = league.standings(island=island, season=season, as_of=as_of, around=around, limit=top)
+        empty = (
+            "No table had begun by then."
+            if as_of
+            else "No table yet: it needs `season import clubs FILE` and `season schedule YYYY-MM`."
+        )
+        show(api.Standing, rows, format_, output, empty=empty, table=partial(print_standings, league))
+
+
+@app.command(rich_help_panel=PANEL)
+def bracket(
+    island: OfIsland = None,
+    season: Season = None,
+    format_: FormatOption = Format.table,
+    output: OutputOption = None,
+) -> None:
+    """The rounds that put clubs out, such as the Golden Palace's, and where each club went next."""
+    with reading() as league:
+        empty = "No knockout round has locked: `season calendar` says when one does."
+        show(
+            api.BracketRow,
+            league.bracket(season=season, island=island),
+            format_,
+            output,
+            empty=empty,
+            table=print_bracket,
+        )

@@ -1,0 +1,64 @@
+"""The league's next steps, worked out from its state: catching up after a stop is the ordinary loop."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import partial
+
+from sqlalchemy import bindparam, select
+
+from domain.league.island import Round
+from season.commands import drawing, grace, locking, seasons, settling
+from season.commands.scope import Scope
+from season.commands.step import Step
+from season.projections.entries import battlefields
+from season.transaction import Reading, Writing
+
+_ACTIONS: dict[str, Callable[[Writing, Scope, Round], str]] = {
+    "open": locking.open_signup,
+    "lock": locking.lock,
+    "draw": drawing.draw,
+    "start": drawing.start,
+    "settle": settling.settle,
+    "expire": grace.expire,
+}
+_FIRST_OPEN = (
+    select(battlefields.c.ends)
+    .where(battlefields.c.round == bindparam("round"), battlefields.c.state == "open")
+    .order_by(battlefields.c.ends)
+    .limit(1)
+)
+
+
+def steps(tx: Reading) -> Iterator[Step]:
+    season = tx.league.open_season
+    if season is None:
+        for waiting in tx.league.waiting_seasons[:1]:
+            run = partial(seasons.open_season, season=waiting.number)
+            yield Step(tx.last_event, "open", f"season {waiting.number}", run)
+        return
+    scopes = Scope.all(tx, season.number)
+    if all(scope.island.finished for scope in scopes):
+        run = partial(seasons.close_season, season=season.number)
+        yield Step(tx.last_event, "close", f"season {season.number}", run)
+    for scope in scopes:
+        for round_ in scope.island.rounds.values():
+            if due := _next(scope, round_):
+                yield Step(due[1], due[0], round_.id, partial(_run, due[0], scope, round_))
+
+
+def _run(action: str, scope: Scope, round_: Round, tx: Writing) -> str:
+    return _ACTIONS[action](tx, scope, round_)
+
+
+def _next(scope: Scope, round_: Round) -> tuple[str, datetime] | None:
+    due = scope.island.next_action(round_)
+    if due is None or due[0] != "settle" or due[1] > scope.tx.present:
+        return due
+    db = scope.tx.db
+    if db.execute(_FIRST_OPEN, {"round": round_.id}).scalar() is None:
+        return due
+    if scope.book.grace is None:
+        return None
+    ends = db.execute(_FIRST_OPEN.where(~battlefields.c.taken), {"round": round_.id}).scalar()
+    deadline = ends and grace.deadline(scope, round_, ends)
+    return ("expire", deadline) if deadline else None

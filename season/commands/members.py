@@ -1,0 +1,83 @@
+"""Members joining, changing clubs and leaving, and clubs picking their rosters."""
+
+from collections import defaultdict
+
+from sqlalchemy import select
+
+from domain.amounts import ZERO, NotAnAmount, amount
+from domain.league.club import Club, Disbanded, Member, UnknownMember
+from domain.text import checked, counted, printable
+from season.answers import Outcome
+from season.commands.faults import Faults
+from season.inputs import MemberInput, Sheet
+from season.projections.clubs import members
+from season.queries.lookup import Directory, Record, find_club
+from season.store.batches import among
+from season.transaction import Writing
+
+
+def _roster_size(tx: Writing) -> int:
+    return tx.league.rules(tx.league.current_number).rosters.size
+
+
+def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
+    faults, directory = Faults(sheet), Directory(tx, {row.club for row in sheet.rows})
+    ids = (printable(str(row.member)) for row in sheet.rows)
+    known = {row.member: row for row in among(tx.db, select(members), members.c.member, ids)}
+    seen: dict[str, MemberInput] = {}
+    coming: dict[str, list[MemberInput]] = defaultdict(list)
+    leaving: dict[str, list[str]] = defaultdict(list)
+    for row in tx.track("Checking members", sheet.rows):
+        with faults.at(row):
+            club, was = directory.find(row.club), known.get(checked(row.member, "member"))
+            if (first := seen.setdefault(row.member, row)) is not row:
+                if first != row:
+                    faults.add(row, f"member {row.member!r} is given twice ({first.where or 'earlier'} too)")
+                continue
+            member = _member(row, was)
+            if club.disbanded:
+                raise Disbanded(club.club)
+            if not was or (was.club, was.name, was.power) != (club.club, member.name, member.power):
+                coming[club.club].append(row)
+                if was and was.club not in (None, club.club):
+                    leaving[was.club].append(row.member)
+    faults.raise_any()
+    size = _roster_size(tx)
+    for aggregate in tx.each(Club, list(leaving | coming), "Importing members"):
+        arrivals = [_member(row, known.get(row.member)) for row in coming.get(aggregate.name, ())]
+        aggregate.change_members(arrivals, leaving.get(aggregate.name, ()), size, tx.now)
+    changed, moved = sum(map(len, coming.values())), sum(map(len, leaving.values()))
+    summary = f"{counted(changed - moved, 'member')} added or updated, {moved:,} transferred"
+    return Outcome(changed, f"{summary}, {len(seen) - changed:,} unchanged")
+
+
+def _member(row: MemberInput, was: Record | None) -> Member:
+    name = checked(row.name, "name") if row.name is not None else was.name if was else row.member
+    power = amount(row.power, "power") if row.power is not None else was.power if was else ZERO
+    if power < 0:
+        raise NotAnAmount(f"power {power} is below 0")
+    return Member(member=row.member, name=name, power=power)
+
+
+def remove_members(tx: Writing, ids: tuple[str, ...]) -> Outcome:
+    query = select(members.c.member, members.c.club)
+    clubs: dict[str, str | None] = dict(among(tx.db, query, members.c.member, map(printable, ids)))
+    leaving: dict[str, list[str]] = defaultdict(list)
+    for member in dict.fromkeys(ids):
+        if member not in clubs:
+            raise UnknownMember(f"there is no member {member!r}; `season members CLUB` lists a club's")
+        if name := clubs[member]:
+            leaving[name].append(member)
+    for club in tx.each(Club, list(leaving), "Removing members"):
+        club.change_members((), leaving[club.name], _roster_size(tx), tx.now)
+    left = sum(map(len, leaving.values()))
+    return Outcome(left, f"{counted(left, 'member')} left")
+
+
+def pick_roster(tx: Writing, name: str, picked: tuple[str, ...]) -> Outcome:
+    club = tx.load(Club, find_club(tx, name).club)
+    club.pick(picked, _roster_size(tx), tx.now)
+    how = "picked" if picked else "its strongest"
+    return Outcome(
+        min(1, tx.save(club)), f"{club.name}'s roster is {counted(len(club.roster), 'member')}, {how}"
+    )

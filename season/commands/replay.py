@@ -1,0 +1,70 @@
+"""Rebuilding every projection from the events, in place or to compare."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection, Table, func, inspect, select
+
+from domain.text import counted
+from season import wiring
+from season.answers import Outcome
+from season.projections.projection import metadata
+from season.store import tables
+from season.store.columns import as_stored
+from season.store.database import Database
+from season.transaction import Reading, Writing
+
+
+def replay(tx: Writing, *, reshape: bool = False) -> Outcome:
+    """`reshape` is for an upgrade, after which the tables may have other columns."""
+    db = tx.db
+    # On PostgreSQL, dropping a table would make its readers wait.
+    if reshape or db.dialect.name == "sqlite":
+        metadata.drop_all(db)
+    metadata.create_all(db)
+    tables.metadata.create_all(db)
+    for table in (*metadata.sorted_tables, tables.snapshots):
+        db.execute(table.delete())
+    events = _project(tx, db)
+    return Outcome(
+        events, f"rebuilt {counted(len(metadata.tables), 'table')} from {counted(events, 'event')}"
+    )
+
+
+def _project(tx: Reading, into: Connection) -> int:
+    head = tx.log.recorder.head()[0]
+    for batch in tx.log.batches():
+        wiring.project(into, batch)
+        tx.report("Replaying", batch[-1].position, head)
+    return head
+
+
+def differences(tx: Reading) -> list[str]:
+    """How the stored tables differ from a rebuild, which is made in a scratch file so that nothing is written."""
+    logged, head = tx.db.execute(select(func.count(), func.max(tables.events.c.position))).one()
+    if logged != head:
+        return [f"events: {counted(head - logged, 'event')} missing from the log; go back to a backup"]
+    with TemporaryDirectory(prefix="season-check-") as folder:
+        scratch = Database(Path(folder, "check.db"), create=True)
+        try:
+            with scratch.writing() as rebuilt:
+                metadata.create_all(rebuilt)
+                _project(tx, rebuilt)
+                stored = inspect(tx.db).get_table_names()
+                missing = [f"{name}: the table is missing" for name in metadata.tables if name not in stored]
+                tables_there = (table for name, table in metadata.tables.items() if name in stored)
+                return missing + [line for table in tables_there for line in _compare(table, tx.db, rebuilt)]
+        finally:
+            scratch.close()
+
+
+def _compare(table: Table, stored: Connection, rebuilt: Connection) -> Iterator[str]:
+    query = select(*map(as_stored, table.c)).order_by(*table.primary_key).execution_options(yield_per=5_000)
+    with stored.execute(query) as have, rebuilt.execute(query) as want:
+        for found, expected in zip_longest(have, want):
+            if found != expected:
+                shown = [dict(row._mapping) if row else "no more rows" for row in (found, expected)]
+                yield f"{table.name}: has {shown[0]} where the events give {shown[1]}"
+                return

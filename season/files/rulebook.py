@@ -1,0 +1,164 @@
+"""Reading a rulebook, built in or from a TOML file, with the line of every fault."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path as File
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from domain.errors import BadInput, NotFound, Problem, Refusal, did_you_mean
+from domain.events import Value
+from domain.league import rulebook_check
+from domain.league.rulebook import Rulebook
+from domain.league.rulebook_check import Fault, Path
+from schedulers import calendar
+from season.files.document import place_of
+from season.files.source import Source, Upload, name_of, read_text
+
+MAX_BYTES = 2**20
+_SHIPPED = files("season") / "data" / "rulebooks"
+
+
+class UnknownRulebook(NotFound):
+    pass
+
+
+class UnknownTimezone(Refusal):
+    pass
+
+
+def built_in_rulebooks() -> list[str]:
+    return sorted(file.name.removesuffix(".toml") for file in _SHIPPED.iterdir())
+
+
+def rulebook_text(name: str) -> str:
+    """A built-in rulebook as its TOML file, to save and edit."""
+    known = built_in_rulebooks()
+    if name not in known:
+        raise UnknownRulebook(
+            f"there is no rulebook {name!r}{did_you_mean(name, known)}; give a file, or one of {', '.join(known)}"
+        )
+    return (_SHIPPED / f"{name}.toml").read_text("utf-8")
+
+
+def find_zone(name: str) -> ZoneInfo:
+    known = available_timezones()
+    if name not in known:
+        raise UnknownTimezone(
+            f"there is no time zone {name!r}{did_you_mean(name, known)}; give one like Europe/Paris"
+        )
+    return ZoneInfo(name)
+
+
+def load_rulebook(source: Source) -> Rulebook:
+    """A built-in rulebook by its name, or a file. Every fault is reported at once, each with its place."""
+    if isinstance(source, str) and (source in built_in_rulebooks() or _is_bare_name(source)):
+        source = Upload(source, rulebook_text(source).encode())
+    name, text = name_of(source), read_text(source, MAX_BYTES)
+    try:
+        book = Rulebook.model_validate(tomllib.loads(text))
+        faults = list(rulebook_check.faults(book)) or list(calendar.faults(book))
+        faults += _zone_faults(book)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(_syntax(name, text, str(error))) from None
+    except ValidationError as error:
+        faults = list(_shape_faults(error))
+    except (RecursionError, ValueError):
+        raise BadInput(Problem(name, "it is nested too deeply, or holds a number that is too long")) from None
+    if faults:
+        lines = _lines(text)
+        raise BadInput(*(Problem(_place(name, lines, path), cause) for path, cause in dict.fromkeys(faults)))
+    return book
+
+
+def _is_bare_name(source: str) -> bool:
+    return bool(re.fullmatch(r"[\w-]{1,100}", source)) and not File(source).exists()
+
+
+def _zone_faults(book: Rulebook) -> Iterator[Fault]:
+    try:
+        find_zone(book.timezone)
+    except UnknownTimezone as error:
+        yield ("timezone",), str(error)
+
+
+def _syntax(name: str, text: str, message: str) -> Problem:
+    found = re.search(r" \(at line (\d+), column \d+\)", message)
+    cause = f"this is not TOML: {(message.replace(found[0], '') if found else message).lower()}"
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    hint = '; text goes in straight quotes (")' if re.search("[“”‘’]", line) else ""
+    return Problem(f"{name}, line {found[1]}" if found else name, cause + hint)
+
+
+def _shape_faults(error: ValidationError) -> Iterator[Fault]:
+    faults = error.errors(include_url=False)
+    # A list whose only item is bad is also called too short, which would mislead.
+    parents = {fault["loc"][:length] for fault in faults for length in range(len(fault["loc"]))}
+    for number, fault in enumerate(faults):
+        if not (fault["type"] == "too_short" and fault["loc"] in parents):
+            yield fault["loc"], _cause(fault, suggest=number < 100)
+
+
+def _cause(fault: ErrorDetails, *, suggest: bool) -> str:
+    if fault["type"] == "extra_forbidden":
+        keys = {
+            key
+            for model in Value.__subclasses__()
+            if "rule" in model.__module__
+            for key in model.model_fields
+        }
+        key = str(fault["loc"][-1])
+        hint = (
+            "; it belongs under another heading"
+            if key in keys
+            else did_you_mean(key, keys if suggest else ())
+        )
+        return f"there is no key {key!r} here{hint}"
+    if fault["type"] == "missing":
+        return "this key is missing"
+    if fault["type"] == "string_pattern_mismatch":
+        return f"{fault['input']!r} cannot be used: an id takes letters, digits, - and _, and a name one line of text"
+    cause = re.sub(r"^(Value error, |Input |String |Tuple )", "", fault["msg"]).replace(
+        "a valid tuple", "a list"
+    )
+    given = fault["input"]
+    return (
+        cause
+        if fault["type"] == "value_error" or isinstance(given, dict | list)
+        else f"{cause}, not {given!r:.60}"
+    )
+
+
+def _lines(text: str) -> dict[Path, int]:
+    """The line of each heading, key and one-line item of a list. Python's TOML reader keeps none."""
+    lines: dict[Path, int] = {}
+    counts: dict[Path, int] = {}
+    table: Path = ()
+    key: Path = ()
+    for number, line in enumerate(text.split("\n"), 1):
+        if heading := re.fullmatch(r"\s*(\[\[?)\s*([\w.-]+)\s*\]\]?\s*(#.*)?\r?", line):
+            *parents, last = heading[2].split(".")
+            table = ()
+            for part in parents:
+                table += (part, counts[*table, part]) if (*table, part) in counts else (part,)
+            table += (last,)
+            if heading[1] == "[[":
+                counts[table] = counts.get(table, -1) + 1
+                table += (counts[table],)
+            lines[table] = number
+        elif assigned := re.match(r"\s*([\w.-]+)\s*=", line):
+            key = (*table, *assigned[1].split("."))
+            lines[key] = number
+        elif line.lstrip().startswith("{"):
+            counts[key] = counts.get(key, -1) + 1
+            lines[*key, counts[key]] = number
+    return lines
+
+
+def _place(name: str, lines: dict[Path, int], path: Path) -> str:
+    line = next((lines[path[:length]] for length in range(len(path), 0, -1) if path[:length] in lines), None)
+    return place_of(f"{name}, line {line}" if line else name, path)

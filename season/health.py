@@ -1,0 +1,57 @@
+"""What comes next, and what is held up."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from sqlalchemy import func, select
+
+from domain.league.island import Phase, Round
+from domain.text import counted
+from season import wiring
+from season.answers import Health, Waiting
+from season.commands.scope import Scope
+from season.projections.entries import battlefields
+from season.projections.rounds import rounds
+from season.transaction import Reading
+
+
+def health(tx: Reading, patience: timedelta) -> Health:
+    """A step counts as waiting once it has been due for `patience`."""
+    steps, season = wiring.steps(tx), tx.league.open_season
+    waiting = [item for scope in (Scope.all(tx, season.number) if season else ()) for item in _held_up(scope)]
+    for step in (step for step in steps if tx.present - step.moment >= patience):
+        detail = f"{step.action} is due; run `season advance`, or start `season scheduler`"
+        waiting.append(Waiting(step.subject, "due", tx.local(step.moment), detail))
+    following = (
+        (tx.local(steps[0].moment), f"{steps[0].action} {steps[0].subject}") if steps else (None, None)
+    )
+    return Health(tx.local(tx.present), *following, tuple(waiting))
+
+
+def _held_up(scope: Scope) -> Iterator[Waiting]:
+    tx = scope.tx
+    for round_ in scope.island.rounds.values():
+        moments, waits = round_.moments, scope.island.waits_for(round_)
+        first = (
+            moments.signup_opens if round_.phase == Phase.PLANNED and moments.signup_opens else moments.locks
+        )
+        if round_.late:
+            cause = tx.db.execute(select(rounds.c.late).where(rounds.c.round == round_.id)).scalar_one()
+            advice = f"`season postpone {round_.id} --to TIME`, or move the whole season"
+            yield Waiting(round_.id, "late", tx.local(moments.starts), f"{cause}; use {advice}")
+        elif Phase.DRAWN <= round_.phase < Phase.SETTLED and moments.ends <= tx.present:
+            yield from _overdue(tx, round_)
+        elif round_.phase < Phase.LOCKED and waits and first <= tx.present:
+            yield Waiting(round_.id, "blocked", tx.local(first), f"waits for {waits[0]}")
+
+
+def _overdue(tx: Reading, round_: Round) -> Iterator[Waiting]:
+    missing = (
+        battlefields.c.round == round_.id,
+        battlefields.c.state == "open",
+        battlefields.c.ends <= tx.present,
+    )
+    count, since = tx.db.execute(select(func.count(), func.min(battlefields.c.ends)).where(*missing)).one()
+    if count:
+        detail = f"{counted(count, 'battlefield')} without a result; `season fixtures --open` lists them"
+        yield Waiting(round_.id, "overdue", tx.local(since), detail)

@@ -1,0 +1,40 @@
+"""The reward ledger. A grant to a whole roster is one row, which points at that version of the roster."""
+
+from sqlalchemy import Column, Index, Integer, Text
+
+from domain.events import Recorded
+from domain.league.rewards import RewardsGranted
+from season.projections.projection import Handlers, table
+from season.store.batches import Writer
+from season.store.columns import Id, Position
+
+grants = table(
+    "grants",
+    [Column("position", Position), Column("number", Integer)],
+    Column("season", Integer),
+    Column("source", Id),
+    Column("revision", Integer),
+    Column("club", Id),
+    Column("member", Id),
+    Column("roster", Integer),
+    Column("item", Text),
+    Column("amount", Position),
+    Column("reverses", Integer),
+    Index("grants_by_source", "source"),
+)
+
+project = Handlers()
+
+
+@project.on(RewardsGranted)
+def _granted(out: Writer, event: RewardsGranted, recorded: Recorded) -> None:
+    for number, grant in enumerate(event.grants):
+        out.insert(
+            grants,
+            position=recorded.position,
+            number=number,
+            season=event.season,
+            source=event.source,
+            revision=event.revision,
+            **vars(grant),
+        )

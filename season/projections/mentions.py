@@ -1,0 +1,29 @@
+"""The index of the history: which events concern which season and club."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Column, Integer, Select, literal, select
+
+from domain.events import Recorded
+from season.projections.projection import table
+from season.projections.seasons import seasons
+from season.store.batches import Writer
+from season.store.columns import Id, Position
+
+# Season 0 holds what belongs to no season, and club "" the season as a whole. The season leads the key so that
+# a league's twentieth season writes to as few pages as its first.
+mentions = table("mentions", [Column("season", Integer), Column("club", Id), Column("position", Position)])
+
+
+def project(out: Writer, batch: Sequence[Recorded]) -> None:
+    for recorded in batch:
+        season = recorded.event.in_season()
+        for club in (*recorded.event.concerns(), *([""] if season else [])):
+            out.insert(mentions, season=season or 0, club=club, position=recorded.position)
+
+
+def positions(season: int | None, club: str | None) -> Select[int]:
+    """The events of a season, of a club, or of a club in a season."""
+    any_season = select(seasons.c.season).union_all(select(literal(0)))
+    in_season = mentions.c.season.in_(any_season) if season is None else mentions.c.season == season
+    return select(mentions.c.position).where(in_season, mentions.c.club == (club or ""))

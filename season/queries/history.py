@@ -1,0 +1,50 @@
+"""The log, whole or as it concerns one season or club."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import select
+
+from season.projections import mentions
+from season.queries.lookup import find_club, find_seasons
+from season.queries.story import tell
+from season.rows import HistoryRow
+from season.store.mapper import decode
+from season.store.tables import events
+from season.transaction import Reading
+
+
+def history(
+    tx: Reading, club: str | None, season: int | None, start: int, limit: int | None, public: bool
+) -> list[HistoryRow]:
+    """With `public`, secrets are left out; an event that is all secret keeps only its position and time."""
+    find_seasons(tx, season)
+    owner = None if club is None else find_club(tx, club).club
+    query = select(events).where(events.c.position >= start).order_by(events.c.position).limit(limit)
+    if season is not None or owner is not None:
+        later = mentions.positions(season, owner).where(mentions.mentions.c.position >= start)
+        query = query.where(events.c.position.in_(later.order_by(mentions.mentions.c.position).limit(limit)))
+    rows = []
+    for row in tx.db.execute(query):
+        event, at = decode(row.topic, row.data), tx.local(row.at)
+        data = event.public() if public else event.model_dump()
+        if data is None:
+            rows.append(HistoryRow(row.position, at, "hidden", {}, "", None))
+        else:
+            kind = event.topic.rpartition(".v")[0]
+            text = tell(event, owner, tx.show) or f"{row.stream}: {kind.partition('.')[2].replace('_', ' ')}"
+            rows.append(
+                HistoryRow(row.position, at, kind, _localised(tx, data), text, None if public else row.actor)
+            )
+    return rows
+
+
+def _localised(tx: Reading, data: dict[str, Any]) -> dict[str, Any]:
+    def local(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: local(item) for key, item in value.items()}
+        if isinstance(value, tuple | list):
+            return [local(item) for item in value]
+        return tx.local(value) if isinstance(value, datetime) and value.tzinfo else value
+
+    return {key: local(value) for key, value in data.items()}

@@ -1,0 +1,116 @@
+"""When do I play? The round that a club's island and results put it in, or why there is none."""
+
+from sqlalchemy import select
+
+from domain.league.island import Phase
+from domain.league.rulebook import Rulebook
+from season.projections import entries
+from season.projections.entries import battlefields, signups
+from season.projections.rounds import rounds
+from season.queries import standings, zones
+from season.queries.calendar import client_fields
+from season.queries.lookup import Record, all_seasons, find_club, rulebook
+from season.rows import Status
+from season.transaction import Reading
+
+
+def status(tx: Reading, name: str) -> Status:
+    club = find_club(tx, name)
+    if club.disbanded:
+        return Status(club.club, None, "disbanded", "the club has disbanded")
+    season = next((row for row in all_seasons(tx) if row.opened and not row.closed), None)
+    if season is None:
+        return Status(
+            club.club, club.island, "closed", "closed: no season is open; `season schedule` adds one"
+        )
+    return _Outlook(tx, club, season.season, rulebook(tx, season.rulebook)).status()
+
+
+class _Outlook:
+    def __init__(self, tx: Reading, club: Record, season: int, book: Rulebook) -> None:
+        self.tx, self.club, self.season, self.book = tx, club, season, book
+        self.rules = book.island(club.island)
+        here = select(rounds).where(rounds.c.season == season, rounds.c.island == club.island)
+        self.rounds = {row.round: row for row in tx.db.execute(here.order_by(rounds.c.starts, rounds.c.week))}
+        self.entries = {e.round: e for e in entries.of_clubs(tx.db, self.rounds, [club.club])}
+
+    def status(self) -> Status:
+        own = battlefields.c.battlefield.in_([entry.battlefield for entry in self.entries.values()])
+        unfinished = (
+            select(battlefields).where(own, battlefields.c.state == "open").order_by(battlefields.c.starts)
+        )
+        if field := self.tx.db.execute(unfinished).first():
+            return self._in(self.rounds[field.round], "drawn", field)
+        sent_to = {entry.onward for entry in self.entries.values()}
+        for round_ in self.rounds.values():
+            if round_.phase == Phase.LOCKED and round_.round in self.entries:
+                return self._in(round_, "locked")
+            if round_.phase < Phase.LOCKED and (answer := self._coming(round_, round_.round in sent_to)):
+                return answer
+        return self._waiting([name for name in self.entries if self._puts_out(name)]) or self._out()
+
+    def _coming(self, round_: Record, sent: bool) -> Status | None:
+        """The answer that a round which has not locked gives, if it is for this club at all."""
+        stage = self.rules.stage(round_.stage)
+        if sent or (round_.follows in self.entries and not round_.fed_by):
+            return self._in(round_, "qualified")
+        if round_.fed_by or round_.follows:
+            return self._waiting([name for name in round_.fed_by if name in self.entries])
+        if stage.cut:
+            own = [name for name in self.entries if stage.cut.of in (None, self.rounds[name].stage)]
+            if not own or (waiting := self._waiting(round_.after)):
+                return waiting if own else None
+            top = standings.part(self.tx, self.season, self.rules, None, 0, zones.depth(self.rules))
+            made = zones.cut_so_far(
+                self.tx, list(self.rounds.values()), stage.cut, [row.tally for row in top]
+            )
+            return self._in(round_, "qualified") if self.club.club in made else None
+        deciding = [
+            n for n in round_.after if n in self.entries and self.rules.stage(self.rounds[n].stage).routes
+        ]
+        if any(self.entries[name].onward for name in deciding):
+            return None
+        return self._waiting(deciding) or self._in(
+            round_, self._signup(round_) if round_.signup_opens else "qualified"
+        )
+
+    def _signup(self, round_: Record) -> str:
+        said = select(signups.c.entered).where(
+            signups.c.round == round_.round, signups.c.club == self.club.club
+        )
+        entered = self.tx.db.execute(said).scalar()
+        if round_.phase < Phase.OPEN:
+            return "signup-later"
+        return "signed-up" if (self.club.auto_signup if entered is None else entered) else "signup-open"
+
+    def _puts_out(self, name: str) -> bool:
+        return self.rules.stage(self.rounds[name].stage).puts_out
+
+    def _waiting(self, names: list[str]) -> Status | None:
+        if unsettled := [name for name in names if self.rounds[name].phase < Phase.SETTLED]:
+            return self._none("waiting", f"waiting for the results of {unsettled[0]}")
+        return None
+
+    def _out(self) -> Status:
+        last = next((name for name, entry in self.entries.items() if entry.out), None)
+        why = f"it went out in {last}" if last else "it has no further round"
+        return self._none("out", f"out: {why} in season {self.season}")
+
+    def _none(self, state: str, reason: str) -> Status:
+        return Status(self.club.club, self.club.island, state, reason, self.season)
+
+    def _in(self, round_: Record, state: str, field: Record | None = None) -> Status:
+        local = self.tx.local
+        return Status(
+            *(self.club.club, self.club.island, state),
+            reason=round_.late and f"the round is late, and waits for a new date: {round_.late}",
+            season=self.season,
+            stage=round_.stage,
+            week=round_.week,
+            round=round_.round,
+            signup_opens=round_.signup_opens and local(round_.signup_opens),
+            locks=local(round_.locks),
+            starts=local((field or round_).starts),
+            battlefield=field and field.battlefield,
+            **client_fields(self.book, round_),
+        )

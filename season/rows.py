@@ -1,0 +1,242 @@
+"""What queries answer. Times are in the league's zone, and points and scores are exact."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    rules: str
+    timezone: str
+    clock: str
+    now: datetime
+    season: int | None
+    """The open season."""
+    clubs: int
+    events: int
+    format: int
+    demo: bool
+
+
+@dataclass(frozen=True, slots=True)
+class IslandRow:
+    season: int
+    island: str
+    name: str
+    name_zh: str
+    theme: str | None
+    clubs: int
+
+
+@dataclass(frozen=True, slots=True)
+class SeasonRow:
+    season: int
+    month: str
+    state: str
+    opened: datetime | None
+    closed: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class RoundRow:
+    season: int
+    island: str
+    stage: str
+    week: int
+    signup_opens: datetime | None
+    locks: datetime
+    draw: datetime
+    entry: datetime
+    starts: datetime
+    ends: datetime
+    round: str
+    state: str
+    """`planned`, `open`, `locked`, `drawn`, `started`, `overdue`, `late` or `settled`."""
+    entrants: int | None
+    client_name: str | None
+    type: int | None
+    map: int | None
+    map_name: str | None
+    theme: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ClubRow:
+    club: str
+    name: str
+    region: str | None
+    island: str | None
+    """None once it has disbanded."""
+    auto_signup: bool
+    roster: int
+    """How many members are on its roster."""
+
+
+@dataclass(frozen=True, slots=True)
+class MemberRow:
+    club: str
+    member: str
+    name: str
+    power: Decimal
+    on_roster: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    club: str
+    island: str | None
+    state: str
+    """With a round: `drawn`, `locked`, `qualified`, `signed-up`, `signup-open` or `signup-later`.
+    Without: `waiting`, `out`, `closed` or `disbanded`."""
+    reason: str | None = None
+    """Why there is no round, or why its round is held up."""
+    season: int | None = None
+    stage: str | None = None
+    week: int | None = None
+    round: str | None = None
+    signup_opens: datetime | None = None
+    locks: datetime | None = None
+    starts: datetime | None = None
+    battlefield: str | None = None
+    client_name: str | None = None
+    type: int | None = None
+    map: int | None = None
+    map_name: str | None = None
+    theme: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FixtureRow:
+    battlefield: str
+    season: int
+    island: str
+    stage: str
+    week: int
+    starts: datetime
+    ends: datetime
+    state: str
+    """`open`, `overdue`, `walkover`, `finished` or `void`."""
+    clubs: tuple[str, ...]
+    round: str
+    label: str | None
+    client_name: str | None
+    type: int | None
+    map: int | None
+    map_name: str | None
+    theme: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ResultRow:
+    battlefield: str
+    season: int
+    island: str
+    stage: str
+    week: int
+    club: str
+    place: int | None
+    score: Decimal | None
+    points: Decimal
+    status: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SheetRow:
+    """A line of the blank result sheet."""
+
+    battlefield: str
+    starts: datetime
+    club: str
+    name: str
+    score: Decimal | None = None
+    place: int | None = None
+    status: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class BracketRow:
+    season: int
+    island: str
+    stage: str
+    week: int
+    battlefield: str | None
+    label: str | None
+    club: str
+    name: str
+    place: int | None
+    score: Decimal | None
+    next: str | None
+    """The round that it goes on to, `out` or `champion`; None until its round settles."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    rank: int
+    member: str
+    name: str
+    club: str
+    kills: int
+    deaths: int
+    sieges: int
+    score: Decimal
+    kills_per_death: Decimal
+    revivals: int
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    season: int
+    island: str
+    rank: int
+    club: str
+    name: str
+    points: Decimal
+    score: Decimal
+    played: int
+    wins: int
+    draws: int
+    losses: int
+    against: Decimal
+    seed: int | None
+    behind_on: str | None
+    """The rule that puts it below the row before."""
+    cut: str | None
+    """The stage for which the table qualifies it."""
+    zone: str | None
+    """`promotion`, `relegation` or `disbanded`; while the season is open, as the table stands."""
+    to: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class MoveRow:
+    season: int
+    club: str
+    from_: str
+    to: str
+    rank: int
+
+
+@dataclass(frozen=True, slots=True)
+class RewardRow:
+    key: str
+    season: int
+    club: str
+    member: str | None
+    item: str
+    amount: int
+    source: str
+    reverses: str | None
+    """The key of the grant that this one takes back."""
+    cursor: str
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryRow:
+    position: int
+    at: datetime
+    type: str
+    data: dict[str, Any]
+    text: str
+    actor: str | None

@@ -1,0 +1,141 @@
+"""The one owner of transactions: due steps first, then the command, and the answer only after the commit."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from threading import RLock
+from typing import TypeVar
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import InterfaceError, OperationalError
+
+from domain.errors import Refusal
+from season import wiring
+from season.answers import Done, Waiting
+from season.commands import grace
+from season.commands.step import Step
+from season.projections.projection import metadata
+from season.retries import Retry
+from season.store.cache import Cache
+from season.store.database import Database
+from season.store.errors import StorageFailure
+from season.store.format import migrate, require_current
+from season.transaction import Clock, Progress, Writing
+
+T = TypeVar("T")
+logger = logging.getLogger("season.steps")
+
+
+@dataclass
+class Steps:
+    """What one call did and failed to do of the agenda."""
+
+    done: list[Done] = field(default_factory=list)
+    failed: dict[tuple[str, str], Waiting] = field(default_factory=dict)
+
+
+class Runner:
+    def __init__(self, database: Database, clock: Clock, progress: Progress | None) -> None:
+        self._database, self._clock, self._progress = database, clock, progress
+        self._cache = Cache()
+        # The database's lock would do for threads too, but the cache is given back after the commit.
+        self._lock = RLock()
+
+    @contextmanager
+    def writing(self) -> Iterator[Writing]:
+        """A transaction that is rolled back unless it is committed."""
+        with self._lock, self._database.writing() as db:
+            require_current(db, self._database.name)
+            tx = Writing(db, self._clock, self._progress, self._cache, wiring.project)
+            try:
+                yield tx
+            finally:
+                tx.abandon()
+
+    @contextmanager
+    def founding(self, make_room: Callable[[Connection], None]) -> Iterator[Writing]:
+        """The transaction that makes a league's tables and its first events: all of them, or none."""
+        self._database.prepare()
+        with self._lock, self._database.writing() as db:
+            make_room(db)
+            migrate(db)
+            metadata.create_all(db)
+            tx = Writing(db, self._clock, self._progress, self._cache, wiring.project)
+            yield tx
+            tx.commit()
+
+    def run(
+        self,
+        command: Callable[[Writing], T],
+        *,
+        actor: str | None = None,
+        retry: Retry[T] | None = None,
+        dry_run: bool = False,
+        steps: Steps | None = None,
+    ) -> T:
+        steps = steps or Steps()
+        while True:
+            with self.writing() as tx:
+                # The command shares its lock and its `now` with the finding that no step is due.
+                if self._step(tx, steps):
+                    continue
+                tx.actor, tx.retry_key = actor, retry and retry.key
+                answer = retry.once(tx, command) if retry else command(tx)
+                if dry_run:
+                    return answer
+                self._commit(tx)
+                break
+        try:
+            if tx.steps_due:
+                self.catch_up(steps)
+        except StorageFailure as failure:
+            # The command is safe, so it is acknowledged. The next writer takes up the steps.
+            logger.error("due steps wait: %s", failure)
+        return answer
+
+    def catch_up(self, steps: Steps, stop: Callable[[], bool] = lambda: False) -> None:
+        """Do every due step, each in a transaction of its own."""
+        while not stop():
+            with self.writing() as tx:
+                if not self._step(tx, steps):
+                    self._commit(tx)
+                    return
+
+    def _step(self, tx: Writing, steps: Steps) -> bool:
+        """Try the earliest due step, if there is one. That uses the transaction up."""
+        grace.note_awake(tx)
+        due = (step for step in wiring.steps(tx) if step.moment <= tx.present) if tx.steps_due else ()
+        step = next((step for step in due if (step.action, step.subject) not in steps.failed), None)
+        if step is None:
+            return False
+        tx.now, tx.actor = max(step.moment, tx.last_event), "calendar"
+        done = self._attempt(tx, step, steps)
+        if done:
+            # `next_due` stays in the past until the agenda is found empty.
+            tx.commit()
+            steps.done.append(done)
+            logger.info("%s %s %s: %s", tx.show(done.at), done.action, done.subject, done.detail)
+        return True
+
+    def _attempt(self, tx: Writing, step: Step, steps: Steps) -> Done | None:
+        at, since = tx.local(tx.now), tx.local(step.moment)
+        try:
+            detail = step.run(tx)
+            tx.flush()
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception as error:
+            # A step that fails holds up only what depends on it. It is reported, and tried again next time.
+            cause = f"{step.action} failed: {error if isinstance(error, Refusal) else repr(error)}"
+            steps.failed[step.action, step.subject] = Waiting(step.subject, "failed", since, cause)
+            logger.error("%s: %s", step.subject, cause, exc_info=not isinstance(error, Refusal))
+            return None
+        return Done(at, step.action, step.subject, detail)
+
+    def _commit(self, tx: Writing) -> None:
+        tx.flush()
+        moments: list[datetime] = [step.moment for step in wiring.steps(tx)]
+        tx.set_time("next_due", moments[0] if moments else None)
+        tx.commit()

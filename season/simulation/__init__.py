@@ -1,0 +1,1 @@
+"""Leagues played with made-up results."""

@@ -1,0 +1,1 @@
+"""Alembic migrations. Each revision is a format version, counted from 1."""

@@ -1,0 +1,245 @@
+"""One transaction on a league: what a command loads from and saves to, and what a query reads."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, TypeVar, cast
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import Connection, Row, select
+
+from domain.aggregate import Aggregate
+from domain.events import Event, Recorded
+from domain.league.league import League
+from season.projections.seasons import league
+from season.store.batches import Writer
+from season.store.cache import Cache
+from season.store.log import Log
+from season.store.tables import settings
+
+A = TypeVar("A", bound=Aggregate)
+T = TypeVar("T")
+Clock = Callable[[], datetime]
+Project = Callable[[Connection, Sequence[Recorded]], None]
+Progress = Callable[[str, int, int], None]
+"""Told of long work: what it is, how much is done, and how much there is."""
+
+# Events are written in batches of about this many, so that a bulk step's memory stays flat.
+_BATCH = 500
+_TIMES = select(settings).where(settings.c.name.in_(["clock", "next_due", "awake", "seen"]))
+
+
+def real_time() -> datetime:
+    return datetime.now(UTC)
+
+
+class Reading:
+    """One consistent view of a league."""
+
+    def __init__(self, db: Connection, clock: Clock, progress: Progress | None = None) -> None:
+        self._db, self._progress = db, progress
+        self.wall_clock = clock
+        self._loaded: dict[str, Aggregate] = {}
+
+    @property
+    def db(self) -> Connection:
+        return self._db
+
+    @cached_property
+    def log(self) -> Log:
+        return Log(self._db)
+
+    @cached_property
+    def about(self) -> Row[*tuple[Any, ...]]:
+        """The league's row: timezone, first_season, manual_clock, demo and rulebook."""
+        return self.db.execute(select(league)).one()
+
+    @cached_property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.about.timezone)
+
+    @cached_property
+    def times(self) -> dict[str, datetime | None]:
+        """The moments that are settings: the manual clock, the next due step, and when the league last ran."""
+        return {
+            name: datetime.fromisoformat(value) if value else None for name, value in self._db.execute(_TIMES)
+        }
+
+    @cached_property
+    def last_event(self) -> datetime:
+        return self.log.recorder.head()[1]
+
+    @cached_property
+    def present(self) -> datetime:
+        """What the league's clock shows. It never shows less than the last event."""
+        shown = self.times.get("clock") if self.about.manual_clock else self.wall_clock().astimezone(UTC)
+        return max(shown or self.last_event, self.last_event)
+
+    @property
+    def steps_due(self) -> bool:
+        due = self.times.get("next_due", self.present)
+        return due is not None and due <= self.present
+
+    @property
+    def league(self) -> League:
+        return self.load(League, "")
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.zone)
+
+    def show(self, moment: datetime) -> str:
+        return self.local(moment).isoformat(timespec="seconds")
+
+    def setting(self, name: str) -> str | None:
+        return self._db.execute(select(settings.c.value).where(settings.c.name == name)).scalar()
+
+    def load(self, kind: type[A], name: str) -> A:
+        """The aggregate, the same object each time; a blank one if nothing has happened to it."""
+        return self.load_many(kind, [name])[0]
+
+    def load_many(self, kind: type[A], names: Iterable[str]) -> list[A]:
+        streams = [(name, f"{kind.kind}/{name}") for name in names]
+        if missing := [name for name, stream in streams if stream not in self._loaded]:
+            self._loaded.update((aggregate.id, aggregate) for aggregate in self._fetch(kind, missing))
+        return [cast(A, self._loaded[stream]) for _, stream in streams]
+
+    def _fetch(self, kind: type[A], names: list[str]) -> list[A]:
+        return self.log.load(kind, names)
+
+    def report(self, task: str, done: int, total: int) -> None:
+        if self._progress:
+            self._progress(task, done, total)
+
+    def track(self, task: str, items: Sequence[T]) -> Iterator[T]:
+        for done, item in enumerate(items):
+            if done % 100 == 99:
+                self.report(task, done, len(items))
+            yield item
+        if len(items) >= 100:
+            self.report(task, len(items), len(items))
+
+
+class Writing(Reading):
+    """The league's one writer. Events and their projections are written together, and only the runner commits."""
+
+    def __init__(
+        self, db: Connection, clock: Clock, progress: Progress | None, cache: Cache, project: Project
+    ) -> None:
+        super().__init__(db, clock, progress)
+        self._cache, self._project = cache, project
+        self._pending: list[Recorded] = []
+        self._versions: dict[str, int] = {}
+        self._saved: set[str] = set()
+        self._to_snapshot: dict[str, Aggregate] = {}
+        self.actor: str | None = None
+        self.retry_key: str | None = None
+        self.head, self.last_event = self.log.recorder.head()
+        self._began = self.head
+        cache.begin(self.head)
+
+    @cached_property
+    def now(self) -> datetime:
+        """The league time of what is recorded: the present for a command, its own moment for a step."""
+        return self.present
+
+    @property
+    def db(self) -> Connection:
+        """The connection, with everything saved so far written and projected."""
+        self.flush()
+        return self._db
+
+    def save(self, *aggregates: Aggregate) -> int:
+        """Add what these have recorded to the log, and return how many events that is."""
+        before = self.head
+        for aggregate in aggregates:
+            recorded = aggregate.collect_events()
+            if recorded:
+                self._saved.add(aggregate.id)
+            every = aggregate.snapshot_every
+            if every and aggregate.version // every > (aggregate.version - len(recorded)) // every:
+                self._to_snapshot[aggregate.id] = aggregate
+            self._add(recorded)
+        return self.head - before
+
+    def append(self, stream: str, events: Iterable[Event]) -> None:
+        """Add to a stream that no aggregate is made from."""
+        if stream not in self._versions:
+            self._versions[stream] = self.log.recorder.version_of(stream)
+        for event in events:
+            self._versions[stream] += 1
+            self._add([Recorded(stream, self._versions[stream], self.now, event)])
+
+    def each(self, kind: type[A], names: Sequence[str], task: str) -> Iterator[A]:
+        """Many aggregates in turn, each saved after its turn and then let go of."""
+        for start in range(0, len(names), _BATCH):
+            for aggregate in self.load_many(kind, names[start : start + _BATCH]):
+                yield aggregate
+                self.save(aggregate)
+            if len(names) > _BATCH:
+                self.flush()
+                for name in names[start : start + _BATCH]:
+                    self._loaded.pop(f"{kind.kind}/{name}", None)
+                self.report(task, min(start + _BATCH, len(names)), len(names))
+
+    def set_setting(self, name: str, value: str | None) -> None:
+        out = Writer(self._db)
+        if value is None:
+            out.delete(settings, name=name)
+        else:
+            out.upsert(settings, name=name, value=value)
+        out.flush()
+
+    def set_time(self, name: str, moment: datetime | None) -> None:
+        if name not in self.times or self.times[name] != moment:
+            self.set_setting(name, moment.astimezone(UTC).isoformat() if moment else "")
+            self.times[name] = moment
+
+    def move_clock(self, to: datetime) -> None:
+        """Turn a manual clock forward."""
+        self.present = self.now = max(self.present, to.astimezone(UTC))
+        self.set_time("clock", self.present)
+
+    def flush(self) -> None:
+        if self._pending:
+            batch, self._pending = self._pending, []
+            self.log.events.put(batch, written=self.wall_clock(), actor=self.actor, retry_key=self.retry_key)
+            self._project(self._db, batch)
+            if due := [aggregate for aggregate in self._to_snapshot.values() if not aggregate.pending]:
+                self.log.keep_snapshots(due)
+            self._to_snapshot.clear()
+
+    def commit(self) -> None:
+        self.flush()
+        self._db.commit()
+        self._cache.give_back((a for a in self._loaded.values() if a.exists and not a.pending), self.head)
+        self._loaded.clear()
+
+    def abandon(self) -> None:
+        """Before a rollback: only the aggregates that this transaction never changed are still true."""
+        true = (a for a in self._loaded.values() if a.exists and not a.pending and a.id not in self._saved)
+        self._cache.give_back(true, self._began)
+        self._loaded.clear()
+
+    def _add(self, recorded: list[Recorded]) -> None:
+        for item in recorded:
+            if item.at < self.last_event:
+                raise AssertionError(f"{item.event.topic} at {item.at} would turn league time back")
+            self.head += 1
+            item.position, self.last_event = self.head, item.at
+        self._pending += recorded
+        if len(self._pending) >= _BATCH:
+            self.flush()
+
+    def _fetch(self, kind: type[A], names: list[str]) -> list[A]:
+        found, missing = [], []
+        for name in names:
+            if kept := self._cache.take(f"{kind.kind}/{name}"):
+                if not kept[1]:
+                    self.log.catch_up(kept[0])
+                found.append(cast(A, kept[0]))
+            else:
+                missing.append(name)
+        if missing:
+            self.flush()
+            found += self.log.load(kind, missing)
+        return found
