@@ -1,0 +1,108 @@
+"""Who is calling: API keys with their roles, and whether the league may be read without one."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from domain.errors import NotFound, Refusal, did_you_mean
+from domain.text import checked, printable
+from season.api.league import League
+from season.queries.lookup import find_club
+from season.transaction import Reading
+from season.web import settings
+
+Role = Literal["admin", "game", "club"]
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """The holder of a key."""
+
+    name: str
+    role: Role
+    club: str | None
+    created: datetime
+
+    @property
+    def actor(self) -> str:
+        """Who the history says did it. The prefix keeps a key named `calendar` from passing for the calendar."""
+        return f"key:{self.name}"
+
+
+class KeyExists(Refusal):
+    pass
+
+
+class UnknownKey(NotFound):
+    pass
+
+
+class WrongKeyClub(Refusal):
+    pass
+
+
+_CALLER = TypeAdapter(Caller)
+_LONGEST_NAME = 100
+
+
+def find_caller(league: League, key: str) -> Caller | None:
+    """None if the key was never made, or has been revoked."""
+    stored = settings.read(league, lambda tx: tx.setting(f"key/{_digest(key)}"))
+    return None if stored is None else _CALLER.validate_json(stored)
+
+
+def is_private(league: League) -> bool:
+    """Whether even reading needs a key."""
+    return settings.read(league, private)
+
+
+def private(tx: Reading) -> bool:
+    return tx.setting("private") is not None
+
+
+def set_private(league: League, to: bool) -> None:
+    with settings.changing(league) as tx:
+        tx.set_setting("private", "yes" if to else None)
+
+
+def add_key(league: League, name: str, role: Role, club: str | None = None) -> str:
+    """The new key, which is not kept and cannot be shown again."""
+    checked(name, "the key's name", _LONGEST_NAME)
+    if (role == "club") != (club is not None):
+        raise WrongKeyClub("a key with the role `club` needs its club, and no other key takes one")
+    key = f"glk_{secrets.token_urlsafe(32)}"
+    with settings.changing(league) as tx:
+        if tx.setting(f"key-name/{name}"):
+            raise KeyExists(f"there is already a key named {name!r}; revoke it, or choose another name")
+        owner = None if club is None else find_club(tx, club).club
+        caller = Caller(name, role, owner, tx.local(tx.wall_clock()).replace(microsecond=0))
+        tx.set_setting(f"key/{_digest(key)}", _CALLER.dump_json(caller).decode())
+        tx.set_setting(f"key-name/{name}", _digest(key))
+    return key
+
+
+def list_keys(league: League) -> list[Caller]:
+    return settings.read(league, _callers)
+
+
+def revoke_key(league: League, name: str) -> None:
+    with settings.changing(league) as tx:
+        digest = tx.setting(f"key-name/{printable(name)}")
+        if digest is None:
+            hint = did_you_mean(name, (caller.name for caller in _callers(tx)))
+            raise UnknownKey(f"there is no key named {name!r}{hint or '; `season keys list` lists them'}")
+        tx.set_setting(f"key/{digest}", None)
+        tx.set_setting(f"key-name/{name}", None)
+
+
+def _callers(tx: Reading) -> list[Caller]:
+    return sorted(map(_CALLER.validate_json, settings.under(tx, "key/")), key=lambda caller: caller.name)
+
+
+def _digest(key: str) -> str:
+    # A key is 256 random bits, so a slow hash would add nothing.
+    return sha256(key.encode(errors="replace")).hexdigest()
