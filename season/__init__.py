@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from domain.errors import Problem as Problem
     from domain.errors import Refusal as Refusal
     from domain.league.rulebook import Rulebook as Rulebook
+    from season.analysis.reach.api import reach as reach
+    from season.analysis.reach.report import ReachReport as ReachReport
     from season.answers import Advance as Advance
     from season.answers import AlreadyPublished as AlreadyPublished
     from season.answers import Change as Change
@@ -57,6 +59,8 @@ if TYPE_CHECKING:
 _NAMES = {
     "domain.errors": "BadInput NotFound Problem Refusal",
     "domain.league.rulebook": "Rulebook",
+    "season.analysis.reach.api": "reach",
+    "season.analysis.reach.report": "ReachReport",
     "season.answers": "Advance AlreadyPublished Change Correction Done Health Outcome Waiting",
     "season.api.league": "League create open",
     "season.files.rulebook": "built_in_rulebooks load_rulebook rulebook_text",

@@ -1,19 +1,16 @@
 """`season reach`: what can be reached in a story or a level, and how often."""
 
-import json
-import sys
-from dataclasses import astuple, fields
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
+import season
 from domain.errors import BadInput, Problem
 from domain.text import printable
-
-if TYPE_CHECKING:
-    from season.analysis.reach.report import Report
+from season.cli.context import progress, say
+from season.cli.output import Format, FormatOption, OutputOption, print_table, show, to_json
 
 app = typer.Typer()
 
@@ -52,9 +49,8 @@ def reach(
     exact_limit: Annotated[
         int, typer.Option(min=0, help="The most states to solve exactly; 0 only samples.")
     ] = 50_000,
-    format: Annotated[
-        Literal["table", "json", "csv"], typer.Option(help="csv gives the thresholds alone.")
-    ] = "table",
+    format_: FormatOption = Format.table,
+    output: OutputOption = None,
     graph: Annotated[
         Path | None,
         typer.Option(
@@ -85,51 +81,52 @@ def reach(
         typer.Option(help="Which map of a generated level.", show_default="1", rich_help_panel=LEVELS),
     ] = None,
 ) -> None:
-    """Tell what can be reached in a story or a level, and how often."""
-    from rich.console import Console
-    from rich.progress import Progress
+    """Tell what can be reached in a story or a level, and how often.
 
-    from season.analysis.reach import api
+    As CSV or a workbook, the report is its thresholds alone.
+    """
     from season.analysis.reach.report import Finding
-    from season.files.exports import write_csv
 
     pictures = [path for path in (graph, heat_map) if path]
     if any(path.suffix.lower() != ".svg" for path in pictures) or len(set(pictures)) < len(pictures):
         raise typer.BadParameter("each picture needs a name of its own that ends in .svg")
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Reading", total=None)
-        report = api.reach(
-            file,
-            walks=walks,
-            seed=seed,
-            thresholds=[_goal(text, "--threshold") for text in threshold or ()],
-            witness=None if witness is None else _goal(witness, "--witness"),
-            exact_limit=exact_limit,
-            play=play,
-            tuning=tuning,
-            level_number=level_number,
-            map_seed=map_seed,
-            progress=lambda doing, done, total: bar.update(
-                task, description=doing, completed=done, total=total
-            ),
-        )
+    report = season.reach(
+        file,
+        walks=walks,
+        seed=seed,
+        thresholds=[_goal(text, "--threshold") for text in threshold or ()],
+        witness=None if witness is None else _goal(witness, "--witness"),
+        exact_limit=exact_limit,
+        play=play,
+        tuning=tuning,
+        level_number=level_number,
+        map_seed=map_seed,
+        progress=progress,
+    )
+    progress.stop()
     for path, draw in ((graph, report.branch_graph), (heat_map, report.heat_map)):
         if path:
             try:
                 path.write_text(draw(language), encoding="utf-8")
             except OSError as error:
                 raise BadInput(Problem(str(path), f"cannot be written: {error.strerror}")) from None
-    if format == "json":
-        print(json.dumps(report.as_json(), indent=2))
-    elif format == "csv":
-        write_csv([field.name for field in fields(Finding)], map(astuple, report.thresholds), sys.stdout)
-    else:
+    if output or format_ == Format.csv:
+        show(
+            Finding,
+            report.thresholds,
+            format_,
+            output,
+            empty="There are no thresholds; name one with --threshold.",
+        )
+    elif format_ == Format.table:
         _show(report)
+    else:
+        print(to_json(report.as_json()))
     if witness and not report.witness:
-        typer.echo(f"No walk that reaches {witness!r} was found.", err=True)
+        say(f"No walk that reaches {witness} was found.")
     if failed := [fault for fault in report.faults if {fault.kind, "any"} & set(fail_on or ())]:
-        raise BadInput(*(Problem(fault.kind, fault.message) for fault in failed))
+        say("\n".join(["Failed:", *(f"{fault.kind}: {fault.message}" for fault in failed)]))
+        raise typer.Exit(1)
 
 
 def _goal(text: str, option: str) -> tuple[str, int]:
@@ -144,23 +141,10 @@ def _goal(text: str, option: str) -> tuple[str, int]:
     )
 
 
-def _show(report: "Report") -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
+def _show(report: "season.ReachReport") -> None:
+    from season.analysis.reach.sections import headline, sections
 
-    from season.analysis.reach.sections import FIGURES, headline, sections
-
-    console = Console(width=None if sys.stdout.isatty() else 1000)
-    console.print(Text(printable(headline(report))))
+    print(printable(headline(report)))
     for title, columns, rows in sections(report):
-        heads = (
-            Column(name, justify="right" if name in FIGURES else "left", overflow="fold") for name in columns
-        )
-        table = Table(*heads, box=box.SIMPLE_HEAD, show_edge=False)
-        for row in rows:
-            table.add_row(*(Text(printable(cell)) for cell in row))
-        console.print()
-        console.print(Text(printable(title), style="bold"))
-        console.print(table)
+        print()
+        print_table(columns, rows, title)

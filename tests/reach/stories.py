@@ -5,8 +5,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from season.analysis.reach.api import reach
-from season.files.source import Upload
+from season import Upload, reach
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "stories"
 

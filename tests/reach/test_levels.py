@@ -2,9 +2,7 @@ import json
 
 import pytest
 
-from domain.errors import BadInput
-from season.analysis.reach.api import reach
-from season.files.source import Upload
+from season import BadInput, Upload, reach
 from tests.drawing.reading import Picture
 from tests.reach.stories import report
 

@@ -7,7 +7,7 @@ from domain.errors import BadInput, Problem
 from domain.runs.generator import Recipe, generate
 from season.analysis.reach.levels import level_report
 from season.analysis.reach.question import Question
-from season.analysis.reach.report import Report
+from season.analysis.reach.report import ReachReport
 from season.analysis.reach.stories import story_report
 from season.analysis.story import is_story, story_of
 from season.files.document import read_json
@@ -32,7 +32,7 @@ def reach(
     level_number: int | None = None,
     map_seed: int | None = None,
     progress: Callable[[str, int, int], None] | None = None,
-) -> Report:
+) -> ReachReport:
     """What can be reached in a story or a level, and how often.
 
     `source` is a JSON file, or the name of a level that ships. `thresholds` are asked about besides the

@@ -21,7 +21,7 @@ from season.analysis.reach.report import (
     Finding,
     Pair,
     Peak,
-    Report,
+    ReachReport,
     Step,
     Witness,
     coverage,
@@ -44,7 +44,7 @@ class _Played:
     """The hero after each move, with the number of nodes entered by then."""
 
 
-def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, question: Question) -> Report:
+def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, question: Question) -> ReachReport:
     """`number` is the level's place in a run, which sets the strength of its foes."""
     if play not in PLAYS:
         raise BadInput(
@@ -82,7 +82,7 @@ def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, questio
     ]
     pairs = list(dict.fromkeys(chart.edges))
     edges, first = traffic(pairs, taken, taken), list(_first_choices(chart))
-    return Report(
+    return ReachReport(
         title=chart.id,
         play=play,
         walks=question.walks,

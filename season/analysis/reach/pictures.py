@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from season.drawing.graph import Edge, Graph
 
 if TYPE_CHECKING:
-    from season.analysis.reach.report import Report
+    from season.analysis.reach.report import ReachReport
 
 # In English, then in Simplified Chinese.
 _WORDS = {
@@ -34,7 +34,7 @@ def marked(graph: Graph, walk: Sequence[str]) -> Graph:
     )
 
 
-def branches(report: "Report", graph: Graph, language: str) -> Graph:
+def branches(report: "ReachReport", graph: Graph, language: str) -> Graph:
     words = _words(language)
     if witness := report.witness:
         walk = [step.node for step in witness.steps]
@@ -44,7 +44,7 @@ def branches(report: "Report", graph: Graph, language: str) -> Graph:
     return replace(marked(graph, walk), subtitle=subtitle)
 
 
-def heat(report: "Report", graph: Graph, language: str) -> Graph:
+def heat(report: "ReachReport", graph: Graph, language: str) -> Graph:
     words = _words(language)
     deaths: Counter[str] = Counter()
     for death in report.deaths:

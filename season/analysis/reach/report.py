@@ -54,7 +54,7 @@ class Death:
 
 @dataclass(frozen=True, slots=True)
 class Exact:
-    """Probabilities, where `Report` has counts."""
+    """Probabilities, where `ReachReport` has counts."""
 
     endings: dict[str, float]
     dead: float
@@ -115,7 +115,7 @@ class Witness:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ReachReport:
     """Its fields are the keys of `season reach --format json`."""
 
     title: str

@@ -1,9 +1,9 @@
-"""A report as people read it: a few small tables of plain text."""
+"""A report as people read it: a few small tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from season.analysis.reach.report import Report, per_mille
+from season.analysis.reach.report import ReachReport, per_mille
 
 DEATHS_SHOWN = 20
 
@@ -11,14 +11,10 @@ DEATHS_SHOWN = 20
 class Section(NamedTuple):
     title: str
     columns: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str | float | None, ...]]
 
 
-FIGURES = frozenset({"threshold", "walks", "‰", "exact ‰", "highest", "bound", "step"})
-"""The columns that hold numbers."""
-
-
-def headline(report: Report) -> str:
+def headline(report: ReachReport) -> str:
     line = f"{report.title}: {report.walks:,} walks, seed {report.seed}"
     if report.play:
         return f"{line}, way of playing: {report.play}"
@@ -29,25 +25,25 @@ def headline(report: Report) -> str:
     return line
 
 
-def sections(report: Report) -> Iterator[Section]:
+def sections(report: ReachReport) -> Iterator[Section]:
     """Those that have rows, each without the columns that are empty in it."""
     for title, columns, rows in _sections(report):
-        kept = [at for at in range(len(columns)) if any(row[at] for row in rows)]
+        kept = [at for at in range(len(columns)) if any(row[at] not in (None, "") for row in rows)]
         if rows:
             yield Section(
                 title, tuple(columns[at] for at in kept), [tuple(row[at] for at in kept) for row in rows]
             )
 
 
-def _sections(report: Report) -> Iterator[Section]:
-    def share(count: int) -> tuple[str, str]:
-        return f"{count:,}", f"{per_mille(count, report.walks):g}"
+def _sections(report: ReachReport) -> Iterator[Section]:
+    def share(count: int) -> tuple[int, float]:
+        return count, per_mille(count, report.walks)
 
     yield Section(
         "Thresholds, by each walk's peak",
         ("variable", "threshold", "by", "verdict", "walks", "‰", "exact ‰"),
         [
-            (it.variable, str(it.threshold), it.by or "", it.verdict, *share(it.count), _odds(it.exact))
+            (it.variable, it.threshold, it.by, it.verdict, *share(it.count), _odds(it.exact))
             for it in report.thresholds
         ],
     )
@@ -60,12 +56,12 @@ def _sections(report: Report) -> Iterator[Section]:
     title, column = ("Bosses beaten", "boss") if report.play else ("Endings", "ending")
     yield Section(title, (column, "walks", "‰", "exact ‰"), [*endings, dead])
 
-    deaths = [(it.node, it.cause, *share(it.count)) for it in report.deaths[:DEATHS_SHOWN]]
+    deaths = [(it.node, str(it.cause), *share(it.count)) for it in report.deaths[:DEATHS_SHOWN]]
     if rest := report.deaths[DEATHS_SHOWN:]:
         deaths.append((f"({len(rest):,} more)", "", *share(sum(it.count for it in rest))))
     yield Section("Where walks die", ("node", "cause", "walks", "‰"), deaths)
 
-    peaks = [(it.variable, str(it.peak), "" if it.bound is None else str(it.bound)) for it in report.peaks]
+    peaks = [(it.variable, it.peak, it.bound) for it in report.peaks]
     yield Section("Peaks", ("variable", "highest", "bound"), peaks)
 
     covered = report.coverage
@@ -74,16 +70,14 @@ def _sections(report: Report) -> Iterator[Section]:
         "these walks": covered.sample,
         "all that can be reached" + ("" if covered.reachable_is_exact else ", at most"): covered.reachable,
     }
-    yield Section(
-        f"Coverage of {covered.edges:,} edges", ("by", "‰"), [(by, f"{it:g}") for by, it in shares.items()]
-    )
+    yield Section(f"Coverage of {covered.edges:,} edges", ("by", "‰"), list(shares.items()))
 
     if witness := report.witness:
         steps = [
             (
-                str(at),
+                at,
                 step.node or "(start)",
-                "" if step.choice is None else str(step.choice),
+                step.choice,
                 ", ".join(f"{name} {value}" for name, value in step.values.items()),
                 "met" if at == witness.met_at else "",
             )
@@ -94,7 +88,7 @@ def _sections(report: Report) -> Iterator[Section]:
     yield Section("Faults", ("kind", "what"), [(fault.kind, fault.message) for fault in report.faults])
 
 
-def _odds(chance: float | None) -> str:
+def _odds(chance: float | None) -> float | None:
     if chance is None:
-        return ""
-    return f"{chance * 1000:.1f}" if chance >= 0.001 else f"{chance * 1000:.2g}"
+        return None
+    return round(chance * 1000, 1) if chance >= 0.001 else float(f"{chance * 1000:.2g}")

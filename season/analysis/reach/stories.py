@@ -13,7 +13,7 @@ from season.analysis.reach.report import (
     Exact,
     Finding,
     Peak,
-    Report,
+    ReachReport,
     Step,
     Verdict,
     Witness,
@@ -27,7 +27,7 @@ from season.analysis.reach.walks import Sample, sample
 from season.analysis.story import story_graph
 
 
-def story_report(story: Story, question: Question) -> Report:
+def story_report(story: Story, question: Question) -> ReachReport:
     evaluator = Evaluator(story)
     thresholds = {name: list(variable.thresholds) for name, variable in story.variables.items()}
     for name, value in question.goals(thresholds):
@@ -69,7 +69,7 @@ def story_report(story: Story, question: Question) -> Report:
         if solution
         else [way for node in evaluator.ahead_of_start() for way in evaluator.ways_out[node]]
     )
-    return Report(
+    return ReachReport(
         title=story.title,
         play=None,
         walks=question.walks,
