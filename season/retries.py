@@ -7,13 +7,15 @@ from hashlib import sha256
 from typing import Any, Generic, TypeVar, get_type_hints
 
 from pydantic import TypeAdapter
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from domain.errors import Refusal
 from season.store.tables import receipts
 from season.transaction import Writing
 
 T = TypeVar("T")
+_RECEIPT = select(receipts).where(receipts.c.retry_key == bindparam("key"))
+_KEEP = receipts.insert()
 
 
 class RetryKeyReused(Refusal):
@@ -34,7 +36,9 @@ class Retry(Generic[T]):
 
     def once(self, tx: Writing, run: Callable[[Writing], T]) -> T:
         request = sha256(ascii((self.command.__name__, self.arguments)).encode()).hexdigest()
-        receipt = tx.db.execute(select(receipts).where(receipts.c.retry_key == self.key)).first()
+        # Not `tx.db`, which would write the events of a shared commit one command at a time.
+        db = tx.log.recorder.db
+        receipt = db.execute(_RECEIPT, {"key": self.key}).first()
         if receipt and receipt.request != request:
             raise RetryKeyReused(
                 f"retry key {self.key!r} was used for another request; give this one its own"
@@ -42,5 +46,5 @@ class Retry(Generic[T]):
         answer: T = _answers_of(self.command).validate_json(receipt.answer) if receipt else run(tx)
         if not receipt:
             stored = _answers_of(self.command).dump_json(answer).decode()
-            tx.db.execute(receipts.insert().values(retry_key=self.key, request=request, answer=stored))
+            db.execute(_KEEP, {"retry_key": self.key, "request": request, "answer": stored})
         return answer

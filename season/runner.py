@@ -18,6 +18,7 @@ from season.commands import grace
 from season.commands.step import Step
 from season.projections.projection import metadata
 from season.retries import Retry
+from season.sharing import Sharing
 from season.store.cache import Cache
 from season.store.database import Database
 from season.store.errors import StorageFailure
@@ -34,6 +35,13 @@ class Steps:
 
     done: list[Done] = field(default_factory=list)
     failed: dict[tuple[str, str], Waiting] = field(default_factory=dict)
+    present: datetime | None = None
+    """After a frequent step the real clock stands still for this call, or it might never catch up."""
+
+
+def _caused(tx: Writing, command: Callable[[Writing], T], actor: str | None, retry: Retry[T] | None) -> T:
+    tx.actor, tx.retry_key = actor, retry and retry.key
+    return retry.once(tx, command) if retry else command(tx)
 
 
 class Runner:
@@ -42,6 +50,7 @@ class Runner:
         self._cache = Cache()
         # The database's lock would do for threads too, but the cache is given back after the commit.
         self._lock = RLock()
+        self._sharing = Sharing(self.run)
 
     @contextmanager
     def writing(self) -> Iterator[Writing]:
@@ -81,8 +90,7 @@ class Runner:
                 # The command shares its lock and its `now` with the finding that no step is due.
                 if self._step(tx, steps):
                     continue
-                tx.actor, tx.retry_key = actor, retry and retry.key
-                answer = retry.once(tx, command) if retry else command(tx)
+                answer = _caused(tx, command, actor, retry)
                 if dry_run:
                     return answer
                 self._commit(tx)
@@ -95,6 +103,10 @@ class Runner:
             logger.error("due steps wait: %s", failure)
         return answer
 
+    def share(self, command: Callable[[Writing], T], *, actor: str | None, retry: Retry[T] | None) -> T:
+        """Like `run`, in one commit with the commands that other threads share meanwhile."""
+        return self._sharing.run(lambda tx: _caused(tx, command, actor, retry))
+
     def catch_up(self, steps: Steps, stop: Callable[[], bool] = lambda: False) -> None:
         """Do every due step, each in a transaction of its own."""
         while not stop():
@@ -105,18 +117,24 @@ class Runner:
 
     def _step(self, tx: Writing, steps: Steps) -> bool:
         """Try the earliest due step, if there is one. That uses the transaction up."""
+        if steps.present and not tx.about.manual_clock:
+            tx.present = max(steps.present, tx.last_event)
         grace.note_awake(tx)
         due = (step for step in wiring.steps(tx) if step.moment <= tx.present) if tx.steps_due else ()
-        step = next((step for step in due if (step.action, step.subject) not in steps.failed), None)
+        untried = (step for step in due if (step.action, step.subject) not in steps.failed)
+        step = next(untried, None)
         if step is None:
             return False
+        tx.until = next((later.moment for later in untried), tx.present)
+        steps.present = tx.present if step.frequent else steps.present
         tx.now, tx.actor = max(step.moment, tx.last_event), "calendar"
         done = self._attempt(tx, step, steps)
         if done:
             # `next_due` stays in the past until the agenda is found empty.
             tx.commit()
             steps.done.append(done)
-            logger.info("%s %s %s: %s", tx.show(done.at), done.action, done.subject, done.detail)
+            level = logging.DEBUG if step.frequent else logging.INFO
+            logger.log(level, "%s %s %s: %s", tx.show(done.at), done.action, done.subject, done.detail)
         return True
 
     def _attempt(self, tx: Writing, step: Step, steps: Steps) -> Done | None:

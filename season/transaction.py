@@ -95,7 +95,7 @@ class Reading:
 
     def load(self, kind: type[A], name: str) -> A:
         """The aggregate, the same object each time; a blank one if nothing has happened to it."""
-        return self.load_many(kind, [name])[0]
+        return cast(A, self._loaded.get(f"{kind.kind}/{name}")) or self.load_many(kind, [name])[0]
 
     def load_many(self, kind: type[A], names: Iterable[str]) -> list[A]:
         streams = [(name, f"{kind.kind}/{name}") for name in names]
@@ -128,12 +128,15 @@ class Writing(Reading):
         super().__init__(db, clock, progress)
         self._cache, self._project = cache, project
         self._pending: list[Recorded] = []
+        self._causes: list[tuple[str | None, str | None]] = []
         self._versions: dict[str, int] = {}
         self._saved: set[str] = set()
         self._to_snapshot: dict[str, Aggregate] = {}
         self.actor: str | None = None
         self.retry_key: str | None = None
         self.head, self.last_event = self.log.recorder.head()
+        self.until = self.last_event
+        """For a step: how far it may go on without passing another step or the present."""
         self._began = self.head
         cache.begin(self.head)
 
@@ -199,10 +202,14 @@ class Writing(Reading):
         self.present = self.now = max(self.present, to.astimezone(UTC))
         self.set_time("clock", self.present)
 
+    def changed_since(self, head: int) -> bool:
+        return self.head != head or any(aggregate.pending for aggregate in self._loaded.values())
+
     def flush(self) -> None:
         if self._pending:
             batch, self._pending = self._pending, []
-            self.log.events.put(batch, written=self.wall_clock(), actor=self.actor, retry_key=self.retry_key)
+            causes, self._causes = self._causes, []
+            self.log.events.put(batch, written=self.wall_clock(), causes=causes)
             self._project(self._db, batch)
             if due := [aggregate for aggregate in self._to_snapshot.values() if not aggregate.pending]:
                 self.log.keep_snapshots(due)
@@ -227,6 +234,7 @@ class Writing(Reading):
             self.head += 1
             item.position, self.last_event = self.head, item.at
         self._pending += recorded
+        self._causes += [(self.actor, self.retry_key)] * len(recorded)
         if len(self._pending) >= _BATCH:
             self.flush()
 

@@ -57,10 +57,8 @@ class Battlefield(Aggregate):
 
     @property
     def due(self) -> datetime | None:
-        """When time next changes something."""
-        if not self.live:
-            return None
-        return min(self.timers[0][0], self.terms.ends) if self.timers else self.terms.ends
+        """The next arrival or revival that comes before the end."""
+        return self.timers[0][0] if self.timers and self.timers[0][0] < self.terms.ends else None
 
     def defenders(self, building: str) -> list[str]:
         owner, grid = self.buildings[building].owner, self.grid
@@ -69,7 +67,8 @@ class Battlefield(Aggregate):
 
     def placings(self, at: datetime) -> tuple[Placing, ...]:
         """Those still in by score, then the fallen, the last first, then those who did not show."""
-        scores = {club: side.score(self.over or at) for club, side in self.sides.items()}
+        until = min(self.over or at, self.terms.ends)
+        scores = {club: side.score(until) for club, side in self.sides.items()}
         still_in = sorted((club for club in self.sides if club not in self.fallen), key=lambda c: -scores[c])
         showed = [club for club in still_in + self.fallen[::-1] if self.sides[club].players]
         return (
@@ -159,14 +158,13 @@ class Battlefield(Aggregate):
     def _fought(self, event: happened.Fought, at: datetime) -> None:
         self._struck(event.attacker, at)
         self.fights += 1
-        dead = event.defender if event.winner == event.attacker else event.attacker
-        winner, loser = self.players[event.winner], self.players[dead]
+        winner, loser = self.players[event.winner], self.players[event.loser]
         winner.kills += 1
         winner.energy = event.energy
         loser.deaths += 1
         loser.cell, loser.revives, loser.energy = None, event.revives, 0
         if event.free:
-            insort(self.timers, (event.revives, dead))
+            insort(self.timers, (event.revives, event.loser))
 
     def _city_fell(self, club: str, at: datetime) -> None:
         self.fallen.append(club)
@@ -217,17 +215,20 @@ class Battlefield(Aggregate):
     def advance(self, now: datetime) -> None:
         """Let arrivals, revivals and the end happen, each at its own moment."""
         while (due := self.due) and due <= now:
-            if due == self.terms.ends:
-                self.end("time", due)
-                return
-            member = self.timers[0][1]
-            player = self.players[member]
-            if player.journey:
-                cell = player.journey.path[-1]
-                energy = FULL_ENERGY if cell == self.sides[player.club].city else player.energy
-                self.record(happened.Arrived(member=member, cell=cell, energy=energy), due)
-            else:
-                self.record(happened.Revived(member=member, item=False), due)
+            self.wake(due)
+        if now >= self.terms.ends:
+            self.end("time", self.terms.ends)
+
+    def wake(self, at: datetime) -> None:
+        """Let the next arrival or revival happen."""
+        member = self.timers[0][1]
+        player = self.players[member]
+        if player.journey:
+            cell = player.journey.path[-1]
+            energy = FULL_ENERGY if cell == self.sides[player.club].city else player.energy
+            self.record(happened.Arrived(member=member, cell=cell, energy=energy), at)
+        else:
+            self.record(happened.Revived(member=member, item=False), at)
 
     def end(self, reason: Literal["time", "one-club-left"], at: datetime) -> None:
         if not self.players:

@@ -68,20 +68,20 @@ class Entered(Event, topic="battle.entered.v1"):
     member: str
 
 
-class TeamSet(Event, topic="battle.team-set.v1"):
+class TeamSet(Event, topic="battle.team_set.v1"):
     member: str
     club: str
     heroes: tuple[str, ...]
     power: Decimal
 
 
-class MarchStarted(Event, topic="battle.march-started.v1"):
+class MarchStarted(Event, topic="battle.march_started.v1"):
     member: str
     path: tuple[str, ...]
     arrives: datetime
 
 
-class MarchSpedUp(Event, topic="battle.march-sped-up.v1"):
+class MarchSpedUp(Event, topic="battle.march_sped_up.v1"):
     member: str
     arrives: datetime
 
@@ -104,6 +104,10 @@ class Fought(Event, topic="battle.fought.v1"):
     free: bool
     """Whether the loser then revives without an item."""
 
+    @property
+    def loser(self) -> str:
+        return self.defender if self.winner == self.attacker else self.attacker
+
 
 class Revived(Event, topic="battle.revived.v1"):
     member: str
@@ -124,11 +128,12 @@ class Captured(Event, topic="battle.captured.v1"):
     bonus: int
 
 
-class CityFell(Event, topic="battle.city-fell.v1"):
+class CityFell(Event, topic="battle.city_fell.v1"):
     """The club is out: its players leave the field and its buildings belong to nobody."""
 
     club: str
     to: str
+    players: tuple[str, ...]
 
 
 class Ended(Event, topic="battle.ended.v1"):
@@ -139,7 +144,7 @@ class Ended(Event, topic="battle.ended.v1"):
     members: tuple[Figures, ...]
 
 
-class CalledOff(Event, topic="battle.called-off.v1"):
+class CalledOff(Event, topic="battle.called_off.v1"):
     """Over without a result."""
 
     reason: str

@@ -9,7 +9,7 @@ from domain.battle.actions import Action, Attack, Besiege, Enter, March, Revive,
 from domain.battle.battlefield import Battlefield
 from domain.battle.hexmap import CORE
 from domain.battle.pieces import Player
-from domain.battle.resolver import Fight, Fighter, Outcome, Resolver, resolve
+from domain.battle.resolver import Fight, Fighter, FightOutcome, Resolver, resolve
 from domain.battle.rules import FULL_ENERGY
 from domain.chance import Dice
 from domain.league.fixture import BattleNotStarted
@@ -112,12 +112,12 @@ def _attack(field: Battlefield, member: str, target: str, at: datetime, resolver
     fighters = _fighter(field, member, cell), _fighter(field, target, enemy_cell)
     outcome = resolver(Fight(field.name, *fighters, rules, dice))
     if not (
-        isinstance(outcome, Outcome)
+        isinstance(outcome, FightOutcome)
         and outcome.winner in (member, target)
         and outcome.energy in range(FULL_ENERGY + 1)
     ):
         raise no.IllegalOutcome(
-            f"the resolver gave {outcome!r}; it must give an Outcome whose winner is {member!r} or"
+            f"the resolver gave {outcome!r}; it must give a FightOutcome whose winner is {member!r} or"
             f" {target!r}, with a whole energy from 0 to {FULL_ENERGY}"
         )
     loser = defender if outcome.winner == member else attacker
@@ -151,7 +151,8 @@ def _besiege(field: Battlefield, member: str, at: datetime) -> None:
     bonus = 0 if building.captures else rules.building(building.kind).first_capture
     field.record(happened.Captured(building=name, club=player.club, previous=owner, bonus=bonus), at)
     if owner and field.sides[owner].city == name:
-        field.record(happened.CityFell(club=owner, to=player.club), at)
+        out = tuple(field.sides[owner].players)
+        field.record(happened.CityFell(club=owner, to=player.club, players=out), at)
         if len(field.fallen) == len(field.sides) - 1:
             field.end("one-club-left", at)
 

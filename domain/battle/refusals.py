@@ -11,6 +11,10 @@ class BattleOver(Refusal):
     """The battle has ended, or was called off."""
 
 
+class Walkover(Refusal):
+    """A battlefield of one club has no battle."""
+
+
 class MapTooSmall(Refusal):
     """There are more clubs than main cities."""
 

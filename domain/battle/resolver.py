@@ -34,21 +34,21 @@ class Fight:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class FightOutcome:
     winner: str
     energy: int
     """What the winner has left, from 0 to 100."""
 
 
-Resolver = Callable[[Fight], Outcome]
+Resolver = Callable[[Fight], FightOutcome]
 
 
-def resolve(fight: Fight) -> Outcome:
+def resolve(fight: Fight) -> FightOutcome:
     """The greater strength wins, and pays the more energy the closer it was. A tie goes to the defender."""
     attack, defence = _strength(fight.attacker, fight), _strength(fight.defender, fight)
     winner = fight.attacker if attack > defence else fight.defender
     cost = ceil(fight.rules.fight_energy * min(attack, defence) / max(attack, defence))
-    return Outcome(winner.member, max(0, winner.energy - cost))
+    return FightOutcome(winner.member, max(0, winner.energy - cost))
 
 
 def _strength(fighter: Fighter, fight: Fight) -> float:

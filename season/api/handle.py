@@ -13,6 +13,7 @@ from season.store.database import Database
 from season.transaction import Clock, Progress, Reading, Writing
 
 if TYPE_CHECKING:
+    from season.battles.api import Ground
     from season.runner import Runner
 
 P = ParamSpec("P")
@@ -53,6 +54,7 @@ class _Shared:
     """What all handles on one open league have in common."""
 
     runner: "Runner | None" = None
+    battles: "Ground | None" = None
     zone: ZoneInfo | None = None
     lock: Lock = field(default_factory=Lock)
 
@@ -87,6 +89,13 @@ class Handle:
 
         retry = Retry(self.retry_key, command, (args, kwargs)) if self.retry_key else None
         return self.runner.run(lambda tx: command(tx, *args, **kwargs), actor=self.actor, retry=retry)
+
+    def share(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """`write`, in one commit with other threads' commands. See `Sharing` for which commands may."""
+        from season.retries import Retry
+
+        retry = Retry(self.retry_key, command, (args, kwargs)) if self.retry_key else None
+        return self.runner.share(lambda tx: command(tx, *args, **kwargs), actor=self.actor, retry=retry)
 
     def try_out(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """What `write` would answer. Nothing of the command is kept."""

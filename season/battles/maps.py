@@ -1,5 +1,6 @@
 """The maps that ship, maps that users write, and which of them a stage is fought on."""
 
+import json
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -24,14 +25,20 @@ def shipped() -> tuple[str, ...]:
     return tuple(sorted(file.name.removesuffix(".toml") for file in _SHIPPED.iterdir()))
 
 
-def shipped_text(name: str) -> str:
-    return (_SHIPPED / f"{name}.toml").read_text("utf-8")
+def map_text(hexmap: HexMap) -> str:
+    key = "# . ground   # blocked   - outside   C main city   T tower   1 2 3 resource   X core"
+    theme = json.dumps(hexmap.theme, ensure_ascii=False)
+    return f'{key}\ntheme = {theme}\nrows = """\n{hexmap.rows.strip()}\n"""\n'
 
 
 def read_battle_map(source: Source) -> HexMap:
     """The map that ships under a name, or the one in a file. `BadInput` lists what is wrong with it."""
     name = name_of(source)
-    text = shipped_text(name) if source in shipped() else read_text(source, MAX_BYTES)
+    text = (
+        (_SHIPPED / f"{name}.toml").read_text("utf-8")
+        if source in shipped()
+        else read_text(source, MAX_BYTES)
+    )
     try:
         data = tomllib.loads(text)
         if isinstance(rows := data.get("rows"), str):

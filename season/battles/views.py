@@ -1,7 +1,7 @@
 """A battlefield at one moment, as anyone may see it."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 from decimal import Decimal
 from typing import Literal
 
@@ -84,22 +84,23 @@ class BattleState:
     buildings: tuple[BuildingState, ...]
 
 
-def view(field: Battlefield, at: datetime, position: int) -> BattleState:
+def view(field: Battlefield, at: datetime, position: int, zone: tzinfo) -> BattleState:
     terms, moment = field.terms, min(at, field.over or field.terms.ends)
     entrants = {entrant.club: entrant for entrant in terms.entrants}
     names = {member.member: member.name for entrant in terms.entrants for member in entrant.roster}
     owners = [building.owner for building in field.buildings.values()]
     players = (
-        _player(field, member, names[member], player, moment) for member, player in field.players.items()
+        _player(field, member, names[member], player, moment, zone)
+        for member, player in field.players.items()
     )
     return BattleState(
         battlefield=field.name,
-        at=at,
+        at=at.astimezone(zone),
         position=position,
         phase=_phase(field, at),
-        entry=terms.entry,
-        starts=terms.starts,
-        ends=field.over if field.over and field.result else terms.ends,
+        entry=terms.entry.astimezone(zone),
+        starts=terms.starts.astimezone(zone),
+        ends=(field.over if field.over and field.result else terms.ends).astimezone(zone),
         map=terms.map,
         spectators=len(field.entered) - len(field.players),
         clubs=tuple(
@@ -134,7 +135,9 @@ def _phase(field: Battlefield, at: datetime) -> Phase:
     return "entry" if at < field.terms.starts else "fighting"
 
 
-def _player(field: Battlefield, member: str, name: str, player: Player, at: datetime) -> PlayerState:
+def _player(
+    field: Battlefield, member: str, name: str, player: Player, at: datetime, zone: tzinfo
+) -> PlayerState:
     way = player.journey
     return PlayerState(
         member=member,
@@ -142,9 +145,11 @@ def _player(field: Battlefield, member: str, name: str, player: Player, at: date
         club=player.club,
         state=player.state,
         cell=player.cell,
-        march=MarchState(way.path, way.arrives, way.progress(at), way.speed_ups) if way else None,
-        revives=player.revives,
-        ready=player.ready,
+        march=MarchState(way.path, way.arrives.astimezone(zone), way.progress(at), way.speed_ups)
+        if way
+        else None,
+        revives=player.revives and player.revives.astimezone(zone),
+        ready=player.ready and player.ready.astimezone(zone),
         heroes=player.heroes,
         power=player.power,
         energy=player.energy,

@@ -14,3 +14,5 @@ class Step:
     subject: str
     run: Callable[[Writing], str]
     """Does it and says what it did. Afterwards the step must no longer be on the agenda."""
+    frequent: bool = False
+    """It may fall due again every few milliseconds, so a caller does not wait for it twice."""

@@ -16,6 +16,7 @@ from domain.league import rulebook_check
 from domain.league.rulebook import Rulebook
 from domain.league.rulebook_check import Fault, Path
 from schedulers import calendar
+from season.battles.maps import unknown_maps
 from season.files.document import place_of
 from season.files.source import Source, Upload, name_of, read_text
 
@@ -63,6 +64,9 @@ def load_rulebook(source: Source) -> Rulebook:
         book = Rulebook.model_validate(tomllib.loads(text))
         faults = list(rulebook_check.faults(book)) or list(calendar.faults(book))
         faults += _zone_faults(book)
+        faults += [
+            (("battle", "map_for", str(key)), cause) for key, cause in unknown_maps(book.battle).items()
+        ]
     except tomllib.TOMLDecodeError as error:
         raise BadInput(_syntax(name, text, str(error))) from None
     except ValidationError as error:

@@ -34,12 +34,12 @@ def history(
             kind = event.topic.rpartition(".v")[0]
             text = tell(event, owner, tx.show) or f"{row.stream}: {kind.partition('.')[2].replace('_', ' ')}"
             rows.append(
-                HistoryRow(row.position, at, kind, _localised(tx, data), text, None if public else row.actor)
+                HistoryRow(row.position, at, kind, localised(tx, data), text, None if public else row.actor)
             )
     return rows
 
 
-def _localised(tx: Reading, data: dict[str, Any]) -> dict[str, Any]:
+def localised(tx: Reading, data: dict[str, Any]) -> dict[str, Any]:
     def local(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: local(item) for key, item in value.items()}

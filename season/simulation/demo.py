@@ -13,6 +13,8 @@ from season.transaction import Progress, real_time
 FIRST_MONTH = "2026-01"
 # The islands above the lowest, highest first, at the sizes at which they settle, of 3,000 clubs.
 _UPPER_ISLANDS = (40, 80, 200, 280)
+# A quarter of the usual number of turns, which keeps the demo quick.
+_BOTS_PACE = 60
 _REGIONS = ("east", "north", "south", "west")
 _ENGLISH = (
     "Salt Amber Iron Jade Coral Storm Ember Frost Tidal Onyx Copper Cloud Silver Crimson Dawn Night",
@@ -51,7 +53,7 @@ def demo(
     dates = sorted({(row.season, row.week) for row in league.calendar()})
     for done, (season, week) in enumerate(dates):
         report("Playing", done, len(dates))
-        play_week(league, season, week, strengths, seed)
+        play_week(league, season, week, strengths, seed, fight=done == len(dates) - 1)
     report("Playing", len(dates), len(dates))
     return league
 
@@ -95,12 +97,21 @@ def _entrants(islands: list[str], clubs: int, dice: Dice) -> Iterator[Entrant]:
         )
 
 
-def play_week(league: League, season: int, week: int, strengths: Mapping[str, float], seed: int) -> None:
+def play_week(
+    league: League, season: int, week: int, strengths: Mapping[str, float], seed: int, *, fight: bool = False
+) -> None:
+    """With `fight`, bots really play the highest island's battlefield."""
     rounds = [row for row in league.calendar(season=season) if row.week == week]
     if opens := [row.signup_opens for row in rounds if row.signup_opens]:
         league.advance(max(opens))
         by_hand = [club.club for club in league.clubs() if not club.auto_signup]
         league.sign_up(*(club for club in by_hand if league.status(club).state == "signup-open"))
+    if fight:
+        league.advance(min(row.entry for row in rounds))
+        highest = league.fixtures(season=season, island=league.islands()[0].island, open=True)
+        league.battles.simulate(
+            *(f.battlefield for f in highest if len(f.clubs) > 1), seed=seed, pace=_BOTS_PACE
+        )
     league.advance(max(row.ends for row in rounds))
     waiting = league.fixtures(season=season, open=True)
     league.import_results(line for fixture in waiting for line in made_up(fixture, strengths, seed))

@@ -49,10 +49,12 @@ class Recorder(ApplicationRecorder):
         return self.db.execute(_VERSION, {"stream": stream}).scalar() or 0
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
-        """Takes `written`, `actor` and `retry_key`. The writer's lock keeps positions free of gaps."""
+        """Takes `written`, and `causes`: each one's actor and retry key. The lock leaves no gaps."""
         first = self.head()[0] + 1
         out = Writer(self.db)
+        causes = kwargs.get("causes") or [(None, None)] * len(stored_events)
         for position, stored in enumerate(stored_events, first):
+            actor, retry_key = causes[position - first]
             out.insert(
                 events,
                 position=position,
@@ -62,8 +64,8 @@ class Recorder(ApplicationRecorder):
                 at=stored.at if isinstance(stored, Logged) else EPOCH,
                 data=stored.state.decode(),
                 written=kwargs.get("written", EPOCH),
-                actor=kwargs.get("actor"),
-                retry_key=kwargs.get("retry_key"),
+                actor=actor,
+                retry_key=retry_key,
             )
         try:
             out.flush()

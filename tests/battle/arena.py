@@ -8,7 +8,7 @@ from domain.battle.battlefield import Battlefield
 from domain.battle.events import Entrant, Member, Opened, Terms
 from domain.battle.hexmap import HexMap
 from domain.battle.play import act
-from domain.battle.resolver import Outcome
+from domain.battle.resolver import FightOutcome
 from domain.battle.rules import BattleRules
 
 START = datetime(2026, 3, 7, 12, tzinfo=UTC)
@@ -48,7 +48,7 @@ def terms(powers, *, members=2, hexmap=None, minutes=60, seed=1, **rules):
 
 
 def attacker_wins(fight):
-    return Outcome(fight.attacker.member, 60)
+    return FightOutcome(fight.attacker.member, 60)
 
 
 class Arena:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import UTC
 from xml.etree import ElementTree
 
 from domain.battle.actions import March
@@ -14,7 +15,7 @@ def mid_battle():
     arena.take("a1")
     arena.do(March(member="b1", to="A4"))
     arena.wait(12)
-    return view(arena.field, arena.now, arena.field.version)
+    return view(arena.field, arena.now, arena.field.version, UTC)
 
 
 def test_the_picture_shows_owners_marches_and_scores():

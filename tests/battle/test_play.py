@@ -6,7 +6,7 @@ import pytest
 from domain.battle import refusals as no
 from domain.battle.actions import Attack, Besiege, Enter, March, Revive, SetTeam, SpeedUp
 from domain.battle.battlefield import Battlefield
-from domain.battle.resolver import Fight, Fighter, Outcome, resolve
+from domain.battle.resolver import Fight, Fighter, FightOutcome, resolve
 from domain.battle.rules import BattleRules
 from domain.chance import Dice
 from domain.league.fixture import BattleNotStarted
@@ -117,10 +117,6 @@ def test_a_fight_is_with_an_enemy_on_the_same_cell_after_the_cool_down():
     refused(arena, Attack(member="a1", target="b1"), no.PlayerDead)
     arena.kill("a1", "b2")
     assert {f.member: f.score for f in arena.field.figures() if f.score} == {"a1": 20, "b1": 1, "b2": 1}
-        ("a1", 20),
-        ("b1", 1),
-        ("b2", 1),
-    ]
 
 
 def test_five_revivals_are_free_and_then_each_takes_an_item():
@@ -221,7 +217,6 @@ def test_the_last_club_left_ends_it_and_the_last_to_fall_comes_next():
         arena.take("a1")
     result = arena.field.result
     assert (result.reason, [line.club for line in result.clubs]) == ("one-club-left", ["a", "c", "b"])
-    assert arena.field.due is None
     refused(arena, March(member="a1", to="core"), no.BattleOver)
 
 
@@ -241,7 +236,9 @@ def test_a_battlefield_without_a_player_has_no_result():
     assert (arena.field.live, arena.field.result) == (False, None)
 
 
-@pytest.mark.parametrize("outcome", [Outcome("c1", 5), Outcome("a1", 101), Outcome("a1", 0.5), "a1"])
+@pytest.mark.parametrize(
+    "outcome", [FightOutcome("c1", 5), FightOutcome("a1", 101), FightOutcome("a1", 0.5), "a1"]
+)
 def test_an_impossible_outcome_from_a_games_resolver_is_refused(outcome):
     arena = Arena(resolver=lambda _: outcome)
     arena.walk("a1", "G4")

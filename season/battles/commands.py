@@ -1,0 +1,95 @@
+"""Players' actions, and the way from a battle's end to its round."""
+
+from collections.abc import Sequence
+
+from domain.battle import play
+from domain.battle.actions import Action
+from domain.battle.battlefield import Battlefield
+from domain.battle.events import Ended
+from domain.battle.refusals import BattleOver, Walkover
+from domain.battle.resolver import Resolver
+from domain.errors import Refusal
+from domain.league.fixture import Fixture
+from season.battles.answers import Acted, Refused, told
+from season.battles.terms import terms_of
+from season.commands.results import find_fixture, import_results
+from season.inputs import FigureInput, ResultInput, Sheet
+from season.transaction import Reading, Writing
+
+MOST_ACTIONS = 10_000
+
+_GONE = {"finished": "already has its result", "void": "is void", "replaced": "was replaced by a redraw"}
+
+
+class TooManyActions(Refusal):
+    pass
+
+
+def act(tx: Writing, name: str, action: Action, resolver: Resolver) -> Acted:
+    """A refusal leaves even the aggregates in memory untouched, so actions can share a commit."""
+    fixture = open_fixture(tx, name)
+    field = tx.load(Battlefield, fixture.name)
+    if not is_current(field, fixture):
+        _open(tx, field, fixture, action)
+    play.act(field, action, tx.now, resolver)
+    events = tuple(told(tx, recorded) for recorded in field.pending)
+    tx.save(field)
+    if field.players and fixture.source is None:
+        fixture.take(tx.now)
+        tx.save(fixture)
+    if field.result:
+        report(tx, name, field.result)
+    return Acted(events)
+
+
+def act_all(tx: Writing, actions: Sequence[tuple[str, Action]], resolver: Resolver) -> list[Acted | Refused]:
+    if len(actions) > MOST_ACTIONS:
+        raise TooManyActions(f"send at most {MOST_ACTIONS:,} actions at a time, not {len(actions):,}")
+    answers: list[Acted | Refused] = []
+    for name, action in actions:
+        head = tx.head
+        try:
+            answers.append(act(tx, name, action, resolver))
+        except Refusal as refusal:
+            if tx.head != head:
+                raise
+            answers.append(Refused(refusal.code, str(refusal)))
+    return answers
+
+
+def open_fixture(tx: Reading, name: str) -> Fixture:
+    fixture = find_fixture(tx, name, suggest=False)
+    if len(fixture.draw.clubs) == 1:
+        raise Walkover(f"{name} is a walkover: its one club needs no battle")
+    if fixture.state != "open":
+        raise BattleOver(f"{name} {_GONE[fixture.state]}")
+    return fixture
+
+
+def is_current(field: Battlefield, fixture: Fixture) -> bool:
+    """Until it has a player, a battlefield can be postponed under its spectators' feet."""
+    return field.opened is not None and (field.terms.starts, field.terms.ends) == fixture.times
+
+
+def _open(tx: Writing, field: Battlefield, fixture: Fixture, action: Action) -> None:
+    """A battle opens with its first entry, so those that are fought elsewhere cost nothing here."""
+    terms, trial = terms_of(tx, fixture), Battlefield(field.name)
+    trial.open(terms, tx.now)
+    play.act(trial, action, tx.now)
+    field.call_off("postponed", tx.now)
+    field.open(terms, tx.now)
+    tx.save(field)
+
+
+def report(tx: Writing, name: str, result: Ended) -> None:
+    lines = [
+        ResultInput(name, line.club, line.score, line.place)
+        if line.place
+        else ResultInput(name, line.club, status="no-show")
+        for line in result.clubs
+    ]
+    figures = [
+        FigureInput(name, m.member, m.club, m.kills, m.deaths, m.sieges, m.revival_items, m.score)
+        for m in result.members
+    ]
+    import_results(tx, Sheet(lines), Sheet(figures), "battle")

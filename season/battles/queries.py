@@ -1,0 +1,83 @@
+"""A battlefield's feed, and its state at any moment."""
+
+from bisect import bisect_right
+from datetime import datetime
+from functools import cache
+from threading import Lock
+
+from pydantic import TypeAdapter
+from sqlalchemy import select
+
+from domain.battle.battlefield import Battlefield
+from domain.battle.events import CalledOff
+from season.battles.answers import BattleEvent, told
+from season.battles.commands import is_current
+from season.battles.terms import terms_of
+from season.battles.views import BattleState, view
+from season.commands.results import find_fixture
+from season.store.tables import events
+from season.transaction import Reading
+
+_STRIDE = 1_000
+_BATTLES_KEPT = 4
+
+
+@cache
+def _codec() -> TypeAdapter[Battlefield]:
+    return TypeAdapter(Battlefield)
+
+
+class Bookmarks:
+    """States along the way in the battles last looked back at, so that a replay can jump about."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, dict[datetime, bytes]] = {}
+        self._lock = Lock()
+
+    def before(self, name: str, at: datetime) -> Battlefield:
+        with self._lock:
+            marks = self._kept[name] = self._kept.pop(name, {})
+            if len(self._kept) > _BATTLES_KEPT:
+                del self._kept[next(iter(self._kept))]
+            moments = sorted(marks)
+        index = bisect_right(moments, at)
+        return _codec().validate_json(marks[moments[index - 1]]) if index else Battlefield(name)
+
+    def keep(self, field: Battlefield, at: datetime) -> None:
+        data = _codec().dump_json(field)
+        with self._lock:
+            self._kept.get(field.name, {})[at] = data
+
+
+def feed(tx: Reading, name: str, after: int, limit: int) -> list[BattleEvent]:
+    stream = Battlefield(find_fixture(tx, name).name).id
+    return [told(tx, recorded) for recorded in tx.log.stream(stream, after, limit)]
+
+
+def state(tx: Reading, name: str, at: datetime | None, bookmarks: Bookmarks) -> BattleState:
+    fixture, at = find_fixture(tx, name), min(at or tx.present, tx.present)
+    last = select(events.c.at).where(events.c.stream == Battlefield(name).id)
+    newest = tx.db.execute(last.order_by(events.c.version.desc()).limit(1)).scalar()
+    in_the_past = newest is not None and at < newest
+    field = _as_of(tx, name, at, bookmarks) if in_the_past else tx.load(Battlefield, name)
+    position = field.version
+    if not field.exists or not (in_the_past or is_current(field, fixture)):
+        # Nobody has entered yet: show what they will find.
+        field = Battlefield(name)
+        field.open(terms_of(tx, fixture), at)
+    elsewhere = fixture.source != "battle" and (fixture.state != "open" or at >= fixture.ends)
+    if elsewhere and field.live and not in_the_past:
+        field.apply(CalledOff(reason=fixture.state), at)
+    return view(field, at, position, tx.zone)
+
+
+def _as_of(tx: Reading, name: str, at: datetime, bookmarks: Bookmarks) -> Battlefield:
+    field = bookmarks.before(name, at)
+    while section := tx.log.stream(field.id, field.version, _STRIDE):
+        for recorded in section:
+            if recorded.at > at:
+                return field
+            field.apply(recorded.event, recorded.at)
+            field.version = recorded.originator_version
+        bookmarks.keep(field, section[-1].at)
+    return field

@@ -1,0 +1,48 @@
+"""What the league gives a battle: its times, clubs, rosters, rules, map and seed."""
+
+from datetime import datetime
+
+from sqlalchemy import select
+
+from domain.battle.events import Entrant, Member, Terms
+from domain.chance import derive
+from domain.league.fixture import Fixture
+from season.battles import maps
+from season.commands.results import scope_of
+from season.projections import entries
+from season.projections.clubs import clubs, members, roster_members
+from season.store.batches import among
+from season.transaction import Reading
+
+
+def entry_of(tx: Reading, fixture: Fixture) -> datetime:
+    """A battlefield that was postponed by itself opens as long before its start as its round does."""
+    moments = scope_of(tx, fixture).island.rounds[fixture.draw.round].moments
+    return fixture.starts - (moments.starts - moments.entry)
+
+
+def terms_of(tx: Reading, fixture: Fixture) -> Terms:
+    draw, scope = fixture.draw, scope_of(tx, fixture)
+    locked = entries.of_clubs(tx.db, [draw.round], draw.clubs)
+    versions = [(entry.club, entry.roster) for entry in locked]
+    rosters = {club: roster for (club, _), roster in roster_members(tx.db, versions).items()}
+    names = {row.club: row.name for row in among(tx.db, select(clubs), clubs.c.club, draw.clubs)}
+    rostered = (member for roster in rosters.values() for member in roster)
+    known = {
+        row.member: Member(member=row.member, name=row.name, power=row.power)
+        for row in among(tx.db, select(members), members.c.member, rostered)
+    }
+    return Terms(
+        entry=entry_of(tx, fixture),
+        starts=fixture.starts,
+        ends=fixture.ends,
+        entrants=tuple(
+            Entrant(club=club, name=names[club], roster=tuple(known[m] for m in rosters.get(club, ())))
+            for club in draw.clubs
+        ),
+        rules=scope.book.battle.without_maps(),
+        map=maps.choose(
+            scope.book.battle, scope.stage(scope.island.rounds[draw.round]).map, scope.rules.theme
+        ),
+        seed=derive(tx.league.seed, "battle", fixture.name),
+    )
