@@ -7,11 +7,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from domain.battle.actions import Action as Action
+    from domain.battle.actions import Attack as Attack
+    from domain.battle.actions import Besiege as Besiege
+    from domain.battle.actions import Enter as Enter
+    from domain.battle.actions import March as March
+    from domain.battle.actions import Revive as Revive
+    from domain.battle.actions import SetTeam as SetTeam
+    from domain.battle.actions import SpeedUp as SpeedUp
+    from domain.battle.hexmap import HexMap as HexMap
+    from domain.battle.resolver import Fight as Fight
+    from domain.battle.resolver import Fighter as Fighter
+    from domain.battle.resolver import FightOutcome as FightOutcome
     from domain.errors import BadInput as BadInput
     from domain.errors import NotFound as NotFound
     from domain.errors import Problem as Problem
     from domain.errors import Refusal as Refusal
     from domain.league.rulebook import Rulebook as Rulebook
+    from domain.runs.combat import Battle as Battle
+    from domain.runs.combat import BattleResult as BattleResult
+    from domain.runs.combat import CombatSide as CombatSide
+    from domain.runs.fog import MapView as MapView
+    from domain.runs.generator import Recipe as Recipe
+    from domain.runs.maps import NodeMap as NodeMap
+    from domain.runs.view import OpenMove as OpenMove
+    from domain.runs.view import RunView as RunView
     from season.analysis.reach.api import reach as reach
     from season.analysis.reach.report import ReachReport as ReachReport
     from season.answers import Advance as Advance
@@ -25,6 +45,16 @@ if TYPE_CHECKING:
     from season.api.league import League as League
     from season.api.league import create as create
     from season.api.league import open as open
+    from season.battles.answers import Acted as Acted
+    from season.battles.answers import BattleEvent as BattleEvent
+    from season.battles.answers import Refused as Refused
+    from season.battles.api import Battles as Battles
+    from season.battles.maps import read_battle_map as read_battle_map
+    from season.battles.views import BattleState as BattleState
+    from season.battles.views import BuildingState as BuildingState
+    from season.battles.views import ClubState as ClubState
+    from season.battles.views import MarchState as MarchState
+    from season.battles.views import PlayerState as PlayerState
     from season.files.rulebook import built_in_rulebooks as built_in_rulebooks
     from season.files.rulebook import load_rulebook as load_rulebook
     from season.files.rulebook import rulebook_text as rulebook_text
@@ -37,6 +67,7 @@ if TYPE_CHECKING:
     from season.inputs import MemberInput as MemberInput
     from season.inputs import PlacingInput as PlacingInput
     from season.inputs import ResultInput as ResultInput
+    from season.operations.scheduler import Scheduler as Scheduler
     from season.rows import About as About
     from season.rows import BracketRow as BracketRow
     from season.rows import ClubRow as ClubRow
@@ -53,10 +84,29 @@ if TYPE_CHECKING:
     from season.rows import SheetRow as SheetRow
     from season.rows import Standing as Standing
     from season.rows import Status as Status
+    from season.runs.answers import RunEventRow as RunEventRow
+    from season.runs.answers import RunRow as RunRow
+    from season.runs.answers import RunStanding as RunStanding
+    from season.runs.answers import StageRow as StageRow
+    from season.runs.api import Runs as Runs
+    from season.runs.maps import MapCheck as MapCheck
+    from season.runs.maps import NodeRow as NodeRow
+    from season.runs.maps import PackRow as PackRow
+    from season.runs.maps import check_map as check_map
+    from season.runs.maps import check_pack as check_pack
+    from season.runs.maps import draw_map as draw_map
+    from season.runs.maps import generate_map as generate_map
     from season.simulation.demo import demo as demo
     from season.store.errors import StorageFailure as StorageFailure
 
 _NAMES = {
+    "domain.battle.actions": "Action Attack Besiege Enter March Revive SetTeam SpeedUp",
+    "domain.battle.hexmap": "HexMap",
+    "domain.battle.resolver": "Fight Fighter FightOutcome",
+    "season.battles.answers": "Acted BattleEvent Refused",
+    "season.battles.api": "Battles",
+    "season.battles.maps": "read_battle_map",
+    "season.battles.views": "BattleState BuildingState ClubState MarchState PlayerState",
     "domain.errors": "BadInput NotFound Problem Refusal",
     "domain.league.rulebook": "Rulebook",
     "season.analysis.reach.api": "reach",
@@ -66,8 +116,17 @@ _NAMES = {
     "season.files.rulebook": "built_in_rulebooks load_rulebook rulebook_text",
     "season.files.source": "ReadOptions Upload",
     "season.inputs": "AdjustmentInput ClubInput FigureInput MatchInput MemberInput PlacingInput ResultInput",
+    "season.operations.scheduler": "Scheduler",
     "season.rows": "About BracketRow ClubRow FixtureRow HistoryRow IslandRow MemberRow MoveRow Ranking "
     "ResultRow RewardRow RoundRow SeasonRow SheetRow Standing Status",
+    "domain.runs.combat": "Battle BattleResult CombatSide",
+    "domain.runs.fog": "MapView",
+    "domain.runs.generator": "Recipe",
+    "domain.runs.maps": "NodeMap",
+    "domain.runs.view": "OpenMove RunView",
+    "season.runs.answers": "RunEventRow RunRow RunStanding StageRow",
+    "season.runs.api": "Runs",
+    "season.runs.maps": "MapCheck NodeRow PackRow check_map check_pack draw_map generate_map",
     "season.simulation.demo": "demo",
     "season.store.errors": "StorageFailure",
 }

@@ -4,7 +4,7 @@ import os
 import secrets
 from dataclasses import replace
 from datetime import UTC
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sqlalchemy import Connection, MetaData, select
 
@@ -19,6 +19,13 @@ from season.store.database import Database
 from season.store.errors import LeagueExists, NoLeague
 from season.store.format import FORMAT, migrate, stored_format
 from season.transaction import Clock, Progress, real_time
+
+if TYPE_CHECKING:
+    from season.operations.scheduler import Scheduler
+    from season.runs.api import Runs
+
+if TYPE_CHECKING:
+    from season.battles.api import Battles
 
 Location = str | os.PathLike[str]
 """A SQLite file, or a PostgreSQL URL."""
@@ -35,6 +42,32 @@ class League(Commands):
         actor = self._handle.actor if actor is None else checked(actor, "the actor")
         key = None if retry_key is None else checked(retry_key, "the retry key")
         return League(replace(self._handle, actor=actor, retry_key=key))
+
+    def scheduler(self, *, keep_scheduled: bool = False) -> "Scheduler":
+        """Not yet started: use `with`, or `start` and `stop`. `keep_scheduled` keeps a season waiting for ever."""
+        from season.operations.scheduler import Scheduler
+
+        return Scheduler(self._handle, keep_scheduled)
+
+    @property
+    def runs(self) -> "Runs":
+        """Runs through node maps and dungeons."""
+        from season.runs.api import Runs
+
+        return Runs(self._handle)
+
+    def voyage(self, club: str, *, season: int | None = None, language: str = "en") -> str:
+        """SVG of a club's rounds through the seasons, with the branches that it did not take."""
+        from season.queries.voyage import voyage
+
+        return self._handle.read(voyage, club, season, language)
+
+    @property
+    def battles(self) -> "Battles":
+        """Battles that are fought in the league itself."""
+        from season.battles.api import Battles
+
+        return Battles(self._handle)
 
     def close(self) -> None:
         self._handle.database.close()

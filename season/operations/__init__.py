@@ -1,0 +1,1 @@
+"""Keeping a league running and safe: its scheduler, backups and exported logs."""

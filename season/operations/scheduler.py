@@ -1,0 +1,57 @@
+"""The scheduler that a program starts and stops."""
+
+import logging
+from datetime import timedelta
+from threading import Event, Lock
+from typing import Self
+
+from schedulers.waker import Waker
+from season.api.handle import Handle
+from season.operations.watch import Watch
+
+logger = logging.getLogger("season.scheduler")
+
+# How soon it notices what another process has scheduled or postponed.
+_LOOK_EVERY = timedelta(seconds=1)
+
+
+class Scheduler:
+    """Does a league's steps on time, in a thread of its own. Any number may run on one league.
+
+    It logs to `season.scheduler` and `season.steps`. Get one from `League.scheduler`.
+    """
+
+    def __init__(self, handle: Handle, keep_scheduled: bool) -> None:
+        self._handle, self._keep_scheduled = handle, keep_scheduled
+        self._waker: Waker | None = None
+        self._stopping, self._lock = Event(), Lock()
+
+    @property
+    def running(self) -> bool:
+        return self._waker is not None
+
+    def start(self) -> None:
+        """Returns at once. Starting one that is running changes nothing."""
+        with self._lock:
+            if self._waker is None:
+                logger.info("scheduler started on %s", self._handle.database.name)
+                self._stopping.clear()
+                watch = Watch(self._handle, self._keep_scheduled, self._stopping.is_set)
+                self._waker = Waker(watch.look, _LOOK_EVERY)
+                self._waker.start()
+
+    def stop(self) -> None:
+        """Returns when the step in hand is committed. The next start takes up the rest."""
+        with self._lock:
+            if self._waker is not None:
+                self._stopping.set()
+                self._waker.stop()
+                self._waker = None
+                logger.info("scheduler stopped")
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
