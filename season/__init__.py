@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from season.answers import Waiting as Waiting
     from season.api.league import League as League
     from season.api.league import create as create
+    from season.api.league import import_log as import_log
     from season.api.league import open as open
     from season.battles.answers import Acted as Acted
     from season.battles.answers import BattleEvent as BattleEvent
@@ -112,7 +113,7 @@ _NAMES = {
     "season.analysis.reach.api": "reach",
     "season.analysis.reach.report": "ReachReport",
     "season.answers": "Advance AlreadyPublished Change Correction Done Health Outcome Waiting",
-    "season.api.league": "League create open",
+    "season.api.league": "League create import_log open",
     "season.files.rulebook": "built_in_rulebooks load_rulebook rulebook_text",
     "season.files.source": "ReadOptions Upload",
     "season.inputs": "AdjustmentInput ClubInput FigureInput MatchInput MemberInput PlacingInput ResultInput",

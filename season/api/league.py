@@ -10,6 +10,7 @@ from sqlalchemy import Connection, MetaData, select
 
 from domain.league.league import LeagueCreated
 from domain.text import checked
+from season.answers import Outcome
 from season.api.commands import Commands
 from season.api.handle import Handle, Time, check_range, moment_in
 from season.api.lazy import commands, files
@@ -69,6 +70,18 @@ class League(Commands):
 
         return Battles(self._handle)
 
+    def backup(self, file: str | os.PathLike[str]) -> Outcome:
+        """Copy the league as it is now, from either database, to a new SQLite file that `open` can open."""
+        from season.operations import copies
+
+        return self._handle.read(copies.backup, file)
+
+    def export_log(self, file: str | os.PathLike[str]) -> Outcome:
+        """Save every event and setting in a new JSON Lines file, compressed if its name ends in `.gz`."""
+        from season.operations import copies
+
+        return self._handle.read(copies.export_log, file)
+
     def close(self) -> None:
         self._handle.database.close()
 
@@ -114,6 +127,19 @@ def create(
 ) -> League:
     """Make a league. With `manual_clock` it starts at that time and moves only when it is advanced."""
     return found(location, rules, timezone, first_season, seed, manual_clock, clock, progress, demo=False)
+
+
+def import_log(
+    location: Location,
+    file: str | os.PathLike[str],
+    *,
+    clock: Clock = real_time,
+    progress: Progress | None = None,
+) -> League:
+    """Make a league from what `League.export_log` saved: all of it, or nothing."""
+    from season.operations import copies
+
+    return League(copies.import_log(location, file, clock, progress))
 
 
 def found(

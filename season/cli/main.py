@@ -9,7 +9,22 @@ from typing import Annotated
 import typer
 
 from domain.errors import Refusal
-from season.cli import clubs, corrections, demo, imports, league, ledger, listings, reach, rules, tables
+from season.cli import (
+    battle,
+    clubs,
+    corrections,
+    demo,
+    imports,
+    league,
+    ledger,
+    listings,
+    operations,
+    reach,
+    rules,
+    runs,
+    tables,
+)
+from season.cli import map as maps
 from season.cli.context import GLOBALS, progress, say
 
 app = typer.Typer(
@@ -19,7 +34,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for part in (demo, league, rules, imports, clubs, tables, listings, ledger, corrections, reach):
+for part in (
+    demo,
+    league,
+    battle,
+    rules,
+    imports,
+    clubs,
+    tables,
+    listings,
+    ledger,
+    corrections,
+    operations,
+    reach,
+    runs,
+    maps,
+):
     app.add_typer(part.app)
 
 _GLOBAL_OPTIONS = ("--db", "--actor", "--retry-key")

@@ -1,0 +1,108 @@
+"""Running a league unattended: the scheduler, its health, and copies of the league."""
+
+import logging
+import signal
+import time
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import season
+from domain.text import counted
+from season.cli.context import GLOBALS, progress, report, say
+from season.cli.imports import imports
+from season.cli.output import Format, FormatOption, show
+
+app = typer.Typer()
+export = typer.Typer(help="Save the league's whole log.", no_args_is_help=True)
+PANEL = "Operations"
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+@app.command(rich_help_panel=PANEL)
+def scheduler(
+    keep_scheduled: Annotated[
+        bool, typer.Option("--keep-scheduled", help="Always keep the next season scheduled.")
+    ] = False,
+) -> None:
+    """Drive the league by the real clock until stopped. Any number may run at once."""
+    for handler in logging.getLogger("season").handlers:
+        handler.setFormatter(
+            logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S%z")
+        )
+    running = True
+
+    def stop(*_: object) -> None:
+        nonlocal running
+        running = False
+        # A second signal does not wait for the step in hand, which is then rolled back.
+        for number in _SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+
+    for number in _SIGNALS:
+        signal.signal(number, stop)
+    with season.open(GLOBALS.db) as league, league.scheduler(keep_scheduled=keep_scheduled):
+        while running:
+            time.sleep(0.2)
+
+
+def _length(text: str) -> timedelta:
+    from domain.league.notation import length
+
+    try:
+        return length(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--patience") from None
+
+
+@app.command(rich_help_panel=PANEL)
+def health(
+    patience: Annotated[
+        str, typer.Option(metavar="LENGTH", help="How long a step may be due, such as 30s or 10m.")
+    ] = "1m",
+    format_: FormatOption = Format.table,
+) -> None:
+    """What is next, overdue or late. Exits 1 if anything waits."""
+    allowed = _length(patience)
+    with season.open(GLOBALS.db, progress=progress) as league:
+        found = league.health(patience=allowed)
+    rows = list(found.waiting)
+    if found.next_due and found.next_step:
+        action, _, subject = found.next_step.partition(" ")
+        rows.append(season.Waiting(subject, "next", found.next_due, action))
+    show(
+        season.Waiting, rows, format_, empty="Nothing is scheduled: `season schedule YYYY-MM` adds a season."
+    )
+    now = found.now.isoformat(timespec="seconds")
+    say(f"Healthy at {now}." if found.ok else f"Not healthy at {now}: {len(found.waiting)} waiting.")
+    raise typer.Exit(0 if found.ok else 1)
+
+
+@app.command(rich_help_panel=PANEL)
+def backup(file: Annotated[Path, typer.Argument(help="A new file, which --db can then open.")]) -> None:
+    """Copy the league to one SQLite file, even while it runs."""
+    with season.open(GLOBALS.db, progress=progress) as league:
+        report(league.backup(file))
+
+
+@export.command("log")
+def export_log(
+    file: Annotated[Path, typer.Argument(help="A new file. One that ends in .gz is compressed.")],
+) -> None:
+    """Save every event and setting as JSON Lines, even while the league runs."""
+    with season.open(GLOBALS.db, progress=progress) as league:
+        report(league.export_log(file))
+
+
+@imports.command("log")
+def import_log(
+    file: Annotated[Path, typer.Argument(help="From `season export log`.", readable=False)],
+) -> None:
+    """Make a league from an exported log, where --db has none yet."""
+    with season.import_log(GLOBALS.db, file, progress=progress) as league:
+        say(f"Imported a league of {counted(league.about().events, 'event')}.")
+
+
+app.add_typer(export, name="export", rich_help_panel=PANEL)

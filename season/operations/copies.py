@@ -1,0 +1,123 @@
+"""Copies of a whole league: a backup, an exported log, and a league made from one."""
+
+import os
+import sqlite3
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from eventsourcing.persistence import IntegrityError
+from pydantic import ValidationError
+from sqlalchemy import Connection, exc, select
+
+from domain.text import counted
+from season.answers import Outcome
+from season.api.handle import Handle
+from season.commands.replay import replay
+from season.operations import log_file
+from season.operations.log_file import LogFile, Row
+from season.operations.new_file import new_file, unwritable
+from season.store import format as formats
+from season.store import tables
+from season.store.batches import Writer
+from season.store.database import Database
+from season.store.errors import LeagueExists, StorageFailure
+from season.transaction import Clock, Progress, Reading
+
+# All that no replay can bring back.
+KEPT = {"event": tables.events, "setting": tables.settings, "receipt": tables.receipts}
+_BATCH = 2_000
+
+
+def export_log(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
+    with new_file(path) as draft:
+        log_file.write(draft, _rows(tx), compressed=Path(path).suffix.lower() == ".gz")
+    return _saved(tx, path)
+
+
+def backup(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
+    # The first read fixes the view that is copied.
+    outcome = _saved(tx, path)
+    with new_file(path) as draft:
+        if isinstance(source := tx.db.connection.driver_connection, sqlite3.Connection):
+            _copy_pages(source, draft, path)
+        else:
+            with closing(Database(draft)) as copy:
+                copy.name = str(path)
+                _fill(Handle(copy, tx.wall_clock, tx.report), formats.FORMAT, _rows(tx))
+    return outcome
+
+
+def import_log(
+    location: str | os.PathLike[str], path: str | os.PathLike[str], clock: Clock, progress: Progress | None
+) -> Handle:
+    file = LogFile(path)
+    # Read through once first, so that a damaged export leaves not even an empty database behind.
+    deque(file.rows(), maxlen=0)
+    handle = Handle(Database(location, create=True), clock, progress)
+    try:
+        try:
+            _fill(handle, file.format, file.rows())
+        except (ValidationError, IntegrityError, LookupError) as error:
+            raise file.damaged(f"its events make no league ({str(error).splitlines()[0]})") from error
+    except BaseException:
+        handle.database.close()
+        raise
+    return handle
+
+
+def _saved(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
+    events = tx.log.recorder.head()[0]
+    return Outcome(events, f"saved {counted(events, 'event')} and the league's settings in {path}")
+
+
+def _rows(tx: Reading) -> Iterator[Row]:
+    head = tx.log.recorder.head()[0]
+    for kind, table in KEPT.items():
+        query = select(table).order_by(*table.primary_key).execution_options(yield_per=_BATCH)
+        with tx.db.execute(query) as rows:
+            for number, row in enumerate(rows, 1):
+                if kind == "event" and row.position != number:
+                    raise StorageFailure(f"event {number} is missing from the log; go back to a backup")
+                if kind == "event" and (number % _BATCH == 0 or number == head):
+                    tx.report("Copying", number, head)
+                yield kind, row._asdict()
+
+
+def _fill(handle: Handle, stored_format: int, rows: Iterable[Row]) -> None:
+    """The rows go into the tables of their own format, and are upgraded like any stored league."""
+
+    def load(db: Connection) -> None:
+        name = handle.database.name
+        if formats.stored_format(db, name):
+            raise LeagueExists(
+                f"{name} already holds a league, which is never overwritten; name another with --db"
+            )
+        formats.migrate(db, stored_format)
+        out = Writer(db)
+        try:
+            for number, (kind, columns) in enumerate(rows, 1):
+                out.insert(KEPT[kind], **columns)
+                if number % _BATCH == 0:
+                    out.flush()
+            out.flush()
+        except exc.IntegrityError as error:
+            raise IntegrityError(str(error.orig)) from error
+
+    with handle.runner.founding(load) as tx:
+        replay(tx)
+
+
+def _copy_pages(source: sqlite3.Connection, draft: Path, path: str | os.PathLike[str]) -> None:
+    try:
+        with closing(sqlite3.connect(draft)) as copy:
+            source.backup(copy)
+            verdict = copy.execute("PRAGMA quick_check(1)").fetchone()[0]
+    except sqlite3.Error as error:
+        if not error.sqlite_errorname.startswith("SQLITE_CORRUPT"):
+            raise unwritable(path, error) from error
+        verdict = str(error)
+    if verdict != "ok":
+        cause = " ".join(verdict.split())
+        raise StorageFailure(f"the league's file is damaged ({cause}); go back to an earlier backup")
