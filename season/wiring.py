@@ -5,10 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from sqlalchemy import Connection
 
 from domain.events import Recorded
+from season.battles import agenda as battle_agenda
+from season.battles import projection as battles
 from season.commands import agenda
 from season.commands.step import Step
 from season.projections import clubs, entries, ledger, mentions, rounds, seasons, standings
 from season.projections.projection import Projection
+from season.runs import commands as run_commands
+from season.runs import projections as runs
 from season.store.batches import Writer
 from season.transaction import Reading
 
@@ -20,11 +24,15 @@ PROJECTIONS: list[Projection] = [
     standings.project,
     ledger.project,
     mentions.project,
+    battles.project,
+    runs.project,
 ]
 
 # Each gives the steps that are next for its part, due or not. It is asked after every commit, so it must be quick.
 AGENDAS: list[Callable[[Reading], Iterable[Step]]] = [
     agenda.steps,
+    battle_agenda.steps,
+    run_commands.steps,
 ]
 
 

@@ -27,16 +27,17 @@ def enter(
     """Take a room group. `completed` are the player's stages, and `taken` the dimension's groups in use."""
     dimension = pack.dimensions[stage.dimension_id]
     if earlier := pack.locked_by(stage, completed):
-        raise errors.StageLocked(f"{stage.id} is locked until {setup.owner.player} completes {earlier}.")
+        raise errors.StageLocked(f"{stage.id} is locked until {setup.owner.player} completes {earlier}")
     group = next((group for group in range(dimension.room_group_count) if group not in taken), None)
     if group is None:
         raise errors.DimensionFull(
-            f"Every room group of {dimension.id} is taken ({dimension.room_group_count}). "
-            "Try again when a run has ended."
+            f"every room group of {dimension.id} is taken ({dimension.room_group_count}); "
+            "try again when a run has ended"
         )
     deadline = at + timedelta(minutes=stage.time_limit_minutes)
     warning = deadline - timedelta(minutes=stage.warning_minutes)
     entered = events.DungeonEntered(
+        run=run.name,
         dimension=dimension,
         stage=stage,
         group=group,
@@ -76,7 +77,7 @@ def shuffle_rooms(dimension: Dimension, stage: Stage, seed: int) -> NodeMap:
 
 def arrive(run: Run, room: str, at: datetime) -> None:
     if room not in run.cleared:
-        run.record(events.RoomSealed(room=room), at)
+        run.record(events.RoomSealed(run=run.name, room=room), at)
         _next_wave(run, room, 0, at)
 
 
@@ -94,9 +95,7 @@ def boss_beaten(run: Run) -> bool:
 def extract(run: Run, at: datetime) -> None:
     run.expect("extract", "choose")
     if not boss_beaten(run):
-        raise errors.BossUnbeaten(
-            f"Run {run.name} cannot extract: that takes a dungeon whose boss is beaten."
-        )
+        raise errors.BossUnbeaten(f"run {run.name} cannot extract: that takes a dungeon whose boss is beaten")
     settle(run, "extracted", at)
 
 
@@ -107,7 +106,7 @@ def keep_time(run: Run, at: datetime) -> None:
     if at >= run.dungeon.deadline:
         settle(run, "timed-out", at)
     elif run.dungeon.warning and at >= run.dungeon.warning and not run.warned:
-        run.record(events.TimeWarned(deadline=run.dungeon.deadline), at)
+        run.record(events.TimeWarned(run=run.name, deadline=run.dungeon.deadline), at)
 
 
 def settle(run: Run, outcome: events.Outcome, at: datetime) -> None:
@@ -116,8 +115,8 @@ def settle(run: Run, outcome: events.Outcome, at: datetime) -> None:
     summary = run.summary(min(at, dungeon.deadline)).model_copy(
         update={"levels": int(outcome == "extracted")}
     )
-    run.record(events.GroupFreed(dimension=dungeon.dimension.id, group=dungeon.group), at)
-    run.record(events.RunEnded(owner=run.setup.owner, outcome=outcome, summary=summary), at)
+    run.record(events.GroupFreed(run=run.name, dimension=dungeon.dimension.id, group=dungeon.group), at)
+    run.record(events.RunEnded(run=run.name, owner=run.setup.owner, outcome=outcome, summary=summary), at)
 
 
 def _next_wave(run: Run, room: str, beaten: int, at: datetime) -> None:
@@ -125,7 +124,7 @@ def _next_wave(run: Run, room: str, beaten: int, at: datetime) -> None:
     waves, scalars = _waves(stage, node, run.dice("waves")), stage.scalars
     if beaten == len(waves):
         chests = _chests(run, stage) if node.type in ("treasure", "boss") else ()
-        run.record(events.RoomCleared(room=room, chests=chests), at)
+        run.record(events.RoomCleared(run=run.name, room=room, chests=chests), at)
         return
     phases = ((1.0, stage.phase_two_health), (stage.phase_two_health, 0.0))
     wave = Wave(
@@ -138,7 +137,7 @@ def _next_wave(run: Run, room: str, beaten: int, at: datetime) -> None:
         boss_health=phases[beaten] if node.type == "boss" else None,
     )
     if node.type == "boss" and beaten:
-        run.record(events.ReinforcementsCame(monsters=wave.monsters), at)
+        run.record(events.ReinforcementsCame(run=run.name, monsters=wave.monsters), at)
     run.record(battle_at(run, node, wave), at)
 
 
@@ -171,5 +170,5 @@ def _drawn(pool: Sequence[str], size: int, dice: Dice) -> tuple[str, ...]:
 
 def _entered(run: Run) -> events.DungeonEntered:
     if run.dungeon is None:
-        raise errors.OutOfTurn(f"Run {run.name} is not in a dungeon.")
+        raise errors.OutOfTurn(f"run {run.name} is not in a dungeon")
     return run.dungeon

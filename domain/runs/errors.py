@@ -15,8 +15,8 @@ class UnknownStage(NotFound):
     """The pack has no such stage."""
 
 
-class RunExists(Refusal):
-    """Another run has this id."""
+class NotOfClub(Refusal):
+    """The player is not a member of the club that was named."""
 
 
 class RunOver(Refusal):

@@ -1,6 +1,6 @@
 """What happens in a run. `public` tells what the player saw at that moment, and no more."""
 
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Any, Literal
 
 from pydantic import JsonValue
@@ -55,7 +55,11 @@ class Site(Value):
     world: dict[str, JsonValue]
 
 
-class OwnedEvent(Event):
+class RunEvent(Event):
+    run: str
+
+
+class OwnedEvent(RunEvent):
     """A run's start and end show in the history of its club and season; its steps would swamp them."""
 
     owner: Owner
@@ -76,10 +80,10 @@ class RunStarted(OwnedEvent, topic="run.started.v1"):
     first_level: int = 1
 
     def public(self) -> dict[str, Any]:
-        return self.model_dump(include={"owner", "kind", "combat"})
+        return self.model_dump(include={"run", "owner", "kind", "combat"})
 
 
-class LevelStarted(Event, topic="run.level-started.v1"):
+class LevelStarted(RunEvent, topic="run.level_started.v1"):
     level: int
     health: int
     max_health: int
@@ -89,59 +93,59 @@ class LevelStarted(Event, topic="run.level-started.v1"):
         return self.model_dump(exclude={"map"}) | {"map": view_map(self.map, level=self.level).model_dump()}
 
 
-class NodeChosen(Event, topic="run.node-chosen.v1"):
+class NodeChosen(RunEvent, topic="run.node_chosen.v1"):
     level: int
     node: str
 
 
-class BattleStarted(Event, topic="run.battle-started.v1"):
+class BattleStarted(RunEvent, topic="run.battle_started.v1"):
     battle: Battle
 
 
-class BattleReported(Event, topic="run.battle-reported.v1"):
+class BattleReported(RunEvent, topic="run.battle_reported.v1"):
     battle: int
     result: BattleResult
 
 
-class Healed(Event, topic="run.healed.v1"):
+class Healed(RunEvent, topic="run.healed.v1"):
     amount: int
     health: int
 
 
-class TokensOffered(Event, topic="run.tokens-offered.v1"):
+class TokensOffered(RunEvent, topic="run.tokens_offered.v1"):
     tokens: tuple[str, ...]
 
 
-class TokenTaken(Event, topic="run.token-taken.v1"):
+class TokenTaken(RunEvent, topic="run.token_taken.v1"):
     token: str
     hero: Hero
 
 
-class ShopOpened(Event, topic="run.shop-opened.v1"):
+class ShopOpened(RunEvent, topic="run.shop_opened.v1"):
     shelf: tuple[str, ...]
     fixed: bool
     free_refreshes: int
 
 
-class TokenBought(Event, topic="run.token-bought.v1"):
+class TokenBought(RunEvent, topic="run.token_bought.v1"):
     token: str
     price: int
     hero: Hero
     shelf: tuple[str, ...]
 
 
-class ShelfRefreshed(Event, topic="run.shelf-refreshed.v1"):
+class ShelfRefreshed(RunEvent, topic="run.shelf_refreshed.v1"):
     paid_with: Literal["visit", "token", "gold"]
     price: int
     hero: Hero
     shelf: tuple[str, ...]
 
 
-class Confirmed(Event, topic="run.confirmed.v1"):
+class Confirmed(RunEvent, topic="run.confirmed.v1"):
     pass
 
 
-class InventoryRecalled(Event, topic="run.inventory-recalled.v1"):
+class InventoryRecalled(RunEvent, topic="run.inventory_recalled.v1"):
     """The level is decided, and the combat side is asked to clear what it keeps for it."""
 
     level: int
@@ -149,14 +153,14 @@ class InventoryRecalled(Event, topic="run.inventory-recalled.v1"):
 
     def public(self) -> dict[str, Any]:
         # The result is announced once, by `LevelEnded`.
-        return {"level": self.level}
+        return {"run": self.run, "level": self.level}
 
 
-class InventoryCleared(Event, topic="run.inventory-cleared.v1"):
+class InventoryCleared(RunEvent, topic="run.inventory_cleared.v1"):
     level: int
 
 
-class LevelEnded(Event, topic="run.level-ended.v1"):
+class LevelEnded(RunEvent, topic="run.level_ended.v1"):
     level: int
     result: LevelResult
 
@@ -166,7 +170,7 @@ class RunEnded(OwnedEvent, topic="run.ended.v1"):
     summary: Summary
 
 
-class DungeonEntered(Event, topic="dungeon.entered.v1"):
+class DungeonEntered(RunEvent, topic="dungeon.entered.v1"):
     dimension: Dimension
     stage: Stage
     group: int
@@ -174,41 +178,41 @@ class DungeonEntered(Event, topic="dungeon.entered.v1"):
     warning: datetime | None
     deadline: datetime
 
-    def site(self) -> Site:
+    def site(self, zone: tzinfo = UTC) -> Site:
         return Site(
             stage=self.stage.id,
             dimension=self.dimension.id,
             group=self.group,
             room_size=self.dimension.base_room_size + self.stage.scalars.room_size_bonus,
-            deadline=self.deadline,
+            deadline=self.deadline.astimezone(zone),
             world=self.dimension.model_dump(include=WORLD_KEYS, exclude_none=True),
         )
 
     def public(self) -> dict[str, Any]:
         rooms = view_map(self.map, self.map.entrances, kind="dungeon")
-        return self.site().model_dump() | {"map": rooms.model_dump()}
+        return {"run": self.run, **self.site().model_dump(), "map": rooms.model_dump()}
 
 
-class RoomSealed(Event, topic="dungeon.room-sealed.v1"):
+class RoomSealed(RunEvent, topic="dungeon.room_sealed.v1"):
     room: str
 
 
-class ReinforcementsCame(Event, topic="dungeon.reinforcements-came.v1"):
+class ReinforcementsCame(RunEvent, topic="dungeon.reinforcements_came.v1"):
     """The boss's second phase begins."""
 
     monsters: tuple[str, ...]
 
 
-class RoomCleared(Event, topic="dungeon.room-cleared.v1"):
+class RoomCleared(RunEvent, topic="dungeon.room_cleared.v1"):
     room: str
     chests: tuple[Chest, ...]
 
 
-class TimeWarned(Event, topic="dungeon.time-warned.v1"):
+class TimeWarned(RunEvent, topic="dungeon.time_warned.v1"):
     deadline: datetime
 
 
-class GroupFreed(Event, topic="dungeon.group-freed.v1"):
+class GroupFreed(RunEvent, topic="dungeon.group_freed.v1"):
     """The game may tear the group down: whoever takes it next gets new rooms."""
 
     dimension: str

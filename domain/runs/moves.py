@@ -61,7 +61,7 @@ def make(run: Run, move: Move, at: datetime) -> None:
             end = dungeons.settle if run.dungeon else walking.leave
             end(run, "left" if move.step == "leave" else "disconnected", at)
         case _:
-            raise errors.OutOfTurn(f"There is no step {move.step!r}.")
+            raise errors.OutOfTurn(f"there is no step {move.step!r}")
     if run.setup.combat == "built-in":
         serve(run, BuiltInCombat(run.setup.tuning.combat, run.setup.seed), at)
 
@@ -70,18 +70,18 @@ def report(run: Run, battle: int, result: BattleResult, at: datetime) -> None:
     """Record the one result of a battle, named by its number."""
     most, latest = run.hero.max_health, run.battle.number if run.battle else 0
     if not 1 <= battle <= latest:
-        raise errors.OutOfTurn(f"Run {run.name} has not come to a battle {battle}.")
+        raise errors.OutOfTurn(f"run {run.name} has not come to a battle {battle}")
     if battle < latest or run.phase != "battle":
         # A battle that the player left, or that ran out of time, never had a first result.
         if battle == latest and run.undecided:
             run.expect("take a result", "battle")
-        raise errors.SecondResult(f"Battle {battle} of run {run.name} already has its result.")
+        raise errors.SecondResult(f"battle {battle} of run {run.name} already has its result")
     if not result.won <= result.health <= most:
         raise errors.ImpossibleResult(
-            f"Health after a battle that is {'won' if result.won else 'lost'} is from "
-            f"{int(result.won)} to {most}, not {result.health}."
+            f"health after a battle that is {'won' if result.won else 'lost'} is from "
+            f"{int(result.won)} to {most}, not {result.health}"
         )
-    run.record(events.BattleReported(battle=battle, result=result), at)
+    run.record(events.BattleReported(run=run.name, battle=battle, result=result), at)
     (dungeons if run.dungeon else walking).after_battle(run, result.won, at)
 
 
@@ -104,6 +104,7 @@ def rehearse(
     """Play checked levels to the end in memory, with the built-in combat. `Run.pending` holds the events."""
     run, at = Run("rehearsal"), datetime(2000, 1, 1, tzinfo=UTC)
     setup = events.RunStarted(
+        run=run.name,
         owner=events.Owner(player="rehearsal"),
         kind="node-map",
         combat="built-in",
@@ -123,6 +124,6 @@ def _choose(run: Run, node: str, at: datetime) -> None:
     if node not in run.exits:
         origin = f"from {run.node!r}" if run.node else "into the level"
         ways = ", ".join(run.exits[:20])
-        raise errors.NoSuchEdge(f"No way leads {origin} to {node!r}. Choose one of: {ways}.")
-    run.record(events.NodeChosen(level=run.level, node=node), at)
+        raise errors.NoSuchEdge(f"no way leads {origin} to {node!r}; choose one of: {ways}")
+    run.record(events.NodeChosen(run=run.name, level=run.level, node=node), at)
     (dungeons if run.dungeon else walking).arrive(run, node, at)

@@ -42,12 +42,12 @@ class RecoveryNode(NodeType, name="recovery"):
     def resolve(self, run: Run, node: Node) -> Event:
         hero = run.hero
         amount = min(floor(hero.max_health * exactly(run.map.recovery)), hero.max_health - hero.health)
-        return Healed(amount=amount, health=hero.health + amount)
+        return Healed(run=run.name, amount=amount, health=hero.health + amount)
 
 
 class RewardNode(NodeType, name="reward"):
     def resolve(self, run: Run, node: Node) -> Event:
-        return TokensOffered(tokens=draw_tokens(run.pool, run.dice("reward")))
+        return TokensOffered(run=run.name, tokens=draw_tokens(run.pool, run.dice("reward")))
 
 
 class ShopNode(NodeType, name="shop"):
@@ -56,6 +56,7 @@ class ShopNode(NodeType, name="shop"):
 
     def resolve(self, run: Run, node: Node) -> Event:
         return ShopOpened(
+            run=run.name,
             shelf=draw_tokens(run.pool, run.dice("shelf", 0)) if node.sells is None else node.sells,
             fixed=node.sells is not None,
             free_refreshes=run.setup.tuning.shop.free_refreshes,
@@ -74,4 +75,4 @@ def battle_at(run: Run, node: Node, wave: Wave | None = None) -> BattleStarted:
         hero=run.hero,
         inventory=run.inventory,
     )
-    return BattleStarted(battle=battle)
+    return BattleStarted(run=run.name, battle=battle)

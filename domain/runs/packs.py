@@ -167,8 +167,13 @@ class Pack:
 
     def stage(self, name: str) -> Stage:
         if name not in self.stages:
-            raise UnknownStage(f"The pack has no stage {name!r}{did_you_mean(name, self.stages)}.")
+            raise UnknownStage(f"the pack has no stage {name!r}{did_you_mean(name, self.stages)}")
         return self.stages[name]
+
+    def next_stage(self, completed: Collection[str]) -> Stage:
+        """The first stage that is not complete, else the last."""
+        stages = list(self.stages.values())
+        return next((stage for stage in stages if stage.id not in completed), stages[-1])
 
     def locked_by(self, stage: Stage, completed: Collection[str]) -> str | None:
         """The first earlier stage that is not complete. Stages of one order unlock together."""

@@ -98,7 +98,7 @@ class Run(Aggregate):
         refusal, reason = _WAITS_FOR[self.phase]
         if self.dungeon and self.phase == "battle":
             refusal, reason = errors.RoomIsSealed, "the room is sealed until its last wave is cleared"
-        raise refusal(f"Run {self.name} cannot {step}: {reason}.")
+        raise refusal(f"run {self.name} cannot {step}: {reason}")
 
     def summary(self, at: datetime) -> events.Summary:
         seconds = int((at - self._known(self.started_at)).total_seconds())
@@ -184,5 +184,5 @@ class Run(Aggregate):
 
     def _known(self, part: T | None) -> T:
         if part is None:
-            raise errors.UnknownRun(f"There is no run {self.name!r}.")
+            raise errors.UnknownRun(f"there is no run {self.name!r}")
         return part

@@ -1,5 +1,7 @@
 """A run as its player sees it: no seed, no stock, nothing under fog."""
 
+from datetime import UTC, tzinfo
+
 from domain.events import Value
 from domain.runs.combat import Battle
 from domain.runs.events import Combat, Outcome, Site, Summary
@@ -48,7 +50,7 @@ class RunView(Value):
     map: MapView
 
 
-def view_run(run: Run, whole: bool = False) -> RunView:
+def view_run(run: Run, zone: tzinfo = UTC, whole: bool = False) -> RunView:
     setup, ended = run.setup, run.ended
     wares, closed = setup.tuning.tokens, bool(run.level_result or ended)
     return RunView(
@@ -70,7 +72,7 @@ def view_run(run: Run, whole: bool = False) -> RunView:
         refresh_price=refresh_price(run),
         battle=run.battle if run.phase == "battle" else None,
         moves=tuple(OpenMove(step=step, target=target) for step, target in open_moves(run)),
-        site=run.dungeon.site() if run.dungeon else None,
+        site=run.dungeon.site(zone) if run.dungeon else None,
         outcome=ended.outcome if ended else None,
         summary=ended.summary if ended else None,
         map=view_map(run.map, run.path, kind=setup.kind, level=run.level, closed=closed, whole=whole),

@@ -46,7 +46,12 @@ def after_battle(run: Run, won: bool, at: datetime) -> None:
 
 def confirm(run: Run, at: datetime) -> None:
     run.expect("confirm", "confirm", "shop")
-    run.record(events.Confirmed(), at)
+    run.record(
+        events.Confirmed(
+            run=run.name,
+        ),
+        at,
+    )
     if run.level_result:
         _start_level(run, run.level + 1, at)
 
@@ -55,7 +60,7 @@ def take(run: Run, token: str, at: datetime) -> None:
     run.expect("take a token", "pick")
     _expect_on_offer(run, token)
     hero = run.hero.given(run.setup.tuning.tokens[token].effect)
-    run.record(events.TokenTaken(token=token, hero=hero), at)
+    run.record(events.TokenTaken(run=run.name, token=token, hero=hero), at)
 
 
 def buy(run: Run, token: str, at: datetime) -> None:
@@ -69,7 +74,7 @@ def buy(run: Run, token: str, at: datetime) -> None:
     else:
         shelf = draw_tokens(run.pool | {token: run.pool[token] - 1}, run.dice("shelf", run.visit.draws))
     hero = run.hero.given(ware.effect, ware.price)
-    run.record(events.TokenBought(token=token, price=ware.price, hero=hero, shelf=shelf), at)
+    run.record(events.TokenBought(run=run.name, token=token, price=ware.price, hero=hero, shelf=shelf), at)
 
 
 def refresh_price(run: Run) -> int | None:
@@ -85,10 +90,11 @@ def refresh(run: Run, at: datetime) -> None:
     price, hero = refresh_price(run), run.hero
     if price is None:
         reason = "this shop sells a fixed list" if run.visit.fixed else "the pool is empty"
-        raise errors.NothingToRefresh(f"Run {run.name} cannot refresh: {reason}.")
-    _expect_gold(run, "A refresh", price)
+        raise errors.NothingToRefresh(f"run {run.name} cannot refresh: {reason}")
+    _expect_gold(run, "a refresh", price)
     by_token = not run.visit.free_refreshes and hero.refreshes > 0
     refreshed = events.ShelfRefreshed(
+        run=run.name,
         paid_with="visit" if run.visit.free_refreshes else "token" if by_token else "gold",
         price=price,
         hero=hero.but(gold=hero.gold - price, refreshes=hero.refreshes - by_token),
@@ -98,7 +104,7 @@ def refresh(run: Run, at: datetime) -> None:
 
 
 def close_level(run: Run, result: events.LevelResult, at: datetime) -> None:
-    run.record(events.InventoryRecalled(level=run.level, result=result), at)
+    run.record(events.InventoryRecalled(run=run.name, level=run.level, result=result), at)
 
 
 def inventory_cleared(run: Run, level: int, at: datetime) -> None:
@@ -107,11 +113,11 @@ def inventory_cleared(run: Run, level: int, at: datetime) -> None:
     if run.phase != "clearing" or level != run.level or result is None:
         if run.setup.first_level <= level < run.level or (level == run.level and result):
             return
-        raise errors.OutOfTurn(f"Run {run.name} has not asked for the inventory of level {level}.")
-    run.record(events.InventoryCleared(level=level), at)
-    run.record(events.LevelEnded(level=level, result=result), at)
+        raise errors.OutOfTurn(f"run {run.name} has not asked for the inventory of level {level}")
+    run.record(events.InventoryCleared(run=run.name, level=level), at)
+    run.record(events.LevelEnded(run=run.name, level=level, result=result), at)
     if result == "won" and level + 1 < run.setup.first_level + len(run.setup.levels):
-        run.record(events.TokensOffered(tokens=draw_tokens(run.pool, run.dice("pick"))), at)
+        run.record(events.TokensOffered(run=run.name, tokens=draw_tokens(run.pool, run.dice("pick"))), at)
     else:
         _end(run, result, at)
 
@@ -129,19 +135,24 @@ def _start_level(run: Run, number: int, at: datetime) -> None:
         level = generate(level, derive(run.setup.seed, "level", number))
     hero = run.hero
     run.record(
-        events.LevelStarted(level=number, health=hero.health, max_health=hero.max_health, map=level), at
+        events.LevelStarted(
+            run=run.name, level=number, health=hero.health, max_health=hero.max_health, map=level
+        ),
+        at,
     )
 
 
 def _end(run: Run, outcome: events.Outcome, at: datetime) -> None:
-    run.record(events.RunEnded(owner=run.setup.owner, outcome=outcome, summary=run.summary(at)), at)
+    run.record(
+        events.RunEnded(run=run.name, owner=run.setup.owner, outcome=outcome, summary=run.summary(at)), at
+    )
 
 
 def _expect_on_offer(run: Run, token: str) -> None:
     if token not in run.offer:
-        raise errors.NotOnOffer(f"{token!r} is not on offer. On offer: {', '.join(run.offer) or 'nothing'}.")
+        raise errors.NotOnOffer(f"{token!r} is not on offer; on offer: {', '.join(run.offer) or 'nothing'}")
 
 
 def _expect_gold(run: Run, what: str, price: int) -> None:
     if price > run.hero.gold:
-        raise errors.TooLittleGold(f"{what} costs {price} gold, and the hero has {run.hero.gold}.")
+        raise errors.TooLittleGold(f"{what} costs {price} gold, and the hero has {run.hero.gold}")

@@ -9,7 +9,8 @@ import os
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TextIO
@@ -46,11 +47,18 @@ def export(columns: Sequence[str], rows: Rows, path: Path) -> None:
     write = {".csv": _csv_file, ".xlsx": _workbook}.get(path.suffix.lower())
     if write is None:
         raise CannotExport(f"{path}: the file's name must end in .csv or .xlsx")
+    with replacing(path) as draft:
+        write(columns, rows, draft)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the file's place only once it is whole."""
     try:
         target = Path(os.path.realpath(path))
         with tempfile.TemporaryDirectory(prefix=".export-", dir=target.parent) as folder:
             draft = Path(folder, "draft")
-            write(columns, rows, draft)
+            yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
             if target.is_file():

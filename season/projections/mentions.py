@@ -6,7 +6,7 @@ from sqlalchemy import Column, Integer, Select, literal, select
 
 from domain.events import Recorded
 from season.projections.projection import table
-from season.projections.seasons import seasons
+from season.projections.seasons import league, seasons
 from season.store.batches import Writer
 from season.store.columns import Id, Position
 
@@ -24,6 +24,7 @@ def project(out: Writer, batch: Sequence[Recorded]) -> None:
 
 def positions(season: int | None, club: str | None) -> Select[int]:
     """The events of a season, of a club, or of a club in a season."""
-    any_season = select(seasons.c.season).union_all(select(literal(0)))
+    # A run may fall in the next season before that is scheduled.
+    any_season = select(seasons.c.season + 1).union_all(select(league.c.first_season), select(literal(0)))
     in_season = mentions.c.season.in_(any_season) if season is None else mentions.c.season == season
     return select(mentions.c.position).where(in_season, mentions.c.club == (club or ""))

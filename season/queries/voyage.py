@@ -109,4 +109,4 @@ def _within_reach(round_: Record, last: Record | None, island: IslandRules) -> b
     if last is None or island.stage(round_.stage).enter == "table":
         return True
     routes = island.stage(last.stage).routes_in(last.week)
-    return not any(route.top is route.limit is route.limit_like is None for route in routes)
+    return all(route.top or route.limit or route.limit_like for route in routes)

@@ -1,5 +1,6 @@
 """Levels and tuning, from files or by the names of those that ship."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path, PurePath
 
@@ -7,7 +8,7 @@ from pydantic import ValidationError
 
 from domain.errors import BadInput, Problem, did_you_mean
 from domain.runs.generator import Level, Recipe
-from domain.runs.legality import faults_of, warnings_of
+from domain.runs.legality import faults_of
 from domain.runs.maps import NodeMap
 from domain.runs.tuning import Tuning
 from season.files.document import place_of, problems_of, read_json
@@ -26,8 +27,23 @@ def find_level(source: Source) -> Source:
     return source
 
 
-def load_level(source: Source) -> Level:
+def load_levels(sources: Iterable[Source | Level]) -> tuple[Level, ...]:
+    """Refused with the faults of every one of them."""
+    levels, problems = [], list[Problem]()
+    for source in sources:
+        try:
+            levels.append(load_level(source))
+        except BadInput as refusal:
+            problems += refusal.problems
+    if problems:
+        raise BadInput(*problems)
+    return tuple(levels)
+
+
+def load_level(source: Source | Level) -> Level:
     """A written map or a generator's parameters, checked."""
+    if isinstance(source, NodeMap | Recipe):
+        return parse_level(source.model_dump(), source.id)
     source = find_level(source)
     return parse_level(read_json(source), name_of(source))
 
@@ -43,11 +59,6 @@ def parse_level(data: object, file_name: str) -> Level:
     if problems := _faults(level, file_name):
         raise BadInput(*problems)
     return level
-
-
-def level_warnings(level: Level, file_name: str) -> list[Problem]:
-    found = warnings_of(level) if isinstance(level, NodeMap) else ()
-    return [Problem(place_of(file_name, path), cause) for path, cause in found]
 
 
 def load_tuning(source: Source | None = None) -> Tuning:

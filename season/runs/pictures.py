@@ -7,7 +7,7 @@ from season.runs.words import Words
 _STATES: dict[str, State] = {"passed": "passed", "current": "current", "next": "open", "other": "plain"}
 
 
-def draw_map(view: MapView, language: str = "en") -> str:
+def map_picture(view: MapView, language: str = "en") -> str:
     """The map as SVG text."""
     return draw_graph(map_graph(view, language), language)
 
@@ -40,7 +40,7 @@ def _node(node: NodeView, view: MapView, words: Words) -> Node:
         # Before any walk, the whole map is a designer's picture, in which no way is the next.
         state="plain" if view.whole and not view.path else _STATES[node.state],
         ending=node.type == "boss",
-        boss=node.type == "boss",
+        boss=node.type == "boss" and not view.whole,
         fogged=node.type is None,
         column=column,
         row=row,

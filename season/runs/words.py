@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-
 _NAMES = {
     "battle": ("Battle", "战斗"),
     "boss": ("Boss", "首领"),
@@ -42,8 +41,7 @@ _NAMES = {
     "keeper": ("Keeper", "守库人"),
 }
 _SENTENCES = {
-    "level": ("Level {level}", "第 {level} 关"),
-    "dungeon": ("Dungeon", "地牢"),
+    "cleared": (" (cleared)", "（已清理）"),
     "whole": ("The whole map", "完整地图"),
     "fogged": ("As the player sees it", "玩家视角"),
     "comma": (", ", "、"),
@@ -73,7 +71,7 @@ _SENTENCES = {
     "not-a-move": ("Type a number from 1 to {most}.", "请输入 1 到 {most} 的编号。"),
     "paused": ("Saved. Take it up again with: {command}", "已保存。继续游戏：{command}"),
     "waiting": ("The run waits for the game's own combat side.", "正在等待游戏自己的战斗结果。"),
-    "run.level-started": ("Level {level} begins.", "第 {level} 关开始。"),
+    "run.level_started": ("Level {level} begins.", "第 {level} 关开始。"),
     "won-battle": (
         "You beat {foes}: {gold} gold, {health} health left.",
         "击败{foes}：获得 {gold} 金币，剩余生命 {health}。",
@@ -83,17 +81,17 @@ _SENTENCES = {
     "wave": ("Wave {number} of {of}.", "第 {number}/{of} 波。"),
     "run.healed": ("You rest and heal {amount}.", "休息后恢复 {amount} 点生命。"),
     "empty-pool": ("The pool is empty.", "奖池已空。"),
-    "run.token-taken": ("You take: {token}.", "获得：{token}。"),
-    "run.token-bought": ("You buy: {token}.", "已购买：{token}。"),
+    "run.token_taken": ("You take: {token}.", "获得：{token}。"),
+    "run.token_bought": ("You buy: {token}.", "已购买：{token}。"),
     "level-won": ("Level {level} is won.", "第 {level} 关通关。"),
-    "dungeon.room-sealed": ("The room seals.", "房门封闭了。"),
-    "dungeon.reinforcements-came": ("The boss enters its second phase.", "首领进入第二阶段。"),
-    "dungeon.room-cleared": ("The doors open.", "房门打开了。"),
+    "dungeon.room_sealed": ("The room seals.", "房门封闭了。"),
+    "dungeon.reinforcements_came": ("The boss enters its second phase.", "首领进入第二阶段。"),
+    "dungeon.room_cleared": ("The doors open.", "房门打开了。"),
     "chests": (
         "The doors open. Chests: {chests}, with {gold} gold.",
         "房门打开了。宝箱 {chests} 个，共 {gold} 金币。",
     ),
-    "dungeon.time-warned": ("Time is nearly up.", "时间快到了。"),
+    "dungeon.time_warned": ("Time is nearly up.", "时间快到了。"),
     "end.won": ("You have won the run.", "你通关了。"),
     "end.extracted": ("You are out. The stage is complete.", "撤离成功，关卡完成。"),
     "end.fell": ("You have fallen.", "你倒下了。"),

@@ -37,7 +37,9 @@ def tuned(stock: dict[str, int] | None = None, shop: dict | None = None, **hero)
 
 def _setup(kind, combat, seed, tuning, levels=()) -> RunStarted:
     owner, tuning = Owner(player="p"), tuning or load_tuning()
-    return RunStarted(owner=owner, kind=kind, combat=combat, seed=seed, tuning=tuning, levels=levels)
+    return RunStarted(
+        run="r1", owner=owner, kind=kind, combat=combat, seed=seed, tuning=tuning, levels=levels
+    )
 
 
 def started(*levels, combat="game", seed=1, tuning=None) -> Run:
@@ -68,7 +70,7 @@ def play(run: Run, steps: str) -> Run:
 
 
 def topics(run: Run) -> list[str]:
-    return [recorded.event.topic.split(".")[1] for recorded in run.pending]
+    return [recorded.event.topic.split(".")[1].replace("_", "-") for recorded in run.pending]
 
 
 def happened(run: Run, kind: type) -> list:

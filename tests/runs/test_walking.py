@@ -68,7 +68,7 @@ def test_a_late_result_cannot_decide_the_next_battle():
 @pytest.mark.parametrize(("health", "healed"), [(10, 29), (90, 10), (100, 0)])
 def test_recovery_heals_the_levels_share_and_is_capped(health, healed):
     run = play(started(chart("h z", recovery=0.29), tuning=tuned(health=health)), "choose h")
-    assert happened(run, events.Healed) == [events.Healed(amount=healed, health=health + healed)]
+    assert happened(run, events.Healed) == [events.Healed(run="r1", amount=healed, health=health + healed)]
 
 
 def test_refreshes_cost_what_the_rules_say_and_start_again_at_the_next_shop():
@@ -150,7 +150,7 @@ def test_health_gold_and_tokens_carry_over_and_the_inventory_does_not():
 def test_a_new_type_is_one_class_and_a_weight():
     class Trap(NodeType, name="trap"):
         def resolve(self, run, node):
-            return events.Healed(amount=-1, health=run.hero.health - 1)
+            return events.Healed(run="r1", amount=-1, health=run.hero.health - 1)
 
     try:
         recipe = Recipe(id="g", layers=4, width=2, weights={"trap": 1}, bosses=("x",))

@@ -15,7 +15,7 @@ from domain.runs.maps import Node, NodeMap
 from domain.runs.moves import open_moves
 from domain.runs.run import Run
 from domain.runs.view import view_run
-from season.runs.pictures import draw_map
+from season import draw_map
 from tests.runs.builders import entered, happened, play, started, topics, tuned
 
 SEED = 918_273_645_546_372_819

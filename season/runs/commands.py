@@ -1,0 +1,123 @@
+"""The use cases of a run, and its steps on the agenda."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from sqlalchemy import func, select
+
+from domain.chance import derive
+from domain.runs import dungeons, moves, walking
+from domain.runs.combat import BattleResult
+from domain.runs.errors import AlreadyInside, NotOfClub, OutOfTurn
+from domain.runs.events import Combat, Owner, RunStarted
+from domain.runs.generator import Level
+from domain.runs.packs import Pack
+from domain.runs.run import Run
+from domain.runs.tuning import Tuning
+from domain.runs.view import RunView, view_run
+from domain.text import checked
+from season.commands.step import Step
+from season.projections.clubs import members
+from season.queries.lookup import find_club
+from season.runs.projections import room_groups, runs
+from season.runs.queries import completed_stages, load_run
+from season.transaction import Reading, Writing
+
+# The agenda is read after every commit, so it holds only the nearest limits; more than one, lest a step
+# that fails hold up the rest.
+_NEAREST = select(room_groups).order_by(room_groups.c.due, room_groups.c.run).limit(20)
+
+
+class RunMovedOn(OutOfTurn):
+    """The run has had more events since the version for which the move was meant."""
+
+
+def start_run(
+    tx: Writing,
+    player: str,
+    club: str | None,
+    levels: tuple[Level, ...],
+    tuning: Tuning,
+    combat: Combat,
+    seed: int | None,
+) -> RunView:
+    walking.check_levels(levels, tuning)
+    run, owner, seed = _new_run(tx, player, club, seed)
+    setup = RunStarted(
+        run=run.name, owner=owner, kind="node-map", combat=combat, seed=seed, tuning=tuning, levels=levels
+    )
+    walking.start(run, setup, tx.now)
+    return _saved(tx, run)
+
+
+def enter_dungeon(
+    tx: Writing,
+    player: str,
+    club: str | None,
+    pack: Pack,
+    stage_id: str | None,
+    tuning: Tuning,
+    combat: Combat,
+    seed: int | None,
+) -> RunView:
+    run, owner, seed = _new_run(tx, player, club, seed)
+    under_way = (runs.c.player == player, runs.c.outcome.is_(None), runs.c.kind == "dungeon")
+    if inside := tx.db.scalar(select(runs.c.run).where(*under_way)):
+        raise AlreadyInside(f"{player} is already in a dungeon, on run {inside}; finish or leave that first")
+    completed = completed_stages(tx, player)
+    stage = pack.next_stage(completed) if stage_id is None else pack.stage(stage_id)
+    taken = tx.db.scalars(select(room_groups.c.number).where(room_groups.c.dimension == stage.dimension_id))
+    setup = RunStarted(run=run.name, owner=owner, kind="dungeon", combat=combat, seed=seed, tuning=tuning)
+    dungeons.enter(run, setup, pack, stage, tx.now, completed=completed, taken=set(taken))
+    return _saved(tx, run)
+
+
+def move_in_run(tx: Writing, name: str, move: moves.Move, version: int | None) -> RunView:
+    run = load_run(tx, name)
+    if version not in (None, run.version) and not run.ended:
+        raise RunMovedOn(
+            f"run {name} is at version {run.version}, not {version}; look again and repeat the move"
+        )
+    moves.make(run, move, tx.now)
+    return _saved(tx, run)
+
+
+def report_battle(tx: Writing, name: str, battle: int, result: BattleResult) -> RunView:
+    run = load_run(tx, name)
+    moves.report(run, battle, result, tx.now)
+    return _saved(tx, run)
+
+
+def clear_inventory(tx: Writing, name: str, level: int) -> RunView:
+    run = load_run(tx, name)
+    walking.inventory_cleared(run, level, tx.now)
+    return _saved(tx, run)
+
+
+def steps(tx: Reading) -> Iterator[Step]:
+    for group in tx.db.execute(_NEAREST).all():
+        action = "time-limit" if group.due == group.deadline else "time-warning"
+        yield Step(group.due, action, group.run, partial(_keep_time, name=group.run))
+
+
+def _keep_time(tx: Writing, name: str) -> str:
+    run = tx.load(Run, name)
+    dungeons.keep_time(run, tx.now)
+    tx.save(run)
+    player = run.setup.owner.player
+    return f"{player} ran out of time; the room group is free" if run.ended else f"{player} is warned"
+
+
+def _new_run(tx: Writing, player: str, club: str | None, seed: int | None) -> tuple[Run, Owner, int]:
+    checked(player, "the player's id")
+    own = tx.db.scalar(select(members.c.club).where(members.c.member == player))
+    if club is not None and find_club(tx, club).club != own:
+        raise NotOfClub(f"{player} is not a member of {club!r}")
+    name = f"R{(tx.db.scalar(select(func.max(runs.c.number))) or 0) + 1}"
+    owner = Owner(player=player, club=own, season=tx.league.current_number)
+    return tx.load(Run, name), owner, derive(tx.league.seed, "run", name) if seed is None else seed
+
+
+def _saved(tx: Writing, run: Run) -> RunView:
+    tx.save(run)
+    return view_run(run, tx.zone)

@@ -1,0 +1,78 @@
+"""Checking, generating and drawing maps, with no league."""
+
+from dataclasses import dataclass
+
+from domain.errors import BadInput, Problem
+from domain.runs.fog import MapView, view_map
+from domain.runs.generator import Level, Recipe, generate
+from domain.runs.legality import warnings_of
+from domain.runs.maps import NodeMap
+from season.files.document import place_of, read_json
+from season.files.source import Source, name_of
+from season.runs.levels import find_level, load_level, parse_level
+from season.runs.packs import Folder, load_pack
+from season.runs.pictures import map_picture
+
+
+@dataclass(frozen=True, slots=True)
+class NodeRow:
+    node: str
+    type: str
+    depth: int
+    layer: int
+
+
+@dataclass(frozen=True, slots=True)
+class MapCheck:
+    nodes: list[NodeRow]
+    warnings: list[Problem]
+
+
+@dataclass(frozen=True, slots=True)
+class PackRow:
+    stage: str
+    order: int
+    dimension: str
+
+
+def check_pack(folder: Folder) -> list[PackRow]:
+    """A legal pack's stages, in the order in which they unlock."""
+    return [PackRow(stage.id, stage.order, stage.dimension_id) for stage in load_pack(folder).stages.values()]
+
+
+def check_map(source: Source, *, seed: int = 1) -> MapCheck:
+    """A legal map's nodes and warnings. For a generator's parameters, those of the map that `seed` gives."""
+    chart = _chart(load_level(source), seed)
+    return MapCheck(
+        [NodeRow(node.id, node.type, chart.depths[node.id], chart.layers[node.id]) for node in chart.nodes],
+        [Problem(place_of(name_of(source), path), cause) for path, cause in warnings_of(chart)],
+    )
+
+
+def generate_map(source: Source, *, seed: int) -> NodeMap:
+    level = load_level(source)
+    if not isinstance(level, Recipe):
+        cause = "this is a map already; a generator's file has layers, width, weights and bosses"
+        raise BadInput(Problem(name_of(source), cause))
+    return generate(level, seed)
+
+
+def draw_map(source: Source | NodeMap | MapView, *, language: str = "en", seed: int = 1) -> str:
+    """SVG of a run's map, of a level, or of a graph with state."""
+    if isinstance(source, MapView):
+        return map_picture(source, language)
+    if isinstance(source, NodeMap):
+        level = load_level(source)
+    else:
+        from season.analysis.story import draw_story, is_story, story_of
+
+        source = find_level(source)
+        document = read_json(source)
+        if is_story(document):
+            return draw_story(story_of(document, name_of(source)), language=language)
+        level = parse_level(document, name_of(source))
+    return map_picture(view_map(_chart(level, seed), whole=True), language)
+
+
+def _chart(level: Level, seed: int) -> NodeMap:
+    return generate(level, seed) if isinstance(level, Recipe) else level
