@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from domain.errors import Refusal
@@ -68,10 +69,10 @@ def moments_on(times: Times, day: datetime, zone: ZoneInfo, *, signup: bool) -> 
     if utc["ends"] <= utc["starts"]:
         utc["ends"] = utc["starts"] + (walls["ends"] - walls["starts"])
     names = list(walls)[-2::-1]
-    for later, earlier in zip(names, names[1:], strict=False):
+    for later, earlier in pairwise(names):
         if utc[earlier] >= utc[later]:
             utc[earlier] = utc[later] - (walls[later] - walls[earlier])
-    return Moments(**(utc | {"signup_opens": utc.get("signup_opens") if signup else None}))
+    return Moments.model_validate(utc | {"signup_opens": utc.get("signup_opens") if signup else None})
 
 
 def _times_of(calendar: Calendar, slot: Slot) -> Times:
@@ -145,7 +146,7 @@ def faults(book: Rulebook) -> Iterator[Fault]:
 
 def _out_of_order(walls: dict[str, datetime], here: Path) -> Iterator[Fault]:
     names = list(walls)
-    for earlier, later in zip(names, names[1:], strict=False):
+    for earlier, later in pairwise(names):
         if walls[earlier] > walls[later]:
             yield (*here, later), f"{later} comes before {earlier}"
     for earlier, later in _APART:

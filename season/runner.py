@@ -40,7 +40,7 @@ class Steps:
 
 
 def _caused(tx: Writing, command: Callable[[Writing], T], actor: str | None, retry: Retry[T] | None) -> T:
-    tx.actor, tx.retry_key = actor, retry and retry.key
+    tx.actor, tx.retry_key = actor, retry.key if retry else None
     return retry.once(tx, command) if retry else command(tx)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from domain.events import Value
 from domain.league.notation import count_of
@@ -74,7 +75,7 @@ def lay_out(season: int, island: IslandRules, clubs: int, entrants: Mapping[str,
             weeks = list(range(first, first + format_of(stage).rounds(entrants.get(stage.id, most))))
         own = [Slot(round_id(season, island.id, stage.id, week), stage, week) for week in weeks]
         if stage.head_to_head:
-            for previous, slot in zip(own, own[1:], strict=False):
+            for previous, slot in pairwise(own):
                 slot.follows = own[0].round
                 if not format_of(stage).independent:
                     slot.fed_by.append(previous.round)

@@ -38,4 +38,6 @@ Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="At most thi
 def read_options(
     encoding: str | None, decimal: DecimalMark | None, sheet: str | None, dates: DateOrder | None = None
 ) -> "season.ReadOptions":
-    return season.ReadOptions(encoding, dates and dates.value, decimal and decimal.value, sheet)
+    return season.ReadOptions(
+        encoding, dates.value if dates else None, decimal.value if decimal else None, sheet
+    )

@@ -98,7 +98,8 @@ def record_draw(tx: Writing, scope: Scope, round_: Round, groups: Sequence[Pairi
     stage, revision = scope.stage(round_), round_.draws + 1
     scope.island.mark(RoundDrawn, round_, tx.now, revision=revision, battlefields=len(groups))
     tx.save(scope.island)
-    terms = scope.place(round_) | {"starts": round_.moments.starts, "ends": round_.moments.ends}
+    terms = scope.place(round_)
+    terms |= {"starts": round_.moments.starts, "ends": round_.moments.ends}
     terms |= {"match": stage.head_to_head, "in_table": stage.in_table, "lifts": stage.lifts}
     names = [battlefield_id(round_.id, revision, number) for number in range(1, len(groups) + 1)]
     for name, group in zip(names, tx.track(f"Drawing {round_.id}", groups), strict=True):

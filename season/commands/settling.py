@@ -77,7 +77,7 @@ def _after_matches(scope: Scope, round_: Round, won: dict[str, bool]) -> dict[st
     stage = scope.stage(round_)
     following = scope.island.next_of(stage.id, round_.plan.week)
     if not stage.knockout:
-        return {club: Way(club=club, onward=following and following.id) for club in won}
+        return {club: Way(club=club, onward=following.id if following else None) for club in won}
     seeded, past = drawing.stage_so_far(scope, round_)
     alive = format_of(stage).survivors(seeded, [*past, drawing.as_played(scope, round_, won)])
     onward = following.id if following and len(alive) > 1 else None

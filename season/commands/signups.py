@@ -59,7 +59,8 @@ def everyone(tx: Writing, entered: bool) -> Outcome:
     rows = tx.db.execute(select(clubs).where(ACTIVE).order_by(clubs.c.club)).all()
     opened = _open_rounds(tx, [row for row in rows if row.roster_size >= least])
     changed = _answer(tx, rows, opened, entered=entered)
-    summary = f"{counted(changed, 'club')} {'signed up' if entered else 'withdrew'}, {len(opened) - changed:,} unchanged"
+    verb = "signed up" if entered else "withdrew"
+    summary = f"{counted(changed, 'club')} {verb}, {len(opened) - changed:,} unchanged"
     hint = () if opened else ("no sign-up is open; `season calendar` says when the next opens",)
     return Outcome(changed, f"{summary}, {len(rows) - len(opened):,} with no round open to them", hint)
 

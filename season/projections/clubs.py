@@ -67,11 +67,11 @@ def _updated(out: Writer, event: ClubUpdated, _: Recorded) -> None:
     )
 
 
-@project.on(ClubPlaced)
 def _placed(out: Writer, event: ClubPlaced | ClubMoved, _: Recorded) -> None:
     out.update(clubs, {"club": event.club}, island=event.island)
 
 
+project.on(ClubPlaced)(_placed)
 project.on(ClubMoved)(_placed)
 
 

@@ -136,10 +136,9 @@ def rankings(tx: Reading, battlefield: str) -> list[Ranking]:
 
 def bracket(tx: Reading, season: int | None, island: str | None) -> list[BracketRow]:
     """Every round that puts clubs out, as far as it is locked."""
-    latest = default_season(tx, None)
-    if season is None and latest is None:
-        return []
-    found = find_rounds(tx, season if season is not None else latest and latest.season, island)
+    if season is None and (latest := default_season(tx, None)):
+        season = latest.season
+    found = find_rounds(tx, season, island)
     rows = []
     for round_, book in found:
         stage = book.island(round_.island).stage(round_.stage)

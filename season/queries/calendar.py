@@ -60,7 +60,7 @@ def islands(tx: Reading, season: int | None) -> list[IslandRow]:
     size: dict[str, int] = dict(tx.db.execute(sizes).all())
     return [
         IslandRow(number, i.id, i.name or i.id, i.name_zh or i.name or i.id, i.theme, size.get(i.id, 0))
-        for i in reversed(rulebook(tx, row and row.rulebook).islands_in(number))
+        for i in reversed(rulebook(tx, row.rulebook if row else None).islands_in(number))
     ]
 
 
@@ -96,12 +96,16 @@ def state_of(tx: Reading, round_: Record) -> str:
     return Phase(round_.phase).name.lower()
 
 
+def _moments(tx: Reading, round_: Record) -> dict[str, Any]:
+    return {name: _local(tx, getattr(round_, name)) for name in Moments.model_fields}
+
+
 def calendar(tx: Reading, season: int | None, island: str | None) -> list[RoundRow]:
     plain = ("season", "island", "stage", "week", "round", "entrants")
     return [
         RoundRow(
             **{name: getattr(row, name) for name in plain},
-            **{name: getattr(row, name) and tx.local(getattr(row, name)) for name in Moments.model_fields},
+            **_moments(tx, row),
             **client_fields(book, row),
             state=state_of(tx, row),
         )

@@ -111,6 +111,6 @@ class _Outlook:
             signup_opens=round_.signup_opens and local(round_.signup_opens),
             locks=local(round_.locks),
             starts=local((field or round_).starts),
-            battlefield=field and field.battlefield,
+            battlefield=field.battlefield if field else None,
             **client_fields(self.book, round_),
         )

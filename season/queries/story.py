@@ -109,7 +109,8 @@ def _of_entries(event: Event, club: str | None) -> str | None:
             return f"{event.club} was given {event.points:+} points"
         case entries.ClubsSeated():
             own = [f", seeded {s.seed}" if s.seed else "" for s in event.seats if s.club == club]
-            return f"{club or counted(len(event.seats), 'club')} began season {event.season} on {event.island}{''.join(own)}"
+            who = club or counted(len(event.seats), "club")
+            return f"{who} began season {event.season} on {event.island}{''.join(own)}"
         case entries.RostersLocked():
             verb = "froze" if event.frozen else "locked"
             for entry in (entry for entry in event.entries if entry.club == club):
@@ -123,7 +124,8 @@ def _of_entries(event: Event, club: str | None) -> str | None:
                 ended = "finished first in" if way.out == 1 and event.last else "went out in"
                 fate = f"{ended} {event.round}" if way.out else f"no longer goes on from {event.round}"
                 return f"{club} goes on to {way.onward}" if way.onward else f"{club} {fate}"
-            return f"{event.round} sent {sum(bool(w.onward) for w in event.ways)} on and put {sum(bool(w.out) for w in event.ways)} out"
+            sent, out = sum(bool(way.onward) for way in event.ways), sum(bool(way.out) for way in event.ways)
+            return f"{event.round} sent {sent} on and put {out} out"
         case entries.ClubsFinished():
             own = [f"{club} finished {ordinal(f.rank)}" for f in event.finishes if f.club == club]
             who = own[0] if own else f"ranks {event.finishes[0].rank} to {event.finishes[-1].rank} are final"
@@ -168,7 +170,8 @@ def _of_round(event: Event, show: Show) -> str | None:
 def _of_league(event: Event) -> str | None:
     match event:
         case league.LeagueCreated():
-            return f"the league was made, in {event.timezone}, on {'a manual' if event.manual_clock else 'the real'} clock"
+            clock = "a manual" if event.manual_clock else "the real"
+            return f"the league was made, in {event.timezone}, on {clock} clock"
         case league.RulebookAdopted():
             return f"adopted the rulebook {event.rulebook.name} (revision {event.revision})"
         case league.WentLive():

@@ -20,7 +20,7 @@ A = TypeVar("A", bound=Aggregate)
 
 
 @cache
-def _codec(kind: type[Aggregate]) -> TypeAdapter[Any]:
+def _codec(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 

@@ -48,7 +48,9 @@ def in_order(battlefield, clubs):
 def to_week(league, week, moment="ends", number=None):
     """Advance to a moment of one week of a season, by default the open one."""
     rows = league.calendar(season=number or league.about().season)
-    return league.advance(max(getattr(row, moment) for row in rows if row.week == week and getattr(row, moment)))
+    return league.advance(
+        max(getattr(row, moment) for row in rows if row.week == week and getattr(row, moment))
+    )
 
 
 def play(league, *weeks, result=by_id):
