@@ -39,7 +39,12 @@ class Database:
         """A connection on which whatever is not committed is rolled back."""
         try:
             with self.engine.connect() as db:
-                yield db
+                try:
+                    yield db
+                except DBAPIError:
+                    # After a failed commit, SQLAlchemy would pool the connection with its lock still held.
+                    db.rollback()
+                    raise
         except DBAPIError as error:
             raise self._explained(error) from error
 
