@@ -218,6 +218,7 @@ class Writing(Reading):
     def commit(self) -> None:
         self.flush()
         self._db.commit()
+        self._began = self.head
         self._cache.give_back((a for a in self._loaded.values() if a.exists and not a.pending), self.head)
         self._loaded.clear()
 
