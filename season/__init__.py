@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from domain.runs.maps import NodeMap as NodeMap
     from domain.runs.view import OpenMove as OpenMove
     from domain.runs.view import RunView as RunView
+    from season.analysis.odds.rows import Odds as Odds
     from season.analysis.reach.api import reach as reach
     from season.analysis.reach.report import ReachReport as ReachReport
     from season.answers import Advance as Advance
@@ -110,6 +111,7 @@ _NAMES = {
     "season.battles.views": "BattleState BuildingState ClubState MarchState PlayerState",
     "domain.errors": "BadInput NotFound Problem Refusal",
     "domain.league.rulebook": "Rulebook",
+    "season.analysis.odds.rows": "Odds",
     "season.analysis.reach.api": "reach",
     "season.analysis.reach.report": "ReachReport",
     "season.answers": "Advance AlreadyPublished Change Correction Done Health Outcome Waiting",

@@ -1,10 +1,12 @@
 """What a league can be asked. Reading writes nothing. A club may be given by its id, or by its name if unique."""
 
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from datetime import timedelta
 
 from domain.league.rulebook import Rulebook
 from season import rows
+from season.analysis.odds.rows import Odds
 from season.answers import Health
 from season.api.handle import Handle, Time, check_range
 from season.queries import battlefields, calendar, clubs, history, ledger, lookup, standings, status
@@ -121,6 +123,31 @@ class Queries:
         check_range(1, limit=limit)
         then = None if as_of is None else self._handle.moment(as_of)
         return self._handle.read(standings.listing, island, season, then, around, offset, limit)
+
+    def odds(
+        self,
+        *,
+        island: str | None = None,
+        futures: int | None = None,
+        seed: int = 1,
+        executor: Executor | None = None,
+    ) -> list[Odds]:
+        """Each club's chances in the open season, in the order of `standings`; none if no season is open.
+
+        By default an island gets 20,000 futures, or as many as take a few seconds, on every core.
+        The same state and `seed` give the same odds with any `executor`.
+        """
+        from season.analysis.odds import reading, report
+
+        check_range(1, 10**7, futures=futures)
+        progress = self._handle.progress
+        return [
+            row
+            for today in self._handle.read(reading.open_season, island)
+            for row in report.odds_of(
+                *today, futures=futures, seed=seed, executor=executor, progress=progress
+            )
+        ]
 
     def moves(self, *, season: int | None = None, club: str | None = None) -> list[rows.MoveRow]:
         return self._handle.read(standings.moves, season, club)

@@ -1,0 +1,1 @@
+"""What may yet happen in a season: its futures, played from today and counted."""

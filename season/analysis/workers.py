@@ -1,0 +1,45 @@
+"""Sharing out work whose pieces do not depend on each other, nor on who does them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Literal, TypeVar
+
+T = TypeVar("T")
+Needs = Literal["nothing", "threads", "processes"]
+
+
+@contextmanager
+def _own_executor(needs: Needs, pieces: int) -> Iterator[Executor]:
+    # loky starts fresh interpreters that do not import the caller's script. The standard pool either forks,
+    # which a server with threads may not survive, or runs a script that has no main guard again.
+    import loky
+
+    workers = min(pieces, loky.cpu_count())
+    if needs == "threads" or workers == 1:
+        with ThreadPoolExecutor(workers) as threads:
+            yield threads
+        return
+    processes = loky.ProcessPoolExecutor(workers)
+    try:
+        yield processes
+    finally:
+        processes.shutdown(kill_workers=True)
+
+
+def share_out(pieces: Sequence[Callable[[], T]], executor: Executor | None, needs: Needs) -> Iterator[T]:
+    """The answers, in order. Without an `executor`, `needs` says what pays: NumPy's large arrays leave the
+    interpreter to other threads, and plain Python needs processes."""
+    if executor is None and (needs == "nothing" or len(pieces) < 2):
+        yield from (piece() for piece in pieces)
+    elif executor is None:
+        with _own_executor(needs, len(pieces)) as own:
+            yield from share_out(pieces, own, needs)
+    else:
+        waiting = [executor.submit(piece) for piece in pieces][::-1]
+        try:
+            while waiting:
+                yield waiting.pop().result()
+        finally:
+            for future in waiting:
+                future.cancel()
