@@ -14,6 +14,9 @@ from season.store.errors import LeagueBusy, NoLeague, NotALeague, StorageFailure
 LOCK_WAIT_SECONDS = 120
 # Any number will do, so long as every version takes the same lock: this one spells "grandlin".
 _WRITER_LOCK = 0x6772616E646C696E
+# By default either end waits two hours for one that has vanished, and a server would keep its lock that long.
+_PATIENCE = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_SERVER_PATIENCE = "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
 
 
 class Database:
@@ -130,11 +133,12 @@ def _sqlite(path: Path, create: bool) -> Engine:
 
 
 def _postgresql(url: URL) -> Engine:
-    options = f"-c lock_timeout={LOCK_WAIT_SECONDS}s {url.query.get('options', '')}"
+    options = f"-c lock_timeout={LOCK_WAIT_SECONDS}s {_SERVER_PATIENCE} {url.query.get('options', '')}"
     return create_engine(
         url,
         pool_pre_ping=True,
         max_overflow=45,
         isolation_level="READ COMMITTED",
-        connect_args={"options": options, "connect_timeout": url.query.get("connect_timeout", 10)},
+        connect_args={name: url.query.get(name, value) for name, value in _PATIENCE.items()}
+        | {"options": options, "client_encoding": "utf8"},
     )
