@@ -14,7 +14,7 @@ from domain.league.fixture import Line
 from domain.league.pairing import Pairing
 from domain.league.rulebook import IslandRules, Scoring, Stage
 from domain.league.schedule import Slot, lay_out
-from domain.league.table import Meeting, Tally
+from domain.league.table import Meeting, Row, Tally
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -106,10 +106,10 @@ class Position:
         played = (lines for slot, lines in self._counted() if slot.week < week and slot.stage.head_to_head)
         return [meeting for lines in played for meeting in table.meetings_in(lines, 1)]
 
-    def table(self) -> list[table.Row]:
+    def table(self) -> list[Row]:
         return table.rank(self.tallies, self.rules.table, self.meetings_before(NEVER))
 
-    def table_before(self, week: int) -> list[table.Row]:
+    def table_before(self, week: int) -> list[Row]:
         seen = as_cuts_see(self.tallies_before(week), week)
         return table.rank(seen, self.rules.table, self.meetings_before(week))
 
