@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import islice
 
@@ -30,6 +30,8 @@ class Problem:
 
     where: str
     cause: str
+    code: str = field(default="bad-input", compare=False)
+    """That of the rule that it breaks."""
 
     def __str__(self) -> str:
         return f"{self.where}: {self.cause}" if self.where else self.cause

@@ -23,7 +23,7 @@ class Faults:
         try:
             yield
         except Refusal as refusal:
-            self.add(row, str(refusal))
+            self.problems.append(Problem(row.where, str(refusal), refusal.code))
             self._alone = None if row.where else refusal
 
     def raise_any(self) -> None:
