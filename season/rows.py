@@ -240,3 +240,5 @@ class HistoryRow:
     data: dict[str, Any]
     text: str
     actor: str | None
+    stream: str = ""
+    """What it happened to, such as `run/R7`. Many events do not say so in their data."""

@@ -33,9 +33,8 @@ def history(
         else:
             kind = event.topic.rpartition(".v")[0]
             text = tell(event, owner, tx.show) or f"{row.stream}: {kind.partition('.')[2].replace('_', ' ')}"
-            rows.append(
-                HistoryRow(row.position, at, kind, localised(tx, data), text, None if public else row.actor)
-            )
+            actor = None if public else row.actor
+            rows.append(HistoryRow(row.position, at, kind, localised(tx, data), text, actor, row.stream))
     return rows
 
 
