@@ -41,6 +41,7 @@ def demo(
     say(f"\nThat was {events:,} events. Look further with:")
     for command in ("standings --top 10", "bracket", f"history --club {club}", "replay --check"):
         say(f"  season{where} {command}")
+    say(f"To see it in a browser, run `season{where} serve` and open http://127.0.0.1:8000/")
 
 
 def _islands(league: "season.League", last: int) -> None:

@@ -15,6 +15,7 @@ from season.cli import (
     corrections,
     demo,
     imports,
+    keys,
     league,
     ledger,
     listings,
@@ -22,6 +23,7 @@ from season.cli import (
     reach,
     rules,
     runs,
+    serve,
     tables,
 )
 from season.cli import map as maps
@@ -45,6 +47,8 @@ for part in (
     listings,
     ledger,
     corrections,
+    serve,
+    keys,
     operations,
     reach,
     runs,

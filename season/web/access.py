@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from domain.errors import NotFound, Refusal, did_you_mean
-from domain.text import checked, printable
+from domain.text import BadText, checked, printable
 from season.api.league import League
 from season.queries.lookup import find_club
 from season.transaction import Reading
@@ -46,7 +46,7 @@ class WrongKeyClub(Refusal):
 
 
 _CALLER = TypeAdapter(Caller)
-_LONGEST_NAME = 100
+_LONGEST_NAME = 64
 
 
 def find_caller(league: League, key: str) -> Caller | None:
@@ -71,7 +71,9 @@ def set_private(league: League, to: bool) -> None:
 
 def add_key(league: League, name: str, role: Role, club: str | None = None) -> str:
     """The new key, which is not kept and cannot be shown again."""
-    checked(name, "the key's name", _LONGEST_NAME)
+    # The name and a slash are what keep one caller's retry keys apart from another's.
+    if "/" in checked(name, "the key's name", _LONGEST_NAME):
+        raise BadText(f"the key's name {name!r} holds a slash")
     if (role == "club") != (club is not None):
         raise WrongKeyClub("a key with the role `club` needs its club, and no other key takes one")
     key = f"glk_{secrets.token_urlsafe(32)}"

@@ -4,37 +4,84 @@
 refusal and HTTP error outside the API.
 """
 
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
-from domain.errors import BadInput, NotFound, Refusal
+from domain.errors import Refusal
 from season.api.league import League
+from season.web import description, limits, problems
+from season.web.api import admin, battles, clubs, corrections, feeds, files, results, rewards, runs, tables
+from season.web.api import league as about
+from season.web.delivery import Courier
+from season.web.gate import Gate
+from season.web.metrics import Metrics
+from season.web.rate import RateLimit
+from season.web.routing import Route
+from season.web.streams import Streams
+
+pages = import_module("season.web.pages") if find_spec("season.web.pages") else None
+
+# Routes are tried in order, so the busiest come first.
+ROUTES = [
+    route
+    for part in (tables, battles, clubs, results, rewards, feeds, runs, about, corrections, files, admin)
+    for route in part.routes.routes
+]
+_FOR_PROGRAMS = ("api", "health", "metrics", "calendar.ics", "openapi.json")
 
 
-def create_app(league: League) -> FastAPI:
-    app = FastAPI(title="Grand Line", docs_url=None, redoc_url=None)
-    app.state.league = league
-    pages = import_module("season.web.pages") if find_spec("season.web.pages") else None
+def create_app(
+    league: League,
+    *,
+    scheduler: bool = False,
+    keep_scheduled: bool = False,
+    webhooks: bool = False,
+    allow_private_webhooks: bool = False,
+    rate_limit: int = limits.REQUESTS_A_MINUTE,
+) -> FastAPI:
+    """While it is served it also does the calendar's steps, with `scheduler`, and sends `webhooks`."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with ExitStack() as running:
+            if scheduler:
+                running.enter_context(league.scheduler(keep_scheduled=keep_scheduled))
+            if webhooks:
+                running.enter_context(Courier(league, allow_private=allow_private_webhooks).running())
+            yield
+
+    # The stock documentation pages load their scripts from another host.
+    app = FastAPI(docs_url=None, redoc_url=None, lifespan=lifespan)
+    app.router.routes += ROUTES
     if pages and hasattr(pages, "router"):
         app.include_router(pages.router, include_in_schema=False)
-
-    def refused(request: Request, error: Exception) -> Response:
-        status, code, detail = 422, "bad-input", str(error)
-        if isinstance(error, HTTPException):
-            status, code, detail = error.status_code, "http-error", error.detail
-        elif isinstance(error, Refusal):
-            status = 404 if isinstance(error, NotFound) else 422 if isinstance(error, BadInput) else 409
-            code = error.code
-        if pages and hasattr(pages, "error_page"):
-            page: Response = pages.error_page(request, status, code, detail)
-            return page
-        return JSONResponse({"status": status, "code": code, "detail": detail}, status)
-
-    for kind in (Refusal, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, refused)
+    vars(app)["openapi"] = cache(lambda: description.describe(ROUTES))
+    app.state.league, app.state.allow_private_webhooks = league, allow_private_webhooks
+    app.state.streams = Streams(league)
+    app.state.metrics = metrics = Metrics(league, app.state.streams)
+    app.add_middleware(Gate, league=league, rate=RateLimit(rate_limit), metrics=metrics, refuse=_refuse)
+    for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):
+        app.add_exception_handler(kind, _refuse)
     return app
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    problem, path = problems.describe(error), request.scope["path"]
+    if pages and hasattr(pages, "error_page") and path.lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
+        response: Response = pages.error_page(request, problem.status, problem.code, problem.detail)
+    else:
+        response = problems.as_response(problem)
+    response.headers.update(problems.headers_for(error))
+    if problem.status == 405 and path.startswith("/api/"):
+        # Starlette names only the first route's methods.
+        same = [route for route in ROUTES if isinstance(route, Route) and route.path_regex.match(path)]
+        response.headers["Allow"] = ", ".join(sorted({m for route in same for m in route.methods or ()}))
+    return response

@@ -1,0 +1,76 @@
+"""`season keys` and `season access`: who may use the server."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+import season
+from season.cli.context import GLOBALS, say
+from season.cli.output import Format, FormatOption, show
+from season.cli.serve import PANEL
+
+app = typer.Typer()
+keys = typer.Typer(help="Add, list and revoke API keys.", no_args_is_help=True)
+app.add_typer(keys, name="keys", rich_help_panel=PANEL)
+Name = Annotated[str, typer.Argument(help="What the history calls its holder.")]
+
+
+class Role(StrEnum):
+    admin = "admin"
+    game = "game"
+    club = "club"
+
+
+class Access(StrEnum):
+    public = "public"
+    private = "private"
+
+
+@keys.command()
+def add(
+    name: Name,
+    role: Annotated[Role, typer.Option(help="What it may do.")],
+    club: Annotated[
+        str | None, typer.Option(metavar="C", help="The one club that a club's key acts for.")
+    ] = None,
+) -> None:
+    """Print a new key. Only its hash is kept, so it is shown this once."""
+    from season.web.access import add_key
+
+    if (role == Role.club) != (club is not None):
+        raise typer.BadParameter("give it with --role club, and only then", param_hint="--club")
+    with season.open(GLOBALS.db) as league:
+        print(add_key(league, name, role.value, club))
+
+
+@keys.command("list")
+def list_(format_: FormatOption = Format.table) -> None:
+    """The keys that work, without their secrets."""
+    from season.web.access import Caller, list_keys
+
+    with season.open(GLOBALS.db) as league:
+        show(Caller, list_keys(league), format_, empty="There is no key yet: `season keys add` makes one.")
+
+
+@keys.command()
+def revoke(name: Name) -> None:
+    """Stop a key from working, at once and on every server."""
+    from season.web.access import revoke_key
+
+    with season.open(GLOBALS.db) as league:
+        revoke_key(league, name)
+    say(f"The key {name!r} is revoked.")
+
+
+@app.command(rich_help_panel=PANEL)
+def access(
+    to: Annotated[Access | None, typer.Argument(help="In a private league, reading needs a key.")] = None,
+) -> None:
+    """Show or set whether anyone may read the league that is served."""
+    from season.web.access import is_private, set_private
+
+    with season.open(GLOBALS.db) as league:
+        if to is not None:
+            set_private(league, to == Access.private)
+        print(Access.private if is_private(league) else Access.public)

@@ -1,0 +1,114 @@
+"""Battles that are fought in the league itself."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import fastapi
+from fastapi import Query, Request, Response
+
+from domain.battle.actions import Action, Enter
+from season.api.league import League
+from season.battles.answers import Acted, BattleEvent, Refused
+from season.battles.views import BattleState
+from season.web import streams
+from season.web.access import Caller
+from season.web.paging import Count, Cursor, Page, page, place
+from season.web.problems import Denied
+from season.web.routing import (
+    ANY_KEY,
+    STAFF,
+    Body,
+    Follow,
+    LastEventId,
+    Moment,
+    Reader,
+    Who,
+    Writer,
+    answering,
+    router,
+)
+
+routes = router("Battles")
+After = Annotated[
+    int, Query(ge=0, le=10**9, description="Begin after this position among the battle's events.")
+]
+
+
+class Order(Body):
+    battlefield: str
+    action: Action
+
+
+class Orders(Body):
+    items: list[Order]
+
+
+@dataclass(frozen=True, slots=True)
+class ActionOutcome:
+    events: tuple[BattleEvent, ...]
+    refused: Refused | None
+
+
+@routes.get("/api/battlefields/{battlefield}/state")
+def battle_state(league: Reader, battlefield: str, at: Moment = None) -> BattleState:
+    """How things stand now, or stood at a time."""
+    return league.battles.state(battlefield, at=at)
+
+
+@routes.get("/api/battlefields/{battlefield}/events")
+def battle_events(
+    league: Reader,
+    battlefield: str,
+    after: After = 0,
+    limit: Annotated[int, Query(ge=1, le=5_000)] = 100,
+    cursor: Cursor = None,
+) -> Page[BattleEvent]:
+    rows = league.battles.feed(battlefield, after=place(cursor, Count) or after, limit=limit + 1)
+    return page(rows, limit, lambda items: items[-1].position)
+
+
+@routes.get("/api/battlefields/{battlefield}/live", **answering("text/event-stream"))
+def battle_stream(
+    league: Reader,
+    request: Request,
+    battlefield: str,
+    after: After = 0,
+    follow: Follow = True,
+    last_event_id: LastEventId = None,
+) -> Response:
+    """The battle's events as Server-Sent Events. To join late, read its state and go on after its `position`."""
+
+    def fetch(position: int) -> tuple[list[BattleEvent], int]:
+        rows = league.battles.feed(battlefield, after=position, limit=streams.BATCH)
+        return rows, rows[-1].position if rows else position
+
+    start = after if last_event_id is None else last_event_id
+    # What is wrong is refused now, while there is still a status to give.
+    league.battles.feed(battlefield, after=start, limit=1)
+    return streams.Stream(request, fetch, start, follow)
+
+
+@routes.post("/api/battlefields/{battlefield}/actions", openapi_extra=ANY_KEY)
+def act(league: Writer, caller: Who, battlefield: str, action: Annotated[Action, fastapi.Body()]) -> Acted:
+    """One member's action. A club's key acts for the roster that it locked."""
+    if caller.club and not _commands(league, caller, battlefield, action):
+        raise Denied(403, "wrong-club", f"this key acts for the members of {caller.club} alone")
+    return league.battles.act(battlefield, action)
+
+
+@routes.post("/api/actions", openapi_extra=STAFF)
+def act_all(league: Writer, body: Orders) -> Page[ActionOutcome]:
+    """Many actions, in order and in one commit. One that is refused does not stop the others."""
+    answers = league.battles.act_all((order.battlefield, order.action) for order in body.items)
+    return Page(
+        [ActionOutcome((), a) if isinstance(a, Refused) else ActionOutcome(a.events, None) for a in answers]
+    )
+
+
+def _commands(league: League, caller: Caller, battlefield: str, action: Action) -> bool:
+    """By the locked roster, since one who has been transferred since still fights for the club that they left."""
+    assert caller.club
+    drawn = caller.club in league.fixture(battlefield).clubs
+    own = league.roster(caller.club, locked_for=battlefield) if drawn else []
+    watching = league.members(caller.club) if isinstance(action, Enter) else []
+    return any(row.member == action.member for row in own + watching)

@@ -1,0 +1,143 @@
+"""Clubs, members, rosters and signing up."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from season.answers import Outcome
+from season.inputs import ClubInput, MemberInput
+from season.rows import ClubRow, MemberRow, Status
+from season.web.api.bodies import ClubLine, MemberLine, as_inputs
+from season.web.paging import Cursor, Limit, Page, page, place, sliced
+from season.web.problems import Denied
+from season.web.routing import ANY_KEY, STAFF, Body, Island, Reader, Who, Writer, router
+
+routes = router("Clubs")
+
+
+class Clubs(Body):
+    items: list[ClubLine]
+
+
+class ClubDetails(Body):
+    name: str | None = None
+    region: str | None = None
+    """It decides draws, so a club's own key cannot set it."""
+    auto_signup: bool | None = None
+
+
+class Members(Body):
+    items: list[MemberLine]
+
+
+class Roster(Body):
+    members: list[str]
+    """None at all goes back to the strongest."""
+
+
+class Entrants(Body):
+    clubs: list[str]
+
+
+@routes.get("/api/clubs")
+def clubs(
+    league: Reader,
+    island: Island = None,
+    search: Annotated[str | None, Query(max_length=200, description="A part of an id or name.")] = None,
+    disbanded: Annotated[bool, Query(description="Add the clubs that have disbanded.")] = False,
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> Page[ClubRow]:
+    after = place(cursor, str)
+    rows = league.clubs(island=island, search=search, disbanded=disbanded, after=after, limit=limit + 1)
+    return page(rows, limit, lambda items: items[-1].club)
+
+
+@routes.post("/api/clubs", openapi_extra=STAFF)
+def register_clubs(league: Writer, body: Clubs) -> Outcome:
+    """Register clubs, or update those that are known."""
+    return league.import_clubs(as_inputs(ClubInput, body.items))
+
+
+@routes.get("/api/clubs/{club}")
+def club(league: Reader, club: str) -> ClubRow:
+    return league.club(club)
+
+
+@routes.patch("/api/clubs/{club}", openapi_extra=ANY_KEY)
+def update_club(league: Writer, caller: Who, club: str, body: ClubDetails) -> Outcome:
+    if caller.club and body.region is not None:
+        raise Denied(403, "wrong-role", "a club's region decides draws, so it needs the role admin or game")
+    return league.update_club(club, name=body.name, region=body.region, auto_signup=body.auto_signup)
+
+
+@routes.delete("/api/clubs/{club}", openapi_extra=STAFF)
+def disband(league: Writer, club: str) -> Outcome:
+    """Its results stand, and it is drawn no more."""
+    return league.disband(club)
+
+
+@routes.get("/api/clubs/{club}/status")
+def status(league: Reader, club: str) -> Status:
+    """When do I play? The club's unfinished battlefield, else its next round, else why it has none."""
+    return league.status(club)
+
+
+@routes.post("/api/clubs/{club}/signup", openapi_extra=ANY_KEY)
+def sign_up(league: Writer, club: str) -> Status:
+    """For the round that is open to the club."""
+    return league.sign_up(club)[0]
+
+
+@routes.delete("/api/clubs/{club}/signup", openapi_extra=ANY_KEY)
+def withdraw(league: Writer, club: str) -> Status:
+    return league.withdraw(club)[0]
+
+
+@routes.post("/api/signups", openapi_extra=STAFF)
+def sign_up_many(league: Writer, body: Entrants) -> Page[Status]:
+    """All of them, or none."""
+    return Page(league.sign_up(*body.clubs))
+
+
+@routes.post("/api/signups/all", openapi_extra=STAFF)
+def sign_up_all(league: Writer) -> Outcome:
+    """Every club that has a round open to it."""
+    return league.sign_up_all()
+
+
+@routes.delete("/api/signups/all", openapi_extra=STAFF)
+def withdraw_all(league: Writer) -> Outcome:
+    return league.withdraw_all()
+
+
+@routes.get("/api/clubs/{club}/members")
+def members(league: Reader, club: str, limit: Limit = 100, cursor: Cursor = None) -> Page[MemberRow]:
+    """The strongest first."""
+    return sliced(league.members(club), cursor, limit)
+
+
+@routes.post("/api/members", openapi_extra=STAFF)
+def add_members(league: Writer, body: Members) -> Outcome:
+    """Add or update members. One who is in another club is transferred."""
+    return league.import_members(as_inputs(MemberInput, body.items))
+
+
+@routes.delete("/api/members/{member}", openapi_extra=STAFF)
+def remove_member(league: Writer, member: str) -> Outcome:
+    return league.remove_members(member)
+
+
+@routes.get("/api/clubs/{club}/roster")
+def roster(
+    league: Reader,
+    club: str,
+    locked_for: Annotated[str | None, Query(description="A round or a battlefield.")] = None,
+) -> Page[MemberRow]:
+    """Today's roster, or the one that was locked."""
+    return Page(league.roster(club, locked_for=locked_for))
+
+
+@routes.put("/api/clubs/{club}/roster", openapi_extra=ANY_KEY)
+def pick_roster(league: Writer, club: str, body: Roster) -> Outcome:
+    return league.pick_roster(club, body.members)

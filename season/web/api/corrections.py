@@ -1,0 +1,102 @@
+"""Corrections. Each can be tried first, and is refused if it would change what is published, unless told how."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from season.answers import Correction, Outcome
+from season.inputs import Choice, FigureInput, ResultInput
+from season.web.api.bodies import FigureLine, Number, ResultLine, as_inputs
+from season.web.routing import Body, Writer, router
+
+routes = router("Corrections")
+SeasonNumber = Annotated[int, Field(ge=1, le=10**9)]
+
+
+class _Reasoned(Body):
+    reason: str
+    dry_run: bool = False
+    """Answer what it would change, and change nothing."""
+
+
+class _Correcting(_Reasoned):
+    published: Choice | None = None
+    """What to do about draws, cuts and moves that would have come out otherwise."""
+
+
+class Amendment(_Correcting):
+    items: list[ResultLine]
+
+
+class Voiding(_Correcting):
+    battlefields: Annotated[list[str], Field(min_length=1)]
+
+
+class Disqualification(_Correcting):
+    club: str
+    battlefields: list[str] = Field(default_factory=list)
+    """By default all that it has finished in the season."""
+    season: SeasonNumber | None = None
+
+
+class Adjustment(_Correcting):
+    club: str
+    points: Number
+    season: SeasonNumber | None = None
+
+
+class Postponement(_Reasoned):
+    round_or_battlefield: str
+    to: Annotated[str, Field(examples=["2027-03-14T20:00"])]
+    with_later: bool = False
+    """Move the island's later rounds by as much."""
+
+
+class SeasonPostponement(_Reasoned):
+    season: SeasonNumber
+    month: Annotated[str, Field(examples=["2027-05"])]
+
+
+class FigureAmendment(Body):
+    items: list[FigureLine]
+    reason: Annotated[str, Field(min_length=1)]
+
+
+@routes.post("/api/corrections/amend")
+def amend(league: Writer, body: Amendment) -> Correction:
+    """Replace results."""
+    return league.amend(as_inputs(ResultInput, body.items), **body.model_dump(exclude={"items"}))
+
+
+@routes.post("/api/corrections/void")
+def void(league: Writer, body: Voiding) -> Correction:
+    return league.void(*body.battlefields, **body.model_dump(exclude={"battlefields"}))
+
+
+@routes.post("/api/corrections/disqualify")
+def disqualify(league: Writer, body: Disqualification) -> Correction:
+    return league.disqualify(
+        body.club, *body.battlefields, **body.model_dump(exclude={"club", "battlefields"})
+    )
+
+
+@routes.post("/api/corrections/adjust")
+def adjust(league: Writer, body: Adjustment) -> Correction:
+    """Add or deduct points. Every call counts, so send an `Idempotency-Key`."""
+    return league.adjust(**body.model_dump())
+
+
+@routes.post("/api/corrections/postpone")
+def postpone(league: Writer, body: Postponement) -> Correction:
+    return league.postpone(**body.model_dump())
+
+
+@routes.post("/api/corrections/postpone-season")
+def postpone_season(league: Writer, body: SeasonPostponement) -> Correction:
+    return league.postpone_season(**body.model_dump())
+
+
+@routes.post("/api/corrections/figures")
+def amend_figures(league: Writer, body: FigureAmendment) -> Outcome:
+    """Replace members' figures."""
+    return league.import_figures(as_inputs(FigureInput, body.items), reason=body.reason)

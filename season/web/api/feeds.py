@@ -1,0 +1,88 @@
+"""History, live events, calendars, health and metrics."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated, Literal
+
+from fastapi import Query, Request, Response
+
+from season.api.handle import check_range
+from season.rows import HistoryRow
+from season.web import access, calendars, log, streams, webhooks
+from season.web.paging import Count, Cursor, Limit, Page, page, place
+from season.web.routing import EVERYONE, Club, Follow, Island, LastEventId, Reader, Season, answering, router
+
+routes = router("Feeds")
+After = Annotated[int | None, Query(ge=0, le=10**14, description="Begin after the event at this position.")]
+
+
+@dataclass(frozen=True, slots=True)
+class Alive:
+    status: Literal["ok"]
+    position: int | None
+    """Of the last event; null in a private league."""
+
+
+@routes.get("/api/history")
+def history(
+    league: Reader,
+    request: Request,
+    club: Club = None,
+    season: Season = None,
+    after: After = None,
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> Page[HistoryRow]:
+    """Events in order, without their secrets. An admin's key is also told who caused each."""
+    start = (place(cursor, Count) or after or 0) + 1
+    rows = league.history(club=club, season=season, start=start, limit=limit + 1, public=True)
+    if request.state.caller and request.state.caller.role == "admin":
+        whole = league.history(club=club, season=season, start=start, limit=limit + 1)
+        actors = {row.position: row.actor for row in whole}
+        rows = [replace(row, actor=actors.get(row.position)) for row in rows]
+    return page(rows, limit, lambda items: items[-1].position)
+
+
+@routes.get("/api/events", **answering("text/event-stream"))
+def events(
+    league: Reader,
+    request: Request,
+    club: Club = None,
+    season: Season = None,
+    type: Annotated[
+        list[str] | None, Query(description="A type such as `club.registered`, or a family such as `club`.")
+    ] = None,
+    after: After = None,
+    follow: Follow = True,
+    last_event_id: LastEventId = None,
+) -> Response:
+    """Server-Sent Events: each has a row of the history as its data, and its position as its id.
+
+    The stream begins after `Last-Event-ID`, else after `after`, else now.
+    """
+    position, head = after if last_event_id is None else last_event_id, log.head(league)
+    check_range(0, head, position=position)
+    webhooks.check_types(type or ())
+    # An unknown season is refused now, while there is still a status to give.
+    league.history(season=season, limit=1, public=True)
+    wanted = log.Filter(club and league.club(club).club, season, type or ())
+    fetch = partial(log.events_after, league, wanted=wanted, most=streams.BATCH)
+    return streams.Stream(request, fetch, head if position is None else position, follow)
+
+
+@routes.get("/calendar.ics", **answering("text/calendar"))
+def calendar_feed(league: Reader, island: Island = None, club: Club = None) -> Response:
+    """The league's, an island's or a club's. In a private league, a key will do as the password."""
+    return Response(calendars.feed(league, island, club), media_type="text/calendar")
+
+
+@routes.get("/health", openapi_extra=EVERYONE)
+def health(league: Reader) -> Alive:
+    """For a load balancer: 200 while this server can read the league. An overdue result does not fail it."""
+    return Alive("ok", None if access.is_private(league) else log.head(league))
+
+
+@routes.get("/metrics", **answering("text/plain"))
+def metrics(request: Request) -> Response:
+    """For Prometheus."""
+    return Response(request.app.state.metrics.text(), media_type="text/plain; version=0.0.4")

@@ -1,0 +1,170 @@
+"""Runs through node maps and dungeons. Every answer is what the player may see: no route lifts the fog."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import Query
+from pydantic import Field
+
+from domain.errors import did_you_mean
+from domain.runs.combat import BattleResult
+from domain.runs.errors import UnknownLevel
+from domain.runs.events import Combat
+from domain.runs.fog import MapView
+from domain.runs.moves import Step
+from domain.runs.view import RunView
+from season.files.source import Source, Upload
+from season.runs.answers import RunEventRow, RunRow, RunStanding, StageRow
+from season.runs.levels import LEVELS
+from season.web.encoding import to_json
+from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
+from season.web.problems import Denied
+from season.web.routing import (
+    ANY_KEY,
+    STAFF,
+    Body,
+    Club,
+    Moment,
+    Reader,
+    Season,
+    Who,
+    Writer,
+    require_own,
+    router,
+)
+
+routes = router("Runs")
+Number = Annotated[int | None, Query(ge=1, le=10**9)]
+
+
+class RunStart(Body):
+    player: str
+    combat: Combat = "built-in"
+    levels: Annotated[list[str | dict[str, Any]], Field(max_length=100)] | None = None
+    """Names of levels that ship, or level documents. Not for a club's key."""
+    tuning: dict[str, Any] | None = None
+    """A tuning document. Not for a club's key."""
+
+
+class DungeonEntry(Body):
+    player: str
+    combat: Combat = "built-in"
+    stage: str | None = None
+    """By default the first that the player has not completed."""
+
+
+class RunMove(Body):
+    step: Step
+    target: str = ""
+    version: int | None = None
+    """Refuse the move if the run is past this version."""
+
+
+class RunBattle(Body):
+    battle: int
+    result: BattleResult
+
+
+class ClearedLevel(Body):
+    level: int
+
+
+@routes.get("/api/runs")
+def runs(
+    league: Reader,
+    season: Season = None,
+    player: str | None = None,
+    club: Club = None,
+    under_way: bool = False,
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> Page[RunRow]:
+    """The newest first."""
+    most = (place(cursor, Count) or 0) + limit + 1
+    rows = league.runs.find(season=season, player=player, club=club, under_way=under_way, limit=most)
+    return sliced(rows, cursor, limit)
+
+
+@routes.post("/api/runs", openapi_extra=ANY_KEY)
+def start_run(league: Writer, caller: Who, body: RunStart) -> RunView:
+    """Start a run through node maps."""
+    if caller.club and (body.levels, body.tuning) != (None, None):
+        raise Denied(403, "wrong-role", "choosing a run's levels or tuning needs the role admin or game")
+    levels = None if body.levels is None else [_level(n, level) for n, level in enumerate(body.levels, 1)]
+    tuning = None if body.tuning is None else Upload("tuning", to_json(body.tuning))
+    return league.runs.start(body.player, levels=levels, tuning=tuning, combat=body.combat, club=caller.club)
+
+
+@routes.post("/api/runs/dungeon", openapi_extra=ANY_KEY)
+def enter_dungeon(league: Writer, caller: Who, body: DungeonEntry) -> RunView:
+    """Start a run through a stage of the pack that ships."""
+    return league.runs.enter(body.player, stage=body.stage, combat=body.combat, club=caller.club)
+
+
+@routes.get("/api/runs/table")
+def run_table(
+    league: Reader,
+    season: Season = None,
+    by: Literal["member", "club"] = "member",
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> Page[RunStanding]:
+    return sliced(league.runs.table(season=season, by=by), cursor, limit)
+
+
+@routes.get("/api/runs/stages")
+def dungeon_stages(league: Reader, player: str) -> Page[StageRow]:
+    return Page(league.runs.stages(player))
+
+
+@routes.get("/api/runs/{run}")
+def run(league: Reader, run: str) -> RunView:
+    return league.runs.show(run)
+
+
+@routes.get("/api/runs/{run}/map")
+def run_map(
+    league: Reader, run: str, level: Number = None, version: Number = None, as_of: Moment = None
+) -> MapView:
+    return league.runs.map(run, level=level, version=version, as_of=as_of)
+
+
+@routes.get("/api/runs/{run}/events")
+def run_events(
+    league: Reader,
+    run: str,
+    after: Annotated[int, Query(ge=0, le=10**9, description="Begin after this version.")] = 0,
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> Page[RunEventRow]:
+    rows = league.runs.events(run, after=place(cursor, Count) or after)
+    return page(rows, limit, lambda items: items[-1].version)
+
+
+@routes.post("/api/runs/{run}/moves", openapi_extra=ANY_KEY)
+def move(league: Writer, caller: Who, run: str, body: RunMove) -> RunView:
+    """Make one of the view's `moves`, or leave."""
+    if caller.club:
+        require_own(caller, league.runs.show(run).club)
+    return league.runs.move(run, body.step, body.target, version=body.version)
+
+
+@routes.post("/api/runs/{run}/battles", openapi_extra=STAFF)
+def report_run_battle(league: Writer, run: str, body: RunBattle) -> RunView:
+    """A game's one result for the battle of that number."""
+    return league.runs.report(run, body.battle, body.result)
+
+
+@routes.post("/api/runs/{run}/inventory-cleared", openapi_extra=STAFF)
+def inventory_cleared(league: Writer, run: str, body: ClearedLevel) -> RunView:
+    return league.runs.inventory_cleared(run, body.level)
+
+
+def _level(number: int, level: str | dict[str, Any]) -> Source:
+    if isinstance(level, dict):
+        return Upload(f"level-{number}", to_json(level))
+    # The league would take any other text for a path on this server.
+    if level not in LEVELS:
+        raise UnknownLevel(
+            f"there is no level {level!r}{did_you_mean(level, LEVELS)}; levels: {', '.join(LEVELS)}"
+        )
+    return level

@@ -1,0 +1,65 @@
+"""Tables, brackets and moves."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from fastapi import Query
+
+from domain.errors import BadInput, Problem
+from season.rows import BracketRow, MoveRow, Standing
+from season.web import limits
+from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
+from season.web.routing import Club, Island, Moment, Reader, Season, router
+
+routes = router("Tables")
+
+
+@routes.get("/api/standings")
+def standings(
+    league: Reader,
+    island: Island = None,
+    season: Season = None,
+    as_of: Moment = None,
+    around: Annotated[
+        str | None, Query(description="Only the `limit` rows around this club: 11 by default.")
+    ] = None,
+    limit: Annotated[int | None, Query(ge=1, le=limits.PAGE_ROWS, description="100 by default.")] = None,
+    cursor: Cursor = None,
+) -> Page[Standing]:
+    """An island's table, or all of them from the highest. By default the latest season that has a result."""
+    if around is not None:
+        if cursor is not None:
+            raise BadInput(Problem("cursor", "the rows around a club are one page, with no cursor"))
+        return Page(league.standings(island=island, season=season, as_of=as_of, around=around, limit=limit))
+    size = limit or 100
+    season, first, offset = place(cursor, tuple[Count, str, Count]) or (season, island, 0)
+
+    def rows() -> Iterator[Standing]:
+        yield from league.standings(island=first, season=season, as_of=as_of, offset=offset, limit=size + 1)
+        if island is None and cursor is not None:
+            order = [row.island for row in league.islands(season=season)]
+            for lower in order[order.index(first) + 1 :] if first in order else ():
+                yield from league.standings(island=lower, season=season, as_of=as_of, limit=size + 1)
+
+    def after(items: list[Standing]) -> tuple[int, str, int]:
+        last = items[-1]
+        skipped = offset if last.island == first else 0
+        return last.season, last.island, skipped + sum(row.island == last.island for row in items)
+
+    return page(rows(), size, after)
+
+
+@routes.get("/api/bracket")
+def bracket(
+    league: Reader, season: Season = None, island: Island = None, limit: Limit = 100, cursor: Cursor = None
+) -> Page[BracketRow]:
+    """The rounds that put clubs out; by default in the season that the standings show."""
+    return sliced(league.bracket(season=season, island=island), cursor, limit)
+
+
+@routes.get("/api/moves")
+def moves(
+    league: Reader, season: Season = None, club: Club = None, limit: Limit = 100, cursor: Cursor = None
+) -> Page[MoveRow]:
+    """Promotions and relegations."""
+    return sliced(league.moves(season=season, club=club), cursor, limit)

@@ -1,0 +1,72 @@
+"""iCalendar feeds. An entry keeps its UID when it is drawn or postponed, so subscribers see it change in place."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+
+from icalendar import Calendar, Event
+
+from season.api.league import League
+from season.rows import FixtureRow, RoundRow
+
+_OPPONENTS_NAMED = 30
+_TIMES = {"signup_opens": "Sign-up opens", "locks": "Entries lock", "draw": "Draw", "entry": "Entry opens"}
+
+
+def feed(league: League, island: str | None, club: str | None) -> bytes:
+    """The league's rounds, an island's, or a club's battlefields and its next round."""
+    book, rounds = league.rulebook(), league.calendar(island=island)
+    names = {rules.id: rules.name or rules.id for rules in book.islands}
+    founded = league.history(limit=1, public=True)[0].at
+    entries: list[tuple[RoundRow, FixtureRow | None, str]] = [(row, None, "") for row in rounds]
+    title, owner = book.name, ""
+    if club is not None:
+        own = league.club(club)
+        title, owner, entries = f"{title}: {own.name}", own.club, list(_of_club(league, own.club, rounds))
+    elif island is not None and rounds:
+        title += f": {names.get(rounds[0].island, rounds[0].island)}"
+    calendar = Calendar()
+    calendar.add("prodid", "-//Grand Line//season//EN")
+    calendar.add("version", "2.0")
+    calendar.add("name", title)
+    calendar.add("x-wr-calname", title)
+    calendar.add("x-published-ttl", "PT1H")
+    source = sha256(f"{founded.timestamp()} {book.name} {owner}".encode()).hexdigest()[:16]
+    for row, field, note in entries:
+        event, timed = Event(), field or row
+        event.add("uid", f"{row.round}@{source}.grandline")
+        event.add("dtstamp", _utc(founded))
+        event.add("dtstart", _utc(timed.starts))
+        event.add("dtend", _utc(max(timed.ends, timed.starts + timedelta(minutes=1))))
+        event.add("summary", f"{names.get(row.island, row.island)}: {row.stage}, week {row.week}")
+        times = (
+            f"{label}: {at:%Y-%m-%d %H:%M %Z}" for name, label in _TIMES.items() if (at := getattr(row, name))
+        )
+        event.add("description", "\n".join(filter(None, [f"Season {row.season}", note, *times])))
+        unsure = row.state == "late" or (owner and not field)
+        event.add(
+            "status",
+            "CANCELLED" if field and field.state == "void" else "TENTATIVE" if unsure else "CONFIRMED",
+        )
+        calendar.add_component(event)
+    text: bytes = calendar.to_ical()
+    return text
+
+
+def _of_club(
+    league: League, club: str, rounds: list[RoundRow]
+) -> Iterator[tuple[RoundRow, FixtureRow | None, str]]:
+    fields, status = {field.round: field for field in league.fixtures(club=club)}, league.status(club)
+    names = league.names(other for field in fields.values() for other in field.clubs)
+    for row in rounds:
+        if field := fields.get(row.round):
+            others = [names[other] for other in field.clubs if other != club]
+            more = [f"and {len(others) - _OPPONENTS_NAMED} more"] if len(others) > _OPPONENTS_NAMED else []
+            against = f", against {', '.join(others[:_OPPONENTS_NAMED] + more)}" if others else ""
+            yield row, field, f"Battlefield {field.battlefield}{against}"
+        elif row.round == status.round:
+            yield row, None, f"Not drawn yet ({status.state})"
+
+
+def _utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC)

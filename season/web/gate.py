@@ -1,0 +1,123 @@
+"""What every request passes first: who sends it, how often, and how much."""
+
+from base64 import b64decode
+from collections.abc import Callable
+from ipaddress import ip_address, ip_network
+from time import perf_counter
+from urllib.parse import unquote_to_bytes
+
+from fastapi import Request, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from domain.errors import Refusal
+from season.api.league import League
+from season.files.source import size_in_words
+from season.web import access, lanes, limits
+from season.web.metrics import Metrics
+from season.web.problems import Denied
+from season.web.rate import RateLimit
+
+# Routing happens after %2F is decoded, so a slash in an id travels as a character that no id may hold.
+SLASH = "\x1f"
+CHALLENGE = {"WWW-Authenticate": "Bearer"}
+
+
+class Gate:
+    """Leaves `caller`, `key`, `sender` and `body_limit` in `request.state`. A route may lower the last."""
+
+    def __init__(
+        self,
+        app: ASGIApp,
+        league: League,
+        rate: RateLimit,
+        metrics: Metrics,
+        refuse: Callable[[Request, Exception], Response],
+    ) -> None:
+        self._app, self._league, self._rate, self._metrics, self._refuse = app, league, rate, metrics, refuse
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        began, scope = perf_counter(), _for_routing(scope)
+        request = Request(scope)
+
+        async def answer(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                if not any(name == b"x-content-type-options" for name, _ in message["headers"]):
+                    message["headers"] = [*message["headers"], (b"x-content-type-options", b"nosniff")]
+                self._metrics.answered(scope, message["status"], perf_counter() - began)
+            await send(message)
+
+        try:
+            await self._admit(request)
+        except (Denied, Refusal) as error:
+            response = await lanes.READING.run(self._refuse, request, error)
+            return await response(scope, receive, answer)
+        return await self._app(scope, _limited(request, receive), answer)
+
+    async def _admit(self, request: Request) -> None:
+        state, key = request.state, _key(request)
+        state.key, state.caller, state.body_limit = key, None, limits.FILE_BYTES
+        if key is not None:
+            state.caller = await lanes.READING.run(access.find_caller, self._league, key)
+        state.sender = state.caller.actor if state.caller else _address(request)
+        staff = state.caller and state.caller.role != "club"
+        self._rate.charge(state.sender, limits.STAFF_FACTOR if staff else 1)
+
+
+def _for_routing(scope: Scope) -> Scope:
+    raw = scope.get("raw_path") or b""
+    if raw.startswith(b"/api/") and b"%2f" in raw.lower():
+        parts = (unquote_to_bytes(part).decode(errors="replace") for part in raw.split(b"/"))
+        scope = {**scope, "path": "/".join(part.replace("/", SLASH) for part in parts)}
+    if scope["method"] == "HEAD" and not _is_stream(scope["path"]):
+        # The server leaves the body out, since its own scope still says HEAD.
+        scope = {**scope, "method": "GET"}
+    return scope
+
+
+def _is_stream(path: str) -> bool:
+    return path == "/api/events" or path.endswith("/live")
+
+
+def _key(request: Request) -> str | None:
+    scheme, _, value = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return value.strip()
+    # Calendar programs can only send a password. Browsers resend one unasked, so it opens nothing else.
+    if scheme.lower() == "basic" and request.scope["path"] == "/calendar.ics":
+        try:
+            return b64decode(value).decode().partition(":")[2]
+        except ValueError:
+            return ""
+    return None
+
+
+def _address(request: Request) -> str:
+    host = request.client.host if request.client else ""
+    if ":" not in host:
+        return host
+    try:
+        # One subscriber has a whole /64.
+        return str(getattr(ip_address(host), "ipv4_mapped", None) or ip_network(f"{host}/64", strict=False))
+    except ValueError:
+        return host
+
+
+def _limited(request: Request, receive: Receive) -> Receive:
+    received = 0
+
+    def check(size: int) -> None:
+        if size > (limit := request.state.body_limit):
+            detail = f"the body is larger than the limit of {size_in_words(limit)}; send it in parts"
+            raise Denied(413, "body-too-large", detail)
+
+    async def limited() -> Message:
+        nonlocal received
+        check(int(request.headers.get("content-length", 0)))
+        message = await receive()
+        received += len(message.get("body", b""))
+        check(received)
+        return message
+
+    return limited

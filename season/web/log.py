@@ -1,0 +1,33 @@
+"""The event log as the outside sees it. Every feed reads it here, so none can carry a secret."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from season.api.league import League
+from season.rows import HistoryRow
+from season.web import settings
+
+
+@dataclass(frozen=True)
+class Filter:
+    club: str | None = None
+    season: int | None = None
+    types: Sequence[str] = ()
+    """Whole types, such as `club.registered`, or families, such as `club`. None at all lets every type pass."""
+
+    def passes(self, row: HistoryRow) -> bool:
+        wanted = not self.types or row.type in self.types or row.type.partition(".")[0] in self.types
+        return wanted and row.type != "hidden"
+
+
+def head(league: League) -> int:
+    return settings.read(league, lambda tx: tx.log.recorder.head()[0])
+
+
+def events_after(league: League, position: int, wanted: Filter, most: int) -> tuple[list[HistoryRow], int]:
+    """The next events that pass, and the position up to which the log has been looked through."""
+    # Read first: positions are in commit order, so nothing up to it can turn up later.
+    end = head(league)
+    rows = league.history(club=wanted.club, season=wanted.season, start=position + 1, limit=most, public=True)
+    last = rows[-1].position if rows else position
+    return [row for row in rows if wanted.passes(row)], last if len(rows) == most else max(last, end)

@@ -1,0 +1,58 @@
+"""Prometheus metrics: this server's requests, and the league's state when it is asked."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import prometheus_client as prometheus
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+from starlette.types import Scope
+
+from season.api.league import League
+from season.web import webhooks
+from season.web.streams import Streams
+
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+_SECONDS = (0.002, 0.01, 0.05, 0.25, 1, 5, 30)
+
+
+class Metrics(Collector):
+    def __init__(self, league: League, streams: Streams) -> None:
+        self._league, self._streams = league, streams
+        self._registry = registry = prometheus.CollectorRegistry()
+        self._requests = prometheus.Histogram(
+            "season_http_request_seconds",
+            "Time until an answer begins.",
+            ["method", "route", "status"],
+            buckets=_SECONDS,
+            registry=registry,
+        )
+        prometheus.ProcessCollector(registry=registry)
+        registry.register(self)
+
+    def answered(self, scope: Scope, status: int, seconds: float) -> None:
+        # Labels come from our own routes, never from the request, so there are only so many.
+        method = scope["method"] if scope["method"] in _METHODS else "other"
+        self._requests.labels(method, getattr(scope.get("route"), "path", "none"), status).observe(seconds)
+
+    def text(self) -> bytes:
+        return prometheus.generate_latest(self._registry)
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        about, health = self._league.about(), self._league.health()
+        yield GaugeMetricFamily("season_events", "Events in the log.", about.events)
+        yield GaugeMetricFamily("season_clubs", "Clubs that have not disbanded.", about.clubs)
+        behind = max(0.0, (health.now - (health.next_due or health.now)).total_seconds())
+        yield GaugeMetricFamily("season_calendar_lag_seconds", "How long a step has been due.", behind)
+        yield GaugeMetricFamily(
+            "season_streams", "Open event streams.", sum(list(self._streams.open.values()))
+        )
+        waiting = GaugeMetricFamily("season_waiting", "Rounds and steps that are held up.", labels=["state"])
+        states = Counter(item.state for item in health.waiting)
+        for state in ("overdue", "late", "blocked", "due"):
+            waiting.add_metric([state], states[state])
+        yield waiting
+        backlog = GaugeMetricFamily("season_webhook_backlog", "Events not yet delivered.", labels=["webhook"])
+        for hook in webhooks.list_webhooks(self._league):
+            backlog.add_metric([hook.name], hook.backlog)
+        yield backlog

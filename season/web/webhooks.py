@@ -1,0 +1,138 @@
+"""Webhooks as the league keeps them: where each goes, and how far along the log it has got."""
+
+import secrets
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from pydantic import TypeAdapter
+
+from domain.errors import NotFound, Refusal, did_you_mean
+from domain.events import TOPICS
+from domain.text import checked, printable
+from season.api.handle import check_range
+from season.api.league import League
+from season.transaction import Reading, Writing
+from season.web import addresses, limits, settings
+
+
+class UnknownWebhook(NotFound):
+    pass
+
+
+class TooManyWebhooks(Refusal):
+    pass
+
+
+class BadEventType(Refusal):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Hook:
+    name: str
+    url: str
+    types: tuple[str, ...]
+    secret: str
+    tag: str
+    """In the id of each message, so that a receiver of two leagues can tell them apart."""
+    position: int
+    failures: int = 0
+    error: str | None = None
+    not_before: datetime | None = None
+    """The end of the back-off, or of the turn that `holder` is taking."""
+    holder: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Webhook:
+    name: str
+    url: str
+    types: tuple[str, ...]
+    position: int
+    """Every event up to this one has been delivered, or was not wanted."""
+    backlog: int
+    failures: int
+    error: str | None
+    next_try: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class WebhookWithSecret(Webhook):
+    secret: str
+
+
+_HOOK = TypeAdapter(Hook)
+
+
+def load(tx: Reading, name: str) -> Hook | None:
+    stored = tx.setting(f"webhook/{printable(name)}")
+    return None if stored is None else _HOOK.validate_json(stored)
+
+
+def load_all(tx: Reading) -> list[Hook]:
+    return [_HOOK.validate_json(stored) for stored in settings.under(tx, "webhook/")]
+
+
+def save(tx: Writing, hook: Hook) -> None:
+    tx.set_setting(f"webhook/{hook.name}", _HOOK.dump_json(hook).decode())
+
+
+def check_types(types: Sequence[str]) -> None:
+    # Importing the wiring defines every event.
+    import season.wiring  # noqa: F401
+
+    known = {*TOPICS, *(topic.partition(".")[0] for topic in TOPICS)}
+    for unknown in (kind for kind in types if kind not in known):
+        raise BadEventType(f"no event has the type {unknown!r}{did_you_mean(unknown, sorted(known))}")
+
+
+def put_webhook(
+    league: League, name: str, url: str, types: Sequence[str], after: int | None, *, allow_private: bool
+) -> WebhookWithSecret:
+    """One that exists keeps its secret and, without `after`, its place. It is tried again at once."""
+    checked(name, "the webhook's name")
+    check_types(types)
+    target = addresses.target_of(url)
+    if not allow_private:
+        addresses.refuse_if_plainly_private(target)
+    with settings.changing(league) as tx:
+        check_range(0, tx.head, after=after)
+        hook = load(tx, name)
+        if hook is None:
+            if len(load_all(tx)) >= limits.WEBHOOKS:
+                raise TooManyWebhooks(f"a league may have {limits.WEBHOOKS} webhooks; delete one first")
+            secret = f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
+            hook = Hook(name, url, (), secret, secrets.token_hex(6), tx.head)
+        # A turn that is under way runs out first, so that two servers never send at once.
+        hook = replace(hook, url=url, types=tuple(types), not_before=hook.not_before if hook.holder else None)
+        hook = replace(hook, failures=0, error=None, position=hook.position if after is None else after)
+        save(tx, hook)
+        return WebhookWithSecret(
+            name, url, hook.types, hook.position, tx.head - hook.position, 0, None, None, hook.secret
+        )
+
+
+def list_webhooks(league: League) -> list[Webhook]:
+    def shown(tx: Reading) -> list[Webhook]:
+        head = tx.log.recorder.head()[0]
+        return [
+            Webhook(
+                *(hook.name, hook.url, hook.types, hook.position, head - hook.position),
+                failures=hook.failures,
+                error=hook.error,
+                next_try=tx.local(hook.not_before) if hook.not_before and not hook.holder else None,
+            )
+            for hook in load_all(tx)
+        ]
+
+    return settings.read(league, shown)
+
+
+def delete_webhook(league: League, name: str) -> None:
+    with settings.changing(league) as tx:
+        if load(tx, name) is None:
+            hint = did_you_mean(name, (hook.name for hook in load_all(tx)))
+            raise UnknownWebhook(f"there is no webhook {name!r}{hint}")
+        tx.set_setting(f"webhook/{name}", None)
