@@ -69,11 +69,13 @@ class Database:
             yield db
 
     def prepare(self) -> None:
-        """Make a new SQLite file one whose readers do not wait for its writer."""
-        if self.path:
-            with self.connected() as db:
+        """Make a new SQLite file one whose readers do not wait for its writer; check PostgreSQL's encoding."""
+        with self.connected() as db:
+            if self.path:
                 if not db.exec_driver_sql("SELECT 1 FROM sqlite_master").first():
                     db.exec_driver_sql("PRAGMA journal_mode = WAL")
+            elif db.exec_driver_sql("SHOW server_encoding").scalar() not in ("UTF8", "SQL_ASCII"):
+                raise NotALeague(f"{self.name} cannot hold every name; create a database with ENCODING UTF8")
 
     def _explained(self, error: DBAPIError) -> Exception:
         cause = " ".join(str(error.orig).split("\nLINE")[0].split())
