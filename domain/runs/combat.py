@@ -12,6 +12,9 @@ from domain.runs.maps import Name
 from domain.runs.tuning import CombatRules, Foe, Hero, Rank
 
 POTION = "potion"
+# No tuning can make a battle long: a hero who has not won after this many rounds falls.
+MAX_ROUNDS = 1_000
+MAX_ACTIONS = 100
 
 
 class Wave(Value):
@@ -80,10 +83,12 @@ class BuiltInCombat:
         attack = hero.attack * (1 - wave.damage_reduction if wave else 1)
         health, potions = hero.health, battle.inventory.count(POTION)
 
-        while foes and health > 0:
+        for _round in range(MAX_ROUNDS):
+            if not foes or health <= 0:
+                break
             if potions and health * 3 <= hero.max_health:
                 health, potions = min(hero.max_health, health + self.rules.potion_heals), potions - 1
-            for _ in range(hero.actions):
+            for _ in range(min(hero.actions, MAX_ACTIONS)):
                 foes[0].health -= _blow(attack, dice)
                 if foes[0].health <= 0:
                     del foes[0]
@@ -128,5 +133,4 @@ class BuiltInCombat:
 
 
 def _blow(attack: float, dice: Dice, armour: int = 0) -> int:
-    # Never less than 1, so that every battle ends.
     return max(1, round(attack * (0.6 + 0.8 * dice.fraction())) - armour)

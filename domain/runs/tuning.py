@@ -120,6 +120,8 @@ class Tuning(Value):
     def _hero_can_start(self) -> Self:
         if not 1 <= self.hero.health <= self.hero.max_health <= 100_000:
             raise ValueError("the hero's health must be from 1 to max_health, which is at most 100,000")
+        if max(dict(self.hero).values()) > 10**9:
+            raise ValueError("none of the hero's numbers may be above 1,000,000,000")
         return self
 
 

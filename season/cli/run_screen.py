@@ -18,9 +18,8 @@ class Screen:
         self._console = Console(markup=False, emoji=False, highlight=False)
 
     def tell(self, run: str, since: int) -> None:
-        for event in self._runs.events(run, after=since):
-            if line := narration.tell(event, self._words):
-                self._console.print(line, style="cyan")
+        for line in narration.tell(self._runs.events(run, after=since), self._words):
+            self._console.print(line, style="cyan")
 
     def show(self, view: "season.RunView") -> None:
         words, out = self._words, self._console

@@ -14,6 +14,8 @@ from season.files.source import Source, name_of, read_text
 MAX_BYTES = 8 * 2**20
 MAX_NESTING = 32
 MAX_NUMBER_LENGTH = 100
+MAX_ITEMS = 100_000
+MAX_FAULTS = 1_000
 
 # Only ever run over valid JSON, in which every string ends.
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|([\[{])|([\]}])|(-?(?:\d[\d.eE+-]*|Infinity|NaN))')
@@ -35,12 +37,18 @@ def read_json(source: Source, limit_bytes: int = MAX_BYTES) -> object:
     if not text.strip():
         raise BadInput(Problem(name, "the file is empty"))
     try:
-        value = json.loads(text, parse_int=lambda digits: int(digits[:MAX_NUMBER_LENGTH]))
+        value = json.loads(
+            text, parse_float=_number, parse_int=lambda digits: int(digits[:MAX_NUMBER_LENGTH])
+        )
     except json.JSONDecodeError as error:
         cause = f"this is not JSON: {_explained(error)}"
         raise BadInput(Problem(_line_and_column(name, text, error.pos), cause)) from None
     except RecursionError:
         raise BadInput(Problem(name, f"nested deeper than the limit of {MAX_NESTING}")) from None
+    if overlong := _overlong(value):
+        raise BadInput(
+            Problem(name, f"a list or an object has {overlong:,} items; the limit is {MAX_ITEMS:,}")
+        )
     faults = zip(range(PROBLEMS_SHOWN), _faults(text), strict=False)
     if problems := [Problem(_line_and_column(name, text, at), cause) for _, (at, cause) in faults]:
         raise BadInput(*problems)
@@ -49,14 +57,14 @@ def read_json(source: Source, limit_bytes: int = MAX_BYTES) -> object:
 
 def problems_of(error: ValidationError, file_name: str) -> list[Problem]:
     """Each fault that pydantic found, at a place such as `level.json, nodes[2].type`."""
-    faults = error.errors(include_url=False)
+    faults, rest = error.errors(include_url=False)[:MAX_FAULTS], error.error_count() - MAX_FAULTS
     # A list whose only item is bad is also called too short, which would mislead.
     parents = {fault["loc"][:length] for fault in faults for length in range(len(fault["loc"]))}
     return [
         Problem(place_of(file_name, fault["loc"]), _cause(fault))
         for fault in faults
         if not (fault["type"] == "too_short" and fault["loc"] in parents)
-    ]
+    ] + [Problem(file_name, f"there are {rest:,} more faults")] * (rest > 0)
 
 
 def place_of(file_name: str, path: Sequence[str | int]) -> str:
@@ -89,6 +97,23 @@ def _explained(error: json.JSONDecodeError) -> str:
     if not found:
         return "the file ends too early"
     return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} (at {found!r})"
+
+
+def _number(digits: str) -> float:
+    """To JSON, 2.0 is the whole number 2, and some programs write it so."""
+    number = float(digits)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def _overlong(value: object) -> int | None:
+    """Pydantic checks every item before it counts them, so a list past every limit is stopped here."""
+    waiting = [value]
+    while waiting:
+        if isinstance(part := waiting.pop(), dict | list):
+            if len(part) > MAX_ITEMS:
+                return len(part)
+            waiting += part.values() if isinstance(part, dict) else part
+    return None
 
 
 def _faults(text: str) -> Iterator[tuple[int, str]]:

@@ -18,6 +18,10 @@ def tell(event: Event, club: str | None, show: Show) -> str | None:
         text: str | None = f"{event.club} {_of_club(event)}"
     elif isinstance(event, fixture.FixtureEvent):
         text = _of_battlefield(event, club, show)
+    elif event.topic.startswith(("run.started.", "run.ended.")):
+        from season.runs.story import tell_of_run
+
+        text = tell_of_run(event)
     else:
         text = _of_entries(event, club) or _of_round(event, show) or _of_league(event)
     reason = getattr(event, "reason", None)

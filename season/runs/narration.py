@@ -1,6 +1,6 @@
 """A run in words and characters, for a terminal. It is made from the player's view and feed alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from rich.table import Table
@@ -21,8 +21,16 @@ _LOOKS = {
 }
 
 
-def tell(event: RunEventRow, words: Words) -> str | None:
-    """One line for an event, or None for one that the next screen shows anyway."""
+def tell(events: Sequence[RunEventRow], words: Words) -> Iterator[str]:
+    for event, following in zip_longest(events, events[1:]):
+        if following and following.type == "dungeon.reinforcements_came" and "result" in event.data:
+            yield words.say("won-phase", **event.data["result"])
+        elif line := _line(event, words):
+            yield line
+
+
+def _line(event: RunEventRow, words: Words) -> str | None:
+    """None for an event that the next screen shows anyway."""
     topic, data = event.type, event.data
     match topic:
         case "run.battle_started" if (wave := data["battle"]["wave"]) and wave["boss_health"] is None:
@@ -68,11 +76,8 @@ def describe(move: OpenMove, view: RunView, words: Words) -> str:
     match move.step:
         case "choose":
             node = next(node for node in view.map.nodes if node.node == move.target)
-            onward = [edge.target for edge in view.map.edges if edge.source == node.node]
             text = words.say("move.choose", target=_label(node, words))
-            if view.kind == "dungeon":
-                return text + words.say("cleared") * (node.state == "passed")
-            return f"{text}  → {', '.join(onward)}" if onward else text
+            return text + words.say("cleared") * (node.state == "passed")
         case "take" | "buy":
             offer = next(offer for offer in view.offer if offer.token == move.target)
             return words.say(f"move.{move.step}", target=_ware(offer, words), price=offer.price)
@@ -89,13 +94,19 @@ def chart(view: MapView, words: Words, width: int) -> Table:
     fit = max(2, width // LAYER_WIDTH - (view.kind != "dungeon"))
     own = places[here.node] if here else 0
     first = max(0, min(own - (fit // 2 if view.kind == "dungeon" else 0), max(places.values()) + 1 - fit))
+    onward: dict[str, list[str]] = {}
+    for edge in view.edges:
+        onward.setdefault(edge.source, []).append(edge.target)
     columns: dict[int, list[Text]] = {}
     for node in view.nodes:
         if first <= places[node.node] < first + fit:
             sign, style = _LOOKS.get(
                 node.state, (" ", "magenta" if node.boss else "" if node.type else "dim")
             )
-            columns.setdefault(places[node.node], []).append(Text(f"{sign}{_label(node, words)}", style))
+            cell = Text.assemble((f"{sign}{_label(node, words)}", style))
+            if view.kind != "dungeon" and node.node in onward:
+                cell.append(f"\n  → {' '.join(onward[node.node])}", "dim")
+            columns.setdefault(places[node.node], []).append(cell)
     if view.kind != "dungeon":
         beyond = [node for node in view.nodes if node.boss and node.layer >= first + fit]
         columns[first + fit] = [Text(f"… {_label(node, words)}", "magenta") for node in beyond]

@@ -76,6 +76,7 @@ _SENTENCES = {
         "You beat {foes}: {gold} gold, {health} health left.",
         "击败{foes}：获得 {gold} 金币，剩余生命 {health}。",
     ),
+    "won-phase": ("The boss reels. You have {health} health left.", "首领受到重创。剩余生命 {health}。"),
     "lost-battle": ("You fall to {foes}.", "你被{foes}击倒了。"),
     "the-foes": ("the foes", "敌人"),
     "wave": ("Wave {number} of {of}.", "第 {number}/{of} 波。"),

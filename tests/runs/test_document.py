@@ -26,6 +26,7 @@ def test_a_document_reads_alike_however_it_was_saved(encoding):
         ("[1e999]", "1e999 is not a number"),
         pytest.param("[" + "9" * 5000 + "]", "is not a number", id="long number"),
         ('["\\ud800"]', "half of a \\u pair"),
+        pytest.param("[[" + "0," * 100_000 + "0]]", "100,001 items; the limit is 100,000", id="long list"),
         ("[" * 33 + "]" * 33, "column 33: nested deeper than the limit of 32"),
         pytest.param("[" * 100_000, "nested deeper than the limit of 32", id="very deep"),
     ],

@@ -138,7 +138,7 @@ def test_stages_unlock_in_order_and_a_full_dimension_refuses_entry():
 
 def test_world_keys_come_back_unchanged_and_title_keys_have_defaults(tmp_path):
     world = {"floorBlock": {"Name": "my:tile", "lit": True}, "roomGroupSpacingChunks": 12}
-    pack = pack_of(tmp_path, [HALL | world], [STAGE | {"scalars": {"roomSizeBonus": 4}}])
+    pack = pack_of(tmp_path, [HALL | world], [STAGE | {"scalars": {"roomSizeBonus": 4.0}}])
     site, dimension = view_run(entered("my:one", pack)).site, pack.dimensions["my:hall"]
     assert (site.world, site.room_size) == (world, 36)
     assert (dimension.title_key, dimension.description_key) == ("dimension.my.hall", "dimension.my.hall.desc")

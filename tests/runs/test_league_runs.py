@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import time
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
@@ -97,7 +98,7 @@ def test_no_feed_holds_the_seed_or_a_hidden_type(league):
         text = json.dumps([row.data for row in feed], default=str)
         assert [row.data["run"] for row in feed] == [run, run]
         assert not any(secret in text for secret in ("987654321", "recovery", "shop", "stock"))
-    assert "run.started" in [row.type for row in league.history(club="grey001")]
+    assert league.history(club="grey001")[-1].text == "ann started run R1, through node maps"
 
 
 def test_stages_unlock_for_the_player_who_extracted(league):
@@ -136,6 +137,17 @@ def test_the_time_limit_comes_before_a_late_move(league):
     with pytest.raises(errors.RunOver):
         league.runs.move(run, "choose", "0-1")
     assert league.runs.show(run).summary.seconds == 1800
+
+
+def test_the_scheduler_warns_and_settles_by_itself(tmp_path):
+    now = START
+    with season.create(tmp_path / "league.db", clock=lambda: now) as league, league.scheduler():
+        run = league.runs.enter("ann").run
+        for minutes, expected in ((26, "dungeon.time_warned"), (31, "run.ended")):
+            now, patience = START + timedelta(minutes=minutes), time.monotonic() + 30
+            while league.runs.events(run)[-1].type != expected and time.monotonic() < patience:
+                time.sleep(0.05)
+            assert league.runs.events(run)[-1].type == expected
 
 
 def together(count, work):

@@ -9,6 +9,7 @@ from domain.runs.generator import Recipe
 from domain.runs.maps import Node, NodeMap
 from domain.runs.moves import Move, open_moves, rehearse, report, serve
 from domain.runs.node_types import NODE_TYPES, NodeType
+from domain.runs.tuning import Tuning
 from season.runs.levels import LEVELS, load_level, load_tuning
 from tests.runs.builders import AT, chart, happened, play, started, topics, tuned
 
@@ -175,3 +176,10 @@ def test_each_level_that_ships_is_won_and_lost():
         run = rehearse(levels, load_tuning(), seed, lambda _, moves, dice=dice: moves[dice.below(len(moves))])
         results |= {(event.level, event.result) for event in happened(run, events.LevelEnded)}
     assert results == {(level, result) for level in (1, 2, 3) for result in ("won", "fell")}
+
+
+def test_a_built_in_battle_that_cannot_be_won_in_time_is_lost():
+    tuning = tuned(health=100_000, max_health=100_000, attack=1, actions=1, armour=99).model_dump()
+    tuning["combat"]["ranks"]["boss"]["health"] = 5_000
+    run = started("z", combat="built-in", tuning=Tuning.model_validate(tuning))
+    assert play(run, "choose z").ended.outcome == "fell"
