@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from threading import RLock
 from typing import TypeVar
 
@@ -50,7 +51,7 @@ class Runner:
         self._cache = Cache()
         # The database's lock would do for threads too, but the cache is given back after the commit.
         self._lock = RLock()
-        self._sharing = Sharing(self.run)
+        self._sharing = Sharing(partial(self.run, shared=True))
 
     @contextmanager
     def writing(self) -> Iterator[Writing]:
@@ -83,20 +84,22 @@ class Runner:
         retry: Retry[T] | None = None,
         dry_run: bool = False,
         steps: Steps | None = None,
+        shared: bool = False,
     ) -> T:
         steps = steps or Steps()
         while True:
             with self.writing() as tx:
                 # The command shares its lock and its `now` with the finding that no step is due.
-                if self._step(tx, steps):
+                if self._step(tx, steps, shared):
                     continue
                 answer = _caused(tx, command, actor, retry)
                 if dry_run:
                     return answer
                 self._commit(tx)
+                unblocked = tx.steps_due
                 break
         try:
-            if tx.steps_due:
+            if unblocked:
                 self.catch_up(steps)
         except StorageFailure as failure:
             # The command is safe, so it is acknowledged. The next writer takes up the steps.
@@ -115,7 +118,7 @@ class Runner:
                     self._commit(tx)
                     return
 
-    def _step(self, tx: Writing, steps: Steps) -> bool:
+    def _step(self, tx: Writing, steps: Steps, shared: bool = False) -> bool:
         """Try the earliest due step, if there is one. That uses the transaction up."""
         if steps.present and not tx.about.manual_clock:
             tx.present = max(steps.present, tx.last_event)
@@ -125,13 +128,18 @@ class Runner:
         step = next(untried, None)
         if step is None:
             return False
-        tx.until = next((later.moment for later in untried), tx.present)
+        later = next(untried, None)
+        tx.until = later.moment if later else tx.present
         steps.present = tx.present if step.frequent else steps.present
         tx.now, tx.actor = max(step.moment, tx.last_event), "calendar"
         done = self._attempt(tx, step, steps)
+        if done and step.frequent and shared and later is None:
+            # A shared commit goes ahead whatever is refused, so it can carry this step too.
+            tx.now = tx.present
+            return False
         if done:
-            # `next_due` stays in the past until the agenda is found empty.
-            tx.commit()
+            # While another step is due, `next_due` may stay in the past.
+            tx.commit() if later else self._commit(tx)
             steps.done.append(done)
             level = logging.DEBUG if step.frequent else logging.INFO
             logger.log(level, "%s %s %s: %s", tx.show(done.at), done.action, done.subject, done.detail)

@@ -1,6 +1,6 @@
 """Founding a league, and turning its clock."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from domain.errors import Refusal
 from domain.league.league import LeagueCreated
@@ -51,5 +51,5 @@ def go_live(tx: Writing) -> Outcome:
     tx.save(league)
     tx.set_setting("clock", None)
     # From here on, this transaction too reads the real clock.
-    del tx.about, tx.present
+    tx.present = tx.wall_clock().astimezone(UTC)
     return Outcome(1, "the league now follows the real clock")

@@ -55,7 +55,10 @@ class _Outlook:
         if sent or (round_.follows in self.entries and not round_.fed_by):
             return self._in(round_, "qualified")
         if round_.fed_by or round_.follows:
-            return self._waiting([name for name in round_.fed_by if name in self.entries])
+            feeders = [name for name in round_.fed_by if name in self.entries]
+            if round_.follows and any(self._has_a_bye(name) for name in feeders):
+                return self._in(round_, "qualified")
+            return self._waiting(feeders)
         if stage.cut:
             own = [name for name in self.entries if stage.cut.of in (None, self.rounds[name].stage)]
             if not own or (waiting := self._waiting(round_.after)):
@@ -82,6 +85,9 @@ class _Outlook:
         if round_.phase < Phase.OPEN:
             return "signup-later"
         return "signed-up" if (self.club.auto_signup if entered is None else entered) else "signup-open"
+
+    def _has_a_bye(self, name: str) -> bool:
+        return Phase.DRAWN <= self.rounds[name].phase < Phase.SETTLED and not self.entries[name].battlefield
 
     def _puts_out(self, name: str) -> bool:
         return self.rules.stage(self.rounds[name].stage).puts_out

@@ -14,7 +14,7 @@ from tests.league.builders import by_id, entrants, ids, make, play, play_season,
         (2, [2, 1, 1], [1, 1, 1], 2),
         (1, [1, 1, 1], [0, 0, 0], 1),
         (0, [0, 0, 0], [0, 0, 0], 0),
-        (200, [200, 100, 50], [100, 100, 94], 20),
+        (200, [200, 100, 50], [100, 100, 90], 20),
     ],
 )
 def test_the_sizes_are_those_in_the_rules(tmp_path, count, winners, losers, final):
