@@ -1,0 +1,96 @@
+"""Who is where: clubs on islands and in battlefields, members in clubs and on rosters."""
+
+from collections import defaultdict
+from itertools import combinations
+
+from tests.simulation.checks.evidence import Evidence, Island
+from tests.simulation.notebook import expect, same
+
+
+def clubs_and_members_are_as_acknowledged(evidence: Evidence) -> None:
+    league, notes = evidence.league, evidence.notes
+    gone = {row.club: row.island is None for row in league.clubs(disbanded=True)}
+    same(gone, {club: club in notes.disbanded for club in notes.clubs}, "the clubs, and which have disbanded")
+    same({row.member: row.club for row in league.members()}, notes.members, "the members' clubs")
+
+
+def each_club_is_on_one_island(evidence: Evidence) -> None:
+    """Where the last season left it; on the lowest if it is new, or its island is no more."""
+    notes, league = evidence.notes, evidence.league
+    homes = {club: joined.island for club, joined in notes.clubs.items()}
+    for opened, closed in zip(*map(evidence.of_type, ("season.opened", "season.closed")), strict=True):
+        number = opened.data["season"]
+        islands = [island for island in evidence.islands if island.season == number]
+        ids, gone = [island.id for island in islands], evidence.gone_by(opened.position)
+        present = [c for c in homes if evidence.position_of[notes.clubs[c].actor] < closed.position]
+        homes |= {club: ids[0] for club in present if homes[club] not in ids}
+        found = sorted((row.club, island.id) for island in islands for row in island.table)
+        wanted = sorted((club, homes[club]) for club in present if club not in gone)
+        same(found, wanted, f"the islands of season {number}")
+        for island in islands:
+            strangers = {club for f in island.fixtures for club in f.clubs if homes[club] != island.id}
+            same(strangers, set(), f"clubs that were drawn on {island} and live elsewhere")
+        homes |= {move.club: move.to for move in league.moves(season=number)}
+    last = [island.id for island in islands]
+    now = {row.club: row.island for row in league.clubs() if row.island in last and homes[row.club]}
+    same(now, {club: homes[club] for club in now}, "the islands after the last season")
+
+
+def each_club_plays_once_a_date(evidence: Evidence) -> None:
+    own = defaultdict(list)
+    for fixture in (fixture for island in evidence.islands for fixture in island.fixtures):
+        for club in fixture.clubs:
+            own[club].append(fixture)
+    for club, fixtures in own.items():
+        for a, b in combinations(fixtures, 2):
+            clash = a.starts < b.ends and b.starts < a.ends and a.state == b.state == "finished"
+            twice = (a.season, a.week) == (b.season, b.week)
+            expect(not clash and not twice, f"{club} is in {a.battlefield} and {b.battlefield} at once")
+    for drawn in evidence.of_type("battlefield.drawn"):
+        name = drawn.data["battlefield"]
+        expect(drawn.at < drawn.data["starts"], f"{name} was drawn after its battle began")
+        same(set(drawn.data["clubs"]) & evidence.gone_by(drawn.position), set(), f"disbanded clubs in {name}")
+
+
+def weeklies_take_those_that_signed_up(evidence: Evidence) -> None:
+    """After a redo a club may be entered in a week that it could not answer for, but none may be left out."""
+    notes = evidence.notes
+    for island in (island for island in evidence.islands if "weekly" in island.stages):
+        for week in (1, 2, 3, 4):
+            round_ = f"{island}-weekly-{week}"
+            locks = island.events("round.locked", round=round_)
+            drawn_at = max(island.last("round.drawn", "weekly", week), locks[-1].position)
+            barred = evidence.gone_by(drawn_at) | island.drawn("advancement", *range(2, week + 1))
+            wanted = {
+                club
+                for club in island.seeds.keys() - barred
+                if notes.answers.get((round_, club), notes.clubs[club].standing_order)
+                and evidence.position_of[notes.clubs[club].actor] < locks[0].position
+            }
+            found = island.drawn("weekly", week)
+            same(wanted - found, set(), f"clubs that signed up for {round_} and were left out")
+            if not _redone(island):
+                same(found - wanted, set(), f"clubs in {round_} that did not sign up")
+
+
+def _redone(island: Island) -> bool:
+    corrected = any(number == island.season - 1 for _, number, _ in island.evidence.notes.corrections)
+    return bool(island.events("round.rewound")) or corrected or island.kept
+
+
+def each_member_is_on_one_roster(evidence: Evidence) -> None:
+    holders: dict[tuple[int, int, str], str] = {}
+    for island in evidence.islands:
+        frozen: dict[str, frozenset[str]] = {}
+        for (stage, week), fixtures in island.rounds.items():
+            for club in (club for fixture in fixtures for club in fixture.clubs):
+                round_ = fixtures[0].round
+                roster = evidence.rosters[round_, club]
+                expect(len(roster) <= island.book["rosters"]["size"], f"{club} has too many in {round_}")
+                for member in roster:
+                    expect((member, club) in evidence.notes.memberships, f"{member} was never in {club}")
+                    holder = holders.setdefault((island.season, week, member), club)
+                    expect(holder == club, f"{member} is locked by {holder} and by {club} in {round_}")
+                if island.stages[stage].get("roster") == "frozen":
+                    newcomers = roster - frozen.setdefault(club, roster)
+                    same(newcomers, set(), f"members added to the frozen roster of {club} in {round_}")

@@ -1,0 +1,133 @@
+"""The organiser: corrects what was wrong, and finds new dates for what is late."""
+
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from season import FixtureRow
+from tests.simulation import setups
+from tests.simulation.client import Client
+from tests.simulation.game import Game, rows_of
+from tests.simulation.notebook import Adjusted, Report, same
+
+# The stages that put clubs out, and the islands whose tables count no points.
+_NEVER_VOID, _NO_POINTS = ("winners", "losers", "final", "bracket"), ("golden", "cup")
+
+
+class Organiser:
+    def __init__(self, client: Client, game: Game) -> None:
+        self.client, self.dice, self.notes, self.game = client, client.dice, client.notes, game
+
+    def _now(self) -> datetime:
+        """Once due steps are done, so that what is read next is still true when the command arrives."""
+        while self.client.league.steps_due():
+            self.client.insist(lambda league: league.advance())
+        return self.client.league.about().now.astimezone(UTC)
+
+    def correct(self) -> None:
+        """Mostly a recent battlefield, since only what rests on those can still be redone."""
+        now, league = self._now(), self.client.league
+        begun = [row.season for row in league.seasons() if row.state != "scheduled"]
+        fixtures = league.fixtures(season=self.dice.choice(begun + begun[-1:])) or league.fixtures()
+        if self.dice.random() < 0.85:
+            fixtures = [fixture for fixture in fixtures if fixture.starts <= now]
+        if fixtures:
+            fixture = self.dice.choice(fixtures[-self.dice.choice((2, 4, 6, 100)) :])
+            decided = fixture.starts <= now and fixture.state not in ("open", "overdue")
+            finished = decided and fixture.state != "void"
+            acts = (self._amend, self._void, self._disqualify, self._adjust)
+            self.dice.choices(acts, weights=(4 * decided, 1, finished, 1))[0](fixture)
+
+    def _amend(self, fixture: FixtureRow) -> None:
+        reports = {fixture.battlefield: self.game.outcome(fixture)}
+        if self._decide(fixture, "amend", rows_of(reports)):
+            self.notes.reports |= reports
+
+    def _void(self, fixture: FixtureRow) -> None:
+        if fixture.stage in _NEVER_VOID:
+            sent = self.client.send("void", fixture.battlefield, reason="a crash", refusals="CannotBeVoid")
+            same(sent.refusal, "CannotBeVoid", f"voiding {fixture.battlefield}")
+        elif self._decide(fixture, "void", fixture.battlefield):
+            self.notes.reports[fixture.battlefield] = {}
+
+    def _disqualify(self, fixture: FixtureRow) -> None:
+        club, everywhere = self.dice.choice(fixture.clubs), self.dice.random() < 0.3
+        names = [fixture.battlefield]
+        if everywhere:
+            names = [row.battlefield for row in self.client.league.results(season=fixture.season, club=club)]
+        if self._decide(fixture, "disqualify", club, *([] if everywhere else names), season=fixture.season):
+            for name in names:
+                self.notes.reports[name] = self.notes.reports.get(name, {}) | {
+                    club: Report(status="disqualified")
+                }
+
+    def _adjust(self, fixture: FixtureRow) -> None:
+        club, points = self.dice.choice(fixture.clubs), Decimal(self.dice.choice(("-40", "-3", "0.5", "25")))
+        if fixture.island not in _NO_POINTS:
+            actor = self._decide(fixture, "adjust", club, points, season=fixture.season, once=True)
+            if actor:
+                self.notes.adjustments.append(Adjusted(actor, fixture.season, club, points))
+
+    def _decide(self, fixture: FixtureRow, name: str, *args: Any, **kwargs: Any) -> str | None:
+        """Send a correction, and keep or redo what it would change. Returns its actor, if it was made."""
+        send, kwargs = self.client.send, kwargs | {"reason": "a protest"}
+        tried = send(name, *args, **kwargs, dry_run=True).value if self.dice.random() < 0.2 else None
+        sent = send(name, *args, **kwargs, refusals="AlreadyPublished")
+        if tried:
+            same(sent.value.published, tried.published, "what would differ, against the dry run")
+        if sent.refusal:
+            choice = self.dice.choice(("redo", "redo", "redo", "redo", "redo-unplayed", "keep"))
+            sent = send(
+                name, *args, **kwargs, published=choice, refusals="TooLateToRedo" * (choice == "redo")
+            )
+            if sent.refusal and self.dice.random() < 0.7:
+                return None
+            if sent.refusal:
+                sent, choice = send(name, *args, **kwargs, published="keep"), "keep"
+            if choice != "redo":
+                self.notes.kept.add((fixture.season, fixture.island))
+        self.notes.corrections.append((sent.actor, fixture.season, fixture.island))
+        return sent.actor
+
+    def postpone(self) -> None:
+        now, league = self._now(), self.client.league
+        if number := league.about().season:
+            rounds = [row for row in league.calendar(season=number) if row.state != "settled"]
+            fixtures = league.fixtures(season=number, open=True)
+            if self.dice.random() < 0.15:
+                self._postpone_season(number, now)
+            elif fixtures and self.dice.random() < 0.5:
+                fixture = self.dice.choice(fixtures)
+                self._put_off(fixture.battlefield, fixture.starts, now)
+            else:
+                round_ = self.dice.choice(rounds[:5])
+                self._put_off(round_.round, round_.starts, now)
+
+    def rescue(self, late: list[str]) -> None:
+        now, league = self._now(), self.client.league
+        number = league.about().season
+        if self.dice.random() < 0.5 and self._postpone_season(number, now):
+            return
+        for name in late:
+            for round_ in league.calendar(season=number):
+                if round_.round == name and round_.state == "late":
+                    any(self._put_off(name, round_.starts, now) for _ in range(3))
+
+    def _put_off(self, name: str, starts: datetime, now: datetime) -> bool:
+        """By whole days, so that it may land on the hour of another round."""
+        starts = starts.astimezone(UTC)
+        to = starts + timedelta(days=max(0, (now - starts).days) + self.dice.choice((1, 1, 2, 2, 3, 7, 8)))
+        terms = {"reason": "an outage", "with_later": self.dice.random() < 0.5}
+        return not self.client.send("postpone", name, to, **terms, refusals="CannotPostpone").refusal
+
+    def _postpone_season(self, number: int, now: datetime) -> bool:
+        month = f"{now + timedelta(days=self.dice.choice((32, 45))):%Y-%m}"
+        refusals = "CannotPostpone MonthPassed"
+        return not self.client.send(
+            "postpone_season", number, month, reason="a stop", refusals=refusals
+        ).refusal
+
+    def revise_rules(self) -> None:
+        book = setups.revised(self.notes.books[-1][1], self.dice)
+        if book != self.notes.books[-1][1]:
+            self.notes.books.append((self.client.send("use_rules", setups.as_file(book)).actor, book))
