@@ -35,10 +35,12 @@ def lock(tx: Writing, scope: Scope, round_: Round, entrants: Collection[str]) ->
             if mode == "last" or entry.frozen:
                 versions[entry.club], reused[entry.club] = entry.roster, entry.locked
     if round_.holds:
-        held = select(signups).where(signups.c.round == round_.id, signups.c.roster.is_not(None))
-        for row in (row for row in tx.db.execute(held) if row.club in versions):
-            versions[row.club] = row.roster
-            reused.setdefault(row.club, tx.head)
+        # A redo may send a club to another round of the week, and it brings the roster that it had locked.
+        week = [r.id for r in scope.island.rounds.values() if r.plan.week == round_.plan.week]
+        held = select(signups).where(signups.c.round.in_(week), signups.c.roster.is_not(None))
+        for row in tx.db.execute(held.order_by(signups.c.round != round_.id, signups.c.round)):
+            if row.club in versions and row.club not in reused:
+                versions[row.club], reused[row.club] = row.roster, tx.head
     for name, barred in sorted(_held_elsewhere(tx, scope, round_, versions, reused).items()):
         roster = roster_members(tx.db, [(name, versions[name])])[name, versions[name]]
         if not barred.isdisjoint(roster):
@@ -51,7 +53,7 @@ def lock(tx: Writing, scope: Scope, round_: Round, entrants: Collection[str]) ->
 
 
 def _held_elsewhere(
-    tx: Writing, scope: Scope, round_: Round, entrants: Collection[str], reused: dict[str, int]
+    tx: Writing, scope: Scope, round_: Round, entrants: dict[str, int], reused: dict[str, int]
 ) -> dict[str, set[str]]:
     """For each entrant, the members that it may not lock. Only one who changed clubs this season can be such."""
     moved = select(departures.c.member, departures.c.club, members.c.club).join(
@@ -65,7 +67,8 @@ def _held_elsewhere(
     if not clubs_of:
         return {}
     weeks = {r.id: r.plan.week for s in Scope.all(tx, scope.season) for r in s.island.rounds.values()}
-    locks = entries.of_clubs(tx.db, weeks, set().union(*clubs_of.values()))
+    involved: set[str] = set().union(*clubs_of.values())
+    locks = entries.of_clubs(tx.db, weeks, involved)
     rosters, gone = roster_members(tx.db, {(e.club, e.roster) for e in locks}), disbanded(tx.db)
     barred: dict[str, set[str]] = defaultdict(set)
     for entry in locks:
@@ -76,4 +79,11 @@ def _held_elsewhere(
                 since = hold.locked > reused.get(club, tx.head)
                 if club in entrants and (hold.week == round_.plan.week or hold.frozen or since):
                     barred[club].add(member)
-    return barred
+    # Within this lock too, a member stays with the roster that was locked last, and is not free for a new one.
+    again = sorted(involved & reused.keys(), key=lambda club: (-reused[club], club))
+    rosters = roster_members(tx.db, [(club, entrants[club]) for club in again])
+    for holder in again:
+        for member in set(rosters[holder, entrants[holder]]) - barred[holder]:
+            for club in clubs_of.get(member, set()) - {holder}:
+                barred[club].add(member)
+    return {club: held for club, held in barred.items() if held and club in entrants}
