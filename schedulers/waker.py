@@ -23,7 +23,7 @@ class _WhenAsked(BaseTrigger):  # type: ignore[misc]
 
 
 class Waker:
-    """`wake` answers how long it may sleep, and is called again after that or after `longest`, if that is less.
+    """`wake` answers how long it may sleep, and is called again after that, or `longest` if that is less.
 
     Its one job lives in memory, since APScheduler's job stores cannot be shared between processes.
     """

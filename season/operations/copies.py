@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from eventsourcing.persistence import IntegrityError
 from pydantic import ValidationError
-from sqlalchemy import Connection, exc, select
+from sqlalchemy import Connection, select
+from sqlalchemy.exc import IntegrityError
 
 from domain.text import counted
 from season.answers import Outcome
@@ -31,13 +31,13 @@ _BATCH = 2_000
 
 
 def export_log(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
+    outcome = _saved(tx, path)
     with new_file(path) as draft:
         log_file.write(draft, _rows(tx), compressed=Path(path).suffix.lower() == ".gz")
-    return _saved(tx, path)
+    return outcome
 
 
 def backup(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
-    # The first read fixes the view that is copied.
     outcome = _saved(tx, path)
     with new_file(path) as draft:
         if isinstance(source := tx.db.connection.driver_connection, sqlite3.Connection):
@@ -57,17 +57,19 @@ def import_log(
     deque(file.rows(), maxlen=0)
     handle = Handle(Database(location, create=True), clock, progress)
     try:
-        try:
-            _fill(handle, file.format, file.rows())
-        except (ValidationError, IntegrityError, LookupError) as error:
-            raise file.damaged(f"its events make no league ({str(error).splitlines()[0]})") from error
-    except BaseException:
+        _fill(handle, file.format, file.rows())
+    except BaseException as error:
         handle.database.close()
+        # Only an export that was edited, and given a new checksum, gets this far.
+        cause = error.__cause__ if isinstance(error.__cause__, IntegrityError) else error
+        if isinstance(cause, IntegrityError | ValidationError | LookupError):
+            raise file.damaged(f"its events make no league ({str(cause).splitlines()[0]})") from error
         raise
     return handle
 
 
 def _saved(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
+    """Asked before copying: a transaction's first read fixes the view that it has."""
     events = tx.log.recorder.head()[0]
     return Outcome(events, f"saved {counted(events, 'event')} and the league's settings in {path}")
 
@@ -96,14 +98,11 @@ def _fill(handle: Handle, stored_format: int, rows: Iterable[Row]) -> None:
             )
         formats.migrate(db, stored_format)
         out = Writer(db)
-        try:
-            for number, (kind, columns) in enumerate(rows, 1):
-                out.insert(KEPT[kind], **columns)
-                if number % _BATCH == 0:
-                    out.flush()
-            out.flush()
-        except exc.IntegrityError as error:
-            raise IntegrityError(str(error.orig)) from error
+        for number, (kind, columns) in enumerate(rows, 1):
+            out.insert(KEPT[kind], **columns)
+            if number % _BATCH == 0:
+                out.flush()
+        out.flush()
 
     with handle.runner.founding(load) as tx:
         replay(tx)

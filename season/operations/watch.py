@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from math import inf
 from time import monotonic
 
 from domain.errors import Refusal
@@ -19,18 +20,18 @@ from season.transaction import Reading
 
 logger = logging.getLogger("season.scheduler")
 
-# In seconds. A step fails by a fault that someone must mend; a database comes back by itself, and is missed sooner.
+# In seconds. A step fails by a fault that someone must mend, but a database comes back by itself.
 _FIRST_RETRY, _SLOWEST_FOR_STEP, _SLOWEST_FOR_DATABASE = 1.0, 600.0, 5.0
-# A round becomes blocked with no event to show it.
-_SURVEY_EVERY = 30.0
-_NO_HURRY = timedelta.max
+# A live battle changes the league many times a second, and a round becomes blocked with no change at all.
+_SURVEY_SOONEST, _SURVEY_LATEST = 0.5, 30.0
+_AT_ONCE, _NO_HURRY = timedelta(0), timedelta.max
 
 
 @dataclass
 class _Backoff:
     slowest: float
     delay: float = 0
-    until: float = 0
+    until: float = -inf
 
     @property
     def over(self) -> bool:
@@ -51,7 +52,7 @@ class Watch:
         self._outage: _Backoff | None = None
         self._cause = ""
         # What the last survey found, and of which state of the league.
-        self._surveyed: tuple[object, float] = None, 0
+        self._surveyed: tuple[object, float] = None, -inf
         self._grace: timedelta | None = None
         self._needs_season = False
         self._waiting: set[tuple[str, str]] = set()
@@ -72,13 +73,16 @@ class Watch:
 
     def _work(self) -> timedelta:
         sleep = self._handle.read(self._sleep)
-        if sleep <= timedelta(0):
+        if sleep <= _AT_ONCE:
             self._with_steps(lambda steps: self._handle.runner.catch_up(steps, self._stopping))
-        elif self._needs_season and self._planning.over and not self._stopping():
+        if self._stopping():
+            return _NO_HURRY
+        grace = self._grace
+        self._handle.read(self._survey)
+        if self._needs_season and self._planning.over:
             self._with_steps(self._schedule_next)
-        else:
-            return sleep
-        return timedelta(0)
+            return _AT_ONCE
+        return sleep if self._grace == grace else _AT_ONCE
 
     def _with_steps(self, work: Callable[[Steps], None]) -> None:
         """The runner passes over the steps that it is told have failed, and adds those that do."""
@@ -101,7 +105,7 @@ class Watch:
                 logger.warning("the next season cannot be scheduled: %s", refusal)
             self._planning.failed()
             return
-        self._planning = _Backoff(_SLOWEST_FOR_STEP)
+        self._planning, self._needs_season = _Backoff(_SLOWEST_FOR_STEP), False
         if outcome.changed:
             logger.info("scheduled %s", ", ".join(outcome.notes))
 
@@ -109,8 +113,7 @@ class Watch:
         """How long until there is something to write."""
         due = self._next_to_try(tx) if tx.steps_due and self._failed else tx.times.get("next_due", tx.present)
         if due and due <= tx.present:
-            return timedelta(0)
-        self._survey(tx)
+            return _AT_ONCE
         moments = [due] if due else []
         if self._grace:
             # A silence of half the grace counts as a stop.
@@ -118,7 +121,7 @@ class Watch:
         if tx.about.manual_clock or not moments:
             return _NO_HURRY
         # League time stands still while the real clock is behind the last event.
-        return min(moments) - tx.wall_clock() if min(moments) > tx.present else timedelta(0)
+        return min(moments) - tx.wall_clock() if min(moments) > tx.present else _AT_ONCE
 
     def _next_to_try(self, tx: Reading) -> datetime | None:
         """`next_due` stays at a step that fails, so the agenda itself is asked for the others."""
@@ -128,14 +131,15 @@ class Watch:
 
     def _survey(self, tx: Reading) -> None:
         state = tx.log.recorder.head()[0], tx.times.get("next_due"), tx.times.get("clock")
-        if state == self._surveyed[0] and monotonic() < self._surveyed[1]:
+        rest = _SURVEY_LATEST if state == self._surveyed[0] else _SURVEY_SOONEST
+        if monotonic() - self._surveyed[1] < rest:
             return
         league, season = tx.league, tx.league.open_season
         grace = league.rules(season.number).grace if season and not league.manual_clock else None
         self._grace = length(grace) if grace else None
         self._needs_season = self._keep_scheduled and not league.waiting_seasons
         self._tell(tx)
-        self._surveyed = state, monotonic() + _SURVEY_EVERY
+        self._surveyed = state, monotonic()
 
     def _tell(self, tx: Reading) -> None:
         """Each thing is said once, when it becomes true."""
@@ -146,12 +150,10 @@ class Watch:
         for item in (item for key, item in waiting.items() if key not in self._waiting):
             logger.warning("%s is %s: %s", item.subject, item.state, item.detail)
         if tx.about.manual_clock:
-            outlook = (
-                "the league's clock is manual, so only `season advance --to` or `season clock real` moves it"
-            )
-        elif found.next_due:
-            outlook = f"next: {found.next_step} at {tx.show(found.next_due)}"
-        elif waiting or self._needs_season:
+            outlook = "the clock is manual: only `season advance --to` or `season clock real` moves it"
+        elif step := next((step for step in wiring.steps(tx) if not step.frequent), None):
+            outlook = f"next: {step.action} {step.subject} at {tx.show(step.moment)}"
+        elif waiting or found.next_due or self._needs_season:
             outlook = ""
         else:
             outlook = "nothing is scheduled: `season schedule YYYY-MM` adds a season"

@@ -1,0 +1,141 @@
+"""PostgreSQL behaves as SQLite does."""
+
+import threading
+from decimal import Decimal
+
+import pytest
+from sqlalchemy import make_url
+
+import season
+from season import ClubInput, FigureInput, MemberInput
+from season.store import database
+from season.store.errors import LeagueBusy
+from tests.conftest import fresh_database
+from tests.league.builders import make, play, play_season
+from tests.operations.processes import log_of
+
+AWKWARD = ["a", "B", "_x", "%", "Émile", "émile", "海贼", "⚓", "a b", "O'Neil", "back\\slash", "10", "9"]
+HUGE = 2**40
+
+
+def answer(ask, league):
+    try:
+        return ask(league)
+    except season.Refusal as refusal:
+        return refusal.code, str(refusal)
+
+
+@pytest.fixture(scope="module")
+def both(tmp_path_factory):
+    # A collation that, unlike SQLite's, does not sort by code point.
+    with fresh_database("TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'") as url:
+        places = [str(tmp_path_factory.mktemp("both") / "league.db"), url]
+        leagues = [make(place, months=0, golden=5) for place in places]
+        for league in leagues:
+            league.import_clubs(ClubInput(club, f"The {club}", auto_signup=True) for club in AWKWARD)
+            league.import_members(MemberInput(c, f"{c}-1", power=Decimal("0.1") + HUGE) for c in AWKWARD)
+            league.schedule("2027-03", months=2)
+            play(league, 1)
+            first = league.fixtures(island="grey")[0].battlefield
+            league.import_figures([FigureInput(first, f"{club}-1", kills=10**9) for club in AWKWARD])
+            play_season(league)
+            league.adjust("海贼", Decimal("0.25"), reason="a tie-break", season=7, published="keep")
+        assert log_of(places[0]) == log_of(places[1])
+        yield leagues
+        for league in leagues:
+            league.close()
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "about",
+        "seasons",
+        "islands",
+        "calendar",
+        "clubs",
+        "members",
+        "fixtures",
+        "results",
+        "bracket",
+        "standings",
+        "moves",
+        "rewards",
+        "history",
+        "health",
+        "check_replay",
+    ],
+)
+def test_listings_are_the_same(both, listing):
+    assert getattr(both[0], listing)() == getattr(both[1], listing)()
+
+
+ODD_QUESTIONS = {
+    **{
+        f"search {text!a}": lambda x, t=text: x.clubs(search=t)
+        for text in ["%", "_", "THE b", "É", "\\", "\0"]
+    },
+    "after": lambda x: x.clubs(after="a", limit=HUGE),
+    "after nul": lambda x: x.clubs(after="a\0"),
+    "around": lambda x: x.standings(around="%", limit=3, season=7),
+    "offset": lambda x: x.standings(offset=HUGE, limit=HUGE),
+    "as of": lambda x: x.standings(as_of="2027-03-14"),
+    "week": lambda x: (x.fixtures(week=HUGE), x.results(week=HUGE)),
+    "season": lambda x: x.rewards(season=HUGE),
+    "history season": lambda x: x.history(season=HUGE),
+    "history start": lambda x: x.history(start=HUGE, club="a"),
+    "cursor": lambda x: x.rewards(after=f"5-{HUGE}"),
+    "club": lambda x: x.status("a\0"),
+    "names": lambda x: x.names(["a\0", "B"]),
+    "battlefield": lambda x: x.rankings("\0"),
+    "results": lambda x: x.results(battlefield="\0"),
+    "roster": lambda x: x.roster("a", locked_for="\0"),
+    "consumer": lambda x: x.collect("\0"),
+    "member": lambda x: x.remove_members("\0"),
+    "void": lambda x: x.void("\0", reason="none"),
+    "postpone": lambda x: x.postpone("\0", "2027-06-01", reason="none"),
+    "rankings": lambda x: x.rankings(x.fixtures(island="grey")[0].battlefield),
+    "battle": lambda x: x.battles.state("\0"),
+    "run": lambda x: x.runs.show("\0"),
+    "runs": lambda x: x.runs.find(player="\0"),
+}
+
+
+@pytest.mark.parametrize("question", ODD_QUESTIONS)
+def test_odd_questions_get_the_same_answer(both, question):
+    assert answer(ODD_QUESTIONS[question], both[1]) == answer(ODD_QUESTIONS[question], both[0])
+
+
+def test_readers_never_wait_and_a_writer_waits_only_so_long(location, monkeypatch):
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.2)
+    make(location, grey=2).close()
+    holding, done = threading.Event(), threading.Event()
+
+    def hold(*_):
+        holding.set()
+        done.wait(60)
+
+    with season.open(location, progress=hold) as slow, season.open(location) as other:
+        writer = threading.Thread(target=slow.replay)
+        writer.start()
+        try:
+            assert holding.wait(60)
+            assert len(other.clubs()) == 2
+            with pytest.raises(LeagueBusy, match="another writer"):
+                other.sign_up_all()
+        finally:
+            done.set()
+            writer.join()
+
+
+def test_a_database_that_cannot_hold_every_name_is_refused():
+    options = "TEMPLATE template0 ENCODING LATIN1 LOCALE 'C'"
+    with fresh_database(options) as url, pytest.raises(season.Refusal, match="ENCODING UTF8"):
+        season.create(url)
+
+
+def test_a_password_is_never_shown(postgres_url):
+    url = make_url(postgres_url).set(password="open-sesame", database="season_no_such_database")
+    with pytest.raises(season.StorageFailure, match="season_no_such_database") as refusal:
+        season.open(url.render_as_string(hide_password=False))
+    assert "sesame" not in str(refusal.value)
