@@ -32,6 +32,9 @@ if TYPE_CHECKING:
     from domain.runs.maps import NodeMap as NodeMap
     from domain.runs.view import OpenMove as OpenMove
     from domain.runs.view import RunView as RunView
+    from season.analysis.balance.api import balance as balance
+    from season.analysis.balance.rows import Balance as Balance
+    from season.analysis.balance.rows import IslandBalance as IslandBalance
     from season.analysis.odds.rows import Odds as Odds
     from season.analysis.reach.api import reach as reach
     from season.analysis.reach.report import ReachReport as ReachReport
@@ -57,6 +60,7 @@ if TYPE_CHECKING:
     from season.battles.views import ClubState as ClubState
     from season.battles.views import MarchState as MarchState
     from season.battles.views import PlayerState as PlayerState
+    from season.drawing.odds import draw_odds as draw_odds
     from season.files.rulebook import built_in_rulebooks as built_in_rulebooks
     from season.files.rulebook import load_rulebook as load_rulebook
     from season.files.rulebook import rulebook_text as rulebook_text
@@ -111,6 +115,9 @@ _NAMES = {
     "season.battles.views": "BattleState BuildingState ClubState MarchState PlayerState",
     "domain.errors": "BadInput NotFound Problem Refusal",
     "domain.league.rulebook": "Rulebook",
+    "season.analysis.balance.api": "balance",
+    "season.analysis.balance.rows": "Balance IslandBalance",
+    "season.drawing.odds": "draw_odds",
     "season.analysis.odds.rows": "Odds",
     "season.analysis.reach.api": "reach",
     "season.analysis.reach.report": "ReachReport",

@@ -1,13 +1,16 @@
 """Standings and brackets, as people read them."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import season as api
 from season.cli.context import reading
+from season.cli.odds import NO_SEASON, beside, chances, explain
 from season.cli.options import OfIsland
 from season.cli.output import Format, FormatOption, OutputOption, print_table, show
 
@@ -26,8 +29,10 @@ def _title(book: "api.Rulebook", season: int, island: str) -> str:
     return " ".join(filter(None, (rules.name or island, rules.name_zh))) + f", season {season}"
 
 
-def print_standings(league: "api.League", rows: list["api.Standing"]) -> None:
-    book = league.rulebook(rows[0].season)
+def print_standings(
+    league: "api.League", rows: list["api.Standing"], odds: Sequence["api.Odds"] = ()
+) -> None:
+    book, extra = league.rulebook(rows[0].season), {row.club: chances(row) for row in odds}
     for number, (island, group) in enumerate(groupby(rows, lambda row: row.island)):
         own, rules = list(group), book.island(island)
         matches = any(stage.head_to_head for stage in rules.stages)
@@ -39,11 +44,13 @@ def print_standings(league: "api.League", rows: list["api.Standing"]) -> None:
         cells = [
             [
                 *(getattr(row, name) for name in names),
+                *extra.get(row.club, {}).values(),
                 None if row.behind_on in ("points", "progress") else row.behind_on,
                 *([_mark(row)] if zones else []),
             ]
             for row in own
         ]
+        names += extra.get(own[0].club, {})
         print(end="\n" if number else "")
         print_table(
             [*names, "tie-break", *(["zone"] if zones else [])], cells, _title(book, own[0].season, island)
@@ -72,6 +79,26 @@ def print_bracket(rows: list["api.BracketRow"]) -> None:
         )
 
 
+def _standings_with_odds(
+    league: "api.League",
+    island: str | None,
+    season: int | None,
+    as_of: str | None,
+    top: int | None,
+    around: str | None,
+    format_: Format,
+    output: Path | None,
+) -> None:
+    current = league.about().season
+    if as_of or season not in (None, current):
+        raise typer.BadParameter("odds are today's, so they go with no --as-of or other --season")
+    rows = league.standings(island=island, season=current, around=around, limit=top) if current else []
+    odds = [one for name in dict.fromkeys(row.island for row in rows) for one in league.odds(island=name)]
+    table = partial(print_standings, league, odds=odds)
+    show(*beside(rows, odds), format_, output, empty=NO_SEASON, table=table)
+    explain(odds)
+
+
 @app.command(rich_help_panel=PANEL)
 def standings(
     island: OfIsland = None,
@@ -83,11 +110,14 @@ def standings(
     around: Annotated[
         str | None, typer.Option(metavar="CLUB", help="Only the rows around this club.")
     ] = None,
+    odds: Annotated[bool, typer.Option("--odds", help="The open season, with each club's chances.")] = False,
     format_: FormatOption = Format.table,
     output: OutputOption = None,
 ) -> None:
     """The tables, with their promotion (▲) and relegation (▼) zones."""
     with reading() as league:
+        if odds:
+            return _standings_with_odds(league, island, season, as_of, top, around, format_, output)
         rows = league.standings(island=island, season=season, as_of=as_of, around=around, limit=top)
         empty = (
             "No table had begun by then."

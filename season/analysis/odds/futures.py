@@ -20,7 +20,7 @@ RANKS_LISTED = 100
 _FAST_BATCH, _REAL_BATCH = 2**16, 2**9
 _MOST_PIECES = 32
 # In clubs times rounds times futures: what the default allows, and below what workers cost more than they save.
-_FAST_WORK, _REAL_WORK = 40_000_000, 600_000
+_FAST_WORK, _REAL_WORK = 30_000_000, 600_000
 _FAST_ALONE, _REAL_ALONE = 500_000, 60_000
 
 

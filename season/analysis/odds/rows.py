@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["clinched", "out-of-reach"]
+QUESTIONS = ("qualify", "promotion", "relegation", "first")
 
 
 @dataclass(frozen=True, slots=True)

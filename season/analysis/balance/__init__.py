@@ -1,0 +1,1 @@
+"""What a rulebook does to a population of clubs over many seasons."""
