@@ -36,12 +36,6 @@ def postpone(tx: Writing, name: str, to: datetime, with_later: bool, terms: Term
     ]
     moving, shift = later if with_later else [], to - starts
     ends = to + (round_.moments.ends - round_.moments.starts)
-    for other in scope.island.of_stage(round_.plan.stage):
-        clash = other.moments.starts < ends and to < other.moments.ends and other.phase < Phase.SETTLED
-        if clash and other is not round_ and other not in moving:
-            raise CannotPostpone(
-                f"its clubs would be in {other.id} at the same time; choose another, or add --with-later"
-            )
     if fixture.exists:
         if len(fixture.draw.clubs) == 1:
             raise CannotPostpone(f"{name} is a walkover, with no battle to postpone")
@@ -49,6 +43,9 @@ def postpone(tx: Writing, name: str, to: datetime, with_later: bool, terms: Term
         tx.save(fixture)
     for other in moving if fixture.exists else [round_, *moving]:
         _shift(tx, scope, other, shift, terms.reason)
+    _must_not_clash(scope, round_, to, ends)
+    for other in moving:
+        _must_not_clash(scope, other, other.moments.starts, other.moments.ends)
     notes = [f"{other.id} now starts at {tx.show(other.moments.starts)}" for other in moving]
     notes += [
         f"{other.id} waits for it and will be late: postpone that too"
@@ -57,6 +54,18 @@ def postpone(tx: Writing, name: str, to: datetime, with_later: bool, terms: Term
         and ends >= (other.moments.locks if other.moments.signup_opens else other.moments.starts)
     ]
     return Correction(1 + len(moving), f"{name} now starts at {tx.show(to)}", tuple(notes))
+
+
+def _must_not_clash(scope: Scope, round_: Round, starts: datetime, ends: datetime) -> None:
+    """With another round of its stage, or with a battlefield of one that was postponed by itself."""
+    for other in scope.island.of_stage(round_.plan.stage):
+        if other is not round_ and other.phase < Phase.SETTLED:
+            fields = [field for field in entries.fields_of(scope.tx.db, other.id) if field.state == "open"]
+            if any(battle.starts < ends and starts < battle.ends for battle in [other.moments, *fields]):
+                advice = ", or add --with-later" if other.plan.week > round_.plan.week else ""
+                raise CannotPostpone(
+                    f"the clubs of {round_.id} would be in {other.id} at the same time; choose another{advice}"
+                )
 
 
 def _shift(tx: Writing, scope: Scope, round_: Round, by: timedelta, reason: str) -> None:
