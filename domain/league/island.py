@@ -117,6 +117,8 @@ class Island(Aggregate):
     island: str = ""
     table: tuple[str, ...] = ()
     rounds: dict[str, Round] = field(default_factory=dict)
+    dropped: dict[str, int] = field(default_factory=dict)
+    """How often each dropped round was drawn: one that comes back must not use its old battlefield ids."""
 
     def apply(self, event: Event, at: datetime) -> None:
         if isinstance(event, IslandPlanned):
@@ -127,9 +129,10 @@ class Island(Aggregate):
     def _plan(self, event: IslandPlanned) -> None:
         self.season, self.island, self.table = event.season, event.island, event.table
         for name in event.dropped:
-            del self.rounds[name]
+            self.dropped[name] = self.rounds.pop(name).draws
         for plan in event.rounds:
-            round_ = self.rounds.setdefault(plan.round, Round(plan, plan.moments.starts))
+            new = Round(plan, plan.moments.starts, draws=self.dropped.pop(plan.round, 0))
+            round_ = self.rounds.setdefault(plan.round, new)
             if plan.moments != round_.moments:
                 round_.planned_start = plan.moments.starts
             round_.plan, round_.late = plan, False
