@@ -31,4 +31,6 @@ def test_the_simulation_knows_the_engine_only_by_its_public_names():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 imported |= {getattr(node, "module", alias.name) for alias in node.names}
     own = {name for name in imported if name.startswith("tests.simulation")}
-    assert {name for name in imported - own if name.split(".")[0] not in sys.stdlib_module_names} == {"season"}
+    assert {name for name in imported - own if name.split(".")[0] not in sys.stdlib_module_names} == {
+        "season"
+    }

@@ -26,8 +26,8 @@ class World:
         self.seed, self.dice, self.tally = seed, Random(seed), Counter[str]()
         self.setup = setup = setups.pick(self.dice)
         self.notes = Notebook([(None, setup.book)])
-        self.disk = Disk(self.dice, self.tally)
-        start = datetime(setup.year, setup.month, 1, tzinfo=UTC) - timedelta(days=self.dice.randint(4, 9))
+        self.disk = Disk(Random(f"disk {seed}"), self.tally)
+        start = datetime(setup.year, setup.month, 1, tzinfo=UTC) - timedelta(days=self.dice.randint(7, 12))
         self.client = Client(folder / "league.db", start, self.dice, self.notes, self.tally)
         self.clubs, self.game = Clubs(self.client), Game(self.client)
         self.organiser = Organiser(self.client, self.game)
@@ -73,6 +73,8 @@ class World:
                 self.tally["late rounds"] += 1
                 self.organiser.rescue(late)
                 state = self._advance()
+            if self.dice.random() < 0.15:
+                self._read()
             if not state.next_due and client.league.about().season is None:
                 break
             self._turn_clock(state, stormy)
@@ -99,7 +101,6 @@ class World:
             self.game.send_figures: 4,
             self.game.resend: 3,
             self.client.repeat_an_old_command: 3,
-            self._read: 4,
             self._rebuild: 0.3,
         }
 
@@ -116,7 +117,9 @@ class World:
         if state.waiting or not state.next_due:
             moments.append(now + timedelta(hours=dice.randint(8, 23)))
         wake = max(now, min(moment.astimezone(UTC) for moment in moments if moment))
-        self._true_time = self.client.wall = wake + timedelta(seconds=dice.choice((0, 1, 7_200, 7_200, 10_000)))
+        self._true_time = self.client.wall = wake + timedelta(
+            seconds=dice.choice((0, 1, 7_200, 7_200, 10_000))
+        )
         if stormy and dice.random() < self.setup.jumping:
             jump = timedelta(hours=dice.choice((1, 5, 21, 30, 100, 200, 900)))
             if dice.random() < 0.5:

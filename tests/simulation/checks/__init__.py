@@ -19,6 +19,7 @@ ALL = (
     entries.each_club_plays_once_a_date,
     entries.weeklies_take_those_that_signed_up,
     entries.each_member_is_on_one_roster,
+    entries.frozen_members_are_locked_by_nobody_else,
     tables.results_are_as_acknowledged,
     tables.tables_equal_a_recount,
     tables.the_past_is_as_it_was_believed,

@@ -60,7 +60,7 @@ def weeklies_take_those_that_signed_up(evidence: Evidence) -> None:
             round_ = f"{island}-weekly-{week}"
             locks = island.events("round.locked", round=round_)
             drawn_at = max(island.last("round.drawn", "weekly", week), locks[-1].position)
-            barred = evidence.gone_by(drawn_at) | island.drawn("advancement", *range(2, week + 1))
+            barred = evidence.gone_by(drawn_at) | _advanced(island, week)
             wanted = {
                 club
                 for club in island.seeds.keys() - barred
@@ -71,6 +71,13 @@ def weeklies_take_those_that_signed_up(evidence: Evidence) -> None:
             same(wanted - found, set(), f"clubs that signed up for {round_} and were left out")
             if not _redone(island):
                 same(found - wanted, set(), f"clubs in {round_} that did not sign up")
+
+
+def _advanced(island: Island, before: int) -> set[str]:
+    """As published, and so with a club that disbanded before it could play in the advancement."""
+    routed = (event.data for event in island.events("round.clubs_routed") if event.data["week"] < before)
+    onward = {(data["round"], way["club"]): way["onward"] for data in routed for way in data["ways"]}
+    return {club for (_, club), to in onward.items() if to}
 
 
 def _redone(island: Island) -> bool:
@@ -94,3 +101,20 @@ def each_member_is_on_one_roster(evidence: Evidence) -> None:
                 if island.stages[stage].get("roster") == "frozen":
                     newcomers = roster - frozen.setdefault(club, roster)
                     same(newcomers, set(), f"members added to the frozen roster of {club} in {round_}")
+
+
+def frozen_members_are_locked_by_nobody_else(evidence: Evidence) -> None:
+    locks = [
+        (island.last("round.locked", f.stage, f.week), island.season, club, f.round, island.stages[f.stage])
+        for island in evidence.islands
+        for f in island.fixtures
+        for club in f.clubs
+    ]
+    frozen: dict[tuple[int, str], str] = {}
+    for position, number, club, round_, stage in sorted(locks, key=lambda lock: lock[:3]):
+        for member in evidence.rosters[round_, club]:
+            holder = frozen.get((number, member), club)
+            free = holder == club or holder in evidence.gone_by(position)
+            expect(free, f"{member} is frozen with {holder}, and locked by {club} in {round_}")
+            if "roster" in stage:
+                frozen[number, member] = club

@@ -1,0 +1,69 @@
+"""Faults that the simulation has found, each in its plainest form."""
+
+import sqlite3
+from collections import Counter
+from unittest.mock import Mock
+
+import pytest
+
+import season
+from season import ClubInput, MemberInput
+from tests.league.builders import in_order, make, play, rules, to_week
+from tests.simulation.disk import Disk
+
+
+def test_a_commit_that_fails_and_leaves_its_transaction_open_gives_up_the_lock(tmp_path):
+    make(tmp_path, grey=2).close()
+    disk = Disk(Mock(random=lambda: 0.5, choice=lambda _: "left open"), Counter())
+    with disk.mounted(), season.open(tmp_path / "league.db") as league:
+        disk.failing = 1
+        with pytest.raises(season.StorageFailure):
+            league.update_club("grey001", name="Lost")
+        disk.failing = 0
+        other = sqlite3.connect(tmp_path / "league.db")
+        other.execute("BEGIN IMMEDIATE")
+        other.close()
+        assert league.club("grey001").name == "grey001"
+
+
+def test_a_club_that_a_redo_sends_to_another_round_brings_the_roster_that_it_had_locked(tmp_path):
+    league = make(tmp_path, grey=4)
+    league.import_members([MemberInput("grey002", "stays"), MemberInput("grey004", "moves")])
+    play(league, 1)
+    to_week(league, 2, "draw")
+    league.import_members([MemberInput("grey002", "moves")])
+    order = ["grey001", "grey003", "grey002", "grey004"]
+    league.amend(in_order("S7-grey-weekly-1-001", order), reason="miscounted", published="redo")
+    locked = {club: league.roster(club, locked_for="S7-grey-weekly-2") for club in order[2:]}
+    assert {club: [row.member for row in rows] for club, rows in locked.items()} == {
+        "grey002": ["stays"],
+        "grey004": ["moves"],
+    }
+
+
+def test_a_round_cannot_be_put_on_the_hour_of_a_postponed_battlefield(tmp_path):
+    league = make(tmp_path, bronze=2)
+    to_week(league, 1, "draw")
+    league.postpone("S7-bronze-weekly-1-001", "2027-03-14T20:00", reason="an outage")
+    with pytest.raises(season.Refusal, match="S7-bronze-weekly-1.* at the same time"):
+        league.postpone("S7-bronze-weekly-2", "2027-03-14T20:30", reason="an outage")
+
+
+def test_later_rounds_cannot_be_moved_on_to_the_hour_of_an_earlier_one(tmp_path):
+    league = make(tmp_path, bronze=2)
+    league.postpone("S7-bronze-weekly-1", "2027-03-21T20:00", reason="an outage")
+    with pytest.raises(season.Refusal, match="S7-bronze-weekly-1.* at the same time"):
+        league.postpone("S7-bronze-weekly-2", "2027-03-14T20:00", reason="an outage", with_later=True)
+
+
+def test_a_round_that_was_dropped_and_is_needed_again_gets_new_battlefield_ids(tmp_path):
+    league = make(tmp_path, league=3, options={"rules": rules("football", once=("legs = 2", "legs = 1"))})
+    to_week(league, 1, "draw")
+    old = {fixture.battlefield for fixture in league.fixtures()}
+    league.disband("league003")
+    league.postpone_season(1, "2027-04", reason="a club short")
+    league.import_clubs([ClubInput("newcomer")])
+    assert to_week(league, 1, "draw").ok
+    new = {fixture.battlefield for fixture in league.fixtures()}
+    assert len(old) == len(new) == 3
+    assert not old & new
