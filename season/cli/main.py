@@ -113,6 +113,8 @@ def main(arguments: list[str] | None = None) -> None:
     logger = logging.getLogger("season")
     logger.handlers, logger.propagate = [_ToStandardError()], False
     logger.setLevel(logging.INFO)
+    # It warns of a lost connection, which the refusal explains.
+    logging.getLogger("psycopg").setLevel(logging.ERROR)
     try:
         app(_globals_first(sys.argv[1:] if arguments is None else arguments), prog_name="season")
     except Refusal as refusal:
