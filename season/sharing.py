@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from threading import Condition
+from threading import Lock
+from time import sleep
 from typing import Any, Generic, TypeVar
 
 from sqlalchemy.exc import DBAPIError
@@ -26,6 +27,7 @@ class _Call(Generic[T]):
     answer: T = field(init=False)
     error: BaseException | None = None
     over: bool = False
+    bell: Lock = field(default_factory=Lock)
 
 
 class Sharing:
@@ -34,36 +36,56 @@ class Sharing:
     def __init__(self, run: Callable[[Command[Any]], Any]) -> None:
         self._run = run
         self._waiting: list[_Call[Any]] = []
-        self._changed = Condition()
-        self._busy = False
+        self._leader: _Call[Any] | None = None
+        self._lock = Lock()
+        self._last_size = 1
 
     def run(self, command: Command[T]) -> T:
         """The answer or the refusal comes after the commit, since it may rest on the others' events."""
         call = _Call(command)
-        with self._changed:
-            self._waiting.append(call)
-        while group := self._next_group(call):
-            try:
-                self._commit(group)
-            except BaseException as error:
-                for other in (other for other in group if not other.over):
-                    other.error, other.over = error, True
-            finally:
-                with self._changed:
-                    self._busy = False
-                    self._changed.notify_all()
+        call.bell.acquire()
+        try:
+            with self._lock:
+                self._waiting.append(call)
+                leader = self._leader = self._leader or call
+            if leader is not call:
+                call.bell.acquire()
+            if not call.over:
+                self._lead()
+        finally:
+            if self._leader is call or not call.over:
+                self._leave(call)
         if call.error:
             raise call.error
         return call.answer
 
-    def _next_group(self, call: _Call[Any]) -> list[_Call[Any]]:
-        """Wait until another thread has done the call, or until it is this one's turn to do everyone's."""
-        with self._changed:
-            self._changed.wait_for(lambda: call.over or not self._busy)
-            if call.over:
-                return []
-            group, self._waiting, self._busy = self._waiting[:_MOST], self._waiting[_MOST:], True
-            return group
+    def _lead(self) -> None:
+        """The first in the queue does everyone's commands, and rings for each thread when they are safe."""
+        # The last commit's threads are on their way back; without a pause the first would commit alone.
+        seen = 0
+        while seen < len(self._waiting) < self._last_size:
+            seen = len(self._waiting)
+            sleep(0.001)
+        with self._lock:
+            group, self._waiting = self._waiting[:_MOST], self._waiting[_MOST:]
+        self._last_size = len(group)
+        try:
+            self._commit(group)
+        except BaseException as error:
+            for call in (call for call in group if not call.over):
+                call.error, call.over = error, True
+        for call in group[1:]:
+            call.bell.release()
+
+    def _leave(self, call: _Call[Any]) -> None:
+        """Also for a thread that was interrupted as it waited, which must not hold up those behind it."""
+        with self._lock:
+            if call in self._waiting:
+                self._waiting.remove(call)
+            if self._leader is call:
+                self._leader = next(iter(self._waiting), None)
+                if self._leader:
+                    self._leader.bell.release()
 
     def _commit(self, group: list[_Call[Any]]) -> None:
         try:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from domain.battle.events import Ended, Opened
 from domain.events import Recorded
 from season.queries.history import localised
 from season.transaction import Reading
@@ -30,9 +31,19 @@ class Refused:
     reason: str
 
 
+def _flat(tx: Reading, value: object) -> object:
+    if type(value) is datetime:
+        return tx.local(value)
+    return list(value) if type(value) is tuple else value
+
+
 def told(tx: Reading, recorded: Recorded) -> BattleEvent:
     event = recorded.event
-    data = localised(tx, event.public() or {})
+    if type(event) in (Opened, Ended):
+        data = localised(tx, event.public() or {})
+    else:
+        # The others are flat and hold no secret, and every action waits for this.
+        data = {key: _flat(tx, value) for key, value in vars(event).items()}
     return BattleEvent(
         recorded.originator_version, tx.local(recorded.at), event.topic.rpartition(".v")[0], data
     )

@@ -11,12 +11,16 @@ from sqlalchemy import Connection, select
 
 from domain.aggregate import Aggregate
 from domain.events import Recorded
-from season.store.batches import Writer, among
+from season.store.batches import Writer
 from season.store.mapper import EventMapper
+from season.store.query import Query, one_of
 from season.store.recorder import Recorder
 from season.store.tables import snapshots
 
 A = TypeVar("A", bound=Aggregate)
+_SNAPSHOTS = Query(select(snapshots).where(one_of(snapshots.c.stream, "streams")))
+# The query for many streams steps over each whole stream, so one this long gets a query of its own.
+_LONG = 1_000
 
 
 @cache
@@ -67,11 +71,14 @@ class Log(Application[str]):
         """Aggregates from their snapshots and later events, in two queries however many there are."""
         loaded = {(blank := kind(name)).id: blank for name in names}
         if kind.snapshot_every:
-            for row in among(self._db, select(snapshots), snapshots.c.stream, list(loaded)):
+            for row in _SNAPSHOTS.rows(self._db, streams=list(loaded)):
                 loaded[row.stream] = _codec(kind).validate_json(row.data)
-        for stored in self.recorder.past_snapshots(loaded):
+        long = [aggregate for aggregate in loaded.values() if aggregate.version >= _LONG]
+        for stored in self.recorder.past_snapshots([s for s in loaded if loaded[s].version < _LONG]):
             recorded = self.mapper.to_domain_event(stored)
             _apply(loaded[recorded.originator_id], recorded)
+        for aggregate in long:
+            self.catch_up(aggregate)
         return list(loaded.values())
 
     def keep_snapshots(self, aggregates: Sequence[Aggregate]) -> None:
