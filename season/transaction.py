@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, select
 
 from domain.aggregate import Aggregate
 from domain.events import Event, Recorded
@@ -15,6 +15,8 @@ from season.projections.seasons import league
 from season.store.batches import Writer
 from season.store.cache import Cache
 from season.store.log import Log
+from season.store.query import Query, Record, one_of
+from season.store.recorder import Recorder
 from season.store.tables import settings
 
 A = TypeVar("A", bound=Aggregate)
@@ -26,7 +28,9 @@ Progress = Callable[[str, int, int], None]
 
 # Events are written in batches of about this many, so that a bulk step's memory stays flat.
 _BATCH = 500
-_TIMES = select(settings).where(settings.c.name.in_(["clock", "next_due", "awake", "seen"]))
+_ABOUT = Query(select(league))
+_SETTINGS = Query(select(settings).where(one_of(settings.c.name, "names")))
+_TIMES = ["clock", "next_due", "awake", "seen"]
 
 
 def real_time() -> datetime:
@@ -50,9 +54,9 @@ class Reading:
         return Log(self._db)
 
     @cached_property
-    def about(self) -> Row[*tuple[Any, ...]]:
+    def about(self) -> Record:
         """The league's row: timezone, first_season, manual_clock, demo and rulebook."""
-        return self.db.execute(select(league)).one()
+        return _ABOUT.first(self.db)
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -62,12 +66,13 @@ class Reading:
     def times(self) -> dict[str, datetime | None]:
         """The moments that are settings: the manual clock, the next due step, and when the league last ran."""
         return {
-            name: datetime.fromisoformat(value) if value else None for name, value in self._db.execute(_TIMES)
+            name: datetime.fromisoformat(value) if value else None
+            for name, value in _SETTINGS.rows(self._db, names=_TIMES)
         }
 
     @cached_property
     def last_event(self) -> datetime:
-        return self.log.recorder.head()[1]
+        return Recorder(self._db).head()[1]
 
     @cached_property
     def present(self) -> datetime:
@@ -91,7 +96,7 @@ class Reading:
         return self.local(moment).isoformat(timespec="seconds")
 
     def setting(self, name: str) -> str | None:
-        return self._db.execute(select(settings.c.value).where(settings.c.name == name)).scalar()
+        return next((row.value for row in _SETTINGS.rows(self._db, names=[name])), None)
 
     def load(self, kind: type[A], name: str) -> A:
         """The aggregate, the same object each time; a blank one if nothing has happened to it."""
@@ -134,7 +139,7 @@ class Writing(Reading):
         self._to_snapshot: dict[str, Aggregate] = {}
         self.actor: str | None = None
         self.retry_key: str | None = None
-        self.head, self.last_event = self.log.recorder.head()
+        self.head, self.last_event = Recorder(self._db).head()
         self.until = self.last_event
         """For a step: how far it may go on without passing another step or the present."""
         self._began = self.head
@@ -167,7 +172,7 @@ class Writing(Reading):
     def append(self, stream: str, events: Iterable[Event]) -> None:
         """Add to a stream that no aggregate is made from."""
         if stream not in self._versions:
-            self._versions[stream] = self.log.recorder.version_of(stream)
+            self._versions[stream] = Recorder(self._db).version_of(stream)
         for event in events:
             self._versions[stream] += 1
             self._add([Recorded(stream, self._versions[stream], self.now, event)])

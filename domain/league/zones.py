@@ -1,14 +1,26 @@
 """What the table decides: who makes a cut, and who goes up or down."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Sized
+from typing import Protocol
 
 from domain.league.notation import count_of
 from domain.league.rulebook import Cut, Move
-from domain.league.table import Tally
+
+
+class Contender(Protocol):
+    """What zones need to know of a row of the table."""
+
+    @property
+    def club(self) -> str: ...
+    @property
+    def played(self) -> int: ...
+    @property
+    def places(self) -> Sized:
+        """Empty if it has taken no place."""
 
 
 def make_cut(
-    cut: Cut, table: Sequence[Tally], pool: Collection[str] | None, gone: Collection[str]
+    cut: Cut, table: Sequence[Contender], pool: Collection[str] | None, gone: Collection[str]
 ) -> list[str]:
     """The best of `pool` or, without one, of the clubs that played. `gone` clubs pass their places on."""
     running = [t.club for t in table if (t.played > 0 if pool is None else t.club in pool)]
@@ -18,7 +30,7 @@ def make_cut(
 
 def make_moves(
     moves: Sequence[Move],
-    table: Sequence[Tally],
+    table: Sequence[Contender],
     placed: Mapping[str, Collection[str]],
     outcomes: Mapping[str, Sequence[str]],
     gone: Collection[str],

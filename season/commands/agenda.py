@@ -11,6 +11,7 @@ from season.commands import drawing, grace, locking, seasons, settling
 from season.commands.scope import Scope
 from season.commands.step import Step
 from season.projections.entries import battlefields
+from season.store.query import Query
 from season.transaction import Reading, Writing
 
 _ACTIONS: dict[str, Callable[[Writing, Scope, Round], str]] = {
@@ -21,12 +22,13 @@ _ACTIONS: dict[str, Callable[[Writing, Scope, Round], str]] = {
     "settle": settling.settle,
     "expire": grace.expire,
 }
-_FIRST_OPEN = (
+_OPEN = (
     select(battlefields.c.ends)
     .where(battlefields.c.round == bindparam("round"), battlefields.c.state == "open")
     .order_by(battlefields.c.ends)
     .limit(1)
 )
+_FIRST_OPEN, _FIRST_NOT_TAKEN = Query(_OPEN), Query(_OPEN.where(~battlefields.c.taken))
 
 
 def steps(tx: Reading) -> Iterator[Step]:
@@ -55,10 +57,10 @@ def _next(scope: Scope, round_: Round) -> tuple[str, datetime] | None:
     if due is None or due[0] != "settle" or due[1] > scope.tx.present:
         return due
     db = scope.tx.db
-    if db.execute(_FIRST_OPEN, {"round": round_.id}).scalar() is None:
+    if _FIRST_OPEN.value(db, round=round_.id) is None:
         return due
     if scope.book.grace is None:
         return None
-    ends = db.execute(_FIRST_OPEN.where(~battlefields.c.taken), {"round": round_.id}).scalar()
+    ends = _FIRST_NOT_TAKEN.value(db, round=round_.id)
     deadline = ends and grace.deadline(scope, round_, ends)
     return ("expire", deadline) if deadline else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from domain.amounts import ZERO
 from domain.chance import Dice
@@ -19,8 +19,13 @@ from season.commands import locking
 from season.commands.scope import Scope
 from season.projections import entries, standings
 from season.projections.clubs import clubs, disbanded
-from season.store.batches import among
+from season.store.query import Query, one_of
 from season.transaction import Writing
+
+_REGIONS = Query(select(clubs.c.club, clubs.c.region).where(one_of(clubs.c.club, "clubs")))
+_WON = Query(
+    select(entries.entries.c.club, entries.entries.c.won).where(entries.entries.c.round == bindparam("round"))
+)
 
 
 def draw(tx: Writing, scope: Scope, round_: Round) -> str:
@@ -47,9 +52,7 @@ def groups_for(scope: Scope, round_: Round) -> list[Pairing]:
         return _matches(scope, round_, field)
     snake = stage.draw == "snake"
     tallies = scope.table_before(round_, field) if snake else standings.tallies(tx.db, scope.season, field)
-    regions = among(
-        tx.db, select(clubs.c.club, clubs.c.region), clubs.c.club, field if stage.draw == "region" else ()
-    )
+    regions = _REGIONS.rows(tx.db, clubs=field if stage.draw == "region" else [])
     dice = Dice(tx.league.seed, "draw", round_.id)
     groups = DRAWS[stage.draw]([tally.club for tally in tallies], stage.size, dice, dict(regions))
     seeds = {tally.club: by_seed(tally) for tally in tallies}
@@ -76,13 +79,7 @@ def stage_so_far(scope: Scope, round_: Round) -> tuple[list[str], list[PastRound
     seeded = [entry.club for entry in entries.of_round(db, round_.plan.follows or round_.id)]
     if format_of(stage).independent:
         return seeded, [PastRound(frozenset(), ())] * len(earlier)
-    past = []
-    for other in earlier:
-        query = select(entries.entries.c.club, entries.entries.c.won).where(
-            entries.entries.c.round == other.id
-        )
-        past.append(as_played(scope, other, dict(db.execute(query).all())))
-    return seeded, past
+    return seeded, [as_played(scope, other, dict(_WON.rows(db, round=other.id))) for other in earlier]
 
 
 def as_played(scope: Scope, round_: Round, won: dict[str, bool]) -> PastRound:

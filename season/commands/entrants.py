@@ -2,25 +2,36 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from domain.league.island import Round
 from domain.league.zones import make_cut
 from season.commands.scope import Scope
 from season.projections.clubs import ACTIVE, clubs, disbanded
 from season.projections.entries import entries, signups
+from season.store.query import Query, one_of
+
+_SENT = Query(
+    select(entries.c.club, entries.c.onward).where(
+        one_of(entries.c.round, "rounds"), entries.c.onward.is_not(None)
+    )
+)
+_ENTERED = Query(select(entries.c.club).where(one_of(entries.c.round, "rounds")))
+_ON_ISLAND = Query(
+    select(clubs.c.club, clubs.c.auto_signup, clubs.c.roster_size).where(
+        ACTIVE, clubs.c.island == bindparam("island")
+    )
+)
+_ANSWERS = Query(select(signups.c.club, signups.c.entered).where(signups.c.round == bindparam("round")))
 
 
 def sent_on(scope: Scope, round_ids: Iterable[str], to: str | None = None) -> set[str]:
     """The clubs that these rounds sent to one round, or to any."""
-    onward = entries.c.onward.is_not(None) if to is None else entries.c.onward == to
-    return set(
-        scope.tx.db.scalars(select(entries.c.club).where(entries.c.round.in_(list(round_ids)), onward))
-    )
+    return {club for club, onward in _SENT.rows(scope.tx.db, rounds=list(round_ids)) if to in (None, onward)}
 
 
 def entered(scope: Scope, round_ids: Iterable[str]) -> set[str]:
-    return set(scope.tx.db.scalars(select(entries.c.club).where(entries.c.round.in_(list(round_ids)))))
+    return set(_ENTERED.column(scope.tx.db, rounds=list(round_ids)))
 
 
 def barring(scope: Scope, round_: Round) -> list[str]:
@@ -45,13 +56,11 @@ def find(scope: Scope, round_: Round) -> tuple[set[str], set[str]]:
         return entered(scope, [plan.follows]), set()
     if stage.enter in ("table", "routes"):
         return set(cut_for(scope, round_) if stage.cut else ()), set()
-    here = (ACTIVE, clubs.c.island == scope.rules.id)
     barred = sent_on(scope, barring(scope, round_))
-    able = [row for row in scope.tx.db.execute(select(clubs).where(*here)) if row.club not in barred]
+    able = [row for row in _ON_ISLAND.rows(scope.tx.db, island=scope.rules.id) if row.club not in barred]
     if stage.enter == "all":
         return {row.club for row in able}, set()
-    answers = select(signups.c.club, signups.c.entered).where(signups.c.round == round_.id)
-    said: dict[str, bool] = dict(scope.tx.db.execute(answers).all())
+    said: dict[str, bool] = dict(_ANSWERS.rows(scope.tx.db, round=round_.id))
     # A lock that is done again takes no standing order that was placed after it.
     ordered = {row.club for row in able if row.auto_signup and row.club not in said and not round_.holds}
     coming = {

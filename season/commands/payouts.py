@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from domain.league.entries import Finish, pages
 from domain.league.island import Round
@@ -12,7 +12,14 @@ from season.commands.scope import Scope
 from season.projections import entries
 from season.projections.entries import battlefields, figures
 from season.projections.ledger import grants
+from season.store.query import Query
 from season.transaction import Writing
+
+_FINISHED = select(battlefields.c.battlefield).where(
+    battlefields.c.round == bindparam("round"), battlefields.c.state == "finished"
+)
+_FIGURES = Query(select(figures).where(figures.c.battlefield.in_(_FINISHED)).order_by(*figures.primary_key))
+_GRANTED = Query(select(grants).where(grants.c.source == bindparam("source")).order_by(*grants.primary_key))
 
 
 def for_round(tx: Writing, scope: Scope, round_: Round) -> int:
@@ -22,11 +29,7 @@ def for_round(tx: Writing, scope: Scope, round_: Round) -> int:
     placed = {entry.club: entry for entry in entries.of_round(tx.db, round_.id) if entry.place}
     for entry in placed.values():
         owe(owed, stage.rewards, entry.place, entry.club, entry.roster)
-    finished = select(battlefields.c.battlefield).where(
-        battlefields.c.round == round_.id, battlefields.c.state == "finished"
-    )
-    ranked = select(figures).where(figures.c.battlefield.in_(finished)).order_by(*figures.primary_key)
-    for figure in tx.db.execute(ranked):
+    for figure in _FIGURES.rows(tx.db, round=round_.id):
         if figure.club in placed:
             owe(owed, stage.personal_rewards, figure.rank, figure.club, 0, figure.member)
     return _pay(tx, scope, round_.id, owed)
@@ -58,7 +61,7 @@ def _pay(tx: Writing, scope: Scope, source: str, owed: Counter[Claim]) -> int:
         return 0
     held: dict[Claim, Held] = {}
     revision = 0
-    for row in tx.db.execute(select(grants).where(grants.c.source == source).order_by(*grants.primary_key)):
+    for row in _GRANTED.rows(tx.db, source=source):
         claim, revision = Claim(row.club, row.member, row.roster, row.item), row.revision
         if row.reverses:
             del held[claim]

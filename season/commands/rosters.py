@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from domain.league.club import Club
 from domain.league.island import Phase, Round
@@ -12,8 +12,15 @@ from season.commands.scope import Scope
 from season.projections import entries
 from season.projections.clubs import clubs, departures, disbanded, members, roster_members
 from season.projections.entries import signups
-from season.store.batches import among
+from season.store.query import Query, one_of
 from season.transaction import Writing
+
+_CURRENT = Query(select(clubs.c.club, clubs.c.roster).where(one_of(clubs.c.club, "clubs")))
+_MOVED = Query(
+    select(departures.c.member, departures.c.club.label("old"), members.c.club)
+    .join(members, members.c.member == departures.c.member)
+    .where(departures.c.at >= bindparam("since"))
+)
 
 
 class Hold(NamedTuple):
@@ -26,8 +33,7 @@ class Hold(NamedTuple):
 
 
 def lock(tx: Writing, scope: Scope, round_: Round, entrants: Collection[str]) -> dict[str, int]:
-    query = select(clubs.c.club, clubs.c.roster)
-    versions: dict[str, int] = dict(among(tx.db, query, clubs.c.club, entrants))
+    versions: dict[str, int] = dict(_CURRENT.rows(tx.db, clubs=list(entrants)))
     mode, reused = scope.stage(round_).roster, {}
     if mode != "fresh":
         locked = [r.id for r in scope.island.rounds.values() if r.phase >= Phase.LOCKED]
@@ -56,13 +62,8 @@ def _held_elsewhere(
     tx: Writing, scope: Scope, round_: Round, entrants: dict[str, int], reused: dict[str, int]
 ) -> dict[str, set[str]]:
     """For each entrant, the members that it may not lock. Only one who changed clubs this season can be such."""
-    moved = select(departures.c.member, departures.c.club, members.c.club).join(
-        members, members.c.member == departures.c.member
-    )
     clubs_of: dict[str, set[str]] = defaultdict(set)
-    for member, old, new in tx.db.execute(
-        moved.where(departures.c.at >= tx.league.seasons[scope.season].opened)
-    ):
+    for member, old, new in _MOVED.rows(tx.db, since=tx.league.seasons[scope.season].opened):
         clubs_of[member] |= {old, new} - {None}
     if not clubs_of:
         return {}

@@ -62,7 +62,7 @@ class Scope:
 
     def table(self) -> list[table.Row]:
         db, order = self.tx.db, self.rules.table
-        tallies = map(standings.tally_of, db.execute(standings.of_island(self.season, self.rules.id)).all())
+        tallies = standings.of_island(db, self.season, self.rules.id)
         met = standings.meetings_of(db, self.season, self.rules.id) if table.needs_meetings(order) else ()
         return table.rank(tallies, order, met)
 
@@ -73,8 +73,7 @@ class Scope:
         """
         db, order, week = self.tx.db, self.rules.table, round_.plan.week
         if clubs is None or table.needs_meetings(order):
-            rows = db.execute(standings.of_island(self.season, self.rules.id)).all()
-            tallies = {row.club: standings.tally_of(row) for row in rows}
+            tallies = {tally.club: tally for tally in standings.of_island(db, self.season, self.rules.id)}
         else:
             tallies = {tally.club: tally for tally in standings.tallies(db, self.season, clubs)}
         later = [r for r in self.island.rounds.values() if r.plan.week >= week and r.draws]

@@ -17,6 +17,7 @@ from domain.league.club import (
 from season.projections.projection import Handlers, table
 from season.store.batches import Writer, among
 from season.store.columns import Amount, Id, Json, Moment
+from season.store.query import Query, Record, one_of
 
 clubs = table(
     "clubs",
@@ -52,12 +53,15 @@ rosters = table("rosters", [Column("club", Id), Column("roster", Integer)], Colu
 ACTIVE = clubs.c.disbanded == false()
 GONE = clubs.c.disbanded == true()
 
+_GONE = Query(select(clubs.c.club).where(GONE))
+_BY_ID = Query(select(clubs).where(one_of(clubs.c.club, "clubs")))
+
 project = Handlers()
 
 
 @project.on(ClubRegistered)
 def _registered(out: Writer, event: ClubRegistered, _: Recorded) -> None:
-    out.insert(clubs, **dict(event), roster=0, roster_size=0, disbanded=False)
+    out.insert(clubs, **vars(event), roster=0, roster_size=0, disbanded=False)
 
 
 @project.on(ClubUpdated)
@@ -82,8 +86,10 @@ def _disbanded(out: Writer, event: ClubDisbanded, _: Recorded) -> None:
 
 @project.on(MembersChanged)
 def _members(out: Writer, event: MembersChanged, recorded: Recorded) -> None:
-    for member in (*event.joined, *event.updated):
-        out.upsert(members, member=member.member, club=event.club, name=member.name, power=member.power)
+    rows = (
+        (member.member, event.club, member.name, member.power) for member in (*event.joined, *event.updated)
+    )
+    out.insert_all(members, "member club name power", rows, upsert=True)
     for member_id in event.left:
         # In a transfer the new club may have been told first.
         out.update(members, {"member": member_id, "club": event.club}, club=None)
@@ -98,7 +104,11 @@ def _roster(out: Writer, event: RosterSet, _: Recorded) -> None:
 
 
 def disbanded(db: Connection) -> set[str]:
-    return set(db.scalars(select(clubs.c.club).where(GONE)))
+    return set(_GONE.column(db))
+
+
+def by_id(db: Connection, ids: Iterable[str]) -> dict[str, Record]:
+    return {row.club: row for row in _BY_ID.rows(db, clubs=list(ids))}
 
 
 def roster_members(db: Connection, versions: Iterable[tuple[str, int]]) -> dict[tuple[str, int], list[str]]:

@@ -1,9 +1,8 @@
 """Who signed up for each round, who was in it, and how they did."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from sqlalchemy import Boolean, Column, Connection, Index, Integer, Row, Text, select
+from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindparam, select
 
 from domain.events import Recorded
 from domain.league.entries import ClubsRouted, RostersLocked, SignedUp, Withdrew
@@ -19,8 +18,9 @@ from domain.league.fixture import (
 )
 from domain.league.island import RoundRewound
 from season.projections.projection import Handlers, table
-from season.store.batches import Writer, among
+from season.store.batches import Writer
 from season.store.columns import Amount, Id, Json, Moment, Position
+from season.store.query import Query, Record, one_of
 
 signups = table(
     "signups",
@@ -67,6 +67,20 @@ figures = table(
     Column("score", Amount),
 )
 
+_IN_ROUND = select(entries).where(entries.c.round == bindparam("round"))
+_OF_ROUND = Query(_IN_ROUND.order_by(entries.c.seat))
+_RESULTS = Query(_IN_ROUND.where(entries.c.points.is_not(None)))
+_OF_CLUBS = Query(
+    select(entries)
+    .where(one_of(entries.c.round, "rounds"), one_of(entries.c.club, "clubs"))
+    .order_by(entries.c.locked, entries.c.seat)
+)
+_FIELDS = Query(
+    select(battlefields)
+    .where(battlefields.c.round == bindparam("round"), battlefields.c.state != "replaced")
+    .order_by(battlefields.c.drawn)
+)
+
 project = Handlers()
 
 
@@ -83,16 +97,9 @@ def _withdrew(out: Writer, event: Withdrew, _: Recorded) -> None:
 
 @project.on(RostersLocked)
 def _locked(out: Writer, event: RostersLocked, recorded: Recorded) -> None:
-    for entry in event.entries:
-        out.insert(
-            entries,
-            round=event.round,
-            club=entry.club,
-            seat=entry.seat,
-            roster=entry.roster,
-            frozen=event.frozen,
-            locked=recorded.position,
-        )
+    shared = event.round, event.frozen, recorded.position
+    rows = ((*shared, entry.club, entry.seat, entry.roster) for entry in event.entries)
+    out.insert_all(entries, "round frozen locked club seat roster", rows)
 
 
 @project.on(RoundRewound)
@@ -109,17 +116,19 @@ def _drawn(out: Writer, event: BattlefieldDrawn, recorded: Recorded) -> None:
         name: getattr(event, name) for name in ("battlefield", "round", "label", "clubs", "starts", "ends")
     }
     out.insert(battlefields, **row, state="open", taken=False, drawn=recorded.position)
-    for club in event.clubs:
-        out.update(entries, {"round": event.round, "club": club}, battlefield=event.battlefield)
+    out.update_all(
+        entries, "battlefield", "round club", ((event.battlefield, event.round, c) for c in event.clubs)
+    )
 
 
 @project.on(Scored)
 def _scored(out: Writer, event: Scored, _: Recorded) -> None:
     state = {BattlefieldVoided: "void", BattlefieldReplaced: "replaced"}.get(type(event), "finished")
     out.update(battlefields, {"battlefield": event.battlefield}, state=state)
-    for line in event.lines:
-        key = {"round": event.round, "club": line.club}
-        out.update(entries, key, place=line.place, score=line.score, points=line.points, status=line.status)
+    rows = (
+        (line.place, line.score, line.points, line.status, event.round, line.club) for line in event.lines
+    )
+    out.update_all(entries, "place score points status", "round club", rows)
     for club in () if event.lines else event.clubs:
         key, kept = {"round": event.round, "club": club}, None if state == "replaced" else event.battlefield
         out.update(entries, key, battlefield=kept, place=None, score=None, points=None, status=None)
@@ -145,33 +154,29 @@ def _figures(out: Writer, event: FiguresRecorded, _: Recorded) -> None:
 
 @project.on(ClubsRouted)
 def _routed(out: Writer, event: ClubsRouted, _: Recorded) -> None:
-    for way in event.ways:
-        out.update(
-            entries, {"round": event.round, "club": way.club}, onward=way.onward, won=way.won, out=way.out
-        )
+    rows = ((way.onward, way.won, way.out, event.round, way.club) for way in event.ways)
+    out.update_all(entries, "onward won out", "round club", rows)
 
 
-def of_round(db: Connection, round_id: str) -> list[Row[*tuple[Any, ...]]]:
+def of_round(db: Connection, round_id: str) -> list[Record]:
     """A round's entries, in the order of entry."""
-    return list(db.execute(select(entries).where(entries.c.round == round_id).order_by(entries.c.seat)))
+    return _OF_ROUND.rows(db, round=round_id)
 
 
-def of_clubs(db: Connection, round_ids: Iterable[str], clubs: Iterable[str]) -> list[Row[*tuple[Any, ...]]]:
+def of_clubs(db: Connection, round_ids: Iterable[str], clubs: Iterable[str]) -> list[Record]:
     """Some clubs' entries in some rounds, in the order in which they were locked."""
-    found = among(db, select(entries).where(entries.c.round.in_(list(round_ids))), entries.c.club, clubs)
-    return sorted(found, key=lambda entry: entry.locked)
+    return _OF_CLUBS.rows(db, rounds=list(round_ids), clubs=list(clubs))
 
 
 def results_of(db: Connection, round_id: str) -> dict[str, list[Line]]:
     """The results that count in a round, by battlefield."""
     results: dict[str, list[Line]] = {}
-    for e in db.execute(select(entries).where(entries.c.round == round_id, entries.c.points.is_not(None))):
+    for e in _RESULTS.rows(db, round=round_id):
         line = Line(club=e.club, place=e.place, score=e.score, points=e.points, status=e.status)
         results.setdefault(e.battlefield, []).append(line)
     return results
 
 
-def fields_of(db: Connection, round_id: str) -> list[Row[*tuple[Any, ...]]]:
+def fields_of(db: Connection, round_id: str) -> list[Record]:
     """A round's battlefields that no redraw has replaced, in the order of the draw."""
-    query = select(battlefields).where(battlefields.c.round == round_id, battlefields.c.state != "replaced")
-    return list(db.execute(query.order_by(battlefields.c.drawn)))
+    return _FIELDS.rows(db, round=round_id)

@@ -28,13 +28,11 @@ project = Handlers()
 
 @project.on(RewardsGranted)
 def _granted(out: Writer, event: RewardsGranted, recorded: Recorded) -> None:
-    for number, grant in enumerate(event.grants):
-        out.insert(
-            grants,
-            position=recorded.position,
-            number=number,
-            season=event.season,
-            source=event.source,
-            revision=event.revision,
-            **vars(grant),
-        )
+    shared = recorded.position, event.season, event.source, event.revision
+    rows = (
+        (*shared, n, g.club, g.member, g.roster, g.item, g.amount, g.reverses)
+        for n, g in enumerate(event.grants)
+    )
+    out.insert_all(
+        grants, "position season source revision number club member roster item amount reverses", rows
+    )

@@ -16,10 +16,13 @@ mentions = table("mentions", [Column("season", Integer), Column("club", Id), Col
 
 
 def project(out: Writer, batch: Sequence[Recorded]) -> None:
+    rows = []
     for recorded in batch:
-        season = recorded.event.in_season()
-        for club in (*recorded.event.concerns(), *([""] if season else [])):
-            out.insert(mentions, season=season or 0, club=club, position=recorded.position)
+        season, position = recorded.event.in_season() or 0, recorded.position
+        rows += [(season, club, position) for club in recorded.event.concerns()]
+        if season:
+            rows.append((season, "", position))
+    out.insert_all(mentions, "season club position", rows)
 
 
 def positions(season: int | None, club: str | None) -> Select[int]:

@@ -1,6 +1,6 @@
 """Rounds, and how far each has come."""
 
-from sqlalchemy import Column, Index, Integer, Text
+from sqlalchemy import Column, Connection, Index, Integer, Text, bindparam, select
 
 from domain.events import Recorded
 from domain.league.island import (
@@ -20,6 +20,7 @@ from domain.league.schedule import Moments
 from season.projections.projection import Handlers, table
 from season.store.batches import Writer
 from season.store.columns import Id, Json, Moment
+from season.store.query import Query, Record
 
 rounds = table(
     "rounds",
@@ -40,7 +41,17 @@ rounds = table(
     Index("rounds_by_season", "season", "island"),
 )
 
+_OF_ISLAND = Query(
+    select(rounds)
+    .where(rounds.c.season == bindparam("season"), rounds.c.island == bindparam("island"))
+    .order_by(rounds.c.week, rounds.c.round)
+)
+
 project = Handlers()
+
+
+def of_island(db: Connection, season: int, island: str) -> list[Record]:
+    return _OF_ISLAND.rows(db, season=season, island=island)
 
 
 def _set(out: Writer, event: RoundEvent, **values: object) -> None:

@@ -2,9 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, Index, Integer, LargeBinary, Select, Text, select
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Index,
+    Integer,
+    LargeBinary,
+    Text,
+    bindparam,
+    select,
+)
 
 from domain.events import Event, Recorded
 from domain.league import table as rules
@@ -13,8 +25,9 @@ from domain.league.fixture import BattlefieldDrawn, BattlefieldReplaced, Scored
 from domain.league.island import IslandEvent, IslandPlanned
 from domain.league.table import Meeting, Tally
 from season.projections.projection import Handlers, table
-from season.store.batches import Writer, among
+from season.store.batches import Writer
 from season.store.columns import Amount, Id, Json, Moment, Position
+from season.store.query import Query, Record, one_of
 
 STILL = datetime(9999, 1, 1, tzinfo=UTC)
 _PLAIN = ("club", "island", "seed", "points", "score", "against", "played", "wins", "draws", "losses")
@@ -65,7 +78,30 @@ finishes = table(
     Column("zone", Integer),
 )
 
-TALLIES = select(*(standings.c[name] for name in (*_PLAIN, "places", "lifts", "out_week", "out_place")))
+_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place")
+_OF_SEASON = select(*(standings.c[name] for name in (*_TALLY, "since"))).where(
+    standings.c.season == bindparam("season")
+)
+_OF_CLUBS = Query(_OF_SEASON.where(one_of(standings.c.club, "clubs"), standings.c.until == STILL))
+_IN_ORDER = (
+    _OF_SEASON.where(standings.c.island == bindparam("island"))
+    .order_by(standings.c.sort_key)
+    .offset(bindparam("offset"))
+    .limit(bindparam("limit"))
+)
+_TODAY = Query(_IN_ORDER.where(standings.c.until == STILL))
+_THEN = Query(
+    _IN_ORDER.where(standings.c.until > bindparam("as_of"), standings.c.since <= bindparam("as_of"))
+)
+_CONTENDERS = Query(
+    _IN_ORDER.where(standings.c.until == STILL).with_only_columns(
+        standings.c.club, standings.c.played, standings.c.places
+    )
+)
+_ORDERS = Query(
+    select(table_orders.c.island, table_orders.c.rules).where(table_orders.c.season == bindparam("season"))
+)
+_plain_fields = attrgetter(*_PLAIN)
 
 
 def valid(columns: Any, as_of: datetime | None) -> list[ColumnElement[bool]]:
@@ -73,21 +109,39 @@ def valid(columns: Any, as_of: datetime | None) -> list[ColumnElement[bool]]:
     return [columns.until == STILL] if as_of is None else [columns.until > as_of, columns.since <= as_of]
 
 
-def of_island(season: int, island: str, as_of: datetime | None = None) -> Select[*tuple[Any, ...]]:
-    return TALLIES.where(
-        standings.c.season == season, standings.c.island == island, *valid(standings.c, as_of)
+def of_island(
+    db: Connection,
+    season: int,
+    island: str,
+    as_of: datetime | None = None,
+    offset: int = 0,
+    limit: int | None = None,
+) -> list[Tally]:
+    """In the order of their sort keys."""
+    query, limit = _TODAY if as_of is None else _THEN, limit or 2**31 - 1
+    return list(
+        map(_tally, query.rows(db, season=season, island=island, as_of=as_of, offset=offset, limit=limit))
     )
 
 
-def tally_of(row: Sequence[Any]) -> Tally:
-    pairs = list(map(int, row[10].split()))
-    places = dict(zip(pairs[::2], pairs[1::2], strict=True))
-    return Tally(*row[:10], places, row[11], (row[12], row[13]) if row[12] else None)  # type: ignore[call-arg]
+@lru_cache(maxsize=4096)
+def _places(text: str) -> dict[int, int]:
+    pairs = list(map(int, text.split()))
+    return dict(zip(pairs[::2], pairs[1::2], strict=True))
+
+
+def _tally(row: Record) -> Tally:
+    out = (row.out_week, row.out_place) if row.out_week else None
+    return Tally(*row[: len(_PLAIN)], places=_places(row.places).copy(), lifts=row.lifts, out=out)  # type: ignore[misc]
+
+
+def contenders(db: Connection, season: int, island: str, limit: int | None) -> list[Record]:
+    """The top of today's table by sort key, with only what zones need."""
+    return _CONTENDERS.rows(db, season=season, island=island, offset=0, limit=limit or 2**31 - 1)
 
 
 def tallies(db: Connection, season: int, clubs: Iterable[str]) -> list[Tally]:
-    query = TALLIES.where(standings.c.season == season, standings.c.until == STILL)
-    return [tally_of(row) for row in among(db, query, standings.c.club, clubs)]
+    return list(map(_tally, _OF_CLUBS.rows(db, season=season, clubs=list(clubs))))
 
 
 def meetings_of(
@@ -117,10 +171,9 @@ def _adjusted(out: Writer, event: PointsAdjusted, recorded: Recorded) -> None:
 def _finished(out: Writer, event: ClubsFinished, recorded: Recorded) -> None:
     for finish in event.finishes if event.reason else ():
         out.update(finishes, {"season": event.season, "club": finish.club, "until": STILL}, until=recorded.at)
-    for finish in event.finishes:
-        out.upsert(
-            finishes, season=event.season, since=recorded.at, until=STILL, island=event.island, **vars(finish)
-        )
+    shared = event.season, recorded.at, STILL, event.island
+    rows = ((*shared, finish.club, finish.rank, finish.to, finish.zone) for finish in event.finishes)
+    out.insert_all(finishes, "season since until island club rank to zone", rows, upsert=True)
 
 
 def _changes_tallies(event: Event) -> bool:
@@ -151,16 +204,12 @@ class _Working:
 
     def __init__(self, out: Writer, season: int, clubs: set[str]) -> None:
         self._out, self._season = out, season
-        orders = select(table_orders.c.island, table_orders.c.rules).where(table_orders.c.season == season)
-        self._orders: dict[str, list[str]] = dict(out.db.execute(orders).all())
-        query = TALLIES.add_columns(standings.c.since).where(
-            standings.c.season == season, standings.c.until == STILL
-        )
-        self._current = {
-            row[0]: (tally_of(row), row[-1]) for row in among(out.db, query, standings.c.club, clubs)
-        }
+        self._orders: dict[str, list[str]] = dict(_ORDERS.rows(out.db, season=season))
+        stored = _OF_CLUBS.rows(out.db, season=season, clubs=list(clubs))
+        self._current = {row.club: (_tally(row), row.since) for row in stored}
         self._changed: set[str] = set()
-        self._rows: list[dict[str, Any]] = []
+        self._ended: list[tuple[Any, ...]] = []
+        self._rows: list[tuple[Any, ...]] = []
 
     def apply(self, event: IslandEvent, recorded: Recorded) -> None:
         at = recorded.at
@@ -186,8 +235,9 @@ class _Working:
             self._meet(event, recorded)
 
     def write(self) -> None:
-        for row in (*self._rows, *(self._row(club, STILL) for club in sorted(self._changed))):
-            self._out.upsert(standings, **row)
+        self._out.update_all(standings, "until", "season club since", sorted(self._ended))
+        rows = [*self._rows, *(self._row(club, STILL) for club in sorted(self._changed))]
+        self._out.insert_all(standings, f"{' '.join(_TALLY)} season since until sort_key", rows, upsert=True)
 
     def _meet(self, event: Scored, recorded: Recorded) -> None:
         if event.match and rules.needs_meetings(self._orders[event.island]):
@@ -210,21 +260,22 @@ class _Working:
             if club in self._changed:
                 self._rows.append(self._row(club, at))
             else:
-                self._out.update(standings, {"season": self._season, "club": club, "since": since}, until=at)
+                self._ended.append((at, self._season, club, since))
             self._current[club] = tally, at
         self._changed.add(club)
         return tally
 
-    def _row(self, club: str, until: datetime) -> dict[str, Any]:
+    def _row(self, club: str, until: datetime) -> tuple[Any, ...]:
         tally, since = self._current[club]
-        out_week, out_place = tally.out or (None, None)
-        return {name: getattr(tally, name) for name in _PLAIN} | {
-            "season": self._season,
-            "since": since,
-            "until": until,
-            "sort_key": rules.sort_key(tally, self._orders[tally.island]),
-            "places": " ".join(f"{place} {times}" for place, times in sorted(tally.places.items())),
-            "lifts": tally.lifts,
-            "out_week": out_week,
-            "out_place": out_place,
-        }
+        places = " ".join([f"{place} {times}" for place, times in sorted(tally.places.items())])
+        key = rules.sort_key(tally, self._orders[tally.island])
+        return (
+            *_plain_fields(tally),
+            places,
+            tally.lifts,
+            *(tally.out or (None, None)),
+            self._season,
+            since,
+            until,
+            key,
+        )

@@ -2,21 +2,23 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
-from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import bindparam, select
 
 from domain.errors import NAMES_SEARCHED, NotFound, Refusal, did_you_mean
 from domain.league.club import UnknownClub
 from domain.league.league import UnknownSeason
 from domain.league.rulebook import IslandRules, Rulebook
 from domain.text import printable
-from season.projections.clubs import clubs
+from season.projections.clubs import by_id, clubs
 from season.projections.seasons import rulebooks, seasons
-from season.store.batches import among
+from season.store.query import Query, one_of
+from season.store.query import Record as Record
 from season.transaction import Reading
 
-Record = Row[*tuple[Any, ...]]
+_SEASONS = Query(select(seasons).order_by(seasons.c.season))
+_RULEBOOK = Query(select(rulebooks.c.rulebook).where(rulebooks.c.revision == bindparam("revision")))
+_BY_NAME = Query(select(clubs).where(one_of(clubs.c.name, "names")))
 # Each suggestion compares thousands of names, and a file may have thousands of faults.
 _SUGGESTIONS = 20
 
@@ -35,9 +37,9 @@ class Directory:
     def __init__(self, tx: Reading, words: Iterable[str]) -> None:
         self._tx, self._misses = tx, 0
         wanted = {printable(str(word)) for word in words}
-        self._by_id = {row.club: row for row in among(tx.db, select(clubs), clubs.c.club, wanted)}
+        self._by_id = by_id(tx.db, wanted)
         self._by_name: dict[str, list[Record]] = {}
-        for row in among(tx.db, select(clubs), clubs.c.name, wanted - self._by_id.keys()):
+        for row in _BY_NAME.rows(tx.db, names=list(wanted - self._by_id.keys())):
             self._by_name.setdefault(row.name, []).append(row)
 
     def knows(self, word: str) -> bool:
@@ -69,7 +71,7 @@ def find_club(tx: Reading, word: str) -> Record:
 
 
 def all_seasons(tx: Reading) -> list[Record]:
-    return list(tx.db.execute(select(seasons).order_by(seasons.c.season)))
+    return _SEASONS.rows(tx.db)
 
 
 def find_seasons(tx: Reading, number: int | None) -> list[Record]:
@@ -83,8 +85,7 @@ def find_seasons(tx: Reading, number: int | None) -> list[Record]:
 
 def rulebook(tx: Reading, revision: int | None = None) -> Rulebook:
     """A revision of the rulebook; by default the newest."""
-    query = select(rulebooks.c.rulebook).where(rulebooks.c.revision == (revision or tx.about.rulebook))
-    return _parsed(tx.db.execute(query).scalar_one())
+    return _parsed(_RULEBOOK.value(tx.db, revision=revision or tx.about.rulebook))
 
 
 @lru_cache(maxsize=16)

@@ -1,5 +1,6 @@
 """Tables, whole or in part, today or as of any time."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import func, select
@@ -8,13 +9,13 @@ from domain.amounts import plain
 from domain.errors import NotFound
 from domain.league import table
 from domain.league.rulebook import IslandRules, Rulebook
+from domain.league.zones import Contender
 from season.projections import standings as stored
-from season.projections.clubs import clubs
+from season.projections.clubs import by_id
 from season.projections.standings import finishes, standings, valid
 from season.queries import zones
 from season.queries.lookup import Record, all_seasons, find_club, find_island, find_seasons, rulebook
 from season.rows import MoveRow, Standing
-from season.store.batches import among
 from season.transaction import Reading
 
 AROUND = 11
@@ -68,15 +69,21 @@ def part(
     offset: int = 0,
     limit: int | None = None,
 ) -> list[table.Row]:
-    query = stored.of_island(season, rules.id, as_of)
     if not table.is_sorted_by_key(rules.table):
         met = stored.meetings_of(tx.db, season, rules.id, as_of)
-        return table.rank(map(stored.tally_of, tx.db.execute(query)), rules.table, met)[offset:][:limit]
+        return table.rank(stored.of_island(tx.db, season, rules.id, as_of), rules.table, met)[offset:][:limit]
     # The row before the first is read too, to say why the first is below it.
     extra = min(offset, 1)
-    query = query.order_by(standings.c.sort_key).offset(offset - extra).limit(limit and limit + extra)
-    rows = table.rank(map(stored.tally_of, tx.db.execute(query)), rules.table)
+    tallies = stored.of_island(tx.db, season, rules.id, as_of, offset - extra, limit and limit + extra)
+    rows = table.rank(tallies, rules.table)
     return [row._replace(rank=row.rank + offset - extra) for row in rows[extra:]] if offset else rows
+
+
+def top_of(tx: Reading, season: int, rules: IslandRules, as_of: datetime | None) -> Sequence[Contender]:
+    """As much of a table as decides its zones."""
+    if as_of is None and table.is_sorted_by_key(rules.table):
+        return stored.contenders(tx.db, season, rules.id, zones.depth(rules))
+    return [row.tally for row in part(tx, season, rules, as_of, 0, zones.depth(rules))]
 
 
 def _index_of(
@@ -110,17 +117,11 @@ def _of_island(
     ids = [row.tally.club for row in rows]
     if not ids:
         return []
-    about = {
-        r.club: r
-        for r in among(tx.db, select(clubs.c.club, clubs.c.name, clubs.c.disbanded), clubs.c.club, ids)
-    }
+    about = by_id(tx.db, ids)
     if season.closed and season.closed <= (as_of or stored.STILL):
         marks = zones.final(tx, season.season, rules, as_of, ids)
     else:
-        depth = zones.depth(rules)
-        enough = not offset and (limit is None or len(rows) < limit or (depth is not None and limit >= depth))
-        top = rows if enough else part(tx, season.season, rules, as_of, 0, depth)
-        marks = zones.as_it_stands(tx, season.season, rules, as_of, [row.tally for row in top[:depth]])
+        marks = zones.as_it_stands(tx, season.season, rules, as_of, top_of(tx, season.season, rules, as_of))
     level, listed = book.level(rules.id), []
     for rank, t, behind_on in rows:
         to = marks.moves.get(t.club, marks.rest)

@@ -1,17 +1,28 @@
 """When do I play? The round that a club's island and results put it in, or why there is none."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from domain.league.island import Phase
 from domain.league.rulebook import Rulebook
-from season.projections import entries
+from season.projections import entries, rounds
 from season.projections.entries import battlefields, signups
-from season.projections.rounds import rounds
 from season.queries import standings, zones
 from season.queries.calendar import client_fields
 from season.queries.lookup import Record, all_seasons, find_club, rulebook
 from season.rows import Status
+from season.store.query import Query, one_of
 from season.transaction import Reading
+
+_UNFINISHED = Query(
+    select(battlefields)
+    .where(one_of(battlefields.c.battlefield, "battlefields"), battlefields.c.state == "open")
+    .order_by(battlefields.c.starts)
+)
+_SAID = Query(
+    select(signups.c.entered).where(
+        signups.c.round == bindparam("round"), signups.c.club == bindparam("club")
+    )
+)
 
 
 def status(tx: Reading, name: str) -> Status:
@@ -30,16 +41,13 @@ class _Outlook:
     def __init__(self, tx: Reading, club: Record, season: int, book: Rulebook) -> None:
         self.tx, self.club, self.season, self.book = tx, club, season, book
         self.rules = book.island(club.island)
-        here = select(rounds).where(rounds.c.season == season, rounds.c.island == club.island)
-        self.rounds = {row.round: row for row in tx.db.execute(here.order_by(rounds.c.starts, rounds.c.week))}
+        in_order = sorted(rounds.of_island(tx.db, season, club.island), key=lambda row: row.starts)
+        self.rounds = {row.round: row for row in in_order}
         self.entries = {e.round: e for e in entries.of_clubs(tx.db, self.rounds, [club.club])}
 
     def status(self) -> Status:
-        own = battlefields.c.battlefield.in_([entry.battlefield for entry in self.entries.values()])
-        unfinished = (
-            select(battlefields).where(own, battlefields.c.state == "open").order_by(battlefields.c.starts)
-        )
-        if field := self.tx.db.execute(unfinished).first():
+        own = [entry.battlefield for entry in self.entries.values() if entry.battlefield]
+        if field := _UNFINISHED.first(self.tx.db, battlefields=own):
             return self._in(self.rounds[field.round], "drawn", field)
         sent_to = {entry.onward for entry in self.entries.values()}
         for round_ in self.rounds.values():
@@ -63,10 +71,8 @@ class _Outlook:
             own = [name for name in self.entries if stage.cut.of in (None, self.rounds[name].stage)]
             if not own or (waiting := self._waiting(round_.after)):
                 return waiting if own else None
-            top = standings.part(self.tx, self.season, self.rules, None, 0, zones.depth(self.rules))
-            made = zones.cut_so_far(
-                self.tx, list(self.rounds.values()), stage.cut, [row.tally for row in top]
-            )
+            top = standings.top_of(self.tx, self.season, self.rules, None)
+            made = zones.cut_so_far(self.tx, list(self.rounds.values()), stage.cut, top)
             return self._in(round_, "qualified") if self.club.club in made else None
         deciding = [
             n for n in round_.after if n in self.entries and self.rules.stage(self.rounds[n].stage).routes
@@ -78,10 +84,7 @@ class _Outlook:
         )
 
     def _signup(self, round_: Record) -> str:
-        said = select(signups.c.entered).where(
-            signups.c.round == round_.round, signups.c.club == self.club.club
-        )
-        entered = self.tx.db.execute(said).scalar()
+        entered = _SAID.value(self.tx.db, round=round_.round, club=self.club.club)
         if round_.phase < Phase.OPEN:
             return "signup-later"
         return "signed-up" if (self.club.auto_signup if entered is None else entered) else "signup-open"

@@ -2,21 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from domain.league.rulebook import Cut, IslandRules
-from domain.league.table import Tally
-from domain.league.zones import make_cut, make_moves
-from season.projections import outcomes
+from domain.league.zones import Contender, make_cut, make_moves
+from season.projections import outcomes, rounds
 from season.projections.clubs import disbanded
 from season.projections.entries import entries
-from season.projections.rounds import rounds
-from season.projections.standings import STILL, finishes, valid
+from season.projections.standings import STILL, finishes
 from season.queries.lookup import Record
-from season.store.batches import among
+from season.store.query import Query, one_of
 from season.transaction import Reading
+
+_IN_ROUNDS = select(entries.c.club, entries.c.round).where(one_of(entries.c.round, "rounds"))
+_SHOWINGS = Query(_IN_ROUNDS.add_columns(entries.c.place, entries.c.points.is_(None).label("awaited")))
+_OF_CLUBS = _IN_ROUNDS.where(one_of(entries.c.club, "clubs"))
+_ENTERED, _SENT = Query(_OF_CLUBS), Query(_OF_CLUBS.where(one_of(entries.c.onward, "onward")))
+_FINISHES = Query(
+    select(finishes.c.club, finishes.c.to).where(
+        finishes.c.season == bindparam("season"),
+        one_of(finishes.c.club, "clubs"),
+        finishes.c.since <= bindparam("as_of"),
+        finishes.c.until > bindparam("as_of"),
+    )
+)
 
 
 @dataclass
@@ -42,29 +53,23 @@ def depth(rules: IslandRules) -> int | None:
     return 2 * widest + sum(stage.cut.skip for stage in rules.stages if stage.cut) + 1
 
 
-def _rounds(tx: Reading, season: int, rules: IslandRules) -> list[Record]:
-    here = select(rounds).where(rounds.c.season == season, rounds.c.island == rules.id)
-    return list(tx.db.execute(here.order_by(rounds.c.week)))
-
-
 def _by(moment: datetime | None, as_of: datetime | None) -> bool:
     return moment is not None and moment <= (as_of or STILL)
 
 
-def final(tx: Reading, season: int, rules: IslandRules, as_of: datetime | None, ids: Sequence[str]) -> Marks:
-    query = select(finishes.c.club, finishes.c.to).where(
-        finishes.c.season == season, *valid(finishes.c, as_of)
+def final(tx: Reading, season: int, rules: IslandRules, as_of: datetime | None, ids: list[str]) -> Marks:
+    cut = {r.round: r.stage for r in rounds.of_island(tx.db, season, rules.id) if rules.stage(r.stage).cut}
+    made = {club: cut[name] for club, name in _ENTERED.rows(tx.db, rounds=list(cut), clubs=ids)}
+    return Marks(
+        made, dict(_FINISHES.rows(tx.db, season=season, clubs=ids, as_of=as_of or STILL - timedelta(1)))
     )
-    cut = {r.round: r.stage for r in _rounds(tx, season, rules) if rules.stage(r.stage).cut}
-    made = tx.db.execute(select(entries.c.club, entries.c.round).where(entries.c.round.in_(cut)))
-    return Marks({club: cut[name] for club, name in made}, dict(among(tx.db, query, finishes.c.club, ids)))
 
 
 def as_it_stands(
-    tx: Reading, season: int, rules: IslandRules, as_of: datetime | None, top: Sequence[Tally]
+    tx: Reading, season: int, rules: IslandRules, as_of: datetime | None, top: Sequence[Contender]
 ) -> Marks:
     """What would happen if every round still to come left the table as it is."""
-    all_rounds, gone, marks = _rounds(tx, season, rules), disbanded(tx.db), Marks()
+    all_rounds, gone, marks = rounds.of_island(tx.db, season, rules.id), disbanded(tx.db), Marks()
     placed: dict[str, set[str]] = {}
     ended: dict[str, list[str]] = {}
     for stage in rules.stages:
@@ -74,10 +79,10 @@ def as_it_stands(
             field = cut_so_far(tx, all_rounds, stage.cut, top, as_of)
             placed[stage.id] = set(field)
         elif stage.cut or any(move.placed_in == stage.id for move in rules.moves):
-            rows = tx.db.execute(select(entries).where(entries.c.round.in_(locked))).all()
+            rows = _SHOWINGS.rows(tx.db, rounds=locked)
             known = {r.round for r in own if as_of is None or _by(r.settled, as_of)}
             field = [entry.club for entry in rows]
-            placed[stage.id] = {e.club for e in rows if e.place or e.points is None or e.round not in known}
+            placed[stage.id] = {e.club for e in rows if e.place or e.awaited or e.round not in known}
         if stage.cut:
             marks.cuts.update(dict.fromkeys(field, stage.id))
         if stage.puts_out and all(_by(r.settled, as_of) for r in own):
@@ -90,15 +95,21 @@ def as_it_stands(
 
 
 def cut_so_far(
-    tx: Reading, all_rounds: Sequence[Record], cut: Cut, top: Sequence[Tally], as_of: datetime | None = None
+    tx: Reading,
+    all_rounds: Sequence[Record],
+    cut: Cut,
+    top: Sequence[Contender],
+    as_of: datetime | None = None,
 ) -> list[str]:
-    pool = None
+    pool: set[str] | None = None
     if cut.of:
-        own = [r for r in all_rounds if r.stage == cut.of]
-        feeders = {name for r in own for name in r.fed_by}
-        locked = {r.round for r in own if _by(r.locked, as_of)}
-        settled = {r.round for r in all_rounds if r.round in feeders and _by(r.settled, as_of)}
-        belongs = entries.c.round.in_(locked) | entries.c.onward.in_([r.round for r in own])
-        query = select(entries.c.club).where(entries.c.round.in_(locked | settled), belongs)
-        pool = {row.club for row in among(tx.db, query, entries.c.club, [tally.club for tally in top])}
+        own, pool = [r for r in all_rounds if r.stage == cut.of], set()
+        settled = {r.round for r in all_rounds if _by(r.settled, as_of)}
+        # The latest round usually holds them all, and then the earlier ones are asked about nobody.
+        for round_ in reversed(own):
+            rest = [row.club for row in top if row.club not in pool]
+            if _by(round_.locked, as_of):
+                pool.update(_ENTERED.column(tx.db, rounds=[round_.round], clubs=rest))
+            elif feeders := [name for name in round_.fed_by if name in settled]:
+                pool.update(_SENT.column(tx.db, rounds=feeders, clubs=rest, onward=[round_.round]))
     return make_cut(cut, top, pool, disbanded(tx.db))

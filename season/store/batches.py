@@ -1,16 +1,18 @@
 """Many rows in few statements."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, Table, bindparam
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam
+
+from season.store.columns import Coded, Convert
+from season.store.query import converted
 
 Values = Mapping[str, Any]
-# The verb, the columns that pick the rows (and whether by being null), and the columns written.
-_Shape = tuple[str, tuple[tuple[str, bool], ...], tuple[str, ...]]
+# The verb, the columns written, the columns that pick the rows by a value, and those that must be null.
+_Shape = tuple[str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 
 # Well under the number of values that either database takes in one statement.
 _AT_ONCE = 2_000
@@ -31,7 +33,7 @@ class Writer:
 
     def __init__(self, db: Connection) -> None:
         self._db = db
-        self._runs: dict[Table, list[tuple[_Shape, list[Values]]]] = {}
+        self._runs: dict[Table, list[tuple[_Shape, list[tuple[Any, ...]]]]] = {}
 
     @property
     def db(self) -> Connection:
@@ -40,54 +42,66 @@ class Writer:
         return self._db
 
     def insert(self, table: Table, **row: Any) -> None:
-        self._add(table, ("insert", (), tuple(row)), row)
+        self._run(table, ("insert", tuple(row), (), ())).append(tuple(row.values()))
 
     def upsert(self, table: Table, **row: Any) -> None:
-        self._add(table, ("upsert", (), tuple(row)), row)
+        self._run(table, ("upsert", tuple(row), (), ())).append(tuple(row.values()))
 
     def update(self, table: Table, where: Values, **values: Any) -> None:
-        self._add(table, ("update", _tests(where), tuple(values)), values | _keyed(where))
+        self._where(table, "update", values, where)
 
     def delete(self, table: Table, **where: Any) -> None:
-        self._add(table, ("delete", _tests(where), ()), _keyed(where))
+        self._where(table, "delete", {}, where)
+
+    def insert_all(
+        self, table: Table, names: str, rows: Iterable[tuple[Any, ...]], *, upsert: bool = False
+    ) -> None:
+        """Rows of the columns in `names`, which are separated by spaces."""
+        self._run(table, ("upsert" if upsert else "insert", tuple(names.split()), (), ())).extend(rows)
+
+    def update_all(self, table: Table, names: str, keys: str, rows: Iterable[tuple[Any, ...]]) -> None:
+        """Each row holds the new values of `names`, then those of the `keys` that find it."""
+        self._run(table, ("update", tuple(names.split()), tuple(keys.split()), ())).extend(rows)
 
     def flush(self) -> None:
         runs, self._runs = self._runs, {}
         for table, of_table in runs.items():
-            for shape, rows in of_table:
-                self._db.execute(_statement(self._db.dialect.name, table, shape), rows)
+            for shape, rows in (run for run in of_table if run[1]):
+                sql, encoders = _statement(self._db.dialect.name, table, shape)
+                self._db.exec_driver_sql(sql, list(converted(rows, encoders)) if any(encoders) else rows)
 
-    def _add(self, table: Table, shape: _Shape, row: Values) -> None:
+    def _where(self, table: Table, verb: str, values: Values, where: Values) -> None:
+        given = {name: value for name, value in where.items() if value is not None}
+        shape = verb, tuple(values), tuple(given), tuple(name for name in where if name not in given)
+        self._run(table, shape).append((*values.values(), *given.values()))
+
+    def _run(self, table: Table, shape: _Shape) -> list[tuple[Any, ...]]:
         runs = self._runs.setdefault(table, [])
-        if runs and runs[-1][0] == shape:
-            runs[-1][1].append(row)
-        else:
-            runs.append((shape, [row]))
-
-
-def _tests(where: Values) -> tuple[tuple[str, bool], ...]:
-    return tuple((name, value is None) for name, value in where.items())
-
-
-def _keyed(where: Values) -> dict[str, Any]:
-    return {f"_{name}": value for name, value in where.items() if value is not None}
+        if not runs or runs[-1][0] != shape:
+            runs.append((shape, []))
+        return runs[-1][1]
 
 
 @lru_cache(maxsize=512)
-def _statement(dialect: str, table: Table, shape: _Shape) -> Executable:
-    verb, keys, names = shape
-    where = [table.c[name] == (None if null else bindparam(f"_{name}")) for name, null in keys]
-    if verb == "insert":
-        return table.insert()
+def _statement(dialect: str, table: Table, shape: _Shape) -> tuple[str, Sequence[Convert | None]]:
+    """Both databases spell these alike. Every name comes from the table's own columns."""
+    verb, names, keys, nulls = shape
+    mark = "?" if dialect == "sqlite" else "%s"
+    quoted = {column.name: f'"{column.name}"' for column in table.c}
+    tests = [*(f"{quoted[key]} = {mark}" for key in keys), *(f"{quoted[key]} IS NULL" for key in nulls)]
+    where = f" WHERE {' AND '.join(tests)}" if tests else ""
     if verb == "update":
-        return table.update().where(*where)
-    if verb == "delete":
-        return table.delete().where(*where)
-    insert: Any = sqlite.insert(table)
-    if dialect == "postgresql":
-        from sqlalchemy.dialects import postgresql
-
-        insert = postgresql.insert(table)
-    changes = {name: insert.excluded[name] for name in names if not table.c[name].primary_key}
-    upsert: Executable = insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
-    return upsert
+        sql = f"UPDATE {table.name} SET {', '.join(f'{quoted[name]} = {mark}' for name in names)}{where}"
+    elif verb == "delete":
+        sql = f"DELETE FROM {table.name}{where}"
+    else:
+        columns, marks = ", ".join(quoted[name] for name in names), ", ".join([mark] * len(names))
+        sql = f"INSERT INTO {table.name} ({columns}) VALUES ({marks})"
+    if verb == "upsert":
+        key = ", ".join(quoted[column.name] for column in table.primary_key)
+        changes = (
+            f"{quoted[name]} = excluded.{quoted[name]}" for name in names if not table.c[name].primary_key
+        )
+        sql += f" ON CONFLICT ({key}) DO UPDATE SET {', '.join(changes)}"
+    kinds = (table.c[name].type for name in (*names, *keys))
+    return sql, [type(kind).encode if isinstance(kind, Coded) else None for kind in kinds]

@@ -1,17 +1,22 @@
 """Column types that read the same on SQLite and PostgreSQL."""
 
 import json
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from typing import Any
+from functools import lru_cache
+from typing import Any, ClassVar, TypeVar
 
 from sqlalchemy import BigInteger, Column, ColumnElement, Dialect, Integer, Text, TypeDecorator, type_coerce
 
 from domain.amounts import plain
 
+T = TypeVar("T")
+Convert = Callable[[Any], Any]
+
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 # Ids sort by code point on both.
 Id = Text().with_variant(Text(collation="C"), "postgresql")
@@ -19,44 +24,55 @@ Id = Text().with_variant(Text(collation="C"), "postgresql")
 Position = BigInteger().with_variant(Integer(), "sqlite")
 
 
-class Moment(TypeDecorator[datetime]):
+def _or_null(convert: Convert, *, remember: bool = True) -> Convert:
+    """A step's rows share a few moments and a few amounts, so remembering those saves most of the work."""
+
+    def converted(value: Any) -> Any:
+        return None if value is None else convert(value)
+
+    return lru_cache(maxsize=4096)(converted) if remember else converted
+
+
+class Coded(TypeDecorator[T]):
+    """A type whose conversions are plain functions, which bulk reads and writes apply a column at a time."""
+
+    encode: ClassVar[Convert]
+    decode: ClassVar[Convert]
+
+    def process_bind_param(self, value: T | None, dialect: Dialect) -> Any:
+        return type(self).encode(value)
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        return type(self).decode(value)
+
+
+class Moment(Coded[datetime]):
     """Microseconds since 1970, read back in UTC."""
 
     impl = BigInteger
     cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> int | None:
-        return None if value is None else (value - EPOCH) // _TICK
-
-    def process_result_value(self, value: int | None, dialect: Dialect) -> datetime | None:
-        return None if value is None else EPOCH + value * _TICK
+    # Not remembered: the two times of a repeated hour are equal to Python.
+    encode = _or_null(lambda moment: (moment - EPOCH) // _TICK, remember=False)
+    decode = _or_null(lambda ticks: EPOCH + ticks * _TICK)
 
 
-class Amount(TypeDecorator[Decimal]):
+class Amount(Coded[Decimal]):
     """An exact number, as text: SQLite has no decimals."""
 
     impl = Text
     cache_ok = True
-
-    def process_bind_param(self, value: Decimal | None, dialect: Dialect) -> str | None:
-        return None if value is None else str(plain(value))
-
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Decimal | None:
-        return None if value is None else Decimal(value)
+    encode = _or_null(lambda number: str(plain(number)))
+    decode = _or_null(Decimal)
 
 
-class Json(TypeDecorator[Any]):
+class Json(Coded[Any]):
     impl = Text
     cache_ok = True
-
-    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else _encode(value)
-
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else json.loads(value)
+    encode = _or_null(_to_json, remember=False)
+    decode = _or_null(json.loads, remember=False)
 
 
 def as_stored(column: Column[Any]) -> ColumnElement[Any]:
     """A column's value as the database holds it, undecoded."""
     kind = column.type
-    return type_coerce(column, kind.impl).label(column.name) if isinstance(kind, TypeDecorator) else column
+    return type_coerce(column, kind.impl).label(column.name) if isinstance(kind, Coded) else column

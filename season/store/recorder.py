@@ -8,22 +8,36 @@ from uuid import UUID
 from eventsourcing.persistence import ApplicationRecorder, IntegrityError, StoredEvent
 from sqlalchemy import Connection, bindparam, exc, func, select
 
-from season.store.batches import Writer, among
+from season.store.batches import Writer
 from season.store.columns import EPOCH
 from season.store.mapper import Logged
+from season.store.query import Query, one_of
 from season.store.tables import events, snapshots
 
 _LOGGED = select(
     events.c.stream, events.c.version, events.c.topic, events.c.data, events.c.position, events.c.at
 )
-_HEAD = select(events.c.position, events.c.at).order_by(events.c.position.desc()).limit(1)
-_VERSION = select(func.max(events.c.version)).where(events.c.stream == bindparam("stream"))
-_STREAM = _LOGGED.where(events.c.stream == bindparam("stream"), events.c.version > bindparam("gt"))
-_PAST_SNAPSHOT = (
+_HEAD = Query(select(events.c.position, events.c.at).order_by(events.c.position.desc()).limit(1))
+_VERSION = Query(select(func.max(events.c.version)).where(events.c.stream == bindparam("stream")))
+_OF_STREAM = _LOGGED.where(
+    events.c.stream == bindparam("stream"), events.c.version.between(bindparam("first"), bindparam("last"))
+).limit(bindparam("limit"))
+_STREAM = {
+    False: Query(_OF_STREAM.order_by(events.c.version)),
+    True: Query(_OF_STREAM.order_by(events.c.version.desc())),
+}
+_BETWEEN = (
+    _LOGGED.where(events.c.position.between(bindparam("first"), bindparam("last")))
+    .order_by(events.c.position)
+    .limit(bindparam("limit"))
+)
+_SECTION, _SECTION_OF_TOPICS = Query(_BETWEEN), Query(_BETWEEN.where(one_of(events.c.topic, "topics")))
+_PAST_SNAPSHOT = Query(
     _LOGGED.outerjoin(snapshots, snapshots.c.stream == events.c.stream)
-    .where(events.c.version > func.coalesce(snapshots.c.version, 0))
+    .where(one_of(events.c.stream, "streams"), events.c.version > func.coalesce(snapshots.c.version, 0))
     .order_by(events.c.stream, events.c.version)
 )
+_LAST_VERSION, _LAST_POSITION = 2**31 - 1, 2**63 - 1
 
 
 def _logged(rows: Iterable[Any]) -> list[Logged]:
@@ -39,34 +53,35 @@ class Recorder(ApplicationRecorder):
 
     def head(self) -> tuple[int, datetime]:
         """The position and league time of the last event."""
-        last = self.db.execute(_HEAD).first()
+        last = _HEAD.first(self.db)
         return (last.position, last.at) if last else (0, EPOCH)
 
     def max_notification_id(self) -> int | None:
         return self.head()[0] or None
 
     def version_of(self, stream: str) -> int:
-        return self.db.execute(_VERSION, {"stream": stream}).scalar() or 0
+        return _VERSION.value(self.db, stream=stream) or 0
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
         """Takes `written`, and `causes`: each one's actor and retry key. The lock leaves no gaps."""
         first = self.head()[0] + 1
         out = Writer(self.db)
         causes = kwargs.get("causes") or [(None, None)] * len(stored_events)
-        for position, stored in enumerate(stored_events, first):
-            actor, retry_key = causes[position - first]
-            out.insert(
-                events,
-                position=position,
-                stream=str(stored.originator_id),
-                version=stored.originator_version,
-                topic=stored.topic,
-                at=stored.at if isinstance(stored, Logged) else EPOCH,
-                data=stored.state.decode(),
-                written=kwargs.get("written", EPOCH),
-                actor=actor,
-                retry_key=retry_key,
+        written = kwargs.get("written", EPOCH)
+        rows = (
+            (
+                position,
+                str(e.originator_id),
+                e.originator_version,
+                e.topic,
+                getattr(e, "at", EPOCH),
+                e.state.decode(),
+                written,
+                *cause,
             )
+            for position, (e, cause) in enumerate(zip(stored_events, causes, strict=True), first)
+        )
+        out.insert_all(events, "position stream version topic at data written actor retry_key", rows)
         try:
             out.flush()
         except exc.IntegrityError as error:
@@ -82,10 +97,11 @@ class Recorder(ApplicationRecorder):
         desc: bool = False,
         limit: int | None = None,
     ) -> list[Logged]:
-        query = _STREAM.order_by(events.c.version.desc() if desc else events.c.version).limit(limit)
-        if lte is not None:
-            query = query.where(events.c.version <= lte)
-        return _logged(self.db.execute(query, {"stream": str(originator_id), "gt": -1 if gt is None else gt}))
+        first, last = 0 if gt is None else min(gt + 1, _LAST_VERSION), _LAST_VERSION if lte is None else lte
+        limit = _LAST_VERSION if limit is None else min(limit, _LAST_VERSION)
+        return _logged(
+            _STREAM[desc].rows(self.db, stream=str(originator_id), first=first, last=last, limit=limit)
+        )
 
     def select_notifications(
         self,
@@ -96,18 +112,13 @@ class Recorder(ApplicationRecorder):
         *,
         inclusive_of_start: bool = True,
     ) -> list[Logged]:
-        query = _LOGGED.order_by(events.c.position).limit(limit)
-        if start is not None:
-            query = query.where(events.c.position >= start + (not inclusive_of_start))
-        if stop is not None:
-            query = query.where(events.c.position <= stop)
-        if topics:
-            query = query.where(events.c.topic.in_(topics))
-        return _logged(self.db.execute(query))
+        first, last = (start or 0) + (not inclusive_of_start), _LAST_POSITION if stop is None else stop
+        query = _SECTION_OF_TOPICS if topics else _SECTION
+        return _logged(query.rows(self.db, first=first, last=last, limit=limit, topics=list(topics)))
 
     def past_snapshots(self, streams: Iterable[str]) -> Iterator[Logged]:
         """For many streams at once, the events that their snapshots do not cover."""
-        return iter(_logged(among(self.db, _PAST_SNAPSHOT, events.c.stream, streams)))
+        return iter(_logged(_PAST_SNAPSHOT.rows(self.db, streams=list(streams))))
 
     def subscribe(self, gt: int | None = None, topics: Sequence[str] = ()) -> NoReturn:
         raise NotImplementedError("a recorder lasts one transaction; follow the log by position instead")

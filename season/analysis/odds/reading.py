@@ -41,8 +41,7 @@ def open_season(tx: Reading, island: str | None) -> list[Today]:
 
 def _today(scope: Scope) -> Today:
     db, rounds = scope.tx.db, scope.island.rounds
-    rows = db.execute(standings.of_island(scope.season, scope.rules.id))
-    tallies = sorted(map(standings.tally_of, rows), key=by_seed)
+    tallies = sorted(standings.of_island(db, scope.season, scope.rules.id), key=by_seed)
     about = {row.club: row for row in among(db, select(clubs), clubs.c.club, (t.club for t in tallies))}
     locked = [round_ for round_ in rounds.values() if round_.phase >= Phase.LOCKED]
     position = Position(
