@@ -175,13 +175,17 @@ class Queries:
         club: str | None = None,
         season: int | None = None,
         start: int = 1,
+        before: int | None = None,
         limit: int | None = None,
         public: bool = False,
     ) -> list[rows.HistoryRow]:
-        """Events from position `start`. `public` leaves out what players must not see, such as seeds."""
+        """Events from position `start`. `public` leaves out what players must not see, such as seeds.
+
+        With the position `before`, they end there, and `limit` keeps the last ones and not the first.
+        """
         check_range(0, start=start)
-        check_range(1, limit=limit)
-        return self._handle.read(history.history, club, season, start, limit, public)
+        check_range(1, limit=limit, before=before)
+        return self._handle.read(history.history, club, season, start, before, limit, public)
 
     def steps_due(self) -> bool:
         """Whether the calendar is ahead of what has been done, so that answers may be behind it."""

@@ -37,13 +37,17 @@ WORDS = {
 }
 
 
+def badges_of(state: BattleState) -> dict[str, tuple[str, str]]:
+    """Each club's colour and number. They go by its city, so they last from the first picture to the last."""
+    cities = survey(state.map.rows).cities
+    clockwise = sorted(state.clubs, key=lambda club: cities.index(club.city))
+    return {club.club: (COLOURS[n % len(COLOURS)], str(n + 1)) for n, club in enumerate(clockwise)}
+
+
 def draw_battle(state: BattleState, language: str = "en", *, scores: bool = True) -> str:
     """The SVG of a state. Without `scores` it is the map alone, for a page that has its own table."""
     words = {key: both[language.startswith("zh")] for key, both in WORDS.items()}
-    board = _Board(state.map)
-    # By city, so that a club keeps its number and colour from the first picture to the last.
-    clockwise = sorted(state.clubs, key=lambda club: board.grid.cities.index(club.city))
-    badges = {club.club: (COLOURS[n % len(COLOURS)], str(n + 1)) for n, club in enumerate(clockwise)}
+    board, badges = _Board(state.map), badges_of(state)
     legend, bottom = _legend(words, board, players=True)
     panel, panel_bottom = _panel(state, badges, words, board.width + 2 * MARGIN) if scores else (None, 0)
     width = board.width + 2 * MARGIN + (PANEL + MARGIN if scores else 0)

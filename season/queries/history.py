@@ -15,15 +15,25 @@ from season.transaction import Reading
 
 
 def history(
-    tx: Reading, club: str | None, season: int | None, start: int, limit: int | None, public: bool
+    tx: Reading,
+    club: str | None,
+    season: int | None,
+    start: int,
+    before: int | None,
+    limit: int | None,
+    public: bool,
 ) -> list[HistoryRow]:
     """With `public`, secrets are left out; an event that is all secret keeps only its position and time."""
     find_seasons(tx, season)
     owner = None if club is None else find_club(tx, club).club
-    query = select(events).where(events.c.position >= start).order_by(events.c.position).limit(limit)
-    if season is not None or owner is not None:
-        later = mentions.positions(season, owner).where(mentions.mentions.c.position >= start)
-        query = query.where(events.c.position.in_(later.order_by(mentions.mentions.c.position).limit(limit)))
+    whole = season is None and owner is None
+    wanted = select(events.c.position) if whole else mentions.positions(season, owner)
+    position = wanted.selected_columns.position
+    wanted = wanted.where(position >= start).limit(limit).correlate(None)
+    wanted = (
+        wanted.where(position < before).order_by(position.desc()) if before else wanted.order_by(position)
+    )
+    query = select(events).where(events.c.position.in_(wanted)).order_by(events.c.position)
     rows = []
     for row in tx.db.execute(query):
         event, at = decode(row.topic, row.data), tx.local(row.at)

@@ -87,6 +87,11 @@ def add_key(league: League, name: str, role: Role, club: str | None = None) -> s
     return key
 
 
+def key_mark(tx: Reading, name: str) -> str | None:
+    """What tells a key from a later one of the same name; None once it is revoked."""
+    return tx.setting(f"key-name/{name}")
+
+
 def list_keys(league: League) -> list[Caller]:
     return settings.read(league, _callers)
 
