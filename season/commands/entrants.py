@@ -44,7 +44,8 @@ def cut_for(scope: Scope, round_: Round) -> list[str]:
     assert cut is not None
     pool = entered(scope, (r.id for r in scope.island.of_stage(cut.of))) if cut.of else None
     table = scope.table_before(round_, None if pool is None else list(pool))
-    return make_cut(cut, table, pool, disbanded(scope.tx.db))
+    # One that disbanded after the cut keeps its place in it, also when a correction asks again.
+    return make_cut(cut, table, pool, disbanded(scope.tx.db) - entered(scope, [round_.id]))
 
 
 def find(scope: Scope, round_: Round) -> tuple[set[str], set[str]]:

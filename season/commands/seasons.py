@@ -78,7 +78,13 @@ def finishes_of(scope: Scope) -> tuple[list[Finish], set[str]]:
     rounds = {stage.id: [r.id for r in scope.island.of_stage(stage.id)] for stage in rules.stages}
     placed = {m.placed_in: outcomes.placed_in(db, rounds[m.placed_in]) for m in rules.moves if m.placed_in}
     ended = {m.by: outcomes.winner_first(db, rounds[m.by]) for m in rules.moves if m.by}
-    zones = make_moves(rules.moves, [row.tally for row in table], placed, ended, disbanded(db))
+    # One that disbanded after it had moved keeps its move, also when a correction asks again.
+    moved = (finishes.c.season == scope.season, finishes.c.until == STILL, finishes.c.zone.is_not(None))
+    gone = disbanded(db)
+    gone = gone and gone - set(
+        db.scalars(select(finishes.c.club).where(*moved, finishes.c.island == rules.id))
+    )
+    zones = make_moves(rules.moves, [row.tally for row in table], placed, ended, gone)
     ranked = [
         Finish(club=club, rank=rank, zone=zone, to=rules.id if zone is None else rules.moves[zone].to)
         for rank, club, zone in ((row.rank, row.tally.club, zones.get(row.tally.club)) for row in table)

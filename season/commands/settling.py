@@ -69,7 +69,9 @@ def _by_routes(scope: Scope, round_: Round, groups: list[list[Showing]]) -> dict
         for route in of_week
         if route.limit_like
     }
-    stages = routes.follow(of_week, groups, disbanded(scope.tx.db), sent)
+    # One that disbanded after it was sent on keeps its spot, also when a correction asks again.
+    gone = disbanded(scope.tx.db)
+    stages = routes.follow(of_week, groups, gone and gone - entrants.sent_on(scope, [round_.id]), sent)
     return {club: targets[stage] for club, stage in stages.items()}
 
 

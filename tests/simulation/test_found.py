@@ -8,7 +8,7 @@ import pytest
 
 import season
 from season import ClubInput, MemberInput
-from tests.league.builders import in_order, make, play, rules, to_week
+from tests.league.builders import in_order, make, play, play_season, rules, to_week
 from tests.simulation.disk import Disk
 
 
@@ -45,14 +45,14 @@ def test_a_round_cannot_be_put_on_the_hour_of_a_postponed_battlefield(tmp_path):
     league = make(tmp_path, bronze=2)
     to_week(league, 1, "draw")
     league.postpone("S7-bronze-weekly-1-001", "2027-03-14T20:00", reason="an outage")
-    with pytest.raises(season.Refusal, match="S7-bronze-weekly-1.* at the same time"):
+    with pytest.raises(season.Refusal, match=r"S7-bronze-weekly-1.* at the same time"):
         league.postpone("S7-bronze-weekly-2", "2027-03-14T20:30", reason="an outage")
 
 
 def test_later_rounds_cannot_be_moved_on_to_the_hour_of_an_earlier_one(tmp_path):
     league = make(tmp_path, bronze=2)
     league.postpone("S7-bronze-weekly-1", "2027-03-21T20:00", reason="an outage")
-    with pytest.raises(season.Refusal, match="S7-bronze-weekly-1.* at the same time"):
+    with pytest.raises(season.Refusal, match=r"S7-bronze-weekly-1.* at the same time"):
         league.postpone("S7-bronze-weekly-2", "2027-03-14T20:00", reason="an outage", with_later=True)
 
 
@@ -67,3 +67,33 @@ def test_a_round_that_was_dropped_and_is_needed_again_gets_new_battlefield_ids(t
     new = {fixture.battlefield for fixture in league.fixtures()}
     assert len(old) == len(new) == 3
     assert not old & new
+
+
+def test_a_later_disbanding_does_not_hide_that_a_correction_changes_a_route(tmp_path):
+    league = make(tmp_path, grey=4)
+    play(league, 1)
+    league.disband("grey001")
+    rows = in_order("S7-grey-weekly-1-001", ["grey001", "grey003", "grey002", "grey004"])
+    changes = league.amend(rows, reason="miscounted", dry_run=True).published
+    assert {change.club: change.after for change in changes} == {
+        "grey002": "no further",
+        "grey003": "on to S7-grey-advancement-2",
+    }
+
+
+def test_a_later_disbanding_does_not_hide_that_a_correction_changes_a_cut(tmp_path):
+    league = make(tmp_path, bronze=4, options={"rules": rules(cut=("top = 200", "top = 2"))})
+    play(league, 1, 2, 3, 4)
+    to_week(league, 5, "draw")
+    league.disband("bronze001")
+    changes = league.adjust("bronze002", -5, reason="a fine", dry_run=True).published
+    assert {change.club: change.after for change in changes} == {"bronze002": "not in", "bronze003": "in"}
+
+
+def test_a_later_disbanding_does_not_hide_that_a_correction_changes_the_moves(tmp_path):
+    league = make(tmp_path, bronze=3)
+    play_season(league)
+    league.disband("bronze001")
+    league.adjust("bronze002", -10, reason="a fine", published="redo")
+    moves = {move.club: move.to for move in league.moves()}
+    assert moves == {"bronze001": "blue", "bronze003": "blue", "bronze002": "grey"}
