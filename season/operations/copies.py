@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -32,8 +32,8 @@ _BATCH = 2_000
 
 def export_log(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
     outcome = _saved(tx, path)
-    with new_file(path) as draft:
-        log_file.write(draft, _rows(tx), compressed=Path(path).suffix.lower() == ".gz")
+    with new_file(path) as draft, closing(_rows(tx)) as rows:
+        log_file.write(draft, rows, compressed=Path(path).suffix.lower() == ".gz")
     return outcome
 
 
@@ -43,9 +43,9 @@ def backup(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
         if isinstance(source := tx.db.connection.driver_connection, sqlite3.Connection):
             _copy_pages(source, draft, path)
         else:
-            with closing(Database(draft)) as copy:
+            with closing(Database(draft)) as copy, closing(_rows(tx)) as rows:
                 copy.name = str(path)
-                _fill(Handle(copy, tx.wall_clock, tx.report), formats.FORMAT, _rows(tx))
+                _fill(Handle(copy, tx.wall_clock, tx.report), formats.FORMAT, rows)
     return outcome
 
 
@@ -74,7 +74,7 @@ def _saved(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
     return Outcome(events, f"saved {counted(events, 'event')} and the league's settings in {path}")
 
 
-def _rows(tx: Reading) -> Iterator[Row]:
+def _rows(tx: Reading) -> Generator[Row, None, None]:
     head = tx.log.recorder.head()[0]
     for kind, table in KEPT.items():
         query = select(table).order_by(*table.primary_key).execution_options(yield_per=_BATCH)

@@ -83,6 +83,7 @@ def test_a_copy_that_fills_the_disk_leaves_no_file(location, tmp_path, words):
     (copies := tmp_path / "copies").mkdir()
     code, said = run(location, *words, copies / "copy", before=no_file_past(40_000))
     assert (code, f"{copies / 'copy'} " in said, "space" in said) == (1, True, True), said
+    assert "Traceback" not in said
     assert not list(copies.iterdir())
 
 

@@ -42,22 +42,30 @@ def state(league, stage):
     return next(row for row in league.calendar() if row.stage == stage)
 
 
-def play(location, league, stage):
-    """Wait for the schedulers to start a round, and give its result. This process does none of the steps."""
+def until(location, league, condition):
+    """Wait, postponing each round that is late: after the stop, or on a machine too loaded to draw in time."""
     notice = timedelta(seconds=1.5)
 
-    def started():
-        row = state(league, stage)
-        if row.state == "late":
-            # After the stop, or on a machine too loaded to draw in time. The scheduler must notice the new date.
-            nonlocal notice
-            with season.open(location, clock=lambda: row.starts) as organiser:
+    def look():
+        nonlocal notice
+        for row in (row for row in league.calendar() if row.state == "late"):
+            with season.open(location, clock=lambda row=row: row.starts) as organiser:
                 organiser.postpone(row.round, now() + notice, reason="late", with_later=True)
             notice *= 2
-        return row.state in ("started", "overdue") and not league.steps_due() and row
+        return condition()
 
-    starts = wait_for(started, lambda: league.health()).starts
-    # By this clock the round has not ended, so settling it is left to the schedulers or follows at once.
+    wait_for(look, league.health)
+
+
+def play(location, league, stage):
+    """Give a round its result once a scheduler has started it."""
+    until(
+        location,
+        league,
+        lambda: state(league, stage).state in ("started", "overdue") and not league.steps_due(),
+    )
+    # This process does no step of a later round, since its clock stands still.
+    starts = state(league, stage).starts
     with season.open(location, clock=lambda: starts) as game:
         game.import_results([line for fixture in game.fixtures(open=True) for line in by_id(fixture)])
 
@@ -78,14 +86,14 @@ def test_a_whole_season_with_a_stop_and_two_schedulers_at_once(location, tmp_pat
         play(location, league, "heat")
         first.stop(signal.SIGTERM)
 
-        wait_for(lambda: now() > state(league, "semi").starts)
+        wait_for(lambda: now() > state(league, "semi").ends)
         assert league.health(patience=timedelta(0)).waiting
         others = [Service(location, tmp_path / f"{name}.log", running) for name in ("second", "third")]
         for service in others:
             service.says("scheduler started")
         play(location, league, "semi")
         play(location, league, "final")
-        wait_for(lambda: league.seasons()[0].state == "closed", league.health)
+        until(location, league, lambda: league.seasons()[0].state == "closed")
         others[0].stop(signal.SIGINT)
         others[1].stop(signal.SIGTERM)
 

@@ -16,6 +16,10 @@ from tests.operations.processes import log_of
 
 AWKWARD = ["a", "B", "_x", "%", "Émile", "émile", "海贼", "⚓", "a b", "O'Neil", "back\\slash", "10", "9"]
 HUGE = 2**40
+LISTINGS = (
+    "about seasons islands calendar clubs members fixtures results bracket standings moves rewards history "
+    "health check_replay"
+)
 
 
 def answer(ask, league):
@@ -46,26 +50,7 @@ def both(tmp_path_factory):
             league.close()
 
 
-@pytest.mark.parametrize(
-    "listing",
-    [
-        "about",
-        "seasons",
-        "islands",
-        "calendar",
-        "clubs",
-        "members",
-        "fixtures",
-        "results",
-        "bracket",
-        "standings",
-        "moves",
-        "rewards",
-        "history",
-        "health",
-        "check_replay",
-    ],
-)
+@pytest.mark.parametrize("listing", LISTINGS.split())
 def test_listings_are_the_same(both, listing):
     assert getattr(both[0], listing)() == getattr(both[1], listing)()
 
@@ -84,7 +69,7 @@ ODD_QUESTIONS = {
     "season": lambda x: x.rewards(season=HUGE),
     "history season": lambda x: x.history(season=HUGE),
     "history start": lambda x: x.history(start=HUGE, club="a"),
-    "cursor": lambda x: x.rewards(after=f"5-{HUGE}"),
+    "cursor": lambda x: x.rewards(after=f"{HUGE}-0-0"),
     "club": lambda x: x.status("a\0"),
     "names": lambda x: x.names(["a\0", "B"]),
     "battlefield": lambda x: x.rankings("\0"),
