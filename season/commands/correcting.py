@@ -1,6 +1,7 @@
 """What every correction does around its own event: ask what it would change, then keep or redo that."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 
 from domain.amounts import plain
 from domain.league.island import Phase
@@ -107,6 +108,8 @@ def _finish_again(tx: Writing, scope: Scope, terms: Terms, redone: bool, notes: 
         ranked = [published[finish.club].model_copy(update={"rank": finish.rank}) for finish in ranked]
     seasons.record_finishes(tx, scope, [f for f in ranked if f != published[f.club]], terms.reason)
     if redone:
-        redo.redo_moves(tx, scope, moving, resting, terms.reason)
+        land = partial(seasons.landing, scope)
+        elsewhere = [finish for finish in moving if land(finish.to) != land(published[finish.club].to)]
+        redo.redo_moves(tx, scope, elsewhere, resting, terms.reason)
         notes += [f"{round_.id} is done again" for _, round_ in resting]
     return payouts.for_season(tx, scope, ranked, placed)

@@ -37,8 +37,9 @@ def resting_on(scope: Scope, decision: Decision) -> list[tuple[Scope, Round]]:
         later = island.depending_on([decision.subject])
         return [(scope, round_) for round_ in (*own, *later) if round_.phase >= Phase.LOCKED]
     published = decisions.as_published(scope, decision)
-    changed = [(to, published[club]) for club, to in decisions.by_the_rules(scope, decision).items()]
-    islands = {name for pair in changed if pair[0] != pair[1] for name in pair}
+    ways = {(to, published[club]) for club, to in decisions.by_the_rules(scope, decision).items()}
+    landings = ({seasons.landing(scope, name) for name in pair} for pair in ways)
+    islands = {name for pair in landings if len(pair) > 1 for name in pair}
     following = [number for number in tx.league.seasons if number > scope.season]
     scopes = [s for number in following for s in Scope.all(tx, number) if s.rules.id in islands]
     return [
@@ -75,6 +76,8 @@ def redo_moves(
     for other, round_ in reversed(resting):
         rewind(tx, other, round_, reason)
     seasons.move_clubs(tx, scope, moving, reason)
+    if moving:
+        seasons.enter_era(tx, scope.season + 1)
     season, gone = tx.league.open_season, disbanded(tx.db)
     if season is None:
         return
@@ -83,7 +86,8 @@ def redo_moves(
     asked = select(signups.c.club).where(signups.c.round.in_(rounds), signups.c.entered)
     signed = set(tx.db.scalars(asked.where(signups.c.club.in_([finish.club for finish in moving]))))
     for other in scopes:
-        if arriving := [f.club for f in moving if f.to == other.rules.id and f.club not in gone]:
+        landed = (finish.club for finish in moving if seasons.landing(scope, finish.to) == other.rules.id)
+        if arriving := [club for club in landed if club not in gone]:
             here = [row.tally for row in other.table()]
             reseeded = [tally.club for tally in here if tally.seed != seeds.get(tally.club)]
             seasons.seat(tx, other, arriving + reseeded, seeds)

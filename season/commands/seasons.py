@@ -23,7 +23,7 @@ def open_season(tx: Writing, season: int, only: Collection[str] | None = None) -
     league = tx.league
     league.record(SeasonOpened(season=season), tx.now)
     tx.save(league)
-    _enter_era(tx, season)
+    enter_era(tx, season)
     everyone = [row for row in tx.db.execute(_EVERYONE) if only is None or row.club in only]
     since = league.seasons[season - 1].rulebook if season - 1 in league.seasons else 1
     if len({book.rosters.size for book in league.rulebooks[since - 1 :]}) > 1:
@@ -50,12 +50,18 @@ def seeds(tx: Reading, season: int) -> dict[str, int]:
     return {row.club: seed for seed, row in enumerate(order, 1)}
 
 
-def _enter_era(tx: Writing, season: int) -> None:
+def enter_era(tx: Writing, season: int) -> None:
     """A club whose island is no more starts again on the lowest."""
     if islands := [island.id for island in tx.league.rules(season).islands_in(season)]:
         stranded = list(tx.db.scalars(_EVERYONE.where(clubs.c.island.not_in(islands))))
         for club in tx.each(Club, stranded, "Entering the new era"):
             club.place(islands[0], tx.now, start=False)
+
+
+def landing(scope: Scope, island: str) -> str:
+    """Where a move to `island` puts a club in the next season, which may be of another era."""
+    following = [rules.id for rules in scope.tx.league.rules(scope.season + 1).islands_in(scope.season + 1)]
+    return island if island in following or not following else following[0]
 
 
 def close_season(tx: Writing, season: int) -> str:
@@ -68,7 +74,7 @@ def close_season(tx: Writing, season: int) -> str:
     league = tx.league
     league.record(SeasonClosed(season=season), tx.now)
     tx.save(league)
-    _enter_era(tx, season + 1)
+    enter_era(tx, season + 1)
     return counted(moved, "move")
 
 

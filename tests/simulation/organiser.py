@@ -27,12 +27,11 @@ class Organiser:
     def correct(self) -> None:
         """Mostly a recent battlefield, since only what rests on those can still be redone."""
         now, league = self._now(), self.client.league
-        begun = [row.season for row in league.seasons() if row.state != "scheduled"]
-        fixtures = league.fixtures(season=self.dice.choice(begun + begun[-1:])) or league.fixtures()
+        fixtures = league.fixtures()
         if self.dice.random() < 0.85:
             fixtures = [fixture for fixture in fixtures if fixture.starts <= now]
         if fixtures:
-            fixture = self.dice.choice(fixtures[-self.dice.choice((2, 4, 6, 100)) :])
+            fixture = self.dice.choice(fixtures[-self.dice.choice((2, 3, 5, 8, 100)) :])
             decided = fixture.starts <= now and fixture.state not in ("open", "overdue")
             finished = decided and fixture.state != "void"
             acts = (self._amend, self._void, self._disqualify, self._adjust)

@@ -97,3 +97,19 @@ def test_a_later_disbanding_does_not_hide_that_a_correction_changes_the_moves(tm
     league.adjust("bronze002", -10, reason="a fine", published="redo")
     moves = {move.club: move.to for move in league.moves()}
     assert moves == {"bronze001": "blue", "bronze003": "blue", "bronze002": "grey"}
+
+
+@pytest.mark.parametrize(
+    ("following", "islands"),
+    [
+        ("football", ["league", "league", "league"]),
+        (rules(lower=('"grey"', '"white"')), ["blue", "white", "blue"]),
+    ],
+)
+def test_a_move_that_is_redone_strands_no_club_on_an_island_that_is_no_more(tmp_path, following, islands):
+    league = make(tmp_path, bronze=3, months=2)
+    league.use_rules(following)
+    play_season(league)
+    league.adjust("bronze002", -10, season=7, reason="a fine", published="redo")
+    assert [row.island for row in league.clubs()] == islands
+    assert [island for _, island in sorted((r.club, r.island) for r in league.standings(season=8))] == islands

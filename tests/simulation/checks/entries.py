@@ -25,6 +25,10 @@ def each_club_is_on_one_island(evidence: Evidence) -> None:
         present = [c for c in homes if evidence.position_of[notes.clubs[c].actor] < closed.position]
         homes |= {club: ids[0] for club in present if homes[club] not in ids}
         found = sorted((row.club, island.id) for island in islands for row in island.table)
+        # A move that is redone does not carry a club that has disbanded since.
+        homes |= {
+            club: home for club, home in found if club in notes.disbanded and _moved_again(evidence, club)
+        }
         wanted = sorted((club, homes[club]) for club in present if club not in gone)
         same(found, wanted, f"the islands of season {number}")
         for island in islands:
@@ -34,6 +38,11 @@ def each_club_is_on_one_island(evidence: Evidence) -> None:
     last = [island.id for island in islands]
     now = {row.club: row.island for row in league.clubs() if row.island in last and homes[row.club]}
     same(now, {club: homes[club] for club in now}, "the islands after the last season")
+
+
+def _moved_again(evidence: Evidence, club: str) -> bool:
+    again = (event for event in evidence.of_type("island.clubs_finished") if event.data["reason"])
+    return any(finish["club"] == club for event in again for finish in event.data["finishes"])
 
 
 def each_club_plays_once_a_date(evidence: Evidence) -> None:
