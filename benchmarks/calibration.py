@@ -12,6 +12,7 @@ import os
 import sys
 from collections import defaultdict
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -66,7 +67,7 @@ def simulated(folder):
     given, happened = np.array([(row[0], row[3]) for row in rows]).T
     band, worst = np.digitize(given, EDGES[1:-1]), 0
     print(f"{LEAGUES * SEASONS} simulated seasons\n{'given':>10}{'forecasts':>11}{'mean':>8}{'went up':>9}")
-    for at, (low, high) in enumerate(zip(EDGES, EDGES[1:], strict=False)):
+    for at, (low, high) in enumerate(pairwise(EDGES)):
         mean, share = given[band == at].mean(), happened[band == at].mean()
         worst = max(worst, abs(mean - share))
         print(f"{f'{low:.0%}-{high:.0%}':>10}{np.sum(band == at):11,}{mean:8.1%}{share:9.1%}")
@@ -160,7 +161,7 @@ def real(folder):
         name: list(mid_season(folder / f"{name}.db", path)) for name, path in zip(names, paths, strict=True)
     }
     print(f"Brier scores from mid-season\n{'':22}{'forecasts':>10}{'odds':>8}{'table':>8}")
-    for name, rows in (found | {"all": [row for rows in found.values() for row in rows]}).items():
+    for name, rows in (found | {"all": [row for own in found.values() for row in own]}).items():
         odds, table = (brier([(row[column], row[2]) for row in rows]) for column in (0, 1))
         print(f"{name:22}{len(rows):10}{odds:8.3f}{table:8.3f}")
     return odds < table

@@ -218,7 +218,7 @@ def balance(
         str | None, typer.Argument(help="One to compare it with, on the same clubs.")
     ] = None,
     seasons: Annotated[int, typer.Option(help="How many each league plays.")] = 36,
-    leagues: Annotated[int, typer.Option(help="How many leagues to play and average.")] = 8,
+    leagues: Annotated[int, typer.Option(help="How many leagues to play and average.")] = 4,
     seed: Seed = 1,
     clubs: Annotated[int | None, _people("How many.", "3,000 for a climb, else 20 an island")] = None,
     start: Annotated[

@@ -117,7 +117,8 @@ def standings(
     """The tables, with their promotion (▲) and relegation (▼) zones."""
     with reading() as league:
         if odds:
-            return _standings_with_odds(league, island, season, as_of, top, around, format_, output)
+            _standings_with_odds(league, island, season, as_of, top, around, format_, output)
+            return
         rows = league.standings(island=island, season=season, as_of=as_of, around=around, limit=top)
         empty = (
             "No table had begun by then."

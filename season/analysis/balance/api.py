@@ -25,7 +25,7 @@ def balance(
     clubs: int | None = None,
     start: Mapping[str, int] | None = None,
     seasons: int = 36,
-    leagues: int = 8,
+    leagues: int = 4,
     spread: float = 1.0,
     drift: float = 0.05,
     turnout: float = 1.0,

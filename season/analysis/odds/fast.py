@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from decimal import Decimal
-from functools import cached_property
 
 import numpy as np
 
@@ -34,6 +33,8 @@ class _Futures:
         self.nobody = np.zeros(self.shape, bool)
         self.tallies = Tallies(opening.start, self.position.rules.table, luck.futures)
         self.week = 0
+        # No cached_property: on Python 3.11 its one lock would make the threads take turns.
+        self._table: Ints | None = None
         self.inside = {name: self._all(known.inside) for name, known in opening.known.items()}
         self.seating = {name: known.seating[None, :] for name, known in opening.known.items()}
         self.sent: dict[str, dict[str | None, Mask]] = defaultdict(dict)
@@ -49,14 +50,15 @@ class _Futures:
     def _all(self, clubs: Mask) -> Mask:
         return np.broadcast_to(clubs, self.shape)
 
-    @cached_property
+    @property
     def table(self) -> Ints:
         """The order before this week."""
-        return self.tallies.before(self.week)
+        if self._table is None:
+            self._table = self.tallies.before(self.week)
+        return self._table
 
     def play(self, slots: list[Slot]) -> None:
-        self.week = slots[0].week
-        vars(self).pop("table", None)
+        self.week, self._table = slots[0].week, None
         # Every round of a week is drawn by the same table, so its results count only afterwards.
         for stage, results in [(slot.stage, self._round(slot)) for slot in slots]:
             self.placed[stage.id] = self.placed[stage.id] | (results.place > 0)

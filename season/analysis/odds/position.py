@@ -1,6 +1,6 @@
 """An island's season so far, apart from any database, and how it can end."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -64,7 +64,7 @@ class Position:
     def index(self) -> dict[str, int]:
         return {club: at for at, club in enumerate(self.clubs)}
 
-    def mask(self, clubs: "set[str] | frozenset[str] | list[str]") -> Mask:
+    def mask(self, clubs: Iterable[str]) -> Mask:
         found = np.zeros(len(self.clubs), bool)
         found[[self.index[club] for club in clubs]] = True
         return found
@@ -94,11 +94,14 @@ class Position:
                 yield from ((slot, lines) for lines in self.records[slot.round].results.values())
 
     def tallies_before(self, week: int) -> list[Tally]:
-        tallies = [replace(tally, places=dict(tally.places)) for tally in self.tallies]
+        """Those that had nothing to take back are today's own, and must not be changed."""
+        earlier: dict[str, Tally] = {}
         for slot, lines in self._counted():
             for line in lines if slot.week >= week else ():
-                tallies[self.index[line.club]].count(line, lines, slot.stage.head_to_head, -1)
-        return tallies
+                tally = earlier.get(line.club) or copied(self.tallies[self.index[line.club]])
+                tally.count(line, lines, slot.stage.head_to_head, -1)
+                earlier[line.club] = tally
+        return [earlier.get(tally.club, tally) for tally in self.tallies]
 
     def meetings_before(self, week: int) -> list[Meeting]:
         if not table.needs_meetings(self.rules.table):
@@ -117,6 +120,10 @@ class Position:
     def goal(self) -> Stage | None:
         """The last stage that a club must qualify for."""
         return next((s.stage for s in reversed(self.slots) if s.stage.enter in ("table", "routes")), None)
+
+
+def copied(tally: Tally) -> Tally:
+    return replace(tally, places=dict(tally.places))
 
 
 def as_cuts_see(tallies: list[Tally], week: int) -> list[Tally]:

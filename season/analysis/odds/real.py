@@ -20,7 +20,7 @@ from domain.league.scoring import Report
 from domain.league.table import Tally
 from domain.league.zones import make_cut, make_moves
 from season.analysis.odds.luck import Day, Luck
-from season.analysis.odds.position import Endings, Position, Record, as_cuts_see, barring, target
+from season.analysis.odds.position import Endings, Position, Record, as_cuts_see, barring, copied, target
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ def play(position: Position, luck: Luck) -> Endings:
 class _Future:
     def __init__(self, position: Position, luck: Luck, number: int, days: dict[str, Day]) -> None:
         self.position, self.luck, self.number, self.days = position, luck, number, days
-        self.tallies = {tally.club: replace(tally, places=dict(tally.places)) for tally in position.start}
+        self.tallies = {tally.club: copied(tally) for tally in position.start}
         self.meetings = position.meetings_before(position.week)
         self.records, self.lengths = dict(position.records), dict(position.lengths)
         self.slots = position.slots
