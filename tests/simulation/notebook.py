@@ -1,6 +1,7 @@
 """What the league has acknowledged, as its callers wrote it down. Each command is sent as an actor of its own."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -73,3 +74,5 @@ class Notebook:
     """The rows of the log, as each was first seen."""
     believed: list[tuple[int, int, list]] = field(default_factory=list)
     """A position, a season, and its tables as they were then."""
+    walls: list[datetime] = field(default_factory=list)
+    """What the clock on the wall showed in each turn."""

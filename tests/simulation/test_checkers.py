@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from tests.simulation import checks
-from tests.simulation.checks import entries, ledger, log, tables, ways
+from tests.simulation.checks import entries, lateness, ledger, log, tables, ways
 from tests.simulation.notebook import Complaint, Report
 from tests.simulation.world import World
 
@@ -46,6 +46,8 @@ def everyone_in(round_):
 ONE_MEMBER = "UPDATE rosters SET members = '[\"c1m0\"]'"
 AGAIN = """INSERT INTO events SELECT position + 9000, stream, version + 9000, topic, at, data, written, actor, NULL
     FROM events WHERE topic LIKE '{}%'"""
+VOIDED = """UPDATE events SET topic = 'battlefield.voided.v1', actor = 'calendar',
+    data = json_set(json_remove(data, '$.source'), '$.reason', 'no result') WHERE topic LIKE '%.result_recorded%'"""
 DAMAGES = [
     (log.nothing_is_rewritten, "UPDATE events SET actor = 'x' WHERE position = 9", "as first seen"),
     (log.positions_and_time_only_rise, "DELETE FROM events WHERE position = 50", "gap after position 49"),
@@ -65,6 +67,8 @@ DAMAGES = [
     (entries.weeklies_take_those_that_signed_up, "DELETE FROM battlefields", "were left out"),
     (entries.each_member_is_on_one_roster, ONE_MEMBER, "c1m0"),
     (entries.frozen_members_are_locked_by_nobody_else, ONE_MEMBER, "c1m0 is frozen"),
+    (lateness.draws_could_be_seen, "UPDATE events SET written = at + 86400000000", "after its battle began"),
+    (lateness.only_a_whole_grace_makes_a_result_void, VOIDED, "before a grace had run out"),
     (tables.results_are_as_acknowledged, "UPDATE entries SET place = 3 WHERE place = 1", "results of S7"),
     (
         tables.tables_equal_a_recount,

@@ -59,6 +59,7 @@ class World:
         doings, weights = zip(*self._doings().items(), strict=True)
         for turn in range((STORMY_TURNS + CALM_TURNS) * setup.seasons):
             stormy = turn < STORMY_TURNS * setup.seasons
+            self.notes.walls.append(client.wall)
             # Commands must not count on a scheduler having run before them.
             if self.dice.random() < 0.2:
                 self.dice.choice((self.clubs.answer, self.clubs.transfer))()

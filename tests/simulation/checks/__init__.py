@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import season
-from tests.simulation.checks import entries, ledger, log, tables, ways
+from tests.simulation.checks import entries, lateness, ledger, log, tables, ways
 from tests.simulation.checks.evidence import Evidence
 from tests.simulation.notebook import Notebook
 
@@ -20,6 +20,8 @@ ALL = (
     entries.weeklies_take_those_that_signed_up,
     entries.each_member_is_on_one_roster,
     entries.frozen_members_are_locked_by_nobody_else,
+    lateness.draws_could_be_seen,
+    lateness.only_a_whole_grace_makes_a_result_void,
     tables.results_are_as_acknowledged,
     tables.tables_equal_a_recount,
     tables.the_past_is_as_it_was_believed,

@@ -57,7 +57,6 @@ def each_club_plays_once_a_date(evidence: Evidence) -> None:
             expect(not clash and not twice, f"{club} is in {a.battlefield} and {b.battlefield} at once")
     for drawn in evidence.of_type("battlefield.drawn"):
         name = drawn.data["battlefield"]
-        expect(drawn.at < drawn.data["starts"], f"{name} was drawn after its battle began")
         same(set(drawn.data["clubs"]) & evidence.gone_by(drawn.position), set(), f"disbanded clubs in {name}")
 
 

@@ -1,6 +1,8 @@
 """A league as the checkers see it, and its results as worked out from the notebook alone."""
 
+import sqlite3
 from collections import defaultdict
+from contextlib import closing
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -28,6 +30,10 @@ class Evidence:
     @cached_property
     def events(self) -> list[HistoryRow]:
         return self.league.history()
+
+    def rows(self, query: str) -> list[tuple]:
+        with closing(sqlite3.connect(self.path)) as db:
+            return db.execute(query).fetchall()
 
     def of_type(self, kind: str, **data: object) -> list[HistoryRow]:
         return [e for e in self.events if e.type == kind and data.items() <= e.data.items()]

@@ -1,8 +1,6 @@
 """The log: whole, in order, and with every command and step in it once."""
 
-import sqlite3
 from collections import Counter
-from contextlib import closing
 from itertools import groupby, pairwise
 
 from tests.simulation.checks.evidence import Evidence
@@ -15,18 +13,13 @@ _UNDONE_BY = {
 }
 
 
-def _rows(evidence: Evidence, query: str) -> list[tuple]:
-    with closing(sqlite3.connect(evidence.path)) as db:
-        return db.execute(query).fetchall()
-
-
 def nothing_is_rewritten(evidence: Evidence) -> None:
-    stored = {row[0]: row for row in _rows(evidence, "SELECT * FROM events")}
+    stored = {row[0]: row for row in evidence.rows("SELECT * FROM events")}
     same(stored, {row[0]: row for row in evidence.notes.log}, "the log, against its rows as first seen")
 
 
 def positions_and_time_only_rise(evidence: Evidence) -> None:
-    rows = _rows(evidence, "SELECT position, at, stream, version FROM events ORDER BY position")
+    rows = evidence.rows("SELECT position, at, stream, version FROM events ORDER BY position")
     for before, after in pairwise([(0, 0), *rows]):
         expect(after[0] == before[0] + 1, f"the log has a gap after position {before[0]}")
         expect(after[1] >= before[1], f"league time goes back at position {after[0]}")
@@ -68,4 +61,4 @@ def every_season_closes(evidence: Evidence) -> None:
 
 def the_rebuild_is_equal(evidence: Evidence) -> None:
     same(evidence.league.check_replay(), [], "the rebuild")
-    same(_rows(evidence, "PRAGMA integrity_check"), [("ok",)], "the file")
+    same(evidence.rows("PRAGMA integrity_check"), [("ok",)], "the file")

@@ -1,7 +1,6 @@
 """Results and tables, against a plain recount of what was acknowledged."""
 
 from collections import Counter
-from datetime import timedelta
 from decimal import Decimal
 from itertools import pairwise
 
@@ -17,17 +16,8 @@ def results_are_as_acknowledged(evidence: Evidence) -> None:
         wanted = {(name, line.club): line[1:] for name, lines in island.lines.items() for line in lines}
         same(found, wanted, f"the results of {island}")
         standing |= island.lines.keys()
-        ends = {fixture.battlefield: fixture.ends for fixture in island.fixtures}
-        for event in (event for event in island.events("battlefield.voided") if event.actor == "calendar"):
-            name, grace = event.data["battlefield"], island.book.get("grace")
-            waited = name not in ends or event.at.timestamp() - ends[name].timestamp() >= _seconds(grace)
-            expect(grace and waited, f"{name} was made void before any grace had run out")
     replaced = [name for name, lines in notes.reports.items() if len(lines) > 1 and name not in standing]
     same(replaced, [], "results that a redraw threw away")
-
-
-def _seconds(days: str | None) -> float:
-    return timedelta(days=int((days or "0").removesuffix("d"))).total_seconds()
 
 
 def own_lines(island: Island, club: str, before: int = 1_000) -> list[Line]:
