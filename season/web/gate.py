@@ -53,7 +53,12 @@ class Gate:
         except (Denied, Refusal) as error:
             response = await lanes.READING.run(self._refuse, request, error)
             return await response(scope, receive, answer)
-        return await self._app(scope, _limited(request, receive), answer)
+        try:
+            return await self._app(scope, _limited(request, receive), answer)
+        except Exception:
+            # Its answer is sent from further out.
+            self._metrics.answered(scope, 500, perf_counter() - began)
+            raise
 
     async def _admit(self, request: Request) -> None:
         state, key = request.state, _key(request)

@@ -8,6 +8,7 @@ from http import HTTPStatus
 from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from domain.errors import PROBLEMS_SHOWN, BadInput, NotFound, Problem, Refusal
 from season.answers import AlreadyPublished, Change
@@ -51,6 +52,8 @@ def describe(error: Exception) -> ProblemDetails:
         general = HTTPStatus(error.status_code).name.lower().replace("_", "-")
         code = error.code if isinstance(error, Denied) else _HTTP_CODES.get(error.status_code, general)
         return _problem(error.status_code, code, str(error.detail))
+    if isinstance(error, ClientDisconnect):
+        return _problem(400, "unreadable-body", "the connection closed before the body had come")
     if isinstance(error, StorageFailure | NewerFormat):
         # Its message names the database, which is for the operator.
         logger.error("%s", error)

@@ -6,7 +6,8 @@ from typing import Literal, TypeVar
 from season.web.routing import Body
 
 T = TypeVar("T")
-Number = int | float
+# A float holds the 15 digits that an amount may have.
+Number = float
 
 
 class ClubLine(Body):

@@ -1,15 +1,16 @@
-"""Tables, brackets and moves."""
+"""Tables, brackets, moves and odds."""
 
 from collections.abc import Iterator
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Request
 
 from domain.errors import BadInput, Problem
+from season.analysis.odds.rows import Odds
 from season.rows import BracketRow, MoveRow, Standing
-from season.web import limits
+from season.web import lanes, limits
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
-from season.web.routing import Club, Island, Moment, Reader, Season, router
+from season.web.routing import Club, Island, Moment, Reader, Season, on_lane, router
 
 routes = router("Tables")
 
@@ -63,3 +64,10 @@ def moves(
 ) -> Page[MoveRow]:
     """Promotions and relegations."""
     return sliced(league.moves(season=season, club=club), cursor, limit)
+
+
+@routes.get("/api/odds")
+@on_lane(lanes.COMPUTING)
+def odds(request: Request, island: Island = None, limit: Limit = 100, cursor: Cursor = None) -> Page[Odds]:
+    """Each club's chances in the open season. The first call after a change can take seconds."""
+    return sliced(request.app.state.forecasts.of(island), cursor, limit)
