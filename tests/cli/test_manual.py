@@ -1,0 +1,89 @@
+"""The commands in the manual, word for word."""
+
+import re
+import subprocess
+import sys
+from importlib import import_module
+
+import season as api
+from domain.events import TOPICS
+from tests.cli.shell import ROOT
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def follow(season, name):
+    commands = re.findall(r"^\$ season (.*)$", page(name), re.MULTILINE)
+    return {command: season(command) for command in commands}
+
+
+def test_an_organisers_month(season, tmp_path):
+    printed = follow(season, "month.md")
+    assert "herons was promoted from grey to bronze" in printed["history --club herons"]
+    assert re.search(r"1 +herons-1 +Captain +herons +7 +2 +40 +112", printed["rankings S7-grey-weekly-1-001"])
+    moves = {row["club"]: row["to"] for row in season.json("moves")}
+    # Seven clubs took a place in Grey's monthly, so five go up. Dragons and the other three leave the Palace.
+    assert {club for club, to in moves.items() if to == "bronze"} == {
+        "herons",
+        "canghai",
+        "otters",
+        "kites",
+        "changfeng",
+    }
+    # After the amendment: 80 + 57, 76 + 54, and 54 + 60 for the club that missed a week.
+    bronze = [(row["club"], row["points"], row["to"]) for row in season.json("standings --island bronze")]
+    assert bronze == [("lanterns", 137, "blue"), ("beichen", 130, "blue"), ("cranes", 114, "grey")]
+    assert (tmp_path / "rewards.xlsx").stat().st_size > 0
+
+
+def test_the_pyramid_plays_two_seasons_from_a_workbook(season):
+    follow(season, "other-leagues.md")
+    # The earlier name always wins, but for the first season's play-offs, where the later does.
+    assert [(row["season"], row["club"], row["to"]) for row in season.json("moves")] == [
+        (1, "Elmstead", "second"),
+        (1, "Fenwick", "second"),
+        (1, "Garrow", "first"),
+        (1, "Kestrel", "first"),
+        (2, "Garrow", "second"),
+        (2, "Kestrel", "second"),
+        (2, "Elmstead", "first"),
+        (2, "Fenwick", "first"),
+    ]
+    assert {row["played"] for row in season.json("standings")} == {5}
+
+
+def test_the_python_example(tmp_path):
+    (code,) = re.findall(r"```python\n(.*?)```", page("python.md"), re.DOTALL)
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).splitlines()
+    assert printed[2:] == [
+        "[(1, 'otters', 20), (2, 'herons', 19), (3, 'kites', 0)]",
+        "S7-grey-weekly-1/herons//salt-coin/1 60",
+        "S7-grey-weekly-1/otters//salt-coin/1 100",
+        "signup-closed",
+    ]
+
+
+def test_every_method_and_league_event_is_in_the_manual():
+    import_module("season.wiring")
+    assert [name for name in dir(api.League) if name[0] != "_" and f"`{name}`" not in page("python.md")] == [
+        "close"
+    ]
+    own = [
+        name
+        for name in TOPICS
+        if name.split(".")[0] in ("league", "season", "club", "island", "round", "battlefield")
+    ]
+    assert own
+    assert [name for name in own if f"`{name}`" not in page("events.md")] == []
+
+
+def test_every_link_leads_somewhere():
+    for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text("utf-8")):
+            assert (path.parent / target).exists(), f"{path.name}: {target}"
+
+
+def test_every_public_name_exists():
+    assert all(getattr(api, name) for name in api.__all__)
