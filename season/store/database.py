@@ -2,12 +2,14 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from season.store.errors import LeagueBusy, NoLeague, NotALeague, StorageFailure
 
@@ -50,6 +52,8 @@ class Database:
                     raise
         except DBAPIError as error:
             raise self._explained(error) from error
+        except PoolTimeout as error:
+            raise LeagueBusy(f"every connection to {self.name} is in use; try again") from error
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -70,6 +74,15 @@ class Database:
 
     def prepare(self) -> None:
         """Make a new SQLite file one whose readers do not wait for its writer; check PostgreSQL's encoding."""
+        # SQLite does not wait for the lock that changing its journal needs.
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(LeagueBusy):
+                return self._prepare()
+            time.sleep(0.02)
+        return self._prepare()
+
+    def _prepare(self) -> None:
         with self.connected() as db:
             if self.path:
                 if not db.exec_driver_sql("SELECT 1 FROM sqlite_master").first():

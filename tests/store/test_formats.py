@@ -1,7 +1,9 @@
 """Upgrades, with a stand-in for format 2, and what must not be opened."""
 
 import shutil
+import sqlite3
 import sys
+import threading
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -131,3 +133,15 @@ def test_reading_makes_no_league(location, tmp_path):
     with pytest.raises(NoLeague, match="season init"):
         season.open(location)
     assert not list(tmp_path.iterdir())
+
+
+def test_making_a_league_waits_for_another_process_that_has_the_new_file_locked(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "league.db", check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        (later := threading.Timer(0.3, other.rollback)).start()
+        try:
+            with closing(Database(tmp_path / "league.db", create=True)) as database:
+                database.prepare()
+        finally:
+            later.join()
+    assert sql(tmp_path / "league.db", "PRAGMA journal_mode") == [("wal",)]
