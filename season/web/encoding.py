@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+import msgspec
 from pydantic import BaseModel
 
 
@@ -50,3 +51,7 @@ _encode = json.JSONEncoder(
 def to_json(value: object) -> bytes:
     # A refusal may quote half a surrogate pair, whose Python escape is also its JSON one.
     return _encode(value).encode(errors="backslashreplace")
+
+
+# Several times faster, for rows of names and numbers alone: it would write UTC as Z, and leave `from_` as it is.
+flat_to_json: Callable[[object], bytes] = msgspec.json.Encoder(decimal_format="number").encode

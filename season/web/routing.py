@@ -91,7 +91,9 @@ def require_own(caller: Caller, club: str | None) -> None:
         raise Denied(403, "wrong-club", f"this key acts for {caller.club} alone")
 
 
-def on_lane(lane: lanes.Lane) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def on_lane(
+    lane: lanes.Lane, encode: Callable[[object], bytes] = to_json
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Runs a route, and the encoding of its answer, on one of the lane's threads."""
 
     def wrap(route: Callable[..., Any]) -> Callable[..., Any]:
@@ -99,7 +101,7 @@ def on_lane(lane: lanes.Lane) -> Callable[[Callable[..., Any]], Callable[..., An
             answer = route(**arguments)
             if isinstance(answer, Response):
                 return answer
-            return Response(to_json(answer), media_type="application/json")
+            return Response(encode(answer), media_type="application/json")
 
         async def endpoint(**arguments: Any) -> Response:
             return await lane.run(respond, arguments)

@@ -9,6 +9,7 @@ from domain.errors import BadInput, Problem
 from season.analysis.odds.rows import Odds
 from season.rows import BracketRow, MoveRow, Standing
 from season.web import lanes, limits
+from season.web.encoding import flat_to_json
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
 from season.web.routing import Club, Island, Moment, Reader, Season, on_lane, router
 
@@ -16,6 +17,7 @@ routes = router("Tables")
 
 
 @routes.get("/api/standings")
+@on_lane(lanes.READING, flat_to_json)
 def standings(
     league: Reader,
     island: Island = None,
