@@ -33,11 +33,10 @@ Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the sa
 
 def chances(row: "api.Odds") -> dict[str, str]:
     """The columns that people get, by their headings."""
+    heads = {name: f"in {row.stage}" if name == "qualify" else name for name in QUESTIONS}
     return {
-        f"in {row.stage}" if name == "qualify" else name: percent(
-            chance, getattr(row, f"{name}_verdict")
-        ).rjust(4)
-        for name in QUESTIONS
+        head: percent(chance, getattr(row, f"{name}_verdict")).rjust(len(head))
+        for name, head in heads.items()
         if (chance := getattr(row, name)) is not None
     }
 
@@ -72,7 +71,7 @@ def _print_odds(rows: list["api.Odds"]) -> None:
             [
                 *(getattr(row, name) for name in ("rank", "club", *named)),
                 *chances(row).values(),
-                *(percent(sum(row.finishes[:top])).rjust(4) for top in tops),
+                *(percent(sum(row.finishes[:top])).rjust(len(f"top {top}")) for top in tops),
                 f"{row.mean_rank:9.1f}",
             ]
             for row in own
@@ -104,7 +103,7 @@ def odds(
     """Each club's chances in the open season: of the monthly, of going up or down, and of each finish."""
     with reading() as league:
         one = None if club is None else league.club(club)
-        rows = league.odds(island=island or (one and one.island), futures=futures, seed=seed)
+        rows = league.odds(island=island or (one.island if one else None), futures=futures, seed=seed)
         empty = f"{one.club} is not in that table." if one and rows else NO_SEASON
         rows = [row for row in rows if one is None or row.club == one.club]
         rows = [row for _, own in groupby(rows, lambda row: row.island) for row in list(own)[:top]]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import sqrt
+from typing import Literal
 
 from season.analysis.odds.rows import QUESTIONS, Odds, percent
 from season.drawing.flow import DOWN, UP
@@ -35,8 +36,8 @@ _WORDS = {
 }
 
 
-def draw_odds(rows: Sequence[Odds], language: str = "en") -> str:
-    """Rows of `League.odds`, or some of them, as SVG. `language` is `en` or `zh`."""
+def draw_odds(rows: Sequence[Odds], language: Literal["en", "zh"] = "en") -> str:
+    """Rows of `League.odds`, or some of them, as SVG."""
     words, parts, top, width = _WORDS[language], [], 0, 480
     for _, group in groupby(rows, lambda row: row.island):
         own = list(group)

@@ -31,7 +31,7 @@ def ladder(middle, low="", high=""):
 
 def small_grand_line():
     """Battlefields of 4 and narrow cuts, so that 20 clubs meet every limit."""
-    text = rules(
+    return rules(
         size=("size = 20\n", ""),
         sizes=('\ndraw = "snake"', '\nsize = 4\ndraw = "snake"'),
         random=('\ndraw = "random"', '\nsize = 4\ndraw = "random"'),
@@ -42,7 +42,6 @@ def small_grand_line():
         bronze_up=("top = 120", "top = 6"),
         final=("limit = 10", "limit = 2"),
     )
-    return text
 
 
 def _one(*texts):

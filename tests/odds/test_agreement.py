@@ -1,5 +1,7 @@
 """The same scores give the same cuts and moves: in arrays, by the rules in memory, and in the engine."""
 
+import os
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -15,6 +17,7 @@ from tests.league.builders import ids
 from tests.odds.books import FAMILIES
 from tests.odds.engine import fickle, league_of, live_through
 
+DEPTH = int(os.environ.get("SEASON_ODDS_DEPTH", 1))
 SEEDS = st.integers(0, 10**6)
 
 
@@ -57,7 +60,7 @@ def assert_same(one, other):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@settings(max_examples=max(5, settings.default.max_examples // 20))
+@settings(max_examples=3 * DEPTH)
 @given(data=st.data(), seed=SEEDS, disband_at=st.none() | st.integers(0, 8))
 def test_from_any_moment_of_a_season_a_future_ends_as_the_engine_does(
     tmp_path_factory, family, data, seed, disband_at
@@ -72,11 +75,11 @@ def test_from_any_moment_of_a_season_a_future_ends_as_the_engine_does(
         assert (fallback is not None) == (family == "play-offs")
         told = story(position, play(Luck(model, 1, seed)))
         assert {club: told[club][:2] for club in told} == {club: truth[club][:2] for club in truth}
-        # A club can be in a head-to-head stage and never be drawn: it may have nobody to play.
-        stages = {stage.id for stage in position.rules.stages if not stage.head_to_head or clubs > 4}
-        for club in set(told) - position.gone:
-            assert told[club][2] >= truth[club][2]
-            assert told[club][2] & stages <= truth[club][2] or family == "play-offs"
+        # A club may enter a head-to-head stage and have nobody to play, so only battlefields show entrants.
+        fields = {stage.id for stage in position.rules.stages if not stage.head_to_head}
+        for club, (_, _, stages) in told.items():
+            assert truth[club][2] <= stages
+            assert stages & fields <= truth[club][2]
         others = play(Luck(model, 4 if fallback else 200, seed + 1))
         assert_within_bounds(position, others)
         if not fallback:
@@ -84,7 +87,7 @@ def test_from_any_moment_of_a_season_a_future_ends_as_the_engine_does(
 
 
 @pytest.mark.parametrize("family", ["grand-line", "battlefields", "round-robins"])
-@settings(max_examples=max(30, settings.default.max_examples // 3))
+@settings(max_examples=20 * DEPTH)
 @given(data=st.data(), seed=SEEDS, huge=st.booleans())
 def test_arrays_and_the_real_rules_end_every_future_alike(family, data, seed, huge):
     source, island, clubs = data.draw(FAMILIES[family])

@@ -18,7 +18,8 @@ _TREND, _FEWEST = 0.05, 2
 
 def report(book: Rulebook, runs: Sequence[Run]) -> Balance:
     # League, season, club.
-    level, moved_to, strength = (np.stack([run[part] for run in runs]) for part in range(3))
+    level, moved_to = np.stack([run.level for run in runs]), np.stack([run.moved_to for run in runs])
+    strength = np.stack([run.strength for run in runs])
     leagues, seasons, clubs = level.shape
     recent = max(1, seasons // 3)
     played = range(book.first_season, book.first_season + seasons)

@@ -45,7 +45,8 @@ def play_league(book: Rulebook, people: Population, seasons: int, seed: int, lea
     level, by_seed = np.array(people.homes)[mixed], np.arange(size)
     names = [f"{club:07}" for club in range(size)]
     regions = dict(zip(names, map(str, stream.integers(people.regions, size=size)), strict=True))
-    run = Run(*np.zeros((2, seasons, size), np.int64), np.zeros((seasons, size)), [], None)
+    shape = seasons, size
+    run = Run(np.zeros(shape, np.int64), np.zeros(shape, np.int64), np.zeros(shape), [], None)
     for turn, season in enumerate(range(book.first_season, book.first_season + seasons)):
         era = {book.level(rules.id): rules for rules in book.islands_in(season)}
         level = np.where(np.isin(level, list(era)), level, min(era))

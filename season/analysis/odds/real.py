@@ -200,8 +200,8 @@ class _Future:
         lines: dict[str, Line] = {line.club: line for line in record.lines()}
 
         def showing(club: str) -> Showing:
-            line = lines.get(club)
-            return Showing(club, line and line.place, line and line.score, table.by_seed(self.tallies[club]))
+            place, score = (lines[club].place, lines[club].score) if club in lines else (None, None)
+            return Showing(club, place, score, table.by_seed(self.tallies[club]))
 
         groups = [[showing(club) for club in field.clubs] for field in record.fields or ()]
         targets = {route.to: target(self.slots, slot, route.to) for route in of_week}

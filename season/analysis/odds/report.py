@@ -33,7 +33,7 @@ def odds_of(
             progress(f"Playing futures of {rules.id}", done, total)
 
     counts = playing.count(position, model, way, total, seed, executor, report)
-    bounds = Bounds(position)
+    bounds, goal = Bounds(position), position.goal.id if position.goal else None
     steps = [book.level(move.to) - book.level(rules.id) for move in rules.moves]
 
     def moved(way: int) -> tuple[Ints, Between] | None:
@@ -41,7 +41,7 @@ def odds_of(
         return (counts.moves[own].sum(0), either(bounds.moves[index] for index in own)) if own else None
 
     questions = {
-        "qualify": position.goal and (counts.qualified, bounds.entered(position.goal.id)),
+        "qualify": (counts.qualified, bounds.entered(goal)) if goal else None,
         "promotion": moved(1),
         "relegation": moved(-1),
         "first": (counts.finishes[:, 0], bounds.first()),
@@ -60,7 +60,7 @@ def odds_of(
         rows.append(
             Odds(
                 *(position.season, rules.id, rank, tally.club, names.get(tally.club, tally.club)),
-                stage=position.goal and position.goal.id,
+                stage=goal,
                 **chances,
                 mean_rank=round(int(counts.rank_total[at]) / total, 2),
                 finishes=tuple((counts.finishes[at] / total).tolist())

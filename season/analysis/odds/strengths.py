@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from domain.league.fixture import Line
 from season.analysis.odds.luck import USUAL_SCORELINES, Model
@@ -128,7 +129,8 @@ def _fit(evidence: _Evidence, signs: Floats, beliefs: Floats) -> tuple[Floats, F
     Each pass reads a form off every place, given the strengths of the others who were there.
     """
     club, battlefield, lead = evidence
-    worth, own_variance = beliefs[:, 0], _UNEXPLAINED
+    own_variance = _UNEXPLAINED
+    worth: NDArray[Any] = beliefs[:, 0]
     strength, variance = signs @ worth, np.full(len(signs), own_variance)
     size = np.bincount(battlefield)[battlefield]
     # A club is itself a part of the mean that it is measured against.

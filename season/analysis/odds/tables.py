@@ -9,7 +9,7 @@ import numpy as np
 
 from domain.league import table
 from domain.league.table import Meeting, Tally
-from season.analysis.odds.arrays import order_by, pick, seats_in
+from season.analysis.odds.arrays import Whole, order_by, pick, seats_in
 from season.analysis.odds.position import NEVER, Ints, Mask, Position
 
 # These compare clubs by more than one number, so they are worked out only for the clubs that are level.
@@ -119,7 +119,7 @@ class Tallies:
     def _sorted(self, week: int, first: list[Mask]) -> tuple[Ints, Mask]:
         """The order, and which of its rows are level with the one before."""
         cheap = next((at for at, rule in enumerate(self._rules) if rule in _COSTLY), len(self._rules))
-        keys = [*first, *(key for rule in self._rules[:cheap] for key in self._keys(rule, week))]
+        keys: list[Whole] = [*first, *(key for rule in self._rules[:cheap] for key in self._keys(rule, week))]
         order = order_by(*keys or [np.zeros_like(self.points)])
         level = np.ones(order.shape, bool)
         level[:, 0] = False
