@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, select
@@ -14,10 +14,11 @@ from domain.league.league import League
 from season.projections.seasons import league
 from season.store.batches import Writer
 from season.store.cache import Cache
-from season.store.log import Log
 from season.store.query import Query, Record, one_of
-from season.store.recorder import Recorder
-from season.store.tables import settings
+from season.store.tables import head_of, settings
+
+if TYPE_CHECKING:
+    from season.store.log import Log
 
 A = TypeVar("A", bound=Aggregate)
 T = TypeVar("T")
@@ -50,7 +51,10 @@ class Reading:
         return self._db
 
     @cached_property
-    def log(self) -> Log:
+    def log(self) -> "Log":
+        # Most queries need only the projections, and start sooner without eventsourcing.
+        from season.store.log import Log
+
         return Log(self._db)
 
     @cached_property
@@ -72,7 +76,7 @@ class Reading:
 
     @cached_property
     def last_event(self) -> datetime:
-        return Recorder(self._db).head()[1]
+        return head_of(self._db)[1]
 
     @cached_property
     def present(self) -> datetime:
@@ -139,7 +143,7 @@ class Writing(Reading):
         self._to_snapshot: dict[str, Aggregate] = {}
         self.actor: str | None = None
         self.retry_key: str | None = None
-        self.head, self.last_event = Recorder(self._db).head()
+        self.head, self.last_event = head_of(self._db)
         self.until = self.last_event
         """For a step: how far it may go on without passing another step or the present."""
         self._began = self.head
@@ -172,7 +176,7 @@ class Writing(Reading):
     def append(self, stream: str, events: Iterable[Event]) -> None:
         """Add to a stream that no aggregate is made from."""
         if stream not in self._versions:
-            self._versions[stream] = Recorder(self._db).version_of(stream)
+            self._versions[stream] = self.log.recorder.version_of(stream)
         for event in events:
             self._versions[stream] += 1
             self._add([Recorded(stream, self._versions[stream], self.now, event)])

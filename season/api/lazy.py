@@ -1,4 +1,4 @@
-"""Commands and file readers, imported on first use, so that a process that only reads starts sooner."""
+"""Commands, queries and file readers, each imported on first use, so that a short process starts sooner."""
 
 from importlib import import_module
 from types import ModuleType
@@ -17,8 +17,16 @@ if TYPE_CHECKING:
     import season.commands.results
     import season.commands.signups
     import season.files.imports
-    import season.files.rulebook  # noqa: F401
-    from season import commands, files
+    import season.files.rulebook
+    import season.queries.battlefields
+    import season.queries.calendar
+    import season.queries.clubs
+    import season.queries.history
+    import season.queries.ledger
+    import season.queries.lookup
+    import season.queries.standings
+    import season.queries.status  # noqa: F401
+    from season import commands, files, queries
 else:
 
     class _Package:
@@ -28,6 +36,6 @@ else:
         def __getattr__(self, module: str) -> ModuleType:
             return import_module(f"{self._name}.{module}")
 
-    commands, files = _Package("season.commands"), _Package("season.files")
+    commands, files, queries = (_Package(f"season.{name}") for name in ("commands", "files", "queries"))
 
-__all__ = ["commands", "files"]
+__all__ = ["commands", "files", "queries"]

@@ -22,11 +22,9 @@ from season.store.format import FORMAT, migrate, stored_format
 from season.transaction import Clock, Progress, real_time
 
 if TYPE_CHECKING:
+    from season.battles.api import Battles
     from season.operations.scheduler import Scheduler
     from season.runs.api import Runs
-
-if TYPE_CHECKING:
-    from season.battles.api import Battles
 
 Location = str | os.PathLike[str]
 """A SQLite file, or a PostgreSQL URL."""

@@ -9,7 +9,7 @@ from season import rows
 from season.analysis.odds.rows import Odds
 from season.answers import Health
 from season.api.handle import Handle, Time, check_range
-from season.queries import battlefields, calendar, clubs, history, ledger, lookup, standings, status
+from season.api.lazy import commands, queries
 
 
 class Queries:
@@ -17,28 +17,28 @@ class Queries:
         self._handle = handle
 
     def about(self) -> rows.About:
-        return self._handle.read(calendar.about)
+        return self._handle.read(queries.calendar.about)
 
     def rulebook(self, season: int | None = None) -> Rulebook:
         """A season's rulebook; by default the newest."""
         return self._handle.read(
-            lambda tx: lookup.rulebook(
-                tx, None if season is None else lookup.find_seasons(tx, season)[0].rulebook
+            lambda tx: queries.lookup.rulebook(
+                tx, None if season is None else queries.lookup.find_seasons(tx, season)[0].rulebook
             )
         )
 
     def seasons(self) -> list[rows.SeasonRow]:
-        return self._handle.read(calendar.seasons)
+        return self._handle.read(queries.calendar.seasons)
 
     def islands(self, *, season: int | None = None) -> list[rows.IslandRow]:
         """Highest first; by default those of the open season, else of the next."""
-        return self._handle.read(calendar.islands, season)
+        return self._handle.read(queries.calendar.islands, season)
 
     def calendar(self, *, season: int | None = None, island: str | None = None) -> list[rows.RoundRow]:
-        return self._handle.read(calendar.calendar, season, island)
+        return self._handle.read(queries.calendar.calendar, season, island)
 
     def club(self, club: str) -> rows.ClubRow:
-        return self._handle.read(clubs.one, club)
+        return self._handle.read(queries.clubs.one, club)
 
     def clubs(
         self,
@@ -51,25 +51,25 @@ class Queries:
     ) -> list[rows.ClubRow]:
         """By id, starting `after` one. `search` is a part of an id or name; `disbanded` adds those clubs."""
         check_range(1, limit=limit)
-        return self._handle.read(clubs.listing, island, search, disbanded, after, limit)
+        return self._handle.read(queries.clubs.listing, island, search, disbanded, after, limit)
 
     def names(self, ids: Iterable[str]) -> dict[str, str]:
         """The names of clubs, by id."""
-        return self._handle.read(clubs.names, ids)
+        return self._handle.read(queries.clubs.names, ids)
 
     def members(self, club: str | None = None) -> list[rows.MemberRow]:
-        return self._handle.read(clubs.members_of, club)
+        return self._handle.read(queries.clubs.members_of, club)
 
     def roster(self, club: str, *, locked_for: str | None = None) -> list[rows.MemberRow]:
         """Today's roster, or the one that was locked for a round or battlefield."""
-        return self._handle.read(clubs.roster, club, locked_for)
+        return self._handle.read(queries.clubs.roster, club, locked_for)
 
     def status(self, club: str) -> rows.Status:
         """When does this club play? Its unfinished battlefield, else its next round, else why it has none."""
-        return self._handle.read(status.status, club)
+        return self._handle.read(queries.status.status, club)
 
     def fixture(self, battlefield: str) -> rows.FixtureRow:
-        return self._handle.read(battlefields.fixture, battlefield)
+        return self._handle.read(queries.battlefields.fixture, battlefield)
 
     def fixtures(
         self,
@@ -81,11 +81,11 @@ class Queries:
         open: bool = False,
     ) -> list[rows.FixtureRow]:
         """With `open`, those that are drawn and still need a result."""
-        return self._handle.read(battlefields.fixtures, season, island, week, club, open)
+        return self._handle.read(queries.battlefields.fixtures, season, island, week, club, open)
 
     def result_sheet(self, *, island: str | None = None, week: int | None = None) -> list[rows.SheetRow]:
         """A blank line for each club of each open battlefield."""
-        return self._handle.read(battlefields.result_sheet, None, island, week)
+        return self._handle.read(queries.battlefields.result_sheet, None, island, week)
 
     def results(
         self,
@@ -96,14 +96,14 @@ class Queries:
         club: str | None = None,
         battlefield: str | None = None,
     ) -> list[rows.ResultRow]:
-        return self._handle.read(battlefields.results, season, island, week, club, battlefield)
+        return self._handle.read(queries.battlefields.results, season, island, week, club, battlefield)
 
     def rankings(self, battlefield: str) -> list[rows.Ranking]:
-        return self._handle.read(battlefields.rankings, battlefield)
+        return self._handle.read(queries.battlefields.rankings, battlefield)
 
     def bracket(self, *, season: int | None = None, island: str | None = None) -> list[rows.BracketRow]:
         """The rounds that put clubs out; by default in the season that `standings` shows."""
-        return self._handle.read(battlefields.bracket, season, island)
+        return self._handle.read(queries.battlefields.bracket, season, island)
 
     def standings(
         self,
@@ -122,7 +122,7 @@ class Queries:
         check_range(0, offset=offset)
         check_range(1, limit=limit)
         then = None if as_of is None else self._handle.moment(as_of)
-        return self._handle.read(standings.listing, island, season, then, around, offset, limit)
+        return self._handle.read(queries.standings.listing, island, season, then, around, offset, limit)
 
     def odds(
         self,
@@ -150,7 +150,7 @@ class Queries:
         ]
 
     def moves(self, *, season: int | None = None, club: str | None = None) -> list[rows.MoveRow]:
-        return self._handle.read(standings.moves, season, club)
+        return self._handle.read(queries.standings.moves, season, club)
 
     def rewards(
         self,
@@ -162,12 +162,12 @@ class Queries:
     ) -> list[rows.RewardRow]:
         """The ledger in the order of granting, starting `after` a row's cursor."""
         check_range(1, limit=limit)
-        return self._handle.read(ledger.rewards, season, club, after, limit)
+        return self._handle.read(queries.ledger.rewards, season, club, after, limit)
 
     def collect(self, consumer: str, *, limit: int = 1_000) -> list[rows.RewardRow]:
         """The first grants that `consumer` has not acknowledged. They come again until it does."""
         check_range(1, limit=limit)
-        return self._handle.read(ledger.uncollected, consumer, limit)
+        return self._handle.read(queries.ledger.uncollected, consumer, limit)
 
     def history(
         self,
@@ -185,7 +185,7 @@ class Queries:
         """
         check_range(0, start=start)
         check_range(1, limit=limit, before=before)
-        return self._handle.read(history.history, club, season, start, before, limit, public)
+        return self._handle.read(queries.history.history, club, season, start, before, limit, public)
 
     def steps_due(self) -> bool:
         """Whether the calendar is ahead of what has been done, so that answers may be behind it."""
@@ -199,6 +199,4 @@ class Queries:
 
     def check_replay(self) -> list[str]:
         """How the tables differ from a rebuild out of the events; empty if they are the same."""
-        from season.commands.replay import differences
-
-        return self._handle.read(differences)
+        return self._handle.read(commands.replay.differences)

@@ -1,63 +1,24 @@
 """The `season` command."""
 
+import atexit
+import gc
 import io
 import logging
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from domain.errors import Refusal
-from season.cli import (
-    battle,
-    clubs,
-    corrections,
-    demo,
-    imports,
-    keys,
-    league,
-    ledger,
-    listings,
-    odds,
-    operations,
-    reach,
-    rules,
-    runs,
-    serve,
-    tables,
-)
-from season.cli import map as maps
 from season.cli.context import GLOBALS, progress, say
 
-app = typer.Typer(
-    help="Schedule a season, replay its history and query its standings. New here? Try `season demo`.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+# The modules of season.cli that hold commands, in the order of the help.
+_PARTS = (
+    *("league", "clubs", "demo", "rules", "imports", "tables", "listings", "ledger", "corrections"),
+    *("operations", "serve", "keys", "battle", "runs", "map", "odds", "reach"),
 )
-for part in (
-    demo,
-    league,
-    battle,
-    rules,
-    imports,
-    clubs,
-    tables,
-    listings,
-    odds,
-    ledger,
-    corrections,
-    serve,
-    keys,
-    operations,
-    reach,
-    runs,
-    maps,
-):
-    app.add_typer(part.app)
-
 _GLOBAL_OPTIONS = ("--db", "--actor", "--retry-key")
 
 
@@ -69,7 +30,6 @@ def _version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _globals(
     db: Annotated[
         str,
@@ -86,8 +46,32 @@ def _globals(
     GLOBALS.db, GLOBALS.actor, GLOBALS.retry_key = db, actor, retry_key
 
 
-def _globals_first(arguments: list[str]) -> list[str]:
-    """People write --db after the command as often as before it."""
+def _app(command: str | None) -> typer.Typer:
+    """With only the part that has the command, which starts sooner; with every part for help or a mistake."""
+    app = typer.Typer(
+        help="Schedule a season, replay its history and query its standings. New here? Try `season demo`.",
+        callback=_globals,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    parts: list[typer.Typer] = []
+    for name in _PARTS:
+        parts.append(import_module(f"season.cli.{name}").app)
+        commands = (
+            one.name or getattr(one.callback, "__name__", "") for one in parts[-1].registered_commands
+        )
+        if command in (*commands, *(group.name or "" for group in parts[-1].registered_groups)):
+            del parts[:-1]
+            break
+    for part in parts:
+        app.add_typer(part)
+    return app
+
+
+def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """The global options, and the rest: people write --db after the command as often as before it."""
     first: list[str] = []
     rest: list[str] = []
     words = iter(arguments)
@@ -98,7 +82,7 @@ def _globals_first(arguments: list[str]) -> list[str]:
             first += [word, value]
         else:
             (first if word.partition("=")[0] in _GLOBAL_OPTIONS and "=" in word else rest).append(word)
-    return first + rest
+    return first, rest
 
 
 class _ToStandardError(logging.Handler):
@@ -107,6 +91,10 @@ class _ToStandardError(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        # Imports and bulk steps make many objects and few cycles, and nothing needs collecting on the way out.
+        gc.set_threshold(200_000, 20, 20)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -116,7 +104,8 @@ def main(arguments: list[str] | None = None) -> None:
     # It warns of a lost connection, which the refusal explains.
     logging.getLogger("psycopg").setLevel(logging.ERROR)
     try:
-        app(_globals_first(sys.argv[1:] if arguments is None else arguments), prog_name="season")
+        first, rest = _split(sys.argv[1:] if arguments is None else arguments)
+        _app(rest[0] if rest else None)(first + rest, prog_name="season")
     except Refusal as refusal:
         say(f"Refused: {refusal}" if "\n" not in str(refusal) else f"Refused:\n{refusal}")
         sys.exit(1)

@@ -27,7 +27,7 @@ class FailOn(StrEnum):
     NOT_SEEN = "not-seen"
 
 
-@app.command()
+@app.command(rich_help_panel="Analyse")
 def reach(
     file: Annotated[str, typer.Argument(help="A story, a node map, or the name of a level that ships.")],
     walks: Annotated[

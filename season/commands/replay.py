@@ -14,6 +14,7 @@ from season.projections.projection import metadata
 from season.store import tables
 from season.store.columns import as_stored
 from season.store.database import Database
+from season.store.tables import head_of
 from season.transaction import Reading, Writing
 
 
@@ -34,7 +35,7 @@ def replay(tx: Writing, *, reshape: bool = False) -> Outcome:
 
 
 def _project(tx: Reading, into: Connection) -> int:
-    head = tx.log.recorder.head()[0]
+    head = head_of(tx.db)[0]
     for batch in tx.log.batches():
         wiring.project(into, batch)
         tx.report("Replaying", batch[-1].position, head)

@@ -23,6 +23,7 @@ from season.store import tables
 from season.store.batches import Writer
 from season.store.database import Database
 from season.store.errors import LeagueExists, StorageFailure
+from season.store.tables import head_of
 from season.transaction import Clock, Progress, Reading
 
 # All that no replay can bring back.
@@ -70,12 +71,12 @@ def import_log(
 
 def _saved(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
     """Asked before copying: a transaction's first read fixes the view that it has."""
-    events = tx.log.recorder.head()[0]
+    events = head_of(tx.db)[0]
     return Outcome(events, f"saved {counted(events, 'event')} and the league's settings in {path}")
 
 
 def _rows(tx: Reading) -> Generator[Row, None, None]:
-    head = tx.log.recorder.head()[0]
+    head = head_of(tx.db)[0]
     for kind, table in KEPT.items():
         query = select(table).order_by(*table.primary_key).execution_options(yield_per=_BATCH)
         with tx.db.execute(query) as rows:

@@ -16,6 +16,7 @@ from season.api.handle import Handle
 from season.commands import planning
 from season.health import health
 from season.runner import Steps
+from season.store.tables import head_of
 from season.transaction import Reading
 
 logger = logging.getLogger("season.scheduler")
@@ -130,7 +131,7 @@ class Watch:
         return next((step.moment for step in steps if (step.action, step.subject) not in held), None)
 
     def _survey(self, tx: Reading) -> None:
-        state = tx.log.recorder.head()[0], tx.times.get("next_due"), tx.times.get("clock")
+        state = head_of(tx.db)[0], tx.times.get("next_due"), tx.times.get("clock")
         rest = _SURVEY_LATEST if state == self._surveyed[0] else _SURVEY_SOONEST
         if monotonic() - self._surveyed[1] < rest:
             return

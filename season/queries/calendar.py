@@ -14,6 +14,7 @@ from season.projections.standings import STILL, standings
 from season.queries.lookup import Record, all_seasons, find_island, find_seasons, rulebook
 from season.rows import About, IslandRow, RoundRow, SeasonRow
 from season.store.format import FORMAT
+from season.store.tables import head_of
 from season.transaction import Reading
 
 
@@ -25,7 +26,7 @@ def about(tx: Reading) -> About:
         now=tx.local(tx.present),
         season=next((row.season for row in all_seasons(tx) if row.opened and not row.closed), None),
         clubs=tx.db.execute(select(func.count()).where(ACTIVE)).scalar_one(),
-        events=tx.log.recorder.head()[0],
+        events=head_of(tx.db)[0],
         format=FORMAT,
         demo=tx.about.demo,
     )

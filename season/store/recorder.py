@@ -1,7 +1,6 @@
 """An eventsourcing recorder on SQLAlchemy Core that works in its caller's transaction."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
 from typing import Any, NoReturn
 from uuid import UUID
 
@@ -12,12 +11,11 @@ from season.store.batches import Writer
 from season.store.columns import EPOCH
 from season.store.mapper import Logged
 from season.store.query import Query, one_of
-from season.store.tables import events, snapshots
+from season.store.tables import events, head_of, snapshots
 
 _LOGGED = select(
     events.c.stream, events.c.version, events.c.topic, events.c.data, events.c.position, events.c.at
 )
-_HEAD = Query(select(events.c.position, events.c.at).order_by(events.c.position.desc()).limit(1))
 _VERSION = Query(select(func.max(events.c.version)).where(events.c.stream == bindparam("stream")))
 _OF_STREAM = _LOGGED.where(
     events.c.stream == bindparam("stream"), events.c.version.between(bindparam("first"), bindparam("last"))
@@ -51,20 +49,15 @@ class Recorder(ApplicationRecorder):
     def __init__(self, db: Connection) -> None:
         self.db = db
 
-    def head(self) -> tuple[int, datetime]:
-        """The position and league time of the last event."""
-        last = _HEAD.first(self.db)
-        return (last.position, last.at) if last else (0, EPOCH)
-
     def max_notification_id(self) -> int | None:
-        return self.head()[0] or None
+        return head_of(self.db)[0] or None
 
     def version_of(self, stream: str) -> int:
         return _VERSION.value(self.db, stream=stream) or 0
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
         """Takes `written`, and `causes`: each one's actor and retry key. The lock leaves no gaps."""
-        first = self.head()[0] + 1
+        first = head_of(self.db)[0] + 1
         out = Writer(self.db)
         causes = kwargs.get("causes") or [(None, None)] * len(stored_events)
         written = kwargs.get("written", EPOCH)

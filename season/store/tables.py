@@ -1,8 +1,11 @@
 """The tables that no replay can bring back, so that only a migration may change them."""
 
-from sqlalchemy import Column, Integer, MetaData, Table, Text, UniqueConstraint
+from datetime import datetime
 
-from season.store.columns import Id, Moment, Position
+from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, UniqueConstraint, select
+
+from season.store.columns import EPOCH, Id, Moment, Position
+from season.store.query import Query
 
 metadata = MetaData()
 
@@ -46,3 +49,11 @@ snapshots = Table(
     Column("version", Integer, nullable=False),
     Column("data", Text, nullable=False),
 )
+
+_HEAD = Query(select(events.c.position, events.c.at).order_by(events.c.position.desc()).limit(1))
+
+
+def head_of(db: Connection) -> tuple[int, datetime]:
+    """The position and league time of the last event."""
+    last = _HEAD.first(db)
+    return (last.position, last.at) if last else (0, EPOCH)

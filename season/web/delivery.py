@@ -23,6 +23,7 @@ from domain.text import printable
 from season.api.league import League
 from season.rows import HistoryRow
 from season.store.errors import StorageFailure
+from season.store.tables import head_of
 from season.transaction import Reading, real_time
 from season.web import addresses, log, settings, webhooks
 from season.web.encoding import to_json
@@ -131,7 +132,7 @@ def _is_due(hook: Hook, head: int) -> bool:
 
 
 def _waiting(tx: Reading) -> set[str]:
-    return {hook.name for hook in webhooks.load_all(tx) if _is_due(hook, tx.log.recorder.head()[0])}
+    return {hook.name for hook in webhooks.load_all(tx) if _is_due(hook, head_of(tx.db)[0])}
 
 
 @cache

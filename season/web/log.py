@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from season.api.league import League
 from season.rows import HistoryRow
+from season.store.tables import head_of
 from season.web import settings
 
 
@@ -21,7 +22,7 @@ class Filter:
 
 
 def head(league: League) -> int:
-    return settings.read(league, lambda tx: tx.log.recorder.head()[0])
+    return settings.read(league, lambda tx: head_of(tx.db)[0])
 
 
 def events_after(league: League, position: int, wanted: Filter, most: int) -> tuple[list[HistoryRow], int]:

@@ -13,6 +13,7 @@ from domain.events import TOPICS
 from domain.text import checked, printable
 from season.api.handle import check_range
 from season.api.league import League
+from season.store.tables import head_of
 from season.transaction import Reading, Writing
 from season.web import addresses, limits, settings
 
@@ -116,7 +117,7 @@ def put_webhook(
 
 def list_webhooks(league: League) -> list[Webhook]:
     def shown(tx: Reading) -> list[Webhook]:
-        head = tx.log.recorder.head()[0]
+        head = head_of(tx.db)[0]
         return [
             Webhook(
                 *(hook.name, hook.url, hook.types, hook.position, head - hook.position),
