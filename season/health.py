@@ -22,10 +22,10 @@ def health(tx: Reading, patience: timedelta) -> Health:
     for step in (step for step in steps if tx.present - step.moment >= patience):
         detail = f"{step.action} is due; run `season advance`, or start `season scheduler`"
         waiting.append(Waiting(step.subject, "due", tx.local(step.moment), detail))
-    following = (
-        (tx.local(steps[0].moment), f"{steps[0].action} {steps[0].subject}") if steps else (None, None)
-    )
-    return Health(tx.local(tx.present), *following, tuple(waiting))
+    if not steps:
+        return Health(tx.local(tx.present), None, None, tuple(waiting))
+    following = f"{steps[0].action} {steps[0].subject}"
+    return Health(tx.local(tx.present), tx.local(steps[0].moment), following, tuple(waiting))
 
 
 def _held_up(scope: Scope) -> Iterator[Waiting]:

@@ -41,7 +41,7 @@ def sign_up(tx: Writing, names: tuple[str, ...]) -> list[Status]:
         if row.club not in opened and (now := status.status(tx, row.club)).state != "qualified":
             raise SignupClosed(_closed(tx, now))
     _answer(tx, rows, opened, entered=True)
-    return [status.status(tx, row.club) for row in rows]
+    return _statuses(tx, rows, opened)
 
 
 def withdraw(tx: Writing, names: tuple[str, ...]) -> list[Status]:
@@ -50,7 +50,7 @@ def withdraw(tx: Writing, names: tuple[str, ...]) -> list[Status]:
     for row in (row for row in rows if row.club not in opened):
         raise SignupClosed(_closed(tx, status.status(tx, row.club)))
     _answer(tx, rows, opened, entered=False)
-    return [status.status(tx, row.club) for row in rows]
+    return _statuses(tx, rows, opened)
 
 
 def everyone(tx: Writing, entered: bool) -> Outcome:
@@ -71,6 +71,10 @@ def _named(tx: Writing, names: Sequence[str]) -> list[Record]:
     for row in (row for row in rows.values() if row.disbanded):
         raise Disbanded(row.club)
     return list(rows.values())
+
+
+def _statuses(tx: Writing, rows: Sequence[Record], opened: dict[str, tuple[Scope, Round]]) -> list[Status]:
+    return [status.status(tx, r.club, opened[r.club][1].id if r.club in opened else None) for r in rows]
 
 
 def _closed(tx: Writing, now: Status) -> str:

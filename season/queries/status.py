@@ -25,7 +25,8 @@ _SAID = Query(
 )
 
 
-def status(tx: Reading, name: str) -> Status:
+def status(tx: Reading, name: str, signing: str | None = None) -> Status:
+    """`signing` asks about one round's sign-up, even if an earlier round of the club's is unfinished."""
     club = find_club(tx, name)
     if club.disbanded:
         return Status(club.club, None, "disbanded", "the club has disbanded")
@@ -34,7 +35,8 @@ def status(tx: Reading, name: str) -> Status:
         return Status(
             club.club, club.island, "closed", "closed: no season is open; `season schedule` adds one"
         )
-    return _Outlook(tx, club, season.season, rulebook(tx, season.rulebook)).status()
+    outlook = _Outlook(tx, club, season.season, rulebook(tx, season.rulebook))
+    return outlook.signing(signing) if signing else outlook.status()
 
 
 class _Outlook:
@@ -56,6 +58,9 @@ class _Outlook:
             if round_.phase < Phase.LOCKED and (answer := self._coming(round_, round_.round in sent_to)):
                 return answer
         return self._waiting([name for name in self.entries if self._puts_out(name)]) or self._out()
+
+    def signing(self, name: str) -> Status:
+        return self._in(self.rounds[name], self._signup(self.rounds[name]))
 
     def _coming(self, round_: Record, sent: bool) -> Status | None:
         """The answer that a round which has not locked gives, if it is for this club at all."""

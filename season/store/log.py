@@ -1,6 +1,6 @@
 """The event log as an eventsourcing application, for the length of one transaction."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -23,9 +23,7 @@ _SNAPSHOTS = Query(select(snapshots).where(one_of(snapshots.c.stream, "streams")
 _LONG = 1_000
 
 
-@cache
-def _codec(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+_codec: Callable[[type[Aggregate]], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def _apply(aggregate: A, recorded: Recorded) -> None:

@@ -37,7 +37,7 @@ def test_what_depends_on_an_overdue_round_waits_and_everything_else_goes_on(tmp_
         "grey-weekly-2": "blocked",
         "bronze-weekly-1": "overdue",
     }
-    assert (league.sign_up("bronze001")[0].state, league.health().ok) == ("drawn", False)
+    assert (league.sign_up("bronze001")[0].week, league.status("bronze001").week) == (2, 1)
     finish(league)
     assert (held_up(league), league.status("grey006").state) == ({}, "signed-up")
 
