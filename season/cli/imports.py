@@ -5,13 +5,15 @@ from typing import Annotated
 
 import typer
 
+import season
+from domain.text import counted
 from season.cli import corrections
-from season.cli.context import report, writing
+from season.cli.context import GLOBALS, progress, report, say, writing
 from season.cli.options import Dates, Decimals, Encoding, File, SheetName, read_options
 
 app = typer.Typer()
 imports = typer.Typer(
-    help="Import clubs, members, results, figures, adjustments or a past season.", no_args_is_help=True
+    help="Import clubs, members, results, figures, adjustments, a past season or a log.", no_args_is_help=True
 )
 app.add_typer(imports, name="import", rich_help_panel="Run a league")
 
@@ -91,3 +93,12 @@ def adjustments(
             file, season=season, published=published, dry_run=dry_run, options=options
         )
     corrections.report(done, dry_run)
+
+
+@imports.command("log")
+def import_log(
+    file: Annotated[Path, typer.Argument(help="From `season export log`.", readable=False)],
+) -> None:
+    """Make a league from an exported log, where --db has none yet."""
+    with season.import_log(GLOBALS.db, file, progress=progress) as league:
+        say(f"Imported a league of {counted(league.about().events, 'event')}.")

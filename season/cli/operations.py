@@ -10,9 +10,7 @@ from typing import Annotated
 import typer
 
 import season
-from domain.text import counted
 from season.cli.context import GLOBALS, progress, report, say
-from season.cli.imports import imports
 from season.cli.output import Format, FormatOption, show
 
 app = typer.Typer()
@@ -94,15 +92,6 @@ def export_log(
     """Save every event and setting as JSON Lines, even while the league runs."""
     with season.open(GLOBALS.db, progress=progress) as league:
         report(league.export_log(file))
-
-
-@imports.command("log")
-def import_log(
-    file: Annotated[Path, typer.Argument(help="From `season export log`.", readable=False)],
-) -> None:
-    """Make a league from an exported log, where --db has none yet."""
-    with season.import_log(GLOBALS.db, file, progress=progress) as league:
-        say(f"Imported a league of {counted(league.about().events, 'event')}.")
 
 
 app.add_typer(export, name="export", rich_help_panel=PANEL)
