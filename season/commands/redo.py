@@ -118,6 +118,8 @@ def rewind(
             club for club, way in decisions.published_ways(scope, round_).items() if way != Way(club=club)
         ]
         locking.record_ways(tx, scope, round_, [Way(club=club) for club in routed])
+        if round_.moments.signup_opens:
+            _let_in(tx, scope, routed, round_.plan.week)
         payouts.for_round(tx, scope, round_)
     to = "locked" if keep_lock else "open" if round_.moments.signup_opens and not afresh else "planned"
     scope.island.mark(RoundRewound, round_, tx.now, to=to, holds=not keep_lock and not afresh, reason=reason)

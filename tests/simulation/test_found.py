@@ -8,7 +8,7 @@ import pytest
 
 import season
 from season import ClubInput, MemberInput
-from tests.league.builders import in_order, make, play, play_season, rules, to_week
+from tests.league.builders import entrants, in_order, make, play, play_season, rules, to_week
 from tests.simulation.disk import Disk
 
 
@@ -113,3 +113,14 @@ def test_a_move_that_is_redone_strands_no_club_on_an_island_that_is_no_more(tmp_
     league.adjust("bronze002", -10, season=7, reason="a fine", published="redo")
     assert [row.island for row in league.clubs()] == islands
     assert [island for _, island in sorted((r.club, r.island) for r in league.standings(season=8))] == islands
+
+
+def test_a_club_whose_walkover_is_taken_back_is_let_into_the_weekly_that_it_had_left(tmp_path):
+    league = make(tmp_path, grey=2)
+    play(league, 1)
+    to_week(league, 3, "draw")
+    league.void("S7-grey-weekly-1-001", reason="a crash", published="redo")
+    league.postpone("S7-grey-weekly-2", "2027-03-20T10:00", reason="to be played again")
+    league.advance("2027-03-20T11:00")
+    league.import_results(in_order("S7-grey-weekly-2-r2-001", ["grey001", "grey002"]))
+    assert entrants(league, "weekly", 3) == ["grey002"]

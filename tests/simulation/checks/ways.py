@@ -20,9 +20,10 @@ def _gone(island: Island, decided: int) -> set[str] | None:
 
 
 def _adjusted_since_played(island: Island, stage: str, week: int) -> bool:
-    """An adjustment says nothing of a round that was played before it."""
+    """An adjustment says nothing of a round that was played before it, or on which such a round rests."""
     evidence, made = island.evidence, island.events("club.points_adjusted")
-    results = island.events("battlefield.result_recorded", round=f"{island}-{stage}-{week}")
+    resting = {f.round for f in island.fixtures if f.week > week or (f.stage, f.week) == (stage, week)}
+    results = [e for e in island.events("battlefield.result_recorded") if e.data["round"] in resting]
     played = min(e.position for e in (*results, *evidence.of_type("season.closed", season=island.season)))
     return any(event.position > played for event in made)
 
