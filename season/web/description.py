@@ -6,12 +6,12 @@ from typing import Any
 
 from fastapi import Response
 from fastapi.openapi.utils import get_openapi
-from fastapi.routing import APIRoute
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaValue
 
 from season.web import problems
 from season.web.encoding import key_of
+from season.web.routing import Route
 
 _ABOUT = """\
 Each operation lists the roles that may call it under `x-roles`. `public` means that it needs no key unless the
@@ -57,9 +57,9 @@ class _AsEncoded(GenerateJsonSchema):
 
 
 def describe(routes: Iterable[Any]) -> dict[str, Any]:
-    listed = [route for route in routes if isinstance(route, APIRoute) and route.include_in_schema]
+    listed = [route for route in routes if isinstance(route, Route)]
     whole = get_openapi(title="Grand Line", version=version("grandline"), description=_ABOUT, routes=listed)
-    kinds = {route.name: getattr(route.endpoint, "answers", Response) for route in listed}
+    kinds = {route.name: route.work.answers for route in listed}
     kinds["problem"] = problems.ProblemDetails
     mode: JsonSchemaMode = "serialization"
     answers, shared = TypeAdapter.json_schemas(

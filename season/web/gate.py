@@ -19,7 +19,6 @@ from season.web.rate import RateLimit
 
 # Routing happens after %2F is decoded, so a slash in an id travels as a character that no id may hold.
 SLASH = "\x1f"
-CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 
 class Gate:

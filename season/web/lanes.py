@@ -1,9 +1,14 @@
 """The threads that wait on the database. Each kind of work has its own, so a queue of writers holds up no reader."""
 
 import asyncio
+import inspect
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from fastapi import Response
+
+from season.web.encoding import to_json
 
 T = TypeVar("T")
 
@@ -14,6 +19,37 @@ class Lane:
 
     def run(self, work: Callable[..., T], *args: object) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
+
+    def runs(self, encode: Callable[[object], bytes] = to_json) -> Callable[[Callable[..., Any]], "Work"]:
+        """A decorator for a route that has its own lane or encoder."""
+        return lambda route: Work(route, self, encode)
+
+
+class Work:
+    """A route's function, which runs on a lane's thread together with the encoding of its answer."""
+
+    def __init__(
+        self, route: Callable[..., Any], lane: Lane, encode: Callable[[object], bytes] = to_json
+    ) -> None:
+        self.route, self.lane, self._encode = route, lane, encode
+        self.answers = inspect.signature(route).return_annotation
+
+    def __call__(self, **arguments: Any) -> Response:
+        answer = self.route(**arguments)
+        return (
+            answer
+            if isinstance(answer, Response)
+            else Response(self._encode(answer), media_type="application/json")
+        )
+
+    def as_endpoint(self) -> Callable[..., Any]:
+        async def endpoint(**arguments: Any) -> Response:
+            return await self.lane.run(lambda: self(**arguments))
+
+        # FastAPI would write amounts as strings, so only the description is told what the route answers.
+        vars(endpoint)["__signature__"] = inspect.signature(self.route).replace(return_annotation=Response)
+        endpoint.__name__, endpoint.__doc__ = self.route.__name__, self.route.__doc__
+        return endpoint
 
 
 READING = Lane("reading", 8)

@@ -3,10 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from domain.errors import Refusal, did_you_mean
+from domain.events import TOPICS
 from season.api.league import League
 from season.rows import HistoryRow
 from season.store.tables import head_of
 from season.web import settings
+
+
+class BadEventType(Refusal):
+    pass
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,15 @@ class Filter:
     def passes(self, row: HistoryRow) -> bool:
         wanted = not self.types or row.type in self.types or row.type.partition(".")[0] in self.types
         return wanted and row.type != "hidden"
+
+
+def check_types(types: Sequence[str]) -> None:
+    # Importing the wiring defines every event.
+    import season.wiring  # noqa: F401
+
+    known = {*TOPICS, *(topic.partition(".")[0] for topic in TOPICS)}
+    for unknown in (kind for kind in types if kind not in known):
+        raise BadEventType(f"no event has the type {unknown!r}{did_you_mean(unknown, sorted(known))}")
 
 
 def head(league: League) -> int:

@@ -2,18 +2,19 @@
 
 import inspect
 from collections.abc import Callable, Coroutine
+from functools import cached_property
 from hashlib import sha256
 from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from season.api.league import League
 from season.web import access, lanes, limits
 from season.web.access import Caller, Role
-from season.web.encoding import to_json
-from season.web.gate import CHALLENGE, SLASH
+from season.web.gate import SLASH
+from season.web.lanes import Work
 from season.web.problems import Denied
 
 # Who may call a route. Passed as `openapi_extra`, so the description and the check cannot differ.
@@ -37,9 +38,9 @@ class Route(APIRoute):
         reads = set(options["methods"]) == {"GET"}
         options["openapi_extra"] = (READERS if reads else ADMIN) | (options.get("openapi_extra") or {})
         self._roles: list[str] = options["openapi_extra"]["x-roles"]
-        if not inspect.iscoroutinefunction(endpoint):
-            endpoint = on_lane(lanes.READING if reads else lanes.WRITING)(endpoint)
-        super().__init__(path, endpoint, **options)
+        lane = lanes.READING if reads else lanes.WRITING
+        self.work = endpoint if isinstance(endpoint, Work) else Work(endpoint, lane)
+        super().__init__(path, self.work.as_endpoint(), **options)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -48,23 +49,61 @@ class Route(APIRoute):
             # All of this comes before the body is read.
             names = request.path_params
             names.update({name: value.replace(SLASH, "/") for name, value in names.items()})
-            await self._admit(request)
-            response = await handle(request)
+            if request.state.key is None and (arguments := self._plain_arguments(request)) is not None:
+                response = await self.work.lane.run(self._if_public, request.app.state.league, arguments)
+            else:
+                await self._admit(request)
+                response = await handle(request)
             return _tagged(request, response) if request.method == "GET" else response
 
         return guarded
+
+    def _plain_arguments(self, request: Request) -> dict[str, Any] | None:
+        """A short cut for most keyless reads, since FastAPI takes longer over their parameters than all else.
+
+        None leaves the request to FastAPI, which also words what is wrong with it.
+        """
+        try:
+            given = {**request.query_params, **request.path_params}
+            return vars(self._plain.model_validate(given)) if self._plain else None
+        except ValidationError:
+            return None
+
+    @cached_property
+    def _plain(self) -> type[BaseModel] | None:
+        """The parameters of a public route that needs only them and the league."""
+        given = dict(inspect.signature(self.work.route).parameters)
+        needs = self.dependant
+        if "public" not in self._roles or needs.request_param_name or needs.header_params:
+            return None
+        if [part.call for part in needs.dependencies] != [_league]:
+            return None
+        del given["league"]
+        fields: dict[str, Any] = {
+            n: (p.annotation, ... if p.default is p.empty else p.default) for n, p in given.items()
+        }
+        return create_model(self.name, **fields)
+
+    def _if_public(self, league: League, arguments: dict[str, Any]) -> Response:
+        if access.is_private(league):
+            raise self._needs_key()
+        return self.work(league=league, **arguments)
+
+    def _needs_key(
+        self, code: str = "key-needed", why: str = "send a key as `Authorization: Bearer KEY`"
+    ) -> Denied:
+        scheme = 'Basic realm="calendar"' if self.path.endswith(".ics") else "Bearer"
+        return Denied(401, code, why, {"WWW-Authenticate": scheme})
 
     async def _admit(self, request: Request) -> None:
         league, caller = request.app.state.league, request.state.caller
         if "anyone" in self._roles:
             return
         if caller is None:
-            calendar = self.path.endswith(".ics")
-            challenge = {"WWW-Authenticate": 'Basic realm="calendar"'} if calendar else CHALLENGE
             if request.state.key is not None:
-                raise Denied(401, "invalid-key", "that key is unknown, or has been revoked", challenge)
+                raise self._needs_key("invalid-key", "that key is unknown, or has been revoked")
             if "public" not in self._roles or await lanes.READING.run(access.is_private, league):
-                raise Denied(401, "key-needed", "send a key as `Authorization: Bearer KEY`", challenge)
+                raise self._needs_key()
             return
         if caller.role not in self._roles:
             needed = " or ".join(self._roles)
@@ -89,32 +128,6 @@ def answering(media_type: str) -> dict[str, Any]:
 def require_own(caller: Caller, club: str | None) -> None:
     if caller.club not in (None, club):
         raise Denied(403, "wrong-club", f"this key acts for {caller.club} alone")
-
-
-def on_lane(
-    lane: lanes.Lane, encode: Callable[[object], bytes] = to_json
-) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Runs a route, and the encoding of its answer, on one of the lane's threads."""
-
-    def wrap(route: Callable[..., Any]) -> Callable[..., Any]:
-        def respond(arguments: dict[str, Any]) -> Response:
-            answer = route(**arguments)
-            if isinstance(answer, Response):
-                return answer
-            return Response(encode(answer), media_type="application/json")
-
-        async def endpoint(**arguments: Any) -> Response:
-            return await lane.run(respond, arguments)
-
-        # FastAPI would write amounts as strings, so only the description is told what the route answers.
-        signature = inspect.signature(route)
-        endpoint.__name__, endpoint.__doc__ = route.__name__, route.__doc__
-        vars(endpoint).update(
-            __signature__=signature.replace(return_annotation=Response), answers=signature.return_annotation
-        )
-        return endpoint
-
-    return wrap
 
 
 def _tagged(request: Request, response: Response) -> Response:

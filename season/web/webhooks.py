@@ -9,13 +9,12 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from domain.errors import NotFound, Refusal, did_you_mean
-from domain.events import TOPICS
 from domain.text import checked, printable
 from season.api.handle import check_range
 from season.api.league import League
 from season.store.tables import head_of
 from season.transaction import Reading, Writing
-from season.web import addresses, limits, settings
+from season.web import addresses, limits, log, settings
 
 
 class UnknownWebhook(NotFound):
@@ -23,10 +22,6 @@ class UnknownWebhook(NotFound):
 
 
 class TooManyWebhooks(Refusal):
-    pass
-
-
-class BadEventType(Refusal):
     pass
 
 
@@ -80,21 +75,12 @@ def save(tx: Writing, hook: Hook) -> None:
     tx.set_setting(f"webhook/{hook.name}", _HOOK.dump_json(hook).decode())
 
 
-def check_types(types: Sequence[str]) -> None:
-    # Importing the wiring defines every event.
-    import season.wiring  # noqa: F401
-
-    known = {*TOPICS, *(topic.partition(".")[0] for topic in TOPICS)}
-    for unknown in (kind for kind in types if kind not in known):
-        raise BadEventType(f"no event has the type {unknown!r}{did_you_mean(unknown, sorted(known))}")
-
-
 def put_webhook(
     league: League, name: str, url: str, types: Sequence[str], after: int | None, *, allow_private: bool
 ) -> WebhookWithSecret:
     """One that exists keeps its secret and, without `after`, its place. It is tried again at once."""
     checked(name, "the webhook's name")
-    check_types(types)
+    log.check_types(types)
     target = addresses.target_of(url)
     if not allow_private:
         addresses.refuse_if_plainly_private(target)

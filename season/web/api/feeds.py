@@ -8,7 +8,7 @@ from fastapi import Query, Request, Response
 
 from season.api.handle import check_range
 from season.rows import HistoryRow
-from season.web import access, calendars, log, streams, webhooks
+from season.web import access, calendars, log, streams
 from season.web.paging import Count, Cursor, Limit, Page, page, place
 from season.web.routing import EVERYONE, Club, Follow, Island, LastEventId, Reader, Season, answering, router
 
@@ -62,7 +62,7 @@ def events(
     """
     position, head = after if last_event_id is None else last_event_id, log.head(league)
     check_range(0, head, position=position)
-    webhooks.check_types(type or ())
+    log.check_types(type or ())
     # An unknown season is refused now, while there is still a status to give.
     league.history(season=season, limit=1, public=True)
     wanted = log.Filter(club and league.club(club).club, season, type or ())

@@ -11,13 +11,13 @@ from season.rows import BracketRow, MoveRow, Standing
 from season.web import lanes, limits
 from season.web.encoding import flat_to_json
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
-from season.web.routing import Club, Island, Moment, Reader, Season, on_lane, router
+from season.web.routing import Club, Island, Moment, Reader, Season, router
 
 routes = router("Tables")
 
 
 @routes.get("/api/standings")
-@on_lane(lanes.READING, flat_to_json)
+@lanes.READING.runs(flat_to_json)
 def standings(
     league: Reader,
     island: Island = None,
@@ -69,7 +69,7 @@ def moves(
 
 
 @routes.get("/api/odds")
-@on_lane(lanes.COMPUTING)
+@lanes.COMPUTING.runs()
 def odds(request: Request, island: Island = None, limit: Limit = 100, cursor: Cursor = None) -> Page[Odds]:
     """Each club's chances in the open season. The first call after a change can take seconds."""
     return sliced(request.app.state.forecasts.of(island), cursor, limit)
