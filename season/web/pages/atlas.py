@@ -1,0 +1,78 @@
+"""What the rulebook calls islands, stages and rounds, in the visitor's language."""
+
+import re
+
+from markupsafe import Markup, escape
+
+from domain.league.rulebook import IslandRules, Stage
+from season import League, RoundRow, Rulebook
+from season.web.pages.words import Words
+
+THEMES = ("salt", "sanxingdui", "maya", "moon", "palace")
+
+
+def season_of(name: str) -> int | None:
+    """The season of a round's or a battlefield's id."""
+    found = re.match(r"S([0-9]{1,9})-", name)
+    return int(found[1]) if found else None
+
+
+class Atlas:
+    """It remembers what it has read, and lasts for one page."""
+
+    def __init__(self, league: League, words: Words) -> None:
+        self._league, self._words = league, words
+        self._books: dict[int | None, Rulebook] = {}
+        self._calendars: dict[int, dict[str, RoundRow]] = {}
+
+    def book(self, season: int | None = None) -> Rulebook:
+        if season not in self._books:
+            self._books[season] = self._league.rulebook(season)
+        return self._books[season]
+
+    def rounds(self, season: int) -> dict[str, RoundRow]:
+        if season not in self._calendars:
+            self._calendars[season] = {row.round: row for row in self._league.calendar(season=season)}
+        return self._calendars[season]
+
+    def rules(self, island: str, season: int | None = None) -> IslandRules | None:
+        """None for an island that a later rulebook dropped."""
+        return next((rules for rules in self.book(season).islands if rules.id == island), None)
+
+    def name(self, named: IslandRules | Stage) -> str:
+        return (self._words.language == "zh" and named.name_zh) or named.name or named.id
+
+    def island(self, island: str, season: int | None = None) -> str:
+        rules = self.rules(island, season) or self.rules(island)
+        return self.name(rules) if rules else island
+
+    def theme(self, island: str | None, season: int | None = None) -> str:
+        rules = self.rules(island, season) if island else None
+        return rules.theme if rules and rules.theme in THEMES else THEMES[0]
+
+    def stage(self, island: str, stage: str, season: int | None = None) -> str:
+        rules = self.rules(island, season)
+        return next((self.name(one) for one in rules.stages if one.id == stage), stage) if rules else stage
+
+    def round(self, name: str) -> Markup:
+        """Such as "Weekly, week 2". A round that is no longer in the calendar keeps its id."""
+        season = season_of(name)
+        row = self.rounds(season).get(name) if season else None
+        if row is None:
+            return escape(name)
+        return self._words.say("common.round", stage=self.stage(row.island, row.stage, season), week=row.week)
+
+    def subject(self, name: str) -> Markup:
+        """What the league calls by an id such as `S7-grey` or `S7-grey-weekly-2`. Anything else stands as it is."""
+        season = season_of(name)
+        for row in self.rounds(season).values() if season else ():
+            island = escape(self.island(row.island, season))
+            if name == row.round:
+                return Markup("{} · {}").format(island, self.round(name))
+            if name == f"S{season}-{row.island}":
+                return island
+        return escape(name)
+
+    def battlefield(self, name: str) -> Markup:
+        number = name.rpartition("-")[2]
+        return self._words.say("common.battlefield", number=number.lstrip("0"))

@@ -1,0 +1,110 @@
+"""Corrections. Each is tried out and shown first, and is made only when that preview is confirmed."""
+
+import re
+import secrets
+from base64 import b64encode
+from typing import Any
+
+from fastapi import HTTPException, Response
+from markupsafe import Markup, escape
+from starlette.datastructures import FormData
+
+from season import AlreadyPublished, Correction, League, Refusal
+from season.web.pages import result_form
+from season.web.pages.guards import Organiser, Sent, Text, acting, field, page_router
+from season.web.pages.links import url
+from season.web.pages.visit import Visit, problems_of
+
+router = page_router("/organiser")
+CHANGES_SHOWN = 200
+_KINDS = ("amend", "amend-file", "void", "disqualify", "adjust", "postpone")
+# How the league words a side of a change, and the phrase that says it in either language.
+_SIDES = {
+    r"rank (?P<rank>\d+), (?P<points>\S+) points": "rank",
+    r"battlefield (?P<number>\d+)": "battlefield",
+    r"seed (?P<number>\d+)": "seed",
+    r"(?:wins, )?on to (?P<round>.+)": "onward",
+    r"(?:wins, )?no further": "no_further",
+    r"in": "in",
+    r"not in": "not_in",
+}
+
+
+@router.get("/corrections")
+def choose(visit: Organiser, kind: Text = "", battlefield: Text = "", club: Text = "") -> Response:
+    if kind == "amend" and battlefield.strip():
+        return visit.redirect(url("organiser", "battlefields", battlefield.strip()))
+    return visit.page(
+        "corrections", given={"kind": kind, "battlefield": battlefield, "club": club}, problems=[]
+    )
+
+
+@router.post("/corrections")
+def correct(visit: Organiser, sent: Sent) -> Response:
+    kind = field(sent, "kind")
+    if kind not in _KINDS:
+        raise HTTPException(422, f"there is no correction {kind[:40]!r}")
+    given = {name: field(sent, name) for name, value in sent.items() if isinstance(value, str)}
+    try:
+        if confirmed := field(sent, "confirm"):
+            try:
+                # The preview's own retry key: a second click deducts no points twice.
+                _run(visit, acting(visit, f"page:{confirmed}"), sent, dry_run=False)
+            except AlreadyPublished:
+                return _preview(visit, sent, given, 409)
+            return visit.redirect(url("organiser", done="corrected"))
+        return _preview(visit, sent, given, 200)
+    except Refusal as refusal:
+        if kind == "amend":
+            return result_form.show(visit, field(sent, "battlefield"), sent, problems_of(refusal))
+        return visit.page("corrections", 422, given=given, problems=problems_of(refusal))
+
+
+def _run(visit: Visit, league: League, sent: FormData, *, dry_run: bool) -> Correction:
+    club, battlefield = field(sent, "club"), field(sent, "battlefield")
+    terms: dict[str, Any] = {"reason": field(sent, "reason"), "dry_run": dry_run}
+    if field(sent, "kind") == "postpone":
+        return league.postpone(battlefield, field(sent, "to"), with_later="with_later" in sent, **terms)
+    terms["published"] = None if dry_run else field(sent, "published") or None
+    match field(sent, "kind"):
+        case "amend":
+            return league.amend(result_form.read(visit, battlefield, sent), **terms)
+        case "amend-file":
+            return league.amend(result_form.upload(visit, sent), options=result_form.options(sent), **terms)
+        case "void":
+            return league.void(battlefield, **terms)
+        case "disqualify":
+            return league.disqualify(club, *battlefield.split(), **terms)
+    return league.adjust(club, result_form.decimal(visit, field(sent, "points")) or 0, **terms)
+
+
+def _preview(visit: Visit, sent: FormData, given: dict[str, str], status: int) -> Response:
+    correction = _run(visit, visit.league, sent, dry_run=True)
+    carried = {name: text for name, text in given.items() if name not in ("csrf", "confirm", "published")}
+    if given["kind"] == "amend-file":
+        upload = result_form.upload(visit, sent)
+        carried |= {"file_name": upload.name, "file_data": b64encode(upload.data).decode()}
+    table, published = correction.table[:CHANGES_SHOWN], correction.published[:CHANGES_SHOWN]
+    return visit.page(
+        "preview",
+        status,
+        correction=correction,
+        table=table,
+        published=published,
+        notes=[note for note in correction.notes if "--keep" not in note],
+        names=visit.league.names(change.club for change in (*table, *published)),
+        side=lambda text: _side(visit, text),
+        carried=carried,
+        confirm=secrets.token_hex(16),
+        undecided=status != 200,
+    )
+
+
+def _side(visit: Visit, text: str) -> Markup:
+    for pattern, phrase in _SIDES.items():
+        if found := re.fullmatch(pattern, text):
+            values: dict[str, object] = dict(found.groupdict())
+            if "round" in values:
+                values["round"] = visit.atlas.round(found["round"])
+            return visit.words.say(f"change.{phrase}", **values)
+    return escape(visit.atlas.island(text))

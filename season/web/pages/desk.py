@@ -1,0 +1,98 @@
+"""The organiser's desk: what is overdue, and taking results."""
+
+import io
+from dataclasses import astuple, fields
+
+from fastapi import Response
+
+from season import FixtureRow, Outcome, Refusal, SheetRow
+from season.files.exports import write_csv
+from season.web.pages import result_form
+from season.web.pages.guards import Count, Organiser, Sent, Text, acting, field, page_router
+from season.web.pages.links import url
+from season.web.pages.visit import Visit, problems_of
+
+router = page_router("/organiser")
+PAGE = 25
+
+
+@router.get("")
+def desk(visit: Organiser, page: Count = 1, done: Text = "") -> Response:
+    return _desk(visit, page, done=done if done in ("saved", "corrected", "advanced") else "")
+
+
+@router.get("/sheet.csv")
+def sheet(visit: Organiser) -> Response:
+    out = io.StringIO()
+    write_csv([column.name for column in fields(SheetRow)], map(astuple, visit.league.result_sheet()), out)
+    headers = {"Content-Disposition": 'attachment; filename="results.csv"', "Cache-Control": "no-store"}
+    # Without the mark, Excel reads the file in the system's code page.
+    return Response(out.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")
+
+
+@router.post("/upload")
+def upload(visit: Organiser, sent: Sent) -> Response:
+    """It answers with a page, not a redirect: the same file again changes nothing."""
+    try:
+        outcome = acting(visit).import_results(
+            result_form.upload(visit, sent), options=result_form.options(sent)
+        )
+    except Refusal as refusal:
+        return _desk(visit, problems=problems_of(refusal))
+    return _desk(visit, imported=outcome)
+
+
+@router.post("/advance")
+def advance(visit: Organiser, sent: Sent) -> Response:
+    try:
+        answer = acting(visit).advance(field(sent, "to") or None)
+    except Refusal as refusal:
+        return _desk(visit, problems=problems_of(refusal))
+    failed = [f"{item.subject}: {item.detail}" for item in answer.waiting if item.state == "failed"]
+    return _desk(visit, problems=failed) if failed else visit.redirect(url("organiser", done="advanced"))
+
+
+@router.get("/battlefields/{name}")
+def result(visit: Organiser, name: str) -> Response:
+    return result_form.show(visit, name)
+
+
+@router.post("/battlefields/{name}")
+def record(visit: Organiser, name: str, sent: Sent) -> Response:
+    try:
+        acting(visit).import_results(result_form.read(visit, name, sent))
+    except Refusal as refusal:
+        return result_form.show(visit, name, sent, problems_of(refusal))
+    started = [row for row in _waiting(visit) if row.starts <= visit.about.now]
+    onward = ("battlefields", started[0].battlefield) if started and field(sent, "onward") else ()
+    return visit.redirect(url("organiser", *onward, done="saved"))
+
+
+def _waiting(visit: Visit) -> list[FixtureRow]:
+    return sorted(visit.league.fixtures(open=True), key=lambda row: row.ends)
+
+
+def _desk(
+    visit: Visit,
+    page: int = 1,
+    *,
+    done: str = "",
+    problems: list[str] | None = None,
+    imported: Outcome | None = None,
+) -> Response:
+    waiting = _waiting(visit)
+    pages = -(-len(waiting) // PAGE)
+    page = max(1, min(page, pages))
+    return visit.page(
+        "desk",
+        422 if problems else 200,
+        health=visit.league.health(),
+        fixtures=waiting[(page - 1) * PAGE : page * PAGE],
+        count=len(waiting),
+        overdue=sum(row.state == "overdue" for row in waiting),
+        page=page,
+        pages=pages,
+        done=done,
+        problems=problems or [],
+        imported=imported,
+    )

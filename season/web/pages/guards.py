@@ -1,0 +1,109 @@
+"""Who may open a page or send a form. Every router of pages is made here."""
+
+import hmac
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.routing import APIRoute
+from starlette.datastructures import FormData
+
+from season import League
+from season.web import access
+from season.web.pages import sessions
+from season.web.pages.links import url
+from season.web.pages.visit import Visit
+
+Count = Annotated[int, Query(ge=1, le=10**9)]
+MaybeCount = Annotated[int | None, Query(ge=1, le=10**9)]
+Text = Annotated[str, Query(max_length=400)]
+LARGEST_UPLOAD = 4 * 2**20
+# Three fields for each club of the largest battlefield that a rulebook allows.
+_MOST_FIELDS = 30_100
+
+
+class SignInFirst(Exception):
+    pass
+
+
+class Forbidden(Exception):
+    """Its argument is a phrase of the section `error`."""
+
+
+class _PageRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def guarded(request: Request) -> Response:
+            try:
+                if request.method == "POST" and _from_elsewhere(request):
+                    raise Forbidden("stale")
+                return await handle(request)
+            except SignInFirst:
+                visit = Visit(request)
+                back = visit.here() if request.method == "GET" else None
+                return visit.redirect(url("sign-in", next=back))
+            except Forbidden as why:
+                return Visit(request).page("error", 403, kind=str(why), code="forbidden", detail="")
+
+        return guarded
+
+
+def _from_elsewhere(request: Request) -> bool:
+    if site := request.headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != urlsplit(str(request.base_url)).netloc
+
+
+def page_router(prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=prefix, route_class=_PageRoute)
+
+
+def _reader(request: Request) -> Visit:
+    visit = Visit(request)
+    if access.is_private(visit.league) and visit.caller is None:
+        raise SignInFirst
+    return visit
+
+
+def _organiser(request: Request) -> Visit:
+    visit = Visit(request)
+    if visit.caller is None:
+        raise SignInFirst
+    if visit.caller.role != "admin":
+        raise Forbidden("forbidden")
+    return visit
+
+
+Reader = Annotated[Visit, Depends(_reader)]
+Organiser = Annotated[Visit, Depends(_organiser)]
+
+
+def check_token(sent: str, secret: str) -> None:
+    if not secret or not hmac.compare_digest(
+        sent.encode(errors="replace"), sessions.form_token(secret).encode()
+    ):
+        raise Forbidden("stale")
+
+
+def field(form: FormData, name: str) -> str:
+    value = form.get(name)
+    return value.strip() if isinstance(value, str) else ""
+
+
+async def _organisers_form(visit: Organiser) -> AsyncIterator[FormData]:
+    # A preview sends its file back as a field, in base 64.
+    limits = {"max_files": 1, "max_fields": _MOST_FIELDS, "max_part_size": 2 * LARGEST_UPLOAD}
+    async with visit.request.form(**limits) as form:
+        check_token(field(form, "csrf"), visit.token)
+        yield form
+
+
+Sent = Annotated[FormData, Depends(_organisers_form)]
+
+
+def acting(visit: Visit, retry_key: str | None = None) -> League:
+    """The league, with the organiser's key on whatever it records."""
+    return visit.league.acting(actor=visit.caller.actor if visit.caller else None, retry_key=retry_key)

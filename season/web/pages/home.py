@@ -1,0 +1,60 @@
+"""The front page: the islands, and what comes next."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from fastapi import Response
+
+from season import IslandRow, RoundRow, Standing
+from season.web.pages.guards import Reader, page_router
+
+router = page_router()
+_LEADERS, _MOMENTS_SHOWN = 3, 4
+
+
+@dataclass(frozen=True)
+class Port:
+    island: IslandRow
+    leaders: list[Standing]
+
+
+@dataclass(frozen=True)
+class Moment:
+    at: datetime
+    kind: str
+    rounds: list[RoundRow]
+
+
+@router.get("/")
+def home(visit: Reader) -> Response:
+    league, about = visit.league, visit.about
+    seasons = league.seasons()
+    leaders = league.standings(limit=_LEADERS)
+    ports = [
+        Port(island, [row for row in leaders if row.island == island.island and row.played])
+        for island in league.islands()
+    ]
+    ahead = [row.season for row in seasons if row.state != "closed"][:2]
+    rounds = [row for season in ahead for row in visit.atlas.rounds(season).values()]
+    unsettled = [row for row in rounds if row.state != "settled" and row.entrants != 0]
+    own = visit.followed
+    return visit.page(
+        "home",
+        ports=ports,
+        table_season=next((row for row in seasons if leaders and row.season == leaders[0].season), None),
+        fighting=[row for row in unsettled if row.state == "started"],
+        battle=min((r for r in unsettled if r.starts > about.now), key=lambda r: r.starts, default=None),
+        moments=_moments(unsettled, about.now),
+        status=own and league.status(own.club),
+    )
+
+
+def _moments(rounds: list[RoundRow], now: datetime) -> list[Moment]:
+    together: dict[tuple[datetime, str], list[RoundRow]] = defaultdict(list)
+    for row in rounds:
+        for kind in ("signup_opens", "locks", "draw", "starts"):
+            if (at := getattr(row, kind)) and at > now:
+                together[at, kind].append(row)
+    soonest = sorted(together, key=lambda key: key[0])[:_MOMENTS_SHOWN]
+    return [Moment(at, kind, together[at, kind]) for at, kind in soonest]

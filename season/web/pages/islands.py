@@ -1,0 +1,152 @@
+"""An island's table, today or as it stood."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import groupby, pairwise
+
+from fastapi import HTTPException, Response
+
+from domain.league.rulebook import IslandRules
+from season import ClubRow, NotFound, RoundRow, SeasonRow, Standing
+from season.web.pages.guards import Count, MaybeCount, Reader, Text, page_router
+from season.web.pages.links import url
+from season.web.pages.odds import forecast
+from season.web.pages.visit import Visit
+
+router = page_router()
+PAGE = 50
+_MATCHES_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Shore:
+    """An island in one season, or before it has had any."""
+
+    rules: IslandRules
+    season: SeasonRow | None
+    seasons: list[SeasonRow]
+
+    @property
+    def number(self) -> int | None:
+        return self.season.season if self.season else None
+
+    @property
+    def has_bracket(self) -> bool:
+        return any(stage.puts_out for stage in self.rules.stages)
+
+
+def find_shore(visit: Visit, island: str, season: int | None, as_of: str = "") -> Shore:
+    """By default in the season that the league's own tables show, else in the island's latest."""
+    league, atlas = visit.league, visit.atlas
+    seasons = [
+        row
+        for row in league.seasons()
+        if row.opened and any(rules.id == island for rules in atlas.book(row.season).islands_in(row.season))
+    ]
+    wanted = season or next((row.season for row in league.standings(limit=1, as_of=as_of or None)), None)
+    found = next((row for row in seasons if row.season == wanted), None)
+    if found is None and season is None and seasons:
+        found = seasons[-1]
+    rules = atlas.rules(island, found.season if found else None)
+    if rules is None or (season and found is None):
+        raise HTTPException(404)
+    return Shore(rules, found, seasons)
+
+
+@router.get("/islands/{island}")
+def table(
+    visit: Reader,
+    island: str,
+    season: MaybeCount = None,
+    as_of: Text = "",
+    page: Count = 1,
+    club: Text = "",
+    find: Text = "",
+) -> Response:
+    league, shore = visit.league, find_shore(visit, island, season, as_of)
+    matches = search(visit, find, limit=_MATCHES_SHOWN) if find.strip() else []
+    club = matches[0].club if len(matches) == 1 else club
+    own = _standing(visit, shore, as_of, club) if club else None
+    if own and (find or own.island != island):
+        return visit.redirect(url("islands", own.island, season=own.season, as_of=as_of, club=club) + "#own")
+
+    def rows_of(page: int) -> list[Standing]:
+        if shore.season is None:
+            return []
+        start, then = (page - 1) * PAGE, as_of or None
+        return league.standings(island=island, season=shore.number, as_of=then, offset=start, limit=PAGE + 1)
+
+    page = (own.rank - 1) // PAGE + 1 if own else page
+    rows = rows_of(page)
+    # Clubs that share a rank can run over onto later pages.
+    while own and len(rows) > PAGE and all(row.club != own.club for row in rows[:PAGE]):
+        page += 1
+        rows = rows_of(page)
+    if page > 1 and not rows:
+        raise HTTPException(404)
+    neighbours = league.islands(season=shore.number)
+    size = next((row.clubs for row in neighbours if row.island == island), 0)
+    rounds = league.calendar(season=shore.number, island=island) if shore.season else []
+    followed = visit.followed and _standing(visit, shore, as_of, visit.followed.club)
+    live = bool(rows) and not as_of and shore.number == visit.about.season
+    odds = (
+        forecast(visit.request.app.state.forecasts, island, rows[0].season, visit.about.events)
+        if live
+        else None
+    )
+    return visit.page(
+        "island",
+        odds=odds,
+        odds_kinds=odds.kinds if odds else [],
+        odds_coming=live and odds is None,
+        shore=shore,
+        neighbours=neighbours,
+        size=size,
+        bands=[(key, list(band)) for key, band in groupby(rows[:PAGE], lambda row: (row.zone, row.to))],
+        page=page,
+        pages=max(page + 1, -(-size // PAGE)) if len(rows) > PAGE else page,
+        own=own,
+        followed=followed if followed and followed.island == island else None,
+        find=find or ("" if own else club),
+        matches=matches if len(matches) > 1 else [],
+        as_of=as_of,
+        then=as_of and _local(as_of, visit.about.now),
+        stops=_stops(rounds, visit.about.now),
+        rounds=rounds,
+    )
+
+
+def search(visit: Visit, text: str, *, limit: int) -> list[ClubRow]:
+    """The one club of exactly that id, else those whose id or name holds the text."""
+    text = text.strip()
+    if visit.league.names([text]):
+        return [visit.league.club(text)]
+    return visit.league.clubs(search=text, disbanded=True, limit=limit)
+
+
+def _standing(visit: Visit, shore: Shore, as_of: str, club: str) -> Standing | None:
+    if shore.season is None:
+        return None
+    try:
+        rows = visit.league.standings(season=shore.number, as_of=as_of or None, around=club, limit=1)
+    except NotFound:
+        return None
+    return rows[0] if rows else None
+
+
+def _local(given: str, now: datetime) -> datetime:
+    moment = datetime.fromisoformat(given.strip())
+    return moment.astimezone(now.tzinfo) if moment.tzinfo else moment.replace(tzinfo=now.tzinfo)
+
+
+def _stops(rounds: list[RoundRow], now: datetime) -> dict[int, str]:
+    """The table "after" a week is the one just before the next began, since results may come in late."""
+    starts: dict[int, datetime] = {}
+    for row in rounds:
+        starts[row.week] = min(row.starts, starts.get(row.week, row.starts))
+    weeks = sorted(starts)
+    return {
+        week: f"{starts[following] - timedelta(minutes=1):%Y-%m-%dT%H:%M}"
+        for week, following in pairwise(weeks)
+        if starts[following] <= now
+    }

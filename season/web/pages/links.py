@@ -1,0 +1,20 @@
+"""The addresses of pages."""
+
+import re
+from urllib.parse import quote, urlencode
+
+
+def url(*segments: str, **query: object) -> str:
+    """Parameters that are None or empty are left out."""
+    given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
+    return "/" + "/".join(quote(segment, safe="") for segment in segments) + (f"?{given}" if given else "")
+
+
+def club_url(club: str, **query: object) -> str:
+    """Browsers and proxies rewrite slashes and dots in a path, escaped or not, so such an id goes in the query."""
+    return url("clubs", club, **query) if re.fullmatch(r"[\w-]+", club) else url("clubs", id=club, **query)
+
+
+def local(address: str) -> str:
+    """An address that a form sent back, if it stays on this site; else the front page."""
+    return address if re.fullmatch(r"/(?!/)[!-\[\]-~]*", address) else "/"

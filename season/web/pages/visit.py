@@ -1,0 +1,112 @@
+"""One request for a page: who asks, in which language, and the page that answers."""
+
+from datetime import timedelta
+from functools import cache, cached_property
+from pathlib import Path
+from urllib.parse import quote, unquote, urlencode
+from zlib import crc32
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from season import About, ClubRow, League, Refusal
+from season.analysis.odds.rows import percent
+from season.web.access import Caller
+from season.web.pages import assets, links, sessions, words
+from season.web.pages.atlas import Atlas
+from season.web.pages.words import LANGUAGES, Words
+
+SESSION, LANGUAGE, FOLLOWED = "season_session", "season_language", "season_club"
+A_YEAR = timedelta(days=365)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Vary": "Cookie, Accept-Language",
+}
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(url=links.url, club_url=links.club_url, asset=assets.address)
+    templates.filters.update(
+        number=words.number,
+        percent=percent,
+        hue=lambda club: crc32(club.encode()) % 10,
+        initial=lambda name: next(filter(str.isalnum, name), "·").upper()[0],
+    )
+    return templates
+
+
+class Visit:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.league: League = request.app.state.league
+        chosen = (request.query_params.get("lang"), request.cookies.get(LANGUAGE))
+        language = next((code for code in chosen if code in LANGUAGES), None)
+        self.words = Words(language or words.preferred(request.headers.get("accept-language", "")))
+        self.atlas = Atlas(self.league, self.words)
+        self.token = request.cookies.get(SESSION, "")
+
+    @cached_property
+    def about(self) -> About:
+        return self.league.about()
+
+    @cached_property
+    def caller(self) -> Caller | None:
+        return sessions.find(self.league, self.token) if self.token else None
+
+    @cached_property
+    def followed(self) -> ClubRow | None:
+        """The club that this browser calls its own."""
+        club = unquote(self.request.cookies.get(FOLLOWED, ""))
+        return self.league.club(club) if club and self.league.names([club]) else None
+
+    def here(self, **changes: object) -> str:
+        """This page's address with other parameters; None takes one out."""
+        query = {**self.request.query_params, "lang": None, **changes}
+        kept = urlencode({name: value for name, value in query.items() if value not in (None, "")})
+        return links.local(quote(self.request.scope["path"]) + (f"?{kept}" if kept else ""))
+
+    def page(self, template: str, status: int = 200, /, **values: object) -> Response:
+        shared = {"visit": self, "words": self.words, "atlas": self.atlas, "say": self.words.say}
+        csrf = sessions.form_token(self.token) if self.token else ""
+        text = _templates().get_template(f"{template}.html").render(shared | {"csrf": csrf} | values)
+        return self._finished(HTMLResponse(text, status))
+
+    def redirect(self, address: str) -> Response:
+        return self._finished(RedirectResponse(address, 303))
+
+    def remember(self, response: Response, name: str, value: str, lasting: timedelta) -> None:
+        """An empty value forgets the cookie."""
+        age, secure = int(lasting.total_seconds()) if value else 0, self.request.url.scheme == "https"
+        response.set_cookie(name, quote(value, safe=""), age, secure=secure, httponly=True, samesite="lax")
+
+    def _finished(self, response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers["Cache-Control"] = "no-store" if self.token else "private, no-cache"
+        response.headers["Content-Language"] = self.words.tag
+        if self.request.query_params.get("lang") in LANGUAGES:
+            self.remember(response, LANGUAGE, self.words.language, A_YEAR)
+        return response
+
+
+def error_page(request: Request, status: int, code: str, detail: str) -> Response:
+    """It reads nothing from the league, which may be private or out of reach."""
+    kinds = {403: "forbidden", 404: "missing", 413: "large", 429: "busy"}
+    kind = "broken" if status >= 500 else kinds.get(status, "refused")
+    # The league's advice for what is missing names commands, which a player does not have.
+    return Visit(request).page("error", status, kind=kind, code=code, detail="" if status == 404 else detail)
+
+
+def problems_of(refusal: Refusal) -> list[str]:
+    return str(refusal).splitlines()
