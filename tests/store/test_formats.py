@@ -46,6 +46,14 @@ def shape(location):
         return formats.stored_format(db, ""), "note" in columns
 
 
+def become(format_):
+    """In every module that has the number by now, since some are imported on first use."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("season.") and vars(module).get("FORMAT") in (NOW, NEXT):
+            module.FORMAT = format_
+    mapper._reader.cache_clear()
+
+
 @pytest.fixture
 def next_version(tmp_path, monkeypatch):
     """Becomes a version that adds a column, and whose registrations must have a region."""
@@ -60,19 +68,16 @@ def next_version(tmp_path, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(formats, "__file__", str(store / "format.py"))
             patch.setattr(formats.migrate, "__defaults__", (NEXT,))
-            for name, module in list(sys.modules.items()):
-                if name.startswith("season.") and vars(module).get("FORMAT") == NOW:
-                    patch.setattr(module, "FORMAT", NEXT)
             name, _, version = ClubRegistered.topic.rpartition(".v")
             assert TOPICS[name] is ClubRegistered
             patch.setattr(ClubRegistered, "topic", f"{name}.v{int(version) + 1}")
             upcast = classmethod(lambda _, version, data: data | {"region": data["region"] or region()})
             patch.setattr(ClubRegistered, "upcast", upcast)
-            mapper._reader.cache_clear()
             try:
+                become(NEXT)
                 yield
             finally:
-                mapper._reader.cache_clear()
+                become(NOW)
 
     return installed
 
