@@ -1,7 +1,6 @@
 """The event log as an eventsourcing application, for the length of one transaction."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from eventsourcing.application import Application
@@ -23,7 +22,13 @@ _SNAPSHOTS = Query(select(snapshots).where(one_of(snapshots.c.stream, "streams")
 _LONG = 1_000
 
 
-_codec: Callable[[type[Aggregate]], TypeAdapter[Any]] = cache(TypeAdapter)
+_CODECS: dict[type[Aggregate], TypeAdapter[Any]] = {}
+
+
+def _codec(kind: type[Aggregate]) -> TypeAdapter[Any]:
+    if kind not in _CODECS:
+        _CODECS[kind] = TypeAdapter(kind)
+    return _CODECS[kind]
 
 
 def _apply(aggregate: A, recorded: Recorded) -> None:
