@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import season as api
+from domain.text import counted, printable
 from season.analysis.odds.rows import QUESTIONS, percent
 from season.cli.context import progress, reading, say
 from season.cli.map import Language, deliver
@@ -160,9 +161,8 @@ def _print_balance(reports: Sequence["api.Balance"]) -> None:
     """With two rulebooks, a figure that differs reads `first → second`."""
     first = reports[0]
     title = " → ".join(report.rules for report in reports)
-    print_table(
-        [], [], f"{title}: {first.clubs:,} clubs, {first.seasons:,} seasons, {first.leagues:,} leagues"
-    )
+    sizes = counted(first.clubs, "club"), counted(first.seasons, "season"), counted(first.leagues, "league")
+    print(f"{printable(title)}: {', '.join(sizes)}\n")
     for sections in zip(*map(_sections, reports), strict=True):
         (title, labels, _), tables = sections[0], [section[2] for section in sections]
         keys = dict.fromkeys(key for table in tables for key in table)
