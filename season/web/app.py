@@ -1,14 +1,8 @@
-"""The web application: the API, the feeds and the pages on one league.
-
-`season.web.pages` gives its `router`, and `error_page(request, status, code, detail)`, which answers every
-refusal and HTTP error outside the API.
-"""
+"""The web application: the API, the feeds and the pages on one league."""
 
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -17,17 +11,16 @@ from starlette.requests import ClientDisconnect
 
 from domain.errors import Refusal
 from season.api.league import League
-from season.web import description, limits, problems
+from season.web import description, limits, pages, problems
 from season.web.api import admin, battles, clubs, corrections, feeds, files, results, rewards, runs, tables
 from season.web.api import league as about
 from season.web.delivery import Courier
+from season.web.forecasts import Forecasts
 from season.web.gate import Gate
 from season.web.metrics import Metrics
 from season.web.rate import RateLimit
 from season.web.routing import Route
 from season.web.streams import Streams
-
-pages = import_module("season.web.pages") if find_spec("season.web.pages") else None
 
 # Routes are tried in order, so the busiest come first.
 ROUTES = [
@@ -61,11 +54,10 @@ def create_app(
     # The stock documentation pages load their scripts from another host.
     app = FastAPI(docs_url=None, redoc_url=None, lifespan=lifespan)
     app.router.routes += ROUTES
-    if pages and hasattr(pages, "router"):
-        app.include_router(pages.router, include_in_schema=False)
+    app.include_router(pages.router, include_in_schema=False)
     vars(app)["openapi"] = cache(lambda: description.describe(ROUTES))
     app.state.league, app.state.allow_private_webhooks = league, allow_private_webhooks
-    app.state.streams = Streams(league)
+    app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
     app.state.metrics = metrics = Metrics(league, app.state.streams)
     app.add_middleware(Gate, league=league, rate=RateLimit(rate_limit), metrics=metrics, refuse=_refuse)
     for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):
@@ -75,8 +67,8 @@ def create_app(
 
 def _refuse(request: Request, error: Exception) -> Response:
     problem, path = problems.describe(error), request.scope["path"]
-    if pages and hasattr(pages, "error_page") and path.lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
-        response: Response = pages.error_page(request, problem.status, problem.code, problem.detail)
+    if path.lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
+        response = pages.error_page(request, problem.status, problem.code, problem.detail)
     else:
         response = problems.as_response(problem)
     response.headers.update(problems.headers_for(error))
