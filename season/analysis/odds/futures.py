@@ -18,6 +18,8 @@ RANKS_LISTED = 100
 # A batch's size follows from the island alone, so the workers' number changes nothing. It is counted in
 # clubs times futures: large enough to hide NumPy's overhead, and small enough to stay near the cache.
 _FAST_BATCH, _REAL_BATCH = 2**16, 2**9
+# A batch keeps every round for its tie-breaks, so a long season gets smaller ones.
+_MOST_KEPT = 2**22
 _MOST_PIECES = 32
 # In clubs times rounds times futures: what the default allows, and below what workers cost more than they save.
 _FAST_WORK, _REAL_WORK = 30_000_000, 600_000
@@ -64,7 +66,8 @@ def count(
     play, slow = way
     if position.week == NEVER:
         return Counts(*(part * futures for part in _piece(position, model, play, seed, [(0, 1)])))
-    size = max(1, (_REAL_BATCH if slow else _FAST_BATCH) // len(position.clubs))
+    size = (_REAL_BATCH if slow else _FAST_BATCH) // len(position.clubs)
+    size = max(1, min(size, _MOST_KEPT // _work(position)))
     batches = [(first, min(size, futures - first)) for first in range(0, futures, size)]
     shares = [batches[start::_MOST_PIECES] for start in range(min(_MOST_PIECES, len(batches)))]
     pieces = [partial(_piece, position, model, play, seed, share) for share in shares]
