@@ -86,7 +86,11 @@ def test_the_rules_hold_whatever_is_tried(tmp_path):
             join(self.league, players)
             self.league.advance(START)
 
-        @rule(milliseconds=st.integers(1_000, 15_000))
+        @rule(waits=st.lists(st.integers(2_000, 15_000), min_size=6, max_size=10))
+        def try_many_actions(self, waits):
+            for milliseconds in waits:
+                self.try_actions_and_wait(milliseconds)
+
         def try_actions_and_wait(self, milliseconds):
             actions = [(FIELD, any_action(self.random)) for _ in range(30)]
             before = self.battles.state(FIELD).position
@@ -133,7 +137,7 @@ def test_the_rules_hold_whatever_is_tried(tmp_path):
                     assert not league.check_replay()
 
     run_state_machine_as_test(
-        Battle, settings=settings(max_examples=6, stateful_step_count=30, phases=[Phase.generate])
+        Battle, settings=settings(max_examples=8, stateful_step_count=12, phases=[Phase.generate])
     )
     assert tally["Refused"] > 2 * tally["Acted"]
     assert all(tally[f"battle.{kind}"] for kind in ("fought", "captured", "city_fell", "march_sped_up")), (
