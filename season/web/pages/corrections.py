@@ -51,9 +51,11 @@ def correct(visit: Organiser, sent: Sent) -> Response:
                 # The preview's own retry key: a second click deducts no points twice.
                 _run(visit, acting(visit, f"page:{confirmed}"), sent, dry_run=False)
             except AlreadyPublished:
-                return _preview(visit, sent, given, 409)
+                return _preview(visit, sent, given, [visit.words.say("preview.undecided")])
+            except Refusal as refusal:
+                return _preview(visit, sent, given, problems_of(refusal))
             return visit.redirect(url("organiser", done="corrected"))
-        return _preview(visit, sent, given, 200)
+        return _preview(visit, sent, given, [])
     except Refusal as refusal:
         if kind == "amend":
             return result_form.show(visit, field(sent, "battlefield"), sent, problems_of(refusal))
@@ -78,7 +80,7 @@ def _run(visit: Visit, league: League, sent: FormData, *, dry_run: bool) -> Corr
     return league.adjust(club, result_form.decimal(visit, field(sent, "points")) or 0, **terms)
 
 
-def _preview(visit: Visit, sent: FormData, given: dict[str, str], status: int) -> Response:
+def _preview(visit: Visit, sent: FormData, given: dict[str, str], problems: list[str]) -> Response:
     correction = _run(visit, visit.league, sent, dry_run=True)
     carried = {name: text for name, text in given.items() if name not in ("csrf", "confirm", "published")}
     if given["kind"] == "amend-file":
@@ -87,7 +89,7 @@ def _preview(visit: Visit, sent: FormData, given: dict[str, str], status: int) -
     table, published = correction.table[:CHANGES_SHOWN], correction.published[:CHANGES_SHOWN]
     return visit.page(
         "preview",
-        status,
+        409 if problems else 200,
         correction=correction,
         table=table,
         published=published,
@@ -96,7 +98,7 @@ def _preview(visit: Visit, sent: FormData, given: dict[str, str], status: int) -
         side=lambda text: _side(visit, text),
         carried=carried,
         confirm=secrets.token_hex(16),
-        undecided=status != 200,
+        problems=problems,
     )
 
 

@@ -1,0 +1,90 @@
+from tests.league import builders
+from tests.pages.sites import Document
+
+FIELD = "S7-bronze-weekly-1-001"
+FORM, CORRECT = f"/organiser/battlefields/{FIELD}", "/organiser/corrections"
+
+
+def points(site):
+    return {row.club: row.points for row in site.league.standings(island="bronze")}
+
+
+def confirm(site, preview, **more):
+    assert preview.status_code == 200, Document(preview).text
+    return site.http.post(CORRECT, data=Document(preview).hidden | more)
+
+
+def test_a_refused_result_keeps_what_was_typed(night):
+    night.sign_in()
+    answer = night.send(FORM, **{"score-0": "12", "score-1": "1,2x", "score-2": "NaN", "place-3": "1.5"})
+    page = Document(answer)
+    assert answer.status_code == 422 and night.league.results() == []
+    assert all(f"“{text}” is not a" in page.text for text in ("1,2x", "NaN", "1.5"))
+    assert [box["value"] for box in page.all("input") if box.get("class") == "score"] == [
+        "12",
+        "1,2x",
+        "NaN",
+        "",
+    ]
+    assert night.send(FORM).status_code == 422
+    assert night.send(FORM, **{"place-0": "1e999999999", "score-1": "1e999999999"}).status_code == 422
+
+
+def test_confirming_twice_deducts_once(night):
+    builders.play(night.league, 1)
+    night.sign_in()
+    preview = night.send(CORRECT, kind="adjust", club="bronze001", points="-5", reason="late roster")
+    assert "Rank 1, 20 pointsRank 4, 15 points" in Document(preview).text
+    assert points(night)["bronze001"] == 20
+    assert [confirm(night, preview).status_code for _ in range(2)] == [303, 303]
+    assert points(night)["bronze001"] == 15
+    assert "Its points were adjusted by -5 late roster" in night.read("/clubs/bronze001").text
+
+
+def test_a_file_is_previewed_and_then_amends(night):
+    builders.play(night.league, 1)
+    night.sign_in()
+    sheet = "战场,俱乐部,得分\r\n" + "".join(f"{FIELD},bronze00{n},{n}\r\n" for n in (1, 2, 3, 4))
+    files = {"file": ("成绩.csv", sheet.encode("gb18030"))}
+    preview = night.send(CORRECT, files, kind="amend-file", reason="read upside down")
+    assert points(night)["bronze004"] == 17
+    assert confirm(night, preview).status_code == 303
+    assert points(night)["bronze004"] == 20
+
+
+def test_stated_places_are_offered_again_and_places_by_score_are_not(night):
+    def places():
+        return [box["value"] for box in night.read(FORM).all("input") if box.get("class") == "place"]
+
+    night.sign_in()
+    scores = {f"score-{seat}": str(seat) for seat in range(4)}
+    night.send(FORM, **scores, **{f"place-{seat}": str(seat + 1) for seat in range(4)})
+    assert places() == ["1", "2", "3", "4"]
+    confirm(night, night.send(CORRECT, kind="amend", battlefield=FIELD, reason="by score", **scores))
+    assert places() == [""] * 4
+
+
+def test_what_is_published_needs_a_choice(night):
+    builders.play_season(night.league)
+    night.sign_in()
+    preview = night.send(CORRECT, kind="disqualify", club="bronze001", reason="a ringer")
+    assert "Maya Blue IslandGrey Salt Island" in Document(preview).text
+    assert confirm(night, preview).status_code == 409
+    assert "cannot be redone" in Document(confirm(night, preview, published="redo")).text
+    assert night.league.club("bronze001").island == "blue"
+    assert confirm(night, preview, published="redo-unplayed").status_code == 303
+    assert night.league.club("bronze001").island == "grey"
+
+
+def test_voiding_postponing_and_the_clock(night):
+    night.sign_in()
+    confirm(night, night.send(CORRECT, kind="void", battlefield=FIELD, reason="an outage"))
+    assert night.league.fixture(FIELD).state == "void"
+    later = {"battlefield": "S7-bronze-weekly-2", "to": "2027-03-14T20:00", "reason": "a holiday"}
+    confirm(night, night.send(CORRECT, kind="postpone", **later))
+    assert night.league.calendar(island="bronze")[1].starts.day == 14
+    night.send("/organiser/advance", to="2027-03-09T10:00")
+    assert night.league.about().now.day == 9
+    assert night.send("/organiser/advance", to="soon").status_code == 422
+    assert night.send("/organiser/upload").status_code == 422
+    assert night.send(CORRECT, kind="void", battlefield="nowhere", reason="why").status_code == 422
