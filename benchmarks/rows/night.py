@@ -42,8 +42,10 @@ def found(location, clock, bench):
     league.schedule(f"{START:%Y-%m}")
     late = league.calendar(island=SIGNING)[0].round
     league.postpone(late, START + timedelta(days=2), reason="so that sign-ups meet the battles")
-    clock.set(START)
-    league.advance()
+    # A round whose draw nobody could have seen would wait for a new date.
+    for moment in (START - timedelta(hours=19), START):
+        clock.set(moment)
+        league.advance()
     return league
 
 
@@ -53,6 +55,7 @@ def muster(league, clock):
         fixture.battlefield: [f"{club}-{m}" for m in range(PLAYERS) for club in fixture.clubs]
         for fixture in league.fixtures(island=FIGHTING)
     }
+    require(fields, "no battlefield was drawn")
     for name, players in fields.items():
         league.battles.act_all(
             (name, action)

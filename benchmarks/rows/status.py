@@ -1,5 +1,6 @@
 """The whole process of `season status CLUB` beside one that only imports SQLAlchemy."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,9 @@ from benchmarks.timing import in_turns
 
 
 def process(*command):
-    return lambda _: subprocess.run(command, check=True, capture_output=True)
+    # An installed package is compiled once, so the round that warms up must be able to keep its bytecode.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return lambda _: subprocess.run(command, check=True, capture_output=True, env=environment)
 
 
 def measure(bench):
