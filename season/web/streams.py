@@ -34,33 +34,28 @@ class Streams:
 
     async def events(
         self, fetch: Fetch, position: int, follow: bool, key: str | None
-    ) -> AsyncIterator[ServerSentEvent]:
+    ) -> AsyncIterator[bytes]:
         # With this, a listener that is cut off before its first event still resumes in the right place.
-        yield ServerSentEvent(id=str(position), retry=1_000, sep="\n")
+        yield ServerSentEvent(id=str(position), retry=1_000, sep="\n").encode()
         with suppress(StorageFailure):
             while batch := await lanes.STREAMING.run(self._read, fetch, position, key):
                 events, reached, head = batch
-                for event in events:
-                    yield event
+                if events:
+                    yield events
                 if reached == position:
                     if not follow:
                         return
                     await self._past(head)
                 position = reached
 
-    def _read(
-        self, fetch: Fetch, position: int, key: str | None
-    ) -> tuple[list[ServerSentEvent], int, int] | None:
+    def _read(self, fetch: Fetch, position: int, key: str | None) -> tuple[bytes, int, int] | None:
         """None once the key is revoked, or the league has become private."""
         head = log.head(self._league)
         rows, reached = fetch(position)
         if access.is_private(self._league) if key is None else not access.find_caller(self._league, key):
             return None
-        return (
-            [ServerSentEvent(to_json(row).decode(), id=str(row.position), sep="\n") for row in rows],
-            reached,
-            head,
-        )
+        events = (ServerSentEvent(to_json(row).decode(), id=str(row.position), sep="\n") for row in rows)
+        return b"".join(event.encode() for event in events), reached, head
 
     async def _past(self, position: int) -> None:
         while self._head <= position:
