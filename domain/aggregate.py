@@ -36,9 +36,10 @@ class Aggregate:
         raise NotImplementedError
 
     def record(self, event: Event, at: datetime) -> None:
+        # Pending first, so that one which is interrupted half way is never taken for unchanged.
+        self.pending.append(Recorded(self.id, self.version + 1, at, event))
         self.apply(event, at)
         self.version += 1
-        self.pending.append(Recorded(self.id, self.version, at, event))
 
     def collect_events(self) -> list[Recorded]:
         collected, self.pending = self.pending, []

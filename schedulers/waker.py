@@ -22,6 +22,23 @@ class _WhenAsked(BaseTrigger):  # type: ignore[misc]
         return max(self.moment, now + _TICK)
 
 
+class _Steady(BackgroundScheduler):  # type: ignore[misc]
+    """APScheduler goes by the machine's clock: were that set back by a day, it would sleep for a day."""
+
+    def __init__(self, longest: timedelta) -> None:
+        # This executor runs the job in the scheduler's own thread. So calls never overlap, and the trigger is
+        # asked only after each has answered.
+        super().__init__(timezone=UTC, executors={_EXECUTOR: DebugExecutor()})
+        self._longest = longest + _TICK
+
+    def _process_jobs(self) -> float | None:
+        seconds: float | None = super()._process_jobs()
+        if seconds and seconds > self._longest.total_seconds():
+            for job in self.get_jobs():
+                job.modify(next_run_time=datetime.now(UTC))
+        return seconds
+
+
 class Waker:
     """`wake` answers how long it may sleep, and is called again after that, or `longest` if that is less.
 
@@ -31,9 +48,7 @@ class Waker:
     def __init__(self, wake: Callable[[], timedelta], longest: timedelta) -> None:
         self._wake, self._longest = wake, longest
         self._trigger = _WhenAsked()
-        # This executor runs the job in the scheduler's own thread. So calls never overlap, and the trigger is
-        # asked only after each has answered.
-        self._scheduler = BackgroundScheduler(timezone=UTC, executors={_EXECUTOR: DebugExecutor()})
+        self._scheduler = _Steady(longest)
         # It would log two lines for every call.
         logging.getLogger(f"apscheduler.executors.{_EXECUTOR}").setLevel(logging.WARNING)
 

@@ -22,7 +22,6 @@ from season.retries import Retry
 from season.sharing import Sharing
 from season.store.cache import Cache
 from season.store.database import Database
-from season.store.errors import StorageFailure
 from season.store.format import migrate, require_current
 from season.transaction import Clock, Progress, Writing
 
@@ -101,9 +100,9 @@ class Runner:
         try:
             if unblocked:
                 self.catch_up(steps)
-        except StorageFailure as failure:
+        except Exception as error:
             # The command is safe, so it is acknowledged. The next writer takes up the steps.
-            logger.error("due steps wait: %s", failure)
+            logger.error("due steps wait: %s", error, exc_info=not isinstance(error, Refusal))
         return answer
 
     def share(self, command: Callable[[Writing], T], *, actor: str | None, retry: Retry[T] | None) -> T:

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from sqlalchemy.exc import DBAPIError
 
+from domain.errors import Refusal
 from season.transaction import Writing
 
 T = TypeVar("T")
@@ -18,7 +19,7 @@ _MOST = 1_000
 
 
 class _Tangled(Exception):
-    """A command failed after it had changed something, which cannot be undone by itself."""
+    """A command failed, and may have left the transaction half changed. Its cause is the failure."""
 
 
 @dataclass(eq=False)
@@ -90,8 +91,10 @@ class Sharing:
     def _commit(self, group: list[_Call[Any]]) -> None:
         try:
             self._run(lambda tx: _all(tx, group))
-        except _Tangled:
-            if len(group) > 1:
+        except _Tangled as tangled:
+            if len(group) == 1:
+                group[0].error = tangled.__cause__
+            else:
                 for call in group:
                     self._commit([call])
         for call in group:
@@ -99,13 +102,18 @@ class Sharing:
 
 
 def _all(tx: Writing, group: list[_Call[Any]]) -> None:
-    for call in group:
-        head, call.error = tx.head, None
-        try:
-            call.answer = call.command(tx)
-        except DBAPIError:
-            raise
-        except Exception as error:
-            call.error = error
-            if tx.changed_since(head):
-                raise _Tangled from error
+    """Only a refusal is kept to itself: any other error may have come from writing the others' events."""
+    try:
+        for call in group:
+            head, call.error = tx.head, None
+            try:
+                call.answer = call.command(tx)
+            except Refusal as refusal:
+                if tx.changed_since(head):
+                    raise
+                call.error = refusal
+        tx.flush()
+    except DBAPIError:
+        raise
+    except Exception as error:
+        raise _Tangled from error

@@ -15,7 +15,7 @@ from season.projections.seasons import league
 from season.store.batches import Writer
 from season.store.cache import Cache
 from season.store.query import Query, Record, one_of
-from season.store.tables import head_of, settings
+from season.store.tables import head_of, last_of, settings
 
 if TYPE_CHECKING:
     from season.store.log import Log
@@ -143,11 +143,12 @@ class Writing(Reading):
         self._to_snapshot: dict[str, Aggregate] = {}
         self.actor: str | None = None
         self.retry_key: str | None = None
-        self.head, self.last_event = head_of(self._db)
+        self._written, self.last_event = last_of(db)
+        self.head = self._written[0]
         self.until = self.last_event
         """For a step: how far it may go on without passing another step or the present."""
-        self._began = self.head
-        cache.begin(self.head)
+        self._began = self._written
+        cache.begin(db, self._began)
 
     @cached_property
     def now(self) -> datetime:
@@ -164,9 +165,9 @@ class Writing(Reading):
         """Add what these have recorded to the log, and return how many events that is."""
         before = self.head
         for aggregate in aggregates:
-            recorded = aggregate.collect_events()
-            if recorded:
+            if aggregate.pending:
                 self._saved.add(aggregate.id)
+            recorded = aggregate.collect_events()
             every = aggregate.snapshot_every
             if every and aggregate.version // every > (aggregate.version - len(recorded)) // every:
                 self._to_snapshot[aggregate.id] = aggregate
@@ -218,7 +219,8 @@ class Writing(Reading):
         if self._pending:
             batch, self._pending = self._pending, []
             causes, self._causes = self._causes, []
-            self.log.events.put(batch, written=self.wall_clock(), causes=causes)
+            self._written = self.head, self.wall_clock().astimezone(UTC)
+            self.log.events.put(batch, written=self._written[1], causes=causes)
             self._project(self._db, batch)
             if due := [aggregate for aggregate in self._to_snapshot.values() if not aggregate.pending]:
                 self.log.keep_snapshots(due)
@@ -227,8 +229,8 @@ class Writing(Reading):
     def commit(self) -> None:
         self.flush()
         self._db.commit()
-        self._began = self.head
-        self._cache.give_back((a for a in self._loaded.values() if a.exists and not a.pending), self.head)
+        self._began = self._written
+        self._cache.give_back((a for a in self._loaded.values() if a.exists and not a.pending), self._began)
         self._loaded.clear()
 
     def abandon(self) -> None:

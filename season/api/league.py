@@ -39,7 +39,7 @@ class League(Commands):
         A command that is sent again under its `retry_key` is not done again, and gets its first answer.
         """
         actor = self._handle.actor if actor is None else checked(actor, "the actor")
-        key = None if retry_key is None else checked(retry_key, "the retry key")
+        key = self._handle.retry_key if retry_key is None else checked(retry_key, "the retry key")
         return League(replace(self._handle, actor=actor, retry_key=key))
 
     def scheduler(self, *, keep_scheduled: bool = False) -> "Scheduler":

@@ -66,9 +66,9 @@ progress = _Progress()
 
 
 @contextmanager
-def writing() -> Iterator["season.League"]:
+def writing(*, once: bool = True) -> Iterator["season.League"]:
     with season.open(GLOBALS.db, progress=progress) as league:
-        yield league.acting(actor=GLOBALS.actor, retry_key=GLOBALS.retry_key)
+        yield league.acting(actor=GLOBALS.actor, retry_key=GLOBALS.retry_key if once else None)
 
 
 @contextmanager

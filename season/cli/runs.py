@@ -73,9 +73,8 @@ def play(
     dungeon = dungeon or bool(stage or pack)
     if (dungeon and levels) or (run_id and new):
         raise typer.BadParameter("--level does not go with a dungeon, nor --new with --run")
-    with writing() as league:
-        # A retry key names one command, and this is many.
-        league = league.acting()
+    # A retry key names one command, and this is many.
+    with writing(once=False) as league:
         if league.steps_due():
             league.advance()
         own = league.runs.find(player=player, under_way=True)

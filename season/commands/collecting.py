@@ -1,6 +1,5 @@
 """Acknowledging rewards, so that a game's cursor outlives its restarts."""
 
-from domain.text import checked
 from season.answers import Outcome
 from season.queries import ledger
 from season.transaction import Writing
@@ -10,5 +9,5 @@ def acknowledge(tx: Writing, consumer: str, cursor: str) -> Outcome:
     ledger.must_exist(tx, cursor)
     if ledger.place_of(cursor) <= ledger.place_of(ledger.cursor_of(tx, consumer)):
         return Outcome(0, f"{consumer} had already acknowledged {cursor}")
-    tx.set_setting(f"cursor/{checked(consumer, 'the consumer')}", cursor)
+    tx.set_setting(ledger.setting_of(consumer), cursor)
     return Outcome(1, f"{consumer} has acknowledged every grant up to {cursor}")

@@ -8,7 +8,7 @@ from sqlalchemy import select, tuple_
 
 from domain.errors import Refusal
 from domain.league.rewards import grant_key
-from domain.text import printable
+from domain.text import checked
 from season.projections import mentions
 from season.projections.clubs import roster_members
 from season.projections.ledger import grants
@@ -33,8 +33,12 @@ def place_of(cursor: str | None) -> tuple[int, int, int]:
     return int(found[1]), int(found[2]), int(found[3])
 
 
+def setting_of(consumer: str) -> str:
+    return f"cursor/{checked(consumer, 'the consumer')}"
+
+
 def cursor_of(tx: Reading, consumer: str) -> str | None:
-    return tx.setting(f"cursor/{printable(consumer)}")
+    return tx.setting(setting_of(consumer))
 
 
 def must_exist(tx: Reading, cursor: str) -> None:

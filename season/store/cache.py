@@ -3,7 +3,10 @@
 from collections import OrderedDict
 from collections.abc import Iterable
 
+from sqlalchemy import Connection
+
 from domain.aggregate import Aggregate
+from season.store.tables import Mark, holds
 
 _KEPT = 2_000
 
@@ -13,13 +16,13 @@ class Cache:
 
     def __init__(self) -> None:
         self._kept: OrderedDict[str, tuple[Aggregate, int]] = OrderedDict()
-        self._head = 0
+        self._head: Mark | None = None
         # Counts the times that another process was found to have written.
         self._era = 0
 
-    def begin(self, head: int) -> None:
-        if head < self._head:
-            # A shorter log is another log, such as a restored backup.
+    def begin(self, db: Connection, head: Mark) -> None:
+        if self._head and head != self._head and not holds(db, self._head):
+            # This is another log, such as a restored backup or a replica that was behind.
             self._kept.clear()
         self._era += head != self._head
         self._head = head
@@ -29,7 +32,7 @@ class Cache:
         kept = self._kept.pop(stream, None)
         return kept and (kept[0], kept[1] == self._era)
 
-    def give_back(self, aggregates: Iterable[Aggregate], head: int) -> None:
+    def give_back(self, aggregates: Iterable[Aggregate], head: Mark) -> None:
         self._head = head
         self._kept.update((aggregate.id, (aggregate, self._era)) for aggregate in aggregates)
         while len(self._kept) > _KEPT:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, UniqueConstraint, select
+from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, UniqueConstraint, bindparam, select
 
 from season.store.columns import EPOCH, Id, Moment, Position
 from season.store.query import Query
@@ -50,10 +50,26 @@ snapshots = Table(
     Column("data", Text, nullable=False),
 )
 
-_HEAD = Query(select(events.c.position, events.c.at).order_by(events.c.position.desc()).limit(1))
+Mark = tuple[int, datetime]
+"""An event's position and when it was written, which tell it from the event that another log has there."""
+
+_LAST = Query(
+    select(events.c.position, events.c.at, events.c.written).order_by(events.c.position.desc()).limit(1)
+)
+_WRITTEN = Query(select(events.c.written).where(events.c.position == bindparam("position")))
 
 
 def head_of(db: Connection) -> tuple[int, datetime]:
     """The position and league time of the last event."""
-    last = _HEAD.first(db)
-    return (last.position, last.at) if last else (0, EPOCH)
+    (position, _), at = last_of(db)
+    return position, at
+
+
+def last_of(db: Connection) -> tuple[Mark, datetime]:
+    """The mark and league time of the last event."""
+    last = _LAST.first(db)
+    return ((last.position, last.written), last.at) if last else ((0, EPOCH), EPOCH)
+
+
+def holds(db: Connection, mark: Mark) -> bool:
+    return bool(_WRITTEN.value(db, position=mark[0]) == mark[1])

@@ -1,7 +1,7 @@
 """The embedded scheduler, in its own thread, on a clock that the test turns."""
 
 import threading
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from sqlalchemy import event
@@ -67,6 +67,23 @@ def test_the_waker_wakes_when_asked_and_outlives_an_error():
     waker = Waker(lambda: calls.append(1) or 1 / 0, timedelta(milliseconds=1))
     waker.start()
     wait_for(lambda: len(calls) > 22)
+    waker.stop()
+
+
+def test_the_waker_goes_on_when_the_machines_clock_is_set_back(monkeypatch):
+    class Yesterday(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) - timedelta(days=1)
+
+    calls = []
+    waker = Waker(lambda: calls.append(1) or timedelta.max, timedelta(milliseconds=50))
+    waker.start()
+    wait_for(lambda: calls)
+    for module in ("apscheduler.schedulers.base", "schedulers.waker"):
+        monkeypatch.setattr(f"{module}.datetime", Yesterday)
+    before = len(calls)
+    wait_for(lambda: len(calls) > before + 2)
     waker.stop()
 
 
