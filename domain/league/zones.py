@@ -45,7 +45,8 @@ def make_moves(
     for index, move in enumerate(moves):
         pool = list(outcomes.get(move.by, ())) if move.by else [tally.club for tally in table]
         if move.placed_in:
-            pool = [club for club in pool if club in placed.get(move.placed_in, ())]
+            eligible = placed.get(move.placed_in, ())
+            pool = [club for club in pool if club in eligible]
         sizes = (move.top, move.bottom, move.at_most)
         spots = min([len(pool), *(count_of(size, len(pool)) for size in sizes if size)])
         left = [club for club in pool if club not in taken]

@@ -5,7 +5,6 @@ from datetime import datetime
 
 from sqlalchemy import func, select
 
-from domain.amounts import plain
 from domain.errors import NotFound
 from domain.league import table
 from domain.league.rulebook import IslandRules, Rulebook
@@ -123,15 +122,16 @@ def _of_island(
     else:
         marks = zones.as_it_stands(tx, season.season, rules, as_of, top_of(tx, season.season, rules, as_of))
     level, listed = book.level(rules.id), []
+    ways = {move.to: "promotion" if book.level(move.to) > level else "relegation" for move in rules.moves}
     for rank, t, behind_on in rows:
         to = marks.moves.get(t.club, marks.rest)
         gone = about[t.club].disbanded and not season.closed and as_of is None
         to = None if gone or to == rules.id else to
-        zone = "disbanded" if gone else to and ("promotion" if book.level(to) > level else "relegation")
+        zone = "disbanded" if gone else to and ways[to]
         listed.append(
             Standing(
-                *(season.season, rules.id, rank, t.club, about[t.club].name, plain(t.points), plain(t.score)),
-                *(t.played, t.wins, t.draws, t.losses, plain(t.against), t.seed, behind_on),
+                *(season.season, rules.id, rank, t.club, about[t.club].name, t.points, t.score),
+                *(t.played, t.wins, t.draws, t.losses, t.against, t.seed, behind_on),
                 cut=marks.cuts.get(t.club),
                 zone=zone,
                 to=to,
