@@ -138,7 +138,7 @@ def night(location, bench):
 
 def summary(tally):
     return (
-        f"{tally.rate:,.0f} a second, p99 {seconds(tally.p99)}, "
+        f"{tally.rate:,.1f} a second, p99 {seconds(tally.p99)}, "
         f"{tally.errors:,} errors in {len(tally.waits) + tally.errors:,}"
     )
 
