@@ -46,12 +46,7 @@ def after_battle(run: Run, won: bool, at: datetime) -> None:
 
 def confirm(run: Run, at: datetime) -> None:
     run.expect("confirm", "confirm", "shop")
-    run.record(
-        events.Confirmed(
-            run=run.name,
-        ),
-        at,
-    )
+    run.record(events.Confirmed(run=run.name), at)
     if run.level_result:
         _start_level(run, run.level + 1, at)
 

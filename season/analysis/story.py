@@ -1,44 +1,28 @@
-"""Graphs with state: read one from its file, and draw it."""
+"""Graphs with state: check one as its file gives it, and lay it out for drawing."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 
 from pydantic import ValidationError
 
 from domain.errors import BadInput, Problem
 from season.analysis.reach.model import Story
-from season.analysis.reach.pictures import marked
-from season.drawing.graph import Edge, Graph, Node, draw_graph
-from season.files.document import place_of, problems_of, read_json
-from season.files.source import Source, name_of
-
-
-def load_story(source: Source) -> Story:
-    """The story in a JSON file. One with unknown names cannot be walked, and is refused, naming them all."""
-    return story_of(read_json(source), name_of(source))
-
-
-def is_story(document: object) -> bool:
-    """Whether a JSON value is meant as a story rather than as a node map."""
-    return (
-        isinstance(document, dict)
-        and "edges" not in document
-        and bool({"start", "variables"} & set(document))
-    )
+from season.drawing.graph import Edge, Graph, Node
+from season.files.document import place_of, problems_of
 
 
 def story_of(document: object, file_name: str) -> Story:
+    """One with unknown names cannot be walked, and is refused, naming them all."""
     try:
         story = Story.model_validate(document)
     except ValidationError as error:
-        raise BadInput(*problems_of(error, file_name)) from None
-    if problems := [Problem(place_of(file_name, place), cause) for place, cause in story.wrong_names()]:
+        problems = problems_of(error, file_name)
+        # An unknown key need not hide the unknown names.
+        with suppress(ValidationError):
+            problems += _wrong_names(Story.model_validate(document, extra="ignore"), file_name)
+        raise BadInput(*problems) from None
+    if problems := _wrong_names(story, file_name):
         raise BadInput(*problems)
     return story.model_copy(update={"title": story.title or story.id or file_name})
-
-
-def draw_story(story: Story, walk: Sequence[str] = (), language: str = "en") -> str:
-    """The branch graph as SVG, with a walk (its nodes' ids) marked if one is given."""
-    return draw_graph(marked(story_graph(story), walk), language)
 
 
 def story_graph(story: Story) -> Graph:
@@ -59,3 +43,7 @@ def story_graph(story: Story) -> Graph:
     edges = [Edge(*pair) for pair in story.pairs()]
     headings = [scene or "" for scene in columns]
     return Graph(story.title, nodes, edges, headings=headings, keep_order=bool(columns))
+
+
+def _wrong_names(story: Story, file_name: str) -> list[Problem]:
+    return [Problem(place_of(file_name, place), cause) for place, cause in story.wrong_names()]

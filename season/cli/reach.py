@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 import season
-from domain.errors import BadInput, Problem
 from domain.text import printable
 from season.cli.context import progress, say
+from season.cli.map import deliver
 from season.cli.output import Format, FormatOption, OutputOption, print_table, show, to_json
 
 app = typer.Typer()
@@ -106,10 +106,7 @@ def reach(
     progress.stop()
     for path, draw in ((graph, report.branch_graph), (heat_map, report.heat_map)):
         if path:
-            try:
-                path.write_text(draw(language), encoding="utf-8")
-            except OSError as error:
-                raise BadInput(Problem(str(path), f"cannot be written: {error.strerror}")) from None
+            deliver(draw(language), path, ".svg")
     if output or format_ == Format.csv:
         show(
             Finding,

@@ -11,7 +11,7 @@ from season.drawing.legend import legend
 from season.drawing.marks import ICONS, arrow, frame, inks, stroke
 from season.drawing.routes import Box, Layout, Line
 from season.drawing.shapes import Edge, Graph, Node, State
-from season.drawing.svg import FAINT_INK, PAPER, Element, document, shortened, text_width
+from season.drawing.svg import FAINT_INK, PAPER, Element, document, is_chinese, shortened, text_width
 
 __all__ = ["Edge", "Graph", "Node", "State", "draw_graph"]
 
@@ -25,8 +25,8 @@ NOTE_SIZE = 11
 
 
 def draw_graph(graph: Graph, language: str = "en") -> str:
-    """The picture as SVG text. The legend is in Simplified Chinese for any language tag that starts `zh`."""
-    chinese = language.lower().startswith("zh")
+    """The picture as SVG text. `language` is that of the legend."""
+    chinese = is_chinese(language)
     layout = _layout(graph)
     captions = max(text_width(graph.title, 19), text_width(graph.subtitle))
     width = max(layout.width + MARGIN, min(captions, 2 * NARROWEST) + 2 * MARGIN, NARROWEST)

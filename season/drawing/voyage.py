@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from season.drawing.graph import Edge, Graph, Node, State, draw_graph
+from season.drawing.svg import is_chinese
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,7 @@ class Leg:
 
 
 def draw_voyage(club_name: str, legs: Sequence[Leg], language: str = "en") -> str:
-    chinese = language.lower().startswith("zh")
+    chinese = is_chinese(language)
     nodes, edges = [], []
     for column, leg in enumerate(legs):
         for row, port in enumerate((leg.taken, *leg.missed)):

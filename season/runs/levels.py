@@ -48,8 +48,22 @@ def load_level(source: Source | Level) -> Level:
     return parse_level(read_json(source), name_of(source))
 
 
+def is_story(document: object) -> bool:
+    """Whether a JSON value is meant as a story rather than as a level."""
+    if not isinstance(document, dict) or "edges" in document:
+        return False
+    nodes = document.get("nodes")
+    return bool(document.keys() & {"start", "variables"}) or (
+        isinstance(nodes, list) and any(isinstance(node, dict) and "choices" in node for node in nodes)
+    )
+
+
 def parse_level(data: object, file_name: str) -> Level:
+    if is_story(data):
+        raise BadInput(Problem(file_name, "this is a story, not a level; `season reach` checks a story"))
     if isinstance(data, dict):
+        if data.keys() & {"dimensionId", "roomGroupCount"}:
+            raise BadInput(Problem(file_name, "this is one file of a dungeon pack; give the pack's folder"))
         data = {"id": PurePath(file_name).stem[:200] or "level"} | data
     generated = isinstance(data, dict) and "nodes" not in data and data.keys() & {"layers", "weights"}
     try:

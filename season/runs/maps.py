@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from domain.errors import BadInput, Problem
 from domain.runs.fog import MapView, view_map
 from domain.runs.generator import Level, Recipe, generate
-from domain.runs.legality import warnings_of
+from domain.runs.legality import faults_of, warnings_of
 from domain.runs.maps import NodeMap
+from season.drawing.graph import draw_graph
 from season.files.document import place_of, read_json
 from season.files.source import Source, name_of
-from season.runs.levels import find_level, load_level, parse_level
+from season.runs.levels import find_level, is_story, load_level, load_tuning, parse_level
 from season.runs.packs import Folder, load_pack
 from season.runs.pictures import map_picture
 
@@ -42,10 +43,13 @@ def check_pack(folder: Folder) -> list[PackRow]:
 
 def check_map(source: Source, *, seed: int = 1) -> MapCheck:
     """A legal map's nodes and warnings. For a generator's parameters, those of the map that `seed` gives."""
-    chart = _chart(load_level(source), seed)
+    level = load_level(source)
+    chart = _chart(level, seed)
+    # Only a warning, since a tuning of the designer's own may have such a token.
+    warnings = [*warnings_of(chart), *faults_of(level, load_tuning().tokens)]
     return MapCheck(
         [NodeRow(node.id, node.type, chart.depths[node.id], chart.layers[node.id]) for node in chart.nodes],
-        [Problem(place_of(name_of(source), path), cause) for path, cause in warnings_of(chart)],
+        [Problem(place_of(name_of(source), path), cause) for path, cause in warnings],
     )
 
 
@@ -64,12 +68,12 @@ def draw_map(source: Source | NodeMap | MapView, *, language: str = "en", seed: 
     if isinstance(source, NodeMap):
         level = load_level(source)
     else:
-        from season.analysis.story import draw_story, is_story, story_of
+        from season.analysis.story import story_graph, story_of
 
         source = find_level(source)
         document = read_json(source)
         if is_story(document):
-            return draw_story(story_of(document, name_of(source)), language=language)
+            return draw_graph(story_graph(story_of(document, name_of(source))), language)
         level = parse_level(document, name_of(source))
     return map_picture(view_map(_chart(level, seed), whole=True), language)
 

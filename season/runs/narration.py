@@ -12,8 +12,8 @@ from season.runs.answers import RunEventRow
 from season.runs.pictures import cell_of
 from season.runs.words import Words
 
-# A layer takes about this many columns of a terminal.
-LAYER_WIDTH = 15
+# A column of nodes takes about this many characters.
+COLUMN_WIDTH = 15
 _LOOKS = {
     "current": ("@", "bold yellow reverse"),
     "next": (">", "bold bright_yellow"),
@@ -37,7 +37,7 @@ def _line(event: RunEventRow, words: Words) -> str | None:
             return words.say("wave", **wave)
         case "run.battle_reported":
             result = data["result"]
-            foes = words.say("comma").join(map(words.name, result["foes"])) or words.say("the-foes")
+            foes = words.names(result["foes"]) or words.say("the-foes")
             return words.say("won-battle" if result["won"] else "lost-battle", **result | {"foes": foes})
         case "run.token_taken" | "run.token_bought":
             return words.say(topic, token=words.name(data["token"]))
@@ -59,7 +59,7 @@ def _line(event: RunEventRow, words: Words) -> str | None:
 def status(view: RunView, words: Words) -> Iterator[str]:
     yield words.say("hero", **dict(view.hero))
     if view.inventory:
-        yield words.say("carrying", items=words.say("comma").join(map(words.name, view.inventory)))
+        yield words.say("carrying", items=words.names(view.inventory))
     if view.summary:
         yield words.say(f"end.{view.outcome}")
         yield words.say("summary", **dict(view.summary))
@@ -88,10 +88,10 @@ def describe(move: OpenMove, view: RunView, words: Words) -> str:
 
 
 def chart(view: MapView, words: Words, width: int) -> Table:
-    """A dungeon's rooms as they lie, or a level's layers from the player's on: as many as fit the width."""
+    """A dungeon's rooms as they lie, or a level by depth from the player's on: as many as fit the width."""
     here = next((node for node in view.nodes if node.state == "current"), None)
-    places = {node.node: cell_of(node)[1] if view.kind == "dungeon" else node.layer for node in view.nodes}
-    fit = max(2, width // LAYER_WIDTH - (view.kind != "dungeon"))
+    places = {node.node: cell_of(node)[1] if view.kind == "dungeon" else node.depth for node in view.nodes}
+    fit = max(2, width // COLUMN_WIDTH - (view.kind != "dungeon"))
     own = places[here.node] if here else 0
     first = max(0, min(own - (fit // 2 if view.kind == "dungeon" else 0), max(places.values()) + 1 - fit))
     onward: dict[str, list[str]] = {}
@@ -100,20 +100,24 @@ def chart(view: MapView, words: Words, width: int) -> Table:
     columns: dict[int, list[Text]] = {}
     for node in view.nodes:
         if first <= places[node.node] < first + fit:
-            sign, style = _LOOKS.get(
-                node.state, (" ", "magenta" if node.boss else "" if node.type else "dim")
-            )
-            cell = Text.assemble((f"{sign}{_label(node, words)}", style))
+            cell = _cell(node, words)
             if view.kind != "dungeon" and node.node in onward:
                 cell.append(f"\n  → {' '.join(onward[node.node])}", "dim")
             columns.setdefault(places[node.node], []).append(cell)
     if view.kind != "dungeon":
-        beyond = [node for node in view.nodes if node.boss and node.layer >= first + fit]
-        columns[first + fit] = [Text(f"… {_label(node, words)}", "magenta") for node in beyond]
+        # Bosses and the ways on always show, however far off they lie.
+        always = (node for node in view.nodes if node.boss or node.state == "next")
+        beyond = (node for node in always if not first <= node.depth < first + fit)
+        columns[first + fit] = [Text.assemble("…", _cell(node, words)) for node in beyond]
     table = Table.grid(padding=(0, 2))
     for row in zip_longest(*(columns[place] for place in sorted(columns)), fillvalue=Text()):
         table.add_row(*row)
     return table
+
+
+def _cell(node: NodeView, words: Words) -> Text:
+    sign, style = _LOOKS.get(node.state, (" ", "magenta" if node.boss else "" if node.type else "dim"))
+    return Text.assemble((f"{sign}{_label(node, words)}", style))
 
 
 def _label(node: NodeView, words: Words) -> str:

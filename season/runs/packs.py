@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -30,7 +31,8 @@ class _Shelf(Generic[T]):
     model: type[T]
     loaded: list[tuple[str, T]] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
-    dimensions_named: set[str] = field(default_factory=set)
+    dimensions_named: dict[str, str] = field(default_factory=dict)
+    """By the file that names it."""
     unreadable: bool = False
 
     def read(self, path: Path, name: str) -> Iterator[Problem]:
@@ -41,13 +43,17 @@ class _Shelf(Generic[T]):
             yield from refusal.problems
             return
         if isinstance(data, dict):
-            self.dimensions_named.add(str(data.get("dimensionId")))
+            if isinstance(named := data.get("dimensionId", data.get("dimension_id")), str):
+                self.dimensions_named[name] = named
             if isinstance(own := data.get("id"), str) and self.files.setdefault(own, name) != name:
                 yield Problem(place_of(name, ["id"]), f"{own!r} is already the id of {self.files[own]}")
         try:
             self.loaded.append((name, self.model.model_validate(data)))
         except ValidationError as error:
             yield from problems_of(error, name)
+            # An unknown key need not hide the file's other faults.
+            with suppress(ValidationError):
+                self.loaded.append((name, self.model.model_validate(data, extra="ignore")))
 
 
 def load_pack(folder: Folder | None = None) -> Pack:
@@ -61,15 +67,17 @@ def load_pack(folder: Folder | None = None) -> Pack:
         )
 
     by_id = {dimension.id: dimension for _, dimension in dimensions.loaded}
+    named = set(stages.dimensions_named.values())
     for name, dimension in dimensions.loaded:
         problems += (Problem(place_of(name, path), cause) for path, cause in dimension.faults())
-        if dimension.id not in stages.dimensions_named and not stages.unreadable:
+        if dimension.id not in named and not stages.unreadable:
             problems.append(Problem(name, f"no stage in {STAGES} has the dimensionId {dimension.id!r}"))
     for name, stage in stages.loaded:
         faults = stage.faults(by_id.get(stage.dimension_id))
         problems += (Problem(place_of(name, path), cause) for path, cause in faults)
-        if stage.dimension_id not in dimensions.files and not dimensions.unreadable:
-            cause = f"no file in {DIMENSIONS} has the id {stage.dimension_id!r}"
+    for name, wanted in stages.dimensions_named.items():
+        if wanted not in dimensions.files and not dimensions.unreadable:
+            cause = f"no file in {DIMENSIONS} has the id {wanted[:200]!r}"
             problems.append(Problem(place_of(name, ["dimensionId"]), cause))
     if problems:
         raise BadInput(*problems)

@@ -1,6 +1,10 @@
 """What players read of a run, in English and Simplified Chinese."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from season.drawing.svg import is_chinese
 
 _NAMES = {
     "battle": ("Battle", "战斗"),
@@ -110,13 +114,14 @@ _SENTENCES = {
 class Words:
     language: str = "en"
 
-    @property
-    def chinese(self) -> bool:
-        return self.language.lower().startswith("zh")
-
     def name(self, name: str) -> str:
         """A name that ships, in the language. Any other is its author's, and stays as written."""
-        return _NAMES[name][self.chinese] if name in _NAMES else name
+        return _NAMES[name][is_chinese(self.language)] if name in _NAMES else name
+
+    def names(self, names: Iterable[str]) -> str:
+        """A list, with each name once and its count beside it."""
+        counts = Counter(map(self.name, names))
+        return self.say("comma").join(name if n == 1 else f"{name} ×{n}" for name, n in counts.items())
 
     def say(self, key: str, /, **values: object) -> str:
-        return _SENTENCES[key][self.chinese].format(**values)
+        return _SENTENCES[key][is_chinese(self.language)].format(**values)

@@ -5,9 +5,9 @@ from typing import get_args
 import pytest
 from typer.testing import CliRunner
 
-from domain.errors import BadInput
 from season.analysis.reach.report import FaultKind
 from season.cli.reach import FailOn, app
+from season.files.exports import CannotExport
 from tests.drawing.reading import Picture
 from tests.reach.plain import plain_loop
 from tests.reach.stories import FOLDER, story, to
@@ -61,12 +61,12 @@ def test_pictures_are_written(tmp_path):
     walk, heat = (Picture(path.read_text(encoding="utf-8")) for path in paths)
     assert (len(walk.pairs(walked="true")), len(heat.pairs(walked="true"))) == (3, 5)
     assert "已走路线" in walk.legend()
-    assert isinstance(run(FERRY, "--graph", tmp_path / "no" / "walk.svg").exception, BadInput)
+    assert isinstance(run(FERRY, "--graph", tmp_path / "no" / "walk.svg").exception, CannotExport)
 
 
 def test_a_level_by_name():
     shown = run("first-descent", "--walks", 5, "--play", "bold").stdout
-    assert "way of playing: bold" in shown
+    assert "way of playing: bold. A new hero at level 1, all on the one map of --map-seed 1." in shown
     assert "warden" in shown
 
 

@@ -66,7 +66,9 @@ def test_a_random_player_takes_both_ways():
 
 
 def test_the_level_number_strengthens_foes_and_their_gold():
-    assert report(FORK, 3, play="careful", tuning=TUNING, level_number=2).peaks[0].peak == 200
+    found = report(FORK, 3, play="careful", tuning=TUNING, level_number=2)
+    assert (found.peaks[0].peak, found.level_number, found.map_seed) == (200, 2, None)
+    assert "3 条路线，种子 20261016，谨慎玩法" in Picture(found.heat_map("zh")).texts
 
 
 @pytest.mark.parametrize("play", ["random", "careful", "bold"])

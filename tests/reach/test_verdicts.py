@@ -1,10 +1,13 @@
 """Structure, the bound, deadlines, witnesses, coverage and pictures."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 
 from domain.errors import BadInput
-from season.analysis.story import draw_story, load_story
+from season import draw_map
+from season.analysis.reach.model import Story
 from tests.drawing.reading import Picture
 from tests.reach.stories import FOLDER, chain, report, stories, story, to
 
@@ -129,7 +132,7 @@ def test_a_dead_end_too_rare_to_sample_is_found_and_so_is_a_witness():
 
 
 def test_the_witness_and_the_pictures():
-    found = report(load_story(FOLDER / "ferry.json").model_dump(exclude_unset=True), witness=("coin", 6))
+    found = report(json.loads((FOLDER / "ferry.json").read_bytes()), witness=("coin", 6))
     steps = [(step.node, step.choice, step.values) for step in found.witness.steps]
     assert steps[:3] == [("bank", None, {"coin": 3}), ("work", 0, {"coin": 6}), ("ferry", 0, {})]
     assert found.witness.met_at == 1
@@ -149,8 +152,8 @@ def test_heat_counts_a_walk_once_on_an_edge():
 
 
 def test_scenes_are_columns_and_rows_keep_file_order():
-    lighthouse = load_story(FOLDER / "lighthouse.json")
-    picture, ids = Picture(draw_story(lighthouse)), [node.id for node in lighthouse.nodes]
+    lighthouse = Story.model_validate_json((FOLDER / "lighthouse.json").read_bytes())
+    picture, ids = Picture(draw_map(FOLDER / "lighthouse.json")), [node.id for node in lighthouse.nodes]
     assert sorted(ids, key=picture.box) == ids
     assert len({picture.box(node)[0] for node in ids}) == len({node.scene for node in lighthouse.nodes})
     assert picture.pairs() == sorted(lighthouse.pairs())
@@ -191,3 +194,25 @@ def test_every_unknown_name_is_refused_at_once():
 def test_bad_input(variable, options, message):
     with pytest.raises(BadInput, match=message):
         report(chain(1, x=variable), **options)
+
+
+@pytest.mark.parametrize(
+    ("document", "problems"),
+    [
+        ({"nodes": [{"id": "a", "choices": []}]}, ["start: this is missing"]),
+        (
+            story({"a": [to("b") | {"if": {}}]}),
+            ["nodes[0].choices[0].if: there is no such key", "nodes[0].choices[0].to: there is no node 'b'"],
+        ),
+        (
+            story({"a": [to("a", key=False)]}, key={}),
+            [
+                "nodes[0].choices[0].effects.key: an effect is a number to add: 1 sets a flag, and -1 clears it"
+            ],
+        ),
+    ],
+)
+def test_a_bad_story_is_told_all_its_own_faults_and_no_others(document, problems):
+    with pytest.raises(BadInput) as refusal:
+        report(document)
+    assert str(refusal.value).replace("story.json, ", "").splitlines() == problems

@@ -172,3 +172,11 @@ def test_a_broken_file_is_one_fault_and_not_a_missing_dimension_too(tmp_path):
     assert [problem.cause for problem in refusal.value.problems] == [
         "this is not JSON: there is a comma after the last item"
     ]
+
+
+def test_one_fault_of_a_file_does_not_hide_its_others(tmp_path):
+    stages = [STAGE, STAGE | {"id": "my:lost", "order": "first", "dimensionId": "my:nowhere"}]
+    with pytest.raises(BadInput) as refusal:
+        pack_of(tmp_path, [HALL | {"bossRow": 5, "colour": 1}], stages)
+    places = [line.split(": ")[0].rpartition(", ")[2] for line in str(refusal.value).splitlines()]
+    assert sorted(places) == ["bossRow", "colour", "dimensionId", "order"]

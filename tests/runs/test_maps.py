@@ -9,6 +9,7 @@ from domain.runs.generator import Recipe, generate
 from domain.runs.legality import faults_of, warnings_of
 from season.files.source import Upload
 from season.runs.levels import LEVELS, load_level, load_tuning
+from season.runs.maps import check_map
 from tests.runs.builders import chart
 
 
@@ -120,3 +121,24 @@ def test_a_tuning_file_replaces_only_the_sections_that_it_gives():
     assert (tuning.shop.free_refreshes, len(tuning.tokens)) == (2, 7)
     with pytest.raises(BadInput, match=r"t\.json: the hero's health"):
         load_tuning(Upload("t.json", b'{"hero": {"health": 9, "max_health": 5, "attack": 1}}'))
+
+
+@pytest.mark.parametrize(
+    ("document", "cause"),
+    [
+        ({"start": "a", "nodes": [{"id": "a", "ending": True}]}, "this is a story, not a level"),
+        ({"id": "my:one", "dimensionId": "my:hall", "order": 1}, "this is one file of a dungeon pack"),
+    ],
+)
+def test_a_file_of_another_kind_is_told_so_once(document, cause):
+    with pytest.raises(BadInput) as refusal:
+        check_map(Upload("m.json", json.dumps(document).encode()))
+    assert [problem.cause.partition(";")[0] for problem in refusal.value.problems] == [cause]
+
+
+def test_a_shop_that_sells_no_token_that_ships_is_a_warning():
+    nodes = [{"id": "s", "type": "shop", "sells": ["heal", "atack"]}, {"id": "z", "type": "boss"}]
+    (warning,) = check_map(
+        Upload("m.json", json.dumps({"nodes": nodes, "edges": [["s", "z"]]}).encode())
+    ).warnings
+    assert str(warning).startswith("m.json, nodes[0].sells[1]: there is no token 'atack'")

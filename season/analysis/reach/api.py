@@ -1,6 +1,7 @@
 """The one door to a report, for the command and for Python."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from domain.errors import BadInput, Problem
@@ -9,10 +10,10 @@ from season.analysis.reach.levels import level_report
 from season.analysis.reach.question import Question
 from season.analysis.reach.report import ReachReport
 from season.analysis.reach.stories import story_report
-from season.analysis.story import is_story, story_of
+from season.analysis.story import story_of
 from season.files.document import read_json
 from season.files.source import Source, name_of
-from season.runs.levels import find_level, load_tuning, parse_level
+from season.runs.levels import find_level, is_story, load_tuning, parse_level
 
 STORY_WALKS = 20_000
 # A run goes through the real rules, which take about a hundred times as long as a story's walk.
@@ -57,8 +58,10 @@ def reach(
         return story_report(story_of(document, name), question)
     level = parse_level(document, name)
     if isinstance(level, Recipe):
-        level = generate(level, 1 if map_seed is None else map_seed)
+        map_seed = 1 if map_seed is None else map_seed
+        level = generate(level, map_seed)
     elif map_seed is not None:
         raise BadInput(Problem(name, "this map is written out, and only a generated one takes a map seed"))
     number = 1 if level_number is None else level_number
-    return level_report(level, load_tuning(tuning), play or "random", number, question)
+    report = level_report(level, load_tuning(tuning), play or "random", number, question)
+    return replace(report, map_seed=map_seed)

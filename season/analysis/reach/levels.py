@@ -85,6 +85,7 @@ def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, questio
     return ReachReport(
         title=chart.id,
         play=play,
+        level_number=number,
         walks=question.walks,
         seed=question.seed,
         dead=fell.total(),

@@ -53,11 +53,18 @@ class Variable(Bounds):
         return self
 
 
+def _amount(given: object) -> object:
+    # Read as 0, `false` would leave a flag set and say nothing.
+    if isinstance(given, bool):
+        raise ValueError("an effect is a number to add: 1 sets a flag, and -1 clears it")
+    return given
+
+
 class Choice(Value):
     to: Name
     text: str = ""
     when: dict[str, Bounds] = Field(default_factory=dict)
-    effects: dict[str, Whole] = Field(default_factory=dict)
+    effects: dict[str, Annotated[Whole, BeforeValidator(_amount)]] = Field(default_factory=dict)
 
 
 class Passage(Value):

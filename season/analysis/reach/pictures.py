@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from season.drawing.graph import Edge, Graph
+from season.drawing.svg import is_chinese
 
 if TYPE_CHECKING:
     from season.analysis.reach.report import ReachReport
@@ -16,7 +17,9 @@ _WORDS = {
     "first": ("The walk that always takes the first open choice", "每次都选第一个可用选项的路线"),
     "witness": ("One walk on which {} reaches {}", "{} 达到 {} 的一条路线"),
     "heat": ("{:,} walks, seed {}", "{:,} 条路线，种子 {}"),
-    "play": (", played {}", "，玩法 {}"),
+    "random": (", played at random", "，随机玩法"),
+    "careful": (", played carefully", "，谨慎玩法"),
+    "bold": (", played bold", "，大胆玩法"),
     "dead": ("{} dead", "{} 中止"),
     "won": ("{} win", "{} 获胜"),
     "fell": ("{} fall", "{} 阵亡"),
@@ -25,7 +28,7 @@ _WORDS = {
 }
 
 
-def marked(graph: Graph, walk: Sequence[str]) -> Graph:
+def _marked(graph: Graph, walk: Sequence[str]) -> Graph:
     passed, walked = set(walk), set(pairwise(walk))
     return replace(
         graph,
@@ -41,7 +44,7 @@ def branches(report: "ReachReport", graph: Graph, language: str) -> Graph:
         subtitle = words["witness"].format(witness.variable, witness.threshold)
     else:
         walk, subtitle = report.first_choice_walk, words["first"]
-    return replace(marked(graph, walk), subtitle=subtitle)
+    return replace(_marked(graph, walk), subtitle=subtitle)
 
 
 def heat(report: "ReachReport", graph: Graph, language: str) -> Graph:
@@ -71,13 +74,13 @@ def heat(report: "ReachReport", graph: Graph, language: str) -> Graph:
         for it in report.edges
     ]
     subtitle = words["heat"].format(report.walks, report.seed)
-    subtitle += words["play"].format(report.play) if report.play else ""
+    subtitle += words[report.play] if report.play else ""
     legend = {"fault": words["died"], "missed": words["missed"]}
     return replace(graph, nodes=nodes, edges=edges, subtitle=subtitle, legend=legend)
 
 
 def _words(language: str) -> dict[str, str]:
-    return {key: both[language.lower().startswith("zh")] for key, both in _WORDS.items()}
+    return {key: both[is_chinese(language)] for key, both in _WORDS.items()}
 
 
 def _share(count: int, walks: int) -> str:

@@ -138,6 +138,9 @@ class ReachReport:
     edges: list[Traffic]
     _graph: Callable[[str], Graph] = field(repr=False, compare=False)
     """The bare graph, in a language."""
+    level_number: int | None = None
+    map_seed: int | None = None
+    """For a generated level, the one map on which every run was played."""
 
     def as_json(self) -> dict[str, Any]:
         data = asdict(self)

@@ -17,7 +17,8 @@ class Section(NamedTuple):
 def headline(report: ReachReport) -> str:
     line = f"{report.title}: {report.walks:,} walks, seed {report.seed}"
     if report.play:
-        return f"{line}, way of playing: {report.play}"
+        one_map = "" if report.map_seed is None else f", all on the one map of --map-seed {report.map_seed}"
+        return f"{line}, way of playing: {report.play}. A new hero at level {report.level_number}{one_map}."
     if report.exact is None:
         return f"{line}. Past the limit of states for exact odds: sampled only."
     if any(finding.exact is None for finding in report.thresholds):
