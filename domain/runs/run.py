@@ -24,7 +24,7 @@ _WAITS_FOR: dict[Phase, tuple[type[Refusal], str]] = {
     "shop": (errors.NotConfirmed, "the player is in a shop; confirm to leave it"),
     "confirm": (errors.NotConfirmed, "the last outcome is not yet confirmed; confirm it first"),
     "clearing": (errors.LevelClosing, "the level is over, and the game must clear its inventory"),
-    "ended": (errors.RunOver, "the run is over; start a new one"),
+    "ended": (errors.RunOver, "the run is over ({outcome}); start a new one"),
 }
 
 
@@ -98,6 +98,7 @@ class Run(Aggregate):
         refusal, reason = _WAITS_FOR[self.phase]
         if self.dungeon and self.phase == "battle":
             refusal, reason = errors.RoomIsSealed, "the room is sealed until its last wave is cleared"
+        reason = reason.format(outcome=self.ended and self.ended.outcome)
         raise refusal(f"run {self.name} cannot {step}: {reason}")
 
     def summary(self, at: datetime) -> events.Summary:

@@ -134,7 +134,7 @@ def test_the_time_limit_comes_before_a_late_move(league):
     run = league.runs.enter("ann").run
     assert [done.action for done in league.advance("2027-02-28T00:29").done] == ["time-warning"]
     league.advance("2027-02-28T00:30")
-    with pytest.raises(errors.RunOver):
+    with pytest.raises(errors.RunOver, match=r"is over \(timed-out\)"):
         league.runs.move(run, "choose", "0-1")
     assert league.runs.show(run).summary.seconds == 1800
 
