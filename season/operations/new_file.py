@@ -38,6 +38,8 @@ def unwritable(path: str | os.PathLike[str], cause: object) -> StorageFailure:
 
 
 def _require_free(path: Path) -> None:
+    if str(path) == "-":
+        raise FileExists("a copy cannot go to standard output; name a new file")
     if path.is_dir():
         raise FileExists(f"{path} is a folder; name a new file in it")
     # SQLite would apply an old league's write-ahead log to the new file.

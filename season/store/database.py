@@ -1,6 +1,7 @@
 """Connections to SQLite or PostgreSQL: one writer at a time, locked before it reads; readers never wait."""
 
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -19,6 +20,9 @@ _WRITER_LOCK = 0x6772616E646C696E
 # By default either end waits two hours for one that has vanished, and a server would keep its lock that long.
 _PATIENCE = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 _SERVER_PATIENCE = "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
+# A failure to connect has no code, only the server's words.
+_TURNED_AWAY = re.compile(r'(database|role) ".*" does not exist|authentication failed|no password|no pg_hba')
+_NOT_ALLOWED = ("SQLITE_READONLY", "SQLITE_CANTOPEN", "42501", "25006")
 
 
 class Database:
@@ -107,6 +111,13 @@ class Database:
             return StorageFailure(
                 f"{self.name} cannot be written ({cause}); free some disk space and try again"
             )
+        if _TURNED_AWAY.search(cause):
+            return StorageFailure(
+                f"{self.name} cannot be reached ({cause}); check the URL and PGPASSWORD. "
+                "A new league needs an empty database, which `createdb` makes"
+            )
+        if code.startswith(_NOT_ALLOWED):
+            return StorageFailure(f"{self.name} does not allow this ({cause}); check who may write to it")
         return StorageFailure(
             f"the database at {self.name} failed: {cause}. Nothing is half written; try again once it is back"
         )

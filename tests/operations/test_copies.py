@@ -87,7 +87,7 @@ def test_a_copy_is_of_one_moment_while_others_write(location, tmp_path, copy, mo
 def test_a_copy_overwrites_nothing_and_needs_its_folder(original, tmp_path, copy):
     (tmp_path / "old.db-wal").touch()
     with season.open(original / "league.db") as league:
-        for taken in (original / "league.db", tmp_path, tmp_path / "old.db"):
+        for taken in (original / "league.db", tmp_path, tmp_path / "old.db", "-"):
             with pytest.raises(FileExists):
                 getattr(league, copy)(taken)
         with pytest.raises(season.Refusal, match=r"nowhere.copy was not written \(No such file"):

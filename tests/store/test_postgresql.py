@@ -11,7 +11,7 @@ from season import ClubInput, FigureInput, MemberInput
 from season.store import database
 from season.store.errors import LeagueBusy
 from tests.conftest import fresh_database
-from tests.league.builders import make, play, play_season
+from tests.league.builders import in_order, make, play, play_season, to_week
 from tests.operations.processes import log_of
 
 AWKWARD = ["a", "B", "_x", "%", "Émile", "émile", "海贼", "⚓", "a b", "O'Neil", "back\\slash", "10", "9"]
@@ -29,6 +29,16 @@ def answer(ask, league):
         return refusal.code, str(refusal)
 
 
+def correct(league, first):
+    to_week(league, 2, "draw")
+    order = sorted(league.fixture(first).clubs, reverse=True)
+    assert league.amend(in_order(first, order), reason="upside down", published="redo").published
+    league.disqualify("O'Neil", reason="a ringer", published="keep")
+    league.postpone("S7-grey-weekly-2", "2027-03-14T20:00", reason="a storm")
+    league.void(league.fixtures(island="grey", open=True)[0].battlefield, reason="no pitch", published="keep")
+    assert any(grant.reverses for grant in league.rewards())
+
+
 @pytest.fixture(scope="module")
 def both(tmp_path_factory):
     # A collation that, unlike SQLite's, does not sort by code point.
@@ -42,8 +52,13 @@ def both(tmp_path_factory):
             play(league, 1)
             first = league.fixtures(island="grey")[0].battlefield
             league.import_figures([FigureInput(first, f"{club}-1", kills=10**9) for club in AWKWARD])
+            correct(league, first)
             play_season(league)
             league.adjust("海贼", Decimal("0.25"), reason="a tie-break", season=7, published="keep")
+            league.runs.move(league.runs.start("Émile-1").run, "leave")
+            league.runs.enter("B-1")
+            to_week(league, 1, "starts")
+            league.battles.enter(league.fixtures(season=8, island="grey")[0].battlefield, "9-1")
         assert log_of(places[0]) == log_of(places[1])
         yield leagues
         for league in leagues:
@@ -80,6 +95,9 @@ ODD_QUESTIONS = {
     "void": lambda x: x.void("\0", reason="none"),
     "postpone": lambda x: x.postpone("\0", "2027-06-01", reason="none"),
     "rankings": lambda x: x.rankings(x.fixtures(island="grey")[0].battlefield),
+    "odds": lambda x: x.odds(island="blue", futures=5),
+    "feed": lambda x: x.battles.feed(x.fixtures(season=8, island="grey")[0].battlefield),
+    "every run": lambda x: (x.runs.find(), x.runs.table(), x.runs.table(by="club")),
     "battle": lambda x: x.battles.state("\0"),
     "run": lambda x: x.runs.show("\0"),
     "runs": lambda x: x.runs.find(player="\0"),
@@ -119,8 +137,17 @@ def test_a_database_that_cannot_hold_every_name_is_refused():
         season.create(url)
 
 
+def test_a_database_that_may_only_be_read_says_so(postgres_url):
+    make(postgres_url, grey=2).close()
+    url = make_url(postgres_url).update_query_dict({"options": "-c default_transaction_read_only=on"})
+    with season.open(url.render_as_string(hide_password=False)) as league:
+        assert len(league.clubs()) == 2
+        with pytest.raises(season.StorageFailure, match="check who may write"):
+            league.update_club("grey001", name="Anchor")
+
+
 def test_a_password_is_never_shown(postgres_url):
     url = make_url(postgres_url).set(password="open-sesame", database="season_no_such_database")
-    with pytest.raises(season.StorageFailure, match="season_no_such_database") as refusal:
+    with pytest.raises(season.StorageFailure, match=r"season_no_such_database.*createdb") as refusal:
         season.open(url.render_as_string(hide_password=False))
     assert "sesame" not in str(refusal.value)
