@@ -60,4 +60,4 @@ def _end(name: str, tx: Writing) -> str:
     if field.result is None:
         return "nobody played here"
     report(tx, field.name, field.result)
-    return f"{field.result.clubs[0].club} won, {counted(len(field.players), 'player')}"
+    return f"{field.result.clubs[0].club} came first, {counted(len(field.players), 'player')}"

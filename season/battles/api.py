@@ -92,13 +92,15 @@ class Battles:
         return draw_battle(self.state(battlefield, at=at), language, scores=scores)
 
     def simulate(self, *battlefields: str, seed: int = 0, pace: int = bots.PACE.seconds) -> Outcome:
-        """On a manual clock, let bots play to the end, each acting at most once in `pace` seconds."""
+        """On a manual clock, let bots play to the end, each acting at most once in `pace` seconds.
+
+        A battlefield whose start has passed without a player is first postponed.
+        """
         check_range(1, 600, pace=pace)
         # Many commits, which one retry key could not cover. Calling again goes on where it stopped.
         handle = replace(self._handle, retry_key=None)
-        names = list(dict.fromkeys(battlefields))
-        turns, last = handle.write(simulation.prepare, names)
-        fought, first = len(turns), min(turns.values(), default=last)
+        turns, last, notes = handle.write(simulation.prepare, list(dict.fromkeys(battlefields)))
+        fought, first = list(turns), min(turns.values(), default=last)
         while turns:
             now = min(turns.values())
             due = [name for name in turns if turns[name] == now]
@@ -108,9 +110,7 @@ class Battles:
             if handle.progress:
                 total = int((last - first).total_seconds())
                 handle.progress("Playing", int((now - first).total_seconds()) if turns else total, total)
-        notes = tuple(
-            f"{name}: {best.name} won with {best.score:,}"
-            for name in names
-            for best in self.state(name).clubs[:1]
-        )
-        return Outcome(fought, f"bots played {counted(fought, 'battlefield')}", notes)
+        for name in fought:
+            best = self.state(name).clubs[0]
+            notes.append(f"{name}: {best.name} came first with {best.score:,}")
+        return Outcome(len(fought), f"bots played {counted(len(fought), 'battlefield')}", tuple(notes))

@@ -12,7 +12,7 @@ from domain.errors import Refusal
 from domain.league.fixture import Fixture
 from season.battles.answers import Acted, Refused, told
 from season.battles.terms import terms_of
-from season.commands.results import find_fixture, import_results
+from season.commands.results import find_fixture, import_results, scope_of
 from season.inputs import FigureInput, ResultInput, Sheet
 from season.transaction import Reading, Writing
 
@@ -82,8 +82,13 @@ def _open(tx: Writing, field: Battlefield, fixture: Fixture, action: Action) -> 
 
 
 def report(tx: Writing, name: str, result: Ended) -> None:
+    fixture = find_fixture(tx, name)
+    scope = scope_of(tx, fixture)
+    stage = scope.stage(scope.island.rounds[fixture.draw.round])
+    # Without places, a match goes by its scores, and equal ones are a draw as in an imported result.
+    may_draw = stage.head_to_head and not stage.knockout and result.reason == "time"
     lines = [
-        ResultInput(name, line.club, line.score, line.place)
+        ResultInput(name, line.club, line.score, None if may_draw else line.place)
         if line.place
         else ResultInput(name, line.club, status="no-show")
         for line in result.clubs

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from domain.battle.battlefield import Battlefield
-from domain.battle.refusals import BattleOver
 from domain.battle.resolver import Resolver
 from domain.errors import Refusal
 from domain.league.fixture import Fixture
@@ -12,34 +12,53 @@ from season.battles import bots
 from season.battles.commands import act, is_current, open_fixture
 from season.battles.terms import entry_of, terms_of
 from season.commands.clock import RealClock
+from season.commands.postponing import postpone
 from season.commands.results import find_fixture
+from season.inputs import Terms
 from season.transaction import Writing
+
+_LEAST_NOTICE = timedelta(minutes=1)
 
 
 class NoMembers(Refusal):
     pass
 
 
-def prepare(tx: Writing, names: Sequence[str]) -> tuple[dict[str, datetime], datetime]:
-    """Each battle's first turn, and the last end. One that was already fought here has no turn."""
+class Plan(NamedTuple):
+    turns: dict[str, datetime]
+    """Each battle's first. One that was already fought here has none."""
+    last_end: datetime
+    notes: list[str]
+
+
+def prepare(tx: Writing, names: Sequence[str]) -> Plan:
     if not tx.about.manual_clock:
         raise RealClock(
             "bots turn the clock, and this league follows the real one; "
             "to rehearse, make a league with `season init --manual-clock TIME`"
         )
-    turns, last = {}, tx.now
+    turns, last, notes = {}, tx.now, []
     for name in names:
         if (fixture := find_fixture(tx, name)).source == "battle" and fixture.state != "open":
+            notes.append(f"{name} was already fought")
             continue
         terms = terms_of(tx, open_fixture(tx, name))
-        if tx.now >= terms.ends:
-            raise BattleOver(f"{name} ended at {tx.show(terms.ends)}; import its result, or postpone it")
         if not any(entrant.roster for entrant in terms.entrants):
             raise NoMembers(f"no club of {name} has a roster; `season import members` before the lock")
+        # Refuses a map that is too small before the clock has moved.
         Battlefield(name).open(terms, tx.now)
+        if fixture.source is None and tx.now > fixture.starts:
+            # The clock only goes forward, so a battle that has missed its start is held late, and in full.
+            starts = tx.now + max(terms.starts - terms.entry, _LEAST_NOTICE)
+            postponed = postpone(tx, name, starts, False, Terms(reason="played late by bots"))
+            notes += [
+                f"{name} had missed its start, and was postponed to {tx.show(starts)}",
+                *postponed.notes,
+            ]
+            fixture = find_fixture(tx, name)
         turns[name] = max(entry_of(tx, fixture), tx.now)
-        last = max(last, terms.ends)
-    return turns, last
+        last = max(last, fixture.ends)
+    return Plan(turns, last, notes)
 
 
 def turn(

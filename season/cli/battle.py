@@ -9,17 +9,13 @@ import typer
 
 import season
 from season.cli.context import reading, report, say, writing
+from season.cli.map import Language, SvgFile, deliver
 from season.cli.options import Limit
 from season.cli.output import Format, FormatOption, OutputOption, print_table, show, to_json
 
 app = typer.Typer()
 battle = typer.Typer(help="Fight on a battlefield here, watch it, or let bots play it.", no_args_is_help=True)
 app.add_typer(battle, name="battle", rich_help_panel="Play")
-
-
-class Language(StrEnum):
-    en = "en"
-    zh = "zh"
 
 
 class Part(StrEnum):
@@ -32,10 +28,6 @@ Field = Annotated[str, typer.Argument(metavar="BATTLEFIELD", help="An id from `s
 Member = Annotated[str, typer.Argument(help="A member's id.")]
 At = Annotated[str | None, typer.Option(metavar="TIME", help="As it stood then. By default now.")]
 Map = Annotated[str, typer.Argument(metavar="NAME_OR_FILE", help="A map that ships, or a TOML file.")]
-Picture = Annotated[
-    Path | None, typer.Option("--output", "-o", help="An .svg file. By default it is printed.")
-]
-InLanguage = Annotated[Language, typer.Option("--language", help="English or Simplified Chinese.")]
 ACT, WATCH, MAPS = "Act", "Watch", "Maps"
 
 
@@ -113,7 +105,10 @@ def simulate(
     seed: Annotated[int, typer.Option(metavar="S")] = 0,
     pace: Annotated[int, typer.Option(metavar="SECONDS", help="The time between a bot's actions.")] = 15,
 ) -> None:
-    """On a manual clock, let bots play from entry to end. Run again, it goes on where it stopped."""
+    """On a manual clock, let bots play from entry to end. Run again, it goes on where it stopped.
+
+    A battlefield whose start has passed is postponed first. Name several together to keep their times.
+    """
     with writing() as league:
         report(league.battles.simulate(*battlefields, seed=seed, pace=pace))
 
@@ -158,33 +153,35 @@ def feed(
 
 
 @battle.command(rich_help_panel=WATCH)
-def draw(
-    battlefield: Field, at: At = None, output: Picture = None, language: InLanguage = Language.en
-) -> None:
+def draw(battlefield: Field, at: At = None, output: SvgFile = None, language: Language = "en") -> None:
     """Draw owners, marches and scores as SVG."""
     with reading() as league:
-        _save(league.battles.picture(battlefield, at=at, language=language), output)
+        deliver(league.battles.picture(battlefield, at=at, language=language), output, ".svg")
 
 
 @battle.command(rich_help_panel=MAPS)
 def check_map(source: Map) -> None:
     """Check that a map is connected and fair, and that no buildings overlap."""
     from domain.battle.hexmap import CORE, survey
+    from season.battles.maps import PLAIN, shipped
 
-    grid = survey(season.read_battle_map(source).rows)
+    hexmap = season.read_battle_map(source)
+    grid = survey(hexmap.rows)
     steps = sorted({grid.steps_to(CORE)[city] for city in grid.cities})
     say(
         f"The map is legal: {len(grid.neighbours)} passable cells, {len(grid.buildings)} buildings, and "
         f"{len(grid.cities)} main cities {' or '.join(map(str, steps))} steps from the core."
     )
+    if hexmap.theme not in shipped():
+        say(f"Its theme {hexmap.theme!r} is not one of {', '.join(shipped())}, so it is drawn like {PLAIN}.")
 
 
 @battle.command(rich_help_panel=MAPS)
-def draw_map(source: Map, output: Picture = None, language: InLanguage = Language.en) -> None:
+def draw_map(source: Map, output: SvgFile = None, language: Language = "en") -> None:
     """Draw an empty map as SVG, with the names of its cells."""
     from season.drawing import battlefield
 
-    _save(battlefield.draw_map(season.read_battle_map(source), Path(source).name, language), output)
+    deliver(battlefield.draw_map(season.read_battle_map(source), Path(source).name, language), output, ".svg")
 
 
 @battle.command(rich_help_panel=MAPS)
@@ -193,13 +190,3 @@ def show_map(source: Map) -> None:
     from season.battles.maps import map_text
 
     print(map_text(season.read_battle_map(source)), end="")
-
-
-def _save(svg: str, output: Path | None) -> None:
-    if output is None:
-        print(svg, end="")
-    elif output.suffix.lower() != ".svg":
-        raise typer.BadParameter("a picture is saved as an .svg file", param_hint="--output")
-    else:
-        output.write_text(svg, "utf-8")
-        say(f"Saved {output}.")

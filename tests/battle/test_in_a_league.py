@@ -149,6 +149,39 @@ def test_any_moment_can_be_seen_again_and_no_seed_leaves(tmp_path):
         assert league.battles.simulate(FIELD).changed == 0
 
 
+def test_bots_play_the_battlefields_of_one_round_in_turn(tmp_path):
+    with drawn(tmp_path / "l.db", clubs="abcdef") as league:
+        league.battles.enter(second := "S7-grey-weekly-1-002", "fan")
+        league.battles.simulate(FIELD, pace=600)
+        late = league.battles.simulate(FIELD, second, pace=600)
+        assert late.changed == 1
+        assert late.notes[:2] == (
+            f"{FIELD} was already fought",
+            f"{second} had missed its start, and was postponed to 2027-03-06T21:05:00+08:00",
+        )
+        assert [(f.starts, f.ends, f.state) for f in league.fixtures()] == [
+            (START, after(3600), "finished"),
+            (after(3900), after(7500), "finished"),
+        ]
+        assert len(league.rankings(second)) == 6
+        assert not league.check_replay()
+
+
+@pytest.mark.parametrize(
+    ("book", "places"), [("football", [1, 1]), ("double-elimination", [1, 2])], ids=["league", "knockout"]
+)
+def test_equal_scores_are_a_draw_in_a_match_that_may_have_one(tmp_path, book, places):
+    with season.create(tmp_path / "l.db", rules=book, manual_clock="2027-02-28") as league:
+        league.import_clubs(season.ClubInput(club, auto_signup=True) for club in "ab")
+        league.import_members(season.MemberInput(club, f"{club}1") for club in "ab")
+        league.schedule("2027-03")
+        league.advance(league.calendar()[0].starts)
+        match = league.fixtures()[0]
+        join(league, "a1 b1", match.battlefield)
+        league.advance(match.ends)
+        assert [(row.place, row.score) for row in league.results()] == [(place, 0) for place in places]
+
+
 def test_bots_need_a_manual_clock_and_members(tmp_path):
     with drawn(tmp_path / "a.db", members=0) as league, pytest.raises(NoMembers):
         league.battles.simulate(FIELD)
@@ -196,6 +229,9 @@ def test_the_command_line_acts_lists_and_draws(league, tmp_path, capsys):
     assert "主城" in run("draw", FIELD, "--language", "zh").out
     (tmp_path / "mine.toml").write_text(run("show-map", "maya").out)
     assert "20 main cities 9 steps" in run("check-map", str(tmp_path / "mine.toml")).err
+    (tmp_path / "mine.toml").write_text(run("show-map", "maya").out.replace("maya", "Maya"))
+    assert "is drawn like salt" in run("check-map", str(tmp_path / "mine.toml")).err
+    assert "Refused" in run("draw", FIELD, "-o", str(tmp_path / "missing" / "b.svg"), code=1).err
 
 
 def test_a_rulebook_that_names_no_such_map_is_refused():
