@@ -18,7 +18,10 @@ from season.cli.output import Format, FormatOption, OutputOption, print_table, s
 
 app = typer.Typer()
 PANEL, POPULATION = "Ask it", "The population"
-NO_SEASON = "No season is open with clubs in it, so there are no odds: `season schedule YYYY-MM` opens one."
+NO_SEASON = (
+    "Odds need an open season and an island with clubs. "
+    "`season islands` shows where the clubs are, and `season schedule YYYY-MM` opens a season."
+)
 _FINISHES = (3, 10)
 
 

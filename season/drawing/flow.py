@@ -13,7 +13,7 @@ _WORDS = {
     "en": {
         "title": "Flow between islands",
         "about": "{0.clubs:,} clubs, {0.seasons:,} seasons",
-        "size": "{0:,.0f} clubs · the peak of {1:.0%}",
+        "size": "{0:,.0f} clubs · {1:.0%} peak here",
         "bounce": "{0:.0%} bounce straight back",
         "legend": "Arrows: clubs a season, up on the left and down on the right. Lines: size by season.",
         "unreachable": "unreachable",

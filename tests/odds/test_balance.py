@@ -66,6 +66,12 @@ def test_islands_that_cannot_be_reached_or_that_drain_or_swell_are_flagged():
     assert ("high", "not-seen") in flags(pyramid(), start={}, seasons=2)
 
 
+def test_an_island_that_no_club_leaves_does_not_drain():
+    report = season.balance("grand-line", clubs=20, seasons=3, leagues=1, turnout=0)
+    assert report.islands[-1].sizes == (20, 20, 20)
+    assert {flag.kind for flag in report.flags} == {"not-seen"}
+
+
 def test_a_new_era_starts_every_club_on_its_lowest_island():
     book = season.load_rulebook("grand-line").model_copy(update={"first_season": 5})
     report = season.balance(book, clubs=30, seasons=3, leagues=1)

@@ -76,6 +76,11 @@ def test_without_an_open_season_there_are_no_odds(run, tmp_path):
         assert (printed.out, "season schedule" in printed.err) == ("[]\n", True)
 
 
+def test_an_island_without_clubs_has_no_odds(run, tmp_path):
+    make(tmp_path, grey=2).close()
+    assert "an island with clubs" in run("odds --island moon").err
+
+
 def test_the_slow_path_is_announced(run, tmp_path):
     make(tmp_path, options={"rules": "double-elimination"}, cup=3).close()
     assert "real rules" in run("odds --futures 20").err

@@ -94,11 +94,11 @@ def _flags(book: Rulebook, eras: list[set[int]], sizes: dict[int, Floats], recen
         first = max(0, len(mean) - 1 - recent)
         change, course = size[:, -1] - size[:, first], f"from {mean[first]:,.0f} to {mean[-1]:,.0f} clubs"
         marked = abs(change.mean()) >= max(_FEWEST, _TREND * mean[first])
-        fed = any(height in _leads_to(book, other) for other in eras[-1] if sizes[other].any())
+        ways_in = [other for other in eras[-1] if height in _leads_to(book, other)]
         ways_out = _leads_to(book, height) & eras[-1]
-        if fed and not ways_out:
+        if not ways_out and any(sizes[other].any() for other in ways_in):
             yield Flag(island, "swells", "moves lead to it, and none leads away")
-        elif ways_out and not fed:
+        elif ways_out and not ways_in:
             yield Flag(island, "drains", "moves lead away from it, and none brings clubs to it")
         elif marked and (change > 0).all():
             yield Flag(island, "swells", f"it was still growing at the end, {course}")
