@@ -22,6 +22,8 @@ def plain(value: Decimal) -> Decimal:
 
 def amount(value: Decimal | int | float | str, what: str) -> Decimal:
     """A number from outside, checked and rounded to the decimals that are kept."""
+    if type(value) is int and -(10**15) < value < 10**15:
+        return Decimal(value)
     try:
         number = Decimal(str(value))
     except (InvalidOperation, ValueError):

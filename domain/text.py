@@ -16,6 +16,8 @@ class BadText(Refusal):
 
 def checked(text: str, what: str, longest: int = LONGEST_NAME) -> str:
     """An id, a name or a reason, which is one line of printable text."""
+    if type(text) is str and 0 < len(text) <= longest and text.isprintable() and text == text.strip():
+        return text
     if not isinstance(text, str):
         raise BadText(f"{what} must be text, not {type(text).__name__}")
     if not text.strip():
@@ -31,7 +33,7 @@ def checked(text: str, what: str, longest: int = LONGEST_NAME) -> str:
 
 def printable(text: str) -> str:
     """Any text, safe to show or look up: what `checked` would refuse is spelt out as an escape."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """The one owner of transactions: due steps first, then the command, and the answer only after the commit."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -44,6 +45,18 @@ def _caused(tx: Writing, command: Callable[[Writing], T], actor: str | None, ret
     return retry.once(tx, command) if retry else command(tx)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A bulk step makes millions of objects and no cycles; searching them for some took a third of its time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
 class Runner:
     def __init__(self, database: Database, clock: Clock, progress: Progress | None) -> None:
         self._database, self._clock, self._progress = database, clock, progress
@@ -55,7 +68,7 @@ class Runner:
     @contextmanager
     def writing(self) -> Iterator[Writing]:
         """A transaction that is rolled back unless it is committed."""
-        with self._lock, self._database.writing() as db:
+        with self._lock, self._database.writing() as db, _collector_paused():
             require_current(db, self._database.name)
             tx = Writing(db, self._clock, self._progress, self._cache, wiring.project)
             try:

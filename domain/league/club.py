@@ -7,10 +7,12 @@ from decimal import Decimal
 
 from domain.aggregate import Aggregate
 from domain.errors import NotFound, Refusal
-from domain.events import Event, Value
+from domain.events import Event
 
 
-class Member(Value):
+# Not a `Value`: an import makes millions, and this takes a third of the memory.
+@dataclass(frozen=True, slots=True)
+class Member:
     member: str
     name: str
     power: Decimal
@@ -164,7 +166,7 @@ class Club(Aggregate):
 
     def change_members(self, members: Sequence[Member], left: Sequence[str], size: int, at: datetime) -> None:
         joined = tuple(member for member in members if member.member not in self.members)
-        updated = tuple(member for member in members if self.members.get(member.member, member) != member)
+        updated = tuple(m for m in members if m.member in self.members and self.members[m.member] != m)
         gone = tuple(member for member in dict.fromkeys(left) if member in self.members)
         if joined or updated or gone:
             self._must_be_active()

@@ -19,10 +19,16 @@ from season.commands import locking
 from season.commands.scope import Scope
 from season.projections import entries, standings
 from season.projections.clubs import clubs, disbanded
+from season.projections.entries import battlefields
 from season.store.query import Query, one_of
 from season.transaction import Writing
 
 _REGIONS = Query(select(clubs.c.club, clubs.c.region).where(one_of(clubs.c.club, "clubs")))
+_PAIRS = Query(
+    select(battlefields.c.label, battlefields.c.clubs)
+    .where(battlefields.c.round == bindparam("round"), battlefields.c.state != "replaced")
+    .order_by(battlefields.c.drawn)
+)
 _WON = Query(
     select(entries.entries.c.club, entries.entries.c.won).where(entries.entries.c.round == bindparam("round"))
 )
@@ -83,11 +89,11 @@ def stage_so_far(scope: Scope, round_: Round) -> tuple[list[str], list[PastRound
 
 
 def as_played(scope: Scope, round_: Round, won: dict[str, bool]) -> PastRound:
-    """`won` has every club that was present."""
-    matches = (
-        Played(field.label, tuple(field.clubs), next((club for club in field.clubs if won[club]), None))
-        for field in entries.fields_of(scope.tx.db, round_.id)
-    )
+    """`won` has every club that was present. A match has two clubs, or one for a bye."""
+    matches = [
+        Played(label, tuple(pair), pair[0] if won[pair[0]] else pair[-1] if won[pair[-1]] else None)
+        for label, pair in _PAIRS.rows(scope.tx.db, round=round_.id)
+    ]
     return PastRound(frozenset(won), tuple(matches))
 
 

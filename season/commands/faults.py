@@ -1,9 +1,7 @@
 """Gathering every fault of an import, so that one message gives them all."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 from domain.errors import BadInput, Problem, Refusal
 from season.inputs import Located, Sheet
@@ -13,18 +11,25 @@ class Faults:
     def __init__(self, *sheets: Sheet[Any]) -> None:
         self.problems = [problem for sheet in sheets for problem in sheet.problems]
         self._alone: Refusal | None = None
+        self._row = Located()
 
     def add(self, row: Located, cause: str) -> None:
         self.problems.append(Problem(row.where, cause))
 
-    @contextmanager
-    def at(self, row: Located) -> Iterator[None]:
-        """A refusal in the block becomes a fault of this row."""
-        try:
-            yield
-        except Refusal as refusal:
-            self.problems.append(Problem(row.where, str(refusal), refusal.code))
-            self._alone = None if row.where else refusal
+    def at(self, row: Located) -> Self:
+        """A refusal in the `with` block becomes a fault of this row."""
+        self._row = row
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
+        if not isinstance(error, Refusal):
+            return False
+        self.problems.append(Problem(self._row.where, str(error), error.code))
+        self._alone = None if self._row.where else error
+        return True
 
     def raise_any(self) -> None:
         # A program that sent one thing gets the error that is named for the rule.

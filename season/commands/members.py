@@ -12,8 +12,10 @@ from season.commands.faults import Faults
 from season.inputs import MemberInput, Sheet
 from season.projections.clubs import members
 from season.queries.lookup import Directory, Record, find_club
-from season.store.batches import among
+from season.store.query import Query, one_of
 from season.transaction import Writing
+
+_BY_ID = Query(select(members).where(one_of(members.c.member, "members")))
 
 
 def _roster_size(tx: Writing) -> int:
@@ -22,10 +24,10 @@ def _roster_size(tx: Writing) -> int:
 
 def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
     faults, directory = Faults(sheet), Directory(tx, {row.club for row in sheet.rows})
-    ids = (printable(str(row.member)) for row in sheet.rows)
-    known = {row.member: row for row in among(tx.db, select(members), members.c.member, ids)}
+    ids = [printable(str(row.member)) for row in sheet.rows]
+    known = {row.member: row for row in _BY_ID.rows(tx.db, members=ids)}
     seen: dict[str, MemberInput] = {}
-    coming: dict[str, list[MemberInput]] = defaultdict(list)
+    coming: dict[str, list[Member]] = defaultdict(list)
     leaving: dict[str, list[str]] = defaultdict(list)
     for row in tx.track("Checking members", sheet.rows):
         with faults.at(row):
@@ -38,14 +40,15 @@ def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
             if club.disbanded:
                 raise Disbanded(club.club)
             if not was or (was.club, was.name, was.power) != (club.club, member.name, member.power):
-                coming[club.club].append(row)
+                coming[club.club].append(member)
                 if was and was.club not in (None, club.club):
                     leaving[was.club].append(row.member)
     faults.raise_any()
     size = _roster_size(tx)
     for aggregate in tx.each(Club, list(leaving | coming), "Importing members"):
-        arrivals = [_member(row, known.get(row.member)) for row in coming.get(aggregate.name, ())]
-        aggregate.change_members(arrivals, leaving.get(aggregate.name, ()), size, tx.now)
+        aggregate.change_members(
+            coming.get(aggregate.name, ()), leaving.get(aggregate.name, ()), size, tx.now
+        )
     changed, moved = sum(map(len, coming.values())), sum(map(len, leaving.values()))
     summary = f"{counted(changed - moved, 'member')} added or updated, {moved:,} transferred"
     return Outcome(changed, f"{summary}, {len(seen) - changed:,} unchanged")
@@ -56,12 +59,11 @@ def _member(row: MemberInput, was: Record | None) -> Member:
     power = amount(row.power, "power") if row.power is not None else was.power if was else ZERO
     if power < 0:
         raise NotAnAmount(f"power {power} is below 0")
-    return Member(member=row.member, name=name, power=power)
+    return Member(row.member, name, power)
 
 
 def remove_members(tx: Writing, ids: tuple[str, ...]) -> Outcome:
-    query = select(members.c.member, members.c.club)
-    clubs: dict[str, str | None] = dict(among(tx.db, query, members.c.member, map(printable, ids)))
+    clubs = {row.member: row.club for row in _BY_ID.rows(tx.db, members=list(map(printable, ids)))}
     leaving: dict[str, list[str]] = defaultdict(list)
     for member in dict.fromkeys(ids):
         if member not in clubs:

@@ -24,6 +24,8 @@ def replay(tx: Writing, *, reshape: bool = False) -> Outcome:
     # On PostgreSQL, dropping a table would make its readers wait.
     if reshape or db.dialect.name == "sqlite":
         metadata.drop_all(db)
+    else:
+        metadata.drop_all(db, [metadata.tables[name] for name in _misshapen(db)])
     metadata.create_all(db)
     tables.metadata.create_all(db)
     for table in (*metadata.sorted_tables, tables.snapshots):
@@ -32,6 +34,16 @@ def replay(tx: Writing, *, reshape: bool = False) -> Outcome:
     return Outcome(
         events, f"rebuilt {counted(len(metadata.tables), 'table')} from {counted(events, 'event')}"
     )
+
+
+def _misshapen(db: Connection) -> dict[str, str]:
+    """What is wrong with each table that cannot be read as it stands."""
+    stored = {name: {c["name"] for c in of} for (_, name), of in inspect(db).get_multi_columns().items()}
+    return {
+        name: "a column is missing" if name in stored else "the table is missing"
+        for name, table in metadata.tables.items()
+        if not stored.get(name, set()).issuperset(table.c.keys())
+    }
 
 
 def _project(tx: Reading, into: Connection) -> int:
@@ -49,13 +61,15 @@ def differences(tx: Reading) -> list[str]:
         return [f"events: {counted(head - logged, 'event')} missing from the log; go back to a backup"]
     with TemporaryDirectory(prefix="season-check-") as folder:
         scratch = Database(Path(folder, "check.db"), create=True)
+        # It explains whatever fails within, and the league is read there too.
+        scratch.name = f"the league (or its rebuild in {folder})"
         try:
             with scratch.writing() as rebuilt:
                 metadata.create_all(rebuilt)
                 _project(tx, rebuilt)
-                stored = inspect(tx.db).get_table_names()
-                missing = [f"{name}: the table is missing" for name in metadata.tables if name not in stored]
-                tables_there = (table for name, table in metadata.tables.items() if name in stored)
+                faults = _misshapen(tx.db)
+                missing = [f"{name}: {fault}" for name, fault in faults.items()]
+                tables_there = (table for name, table in metadata.tables.items() if name not in faults)
                 return missing + [line for table in tables_there for line in _compare(table, tx.db, rebuilt)]
         finally:
             scratch.close()

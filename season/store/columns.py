@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
+from pydantic_core import from_json
 from sqlalchemy import BigInteger, Column, ColumnElement, Dialect, Integer, Text, TypeDecorator, type_coerce
 
 from domain.amounts import plain
@@ -69,7 +70,7 @@ class Json(Coded[Any]):
     impl = Text
     cache_ok = True
     encode = _or_null(_to_json, remember=False)
-    decode = _or_null(json.loads, remember=False)
+    decode = _or_null(from_json, remember=False)
 
 
 def as_stored(column: Column[Any]) -> ColumnElement[Any]:
