@@ -105,7 +105,7 @@ class Database:
             )
         if code.startswith("SQLITE_CORRUPT"):
             return StorageFailure(f"{self.name} is damaged ({cause}); go back to a backup")
-        if code == "42P01" or cause.startswith(("no such table", "no such column")):
+        if code in ("42P01", "42703") or cause.startswith(("no such table", "no such column")):
             return StorageFailure(f"{self.name} lacks a table ({cause}); `season replay` rebuilds the tables")
         if code in ("SQLITE_FULL", "53100") or code.startswith("SQLITE_IOERR"):
             return StorageFailure(

@@ -131,6 +131,24 @@ def test_readers_never_wait_and_a_writer_waits_only_so_long(location, monkeypatc
             writer.join()
 
 
+@pytest.mark.parametrize(
+    ("damage", "found"),
+    [("DROP TABLE grants", "the table"), ("ALTER TABLE grants DROP COLUMN item", "a column")],
+)
+def test_replay_mends_a_table_that_cannot_be_read(location, damage, found):
+    with make(location, grey=2) as league:
+        play(league, 1)
+        before = league.rewards()
+        with league._handle.database.writing() as db:
+            db.exec_driver_sql(damage)
+            db.commit()
+        with pytest.raises(season.StorageFailure, match="`season replay` rebuilds"):
+            league.rewards()
+        assert league.check_replay() == [f"grants: {found} is missing"]
+        league.replay()
+        assert league.rewards() == before != []
+
+
 def test_a_database_that_cannot_hold_every_name_is_refused():
     options = "TEMPLATE template0 ENCODING LATIN1 LOCALE 'C'"
     with fresh_database(options) as url, pytest.raises(season.Refusal, match="ENCODING UTF8"):
