@@ -22,6 +22,8 @@ def _written_as(read: Callable[[str], object]) -> AfterValidator:
 
 def _size(value: object) -> int | str:
     if isinstance(value, str):
+        if value.isdigit():
+            raise ValueError(f'write a count without quotes, as {value}, or a share as "{value}%"')
         notation.share(value)
         return value
     if type(value) is not int or value < 1:

@@ -16,6 +16,7 @@ from season.inputs import ClubInput, Sheet
 from season.projections import entries
 from season.projections.entries import battlefields
 from season.queries.lookup import Directory, find_club, find_island
+from season.store.batches import among
 from season.transaction import Writing
 
 
@@ -105,4 +106,14 @@ def disband(tx: Writing, names: tuple[str, ...]) -> Outcome:
     going = list(dict.fromkeys(row.club for row in map(directory.find, names) if not row.disbanded))
     for club in tx.each(Club, going, "Disbanding"):
         club.disband(tx.now)
-    return Outcome(len(going), f"{counted(len(going), 'club')} disbanded")
+    season = tx.league.open_season
+    rounds = [
+        name for scope in (Scope.all(tx, season.number) if season else ()) for name in scope.island.rounds
+    ]
+    drawn = {entry.battlefield for entry in entries.of_clubs(tx.db, rounds, going) if entry.points is None}
+    waiting = select(battlefields.c.battlefield).where(battlefields.c.state == "open")
+    left = " ".join(
+        sorted(row.battlefield for row in among(tx.db, waiting, battlefields.c.battlefield, drawn))
+    )
+    notes = (f"already drawn, and still to be given a result (no-show) or made void: {left}",) if left else ()
+    return Outcome(len(going), f"{counted(len(going), 'club')} disbanded", notes)

@@ -32,11 +32,11 @@ def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
     for row in tx.track("Checking members", sheet.rows):
         with faults.at(row):
             club, was = directory.find(row.club), known.get(checked(row.member, "member"))
-            if (first := seen.setdefault(row.member, row)) is not row:
+            if first := seen.get(row.member):
                 if first != row:
                     faults.add(row, f"member {row.member!r} is given twice ({first.where or 'earlier'} too)")
                 continue
-            member = _member(row, was)
+            seen[row.member], member = row, _member(row, was)
             if club.disbanded:
                 raise Disbanded(club.club)
             if not was or (was.club, was.name, was.power) != (club.club, member.name, member.power):

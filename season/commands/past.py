@@ -1,57 +1,35 @@
 """Importing a past season. Its file gives the rounds, draws and results; the ordinary steps do the rest."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from datetime import date, datetime, time
-from hashlib import sha256
-from itertools import count
+from datetime import datetime, time
 
-from domain.amounts import ZERO, amount
-from domain.errors import Refusal
 from domain.league import scoring
 from domain.league.fixture import Fixture
 from domain.league.island import RoundStarted
 from domain.league.pairing import Pairing
 from domain.league.rulebook import Stage
 from domain.league.schedule import Moments, RoundPlan, round_id
-from domain.league.scoring import BadResult, Report
-from domain.text import checked, counted
-from schedulers.calendar import YEARS, to_utc
+from domain.league.scoring import BadResult
+from domain.text import counted
+from schedulers.calendar import to_utc
 from season.answers import Outcome
 from season.commands import clubs, drawing, locking, planning, seasons, settling
 from season.commands.faults import Faults
+from season.commands.past_rounds import Field, HistoryDoesNotFit, PastRound, digest_of, rounds_of
 from season.commands.scope import Scope
-from season.inputs import ClubInput, Located, MatchInput, PlacingInput, Sheet
-from season.queries.lookup import Directory
+from season.inputs import ClubInput, MatchInput, PlacingInput, Sheet
+from season.projections import entries
 from season.transaction import Writing
 
-MOST_ROUNDS = 2_000
 MOST_IN_A_BATTLEFIELD = 10_000
-
-
-class HistoryDoesNotFit(Refusal):
-    pass
-
-
-@dataclass
-class _Field:
-    first: Located
-    reports: dict[str, Report] = field(default_factory=dict)
-
-
-@dataclass
-class _Round:
-    date: date | None
-    fields: dict[object, _Field] = field(default_factory=dict)
-    clubs: set[str] = field(default_factory=set)
 
 
 def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outcome:
     league, faults = tx.league, Faults(sheet)
     season = league.next_number
     book = league.rules(season)
-    rounds = _rounds(tx, sheet.rows, faults)
-    digest = _digest(rounds)
+    rounds = rounds_of(tx, sheet.rows, faults)
+    digest = digest_of(rounds)
     if not faults.problems and (known := [s.number for s in league.seasons.values() if s.history == digest]):
         return Outcome(0, f"this history is already season {known[0]}")
     stage = _stage(tx, sheet.rows)
@@ -60,6 +38,7 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
     if not rounds:
         raise HistoryDoesNotFit("the history holds no results")
     noons = [to_utc(datetime.combine(r.date, time(12)), tx.zone) if r.date else tx.now for r in rounds]
+    _check_order(tx, rounds, noons[0])
     notes = _check_clock(tx, noons)
     names = sorted({club for round_ in rounds for club in round_.clubs})
     clubs.import_clubs(tx, Sheet([ClubInput(name) for name in names]))
@@ -78,75 +57,6 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
     return Outcome(
         1, f"season {season}: {counted(len(rounds), 'round')}, {counted(len(names), 'club')}", notes
     )
-
-
-def _rounds(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults) -> list[_Round]:
-    words = (
-        word
-        for row in rows
-        for word in ((row.home, row.away) if isinstance(row, MatchInput) else (row.club,))
-    )
-    directory = Directory(tx, words)
-    rounds: dict[object, _Round] = {}
-
-    def club_of(word: str) -> str:
-        return str(directory.find(word).club) if directory.knows(word) else checked(word, "club")
-
-    for number, row in enumerate(rows):
-        if len(rounds) > MOST_ROUNDS:
-            raise HistoryDoesNotFit(
-                f"a history holds up to {MOST_ROUNDS:,} rounds; import one season at a time"
-            )
-        with faults.at(row):
-            if (row.date is None) != (rows[0].date is None):
-                raise BadResult("some rows have a date and some have none; date all of them, or none")
-            if row.date and row.date.year not in YEARS:
-                raise BadResult(f"{row.date} is outside the years {YEARS[0]} to {YEARS[-1]}")
-            if isinstance(row, MatchInput):
-                home, away = club_of(row.home), club_of(row.away)
-                if home == away:
-                    raise BadResult(f"{home!r} cannot play itself")
-                scores = amount(row.home_score, "home_score"), amount(row.away_score, "away_score")
-                reports = {home: Report(scores[0]), away: Report(scores[1])}
-                # A club plays once in a round, so a match goes in the first of its date that has neither.
-                turn = next(turn for turn in count() if _is_free(rounds.get((row.date, turn)), reports))
-                round_ = rounds.setdefault((row.date, turn), _Round(row.date))
-                key: object = number
-            else:
-                reports = {club_of(row.club): _placing(row)}
-                round_, key = rounds.setdefault(row.round, _Round(row.date)), row.battlefield
-                if round_.date != row.date:
-                    raise BadResult(f"round {row.round} is dated both {round_.date} and {row.date}")
-                if not round_.clubs.isdisjoint(reports):
-                    raise BadResult(f"{row.club!r} is in round {row.round} twice")
-            round_.fields.setdefault(key, _Field(row)).reports.update(reports)
-            round_.clubs.update(reports)
-    return sorted((r for r in rounds.values() if r.clubs), key=lambda round_: round_.date or date.min)
-
-
-def _is_free(round_: _Round | None, reports: dict[str, Report]) -> bool:
-    return round_ is None or round_.clubs.isdisjoint(reports)
-
-
-def _placing(row: PlacingInput) -> Report:
-    score = None if row.score is None else amount(row.score, "score")
-    bonus = ZERO if row.bonus is None else amount(row.bonus, "bonus")
-    return Report(score, row.place, None, bonus, unplaced=row.place is None)
-
-
-def _digest(rounds: list[_Round]) -> str:
-    """The same for the same season, however its file is sorted or saved."""
-    lines = (
-        repr(
-            (
-                str(round_.date),
-                sorted((c, str(r.score), r.place or 0, str(r.bonus)) for c, r in f.reports.items()),
-            )
-        )
-        for round_ in rounds
-        for f in round_.fields.values()
-    )
-    return sha256("\n".join(sorted(lines)).encode()).hexdigest()
 
 
 def _stage(tx: Writing, rows: list[PlacingInput | MatchInput]) -> Stage:
@@ -168,8 +78,8 @@ def _stage(tx: Writing, rows: list[PlacingInput | MatchInput]) -> Stage:
     return stage
 
 
-def _check(tx: Writing, stage: Stage, rounds: list[_Round], faults: Faults) -> None:
-    sound, met = not faults.problems, defaultdict[tuple[str, ...], list[_Field]](list)
+def _check(tx: Writing, stage: Stage, rounds: list[PastRound], faults: Faults) -> None:
+    sound, met = not faults.problems, defaultdict[tuple[str, ...], list[Field]](list)
     for one in (one for round_ in rounds for one in round_.fields.values()):
         with faults.at(one.first):
             if len(one.reports) > MOST_IN_A_BATTLEFIELD:
@@ -186,6 +96,35 @@ def _check(tx: Writing, stage: Stage, rounds: list[_Round], faults: Faults) -> N
                 raise BadResult(
                     f"{home!r} hosts {away!r} again ({first}), more than {counted(stage.legs, 'leg')} allow"
                 )
+
+
+def _check_order(tx: Writing, rounds: list[PastRound], first: datetime) -> None:
+    """A file that was corrected and imported again must not become a second season."""
+    last = tx.league.seasons.get(tx.league.next_number - 1)
+    if last is None:
+        return
+    before = [r for scope in Scope.all(tx, last.number) for r in scope.island.rounds.values()]
+    advice = f"to correct season {last.number}, use `season amend`"
+    if rounds[0].date:
+        # Undated rounds took place when their season opened, which says nothing of their order.
+        ends = [r.moments.ends for r in before if r.moments.ends != last.opened]
+        if ends and first <= max(ends):
+            raise HistoryDoesNotFit(
+                f"it begins on {rounds[0].date}, before season {last.number} ended; import seasons oldest first, "
+                f"or {advice}"
+            )
+        return
+    known = {
+        frozenset((line.club, line.score) for line in lines)
+        for round_ in before
+        for lines in entries.results_of(tx.db, round_.id).values()
+    }
+    own = [
+        frozenset((c, r.score) for c, r in f.reports.items()) for one in rounds for f in one.fields.values()
+    ]
+    same = sum(result in known for result in own)
+    if same >= max(10, 0.9 * len(own)):
+        raise HistoryDoesNotFit(f"{same:,} of its {len(own):,} results are season {last.number}'s; {advice}")
 
 
 def _check_clock(tx: Writing, noons: list[datetime]) -> tuple[str, ...]:
@@ -209,7 +148,7 @@ def _plan(scope: Scope, stage: Stage, week: int, noon: datetime) -> RoundPlan:
     return RoundPlan(round=name, stage=stage.id, week=week, moments=moments)
 
 
-def _play(tx: Writing, scope: Scope, name: str, past: _Round) -> None:
+def _play(tx: Writing, scope: Scope, name: str, past: PastRound) -> None:
     round_, fields = scope.island.rounds[name], list(past.fields.values())
     locking.record_lock(tx, scope, round_, sorted(past.clubs))
     drawn = drawing.record_draw(tx, scope, round_, [Pairing("", tuple(one.reports)) for one in fields])

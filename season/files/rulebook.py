@@ -125,7 +125,13 @@ def _cause(fault: ErrorDetails, *, suggest: bool) -> str:
     if fault["type"] == "missing":
         return "this key is missing"
     if fault["type"] == "string_pattern_mismatch":
-        return f"{fault['input']!r} cannot be used: an id takes letters, digits, - and _, and a name one line of text"
+        is_id = "\\w" in fault["ctx"]["pattern"]
+        rule = (
+            "an id is made of letters, digits, - and _"
+            if is_id
+            else "a name is one line of text, and not empty"
+        )
+        return f"{fault['input']!r} cannot be used: {rule}"
     cause = re.sub(r"^(Value error, |Input |String |Tuple )", "", fault["msg"]).replace(
         "a valid tuple", "a list"
     )

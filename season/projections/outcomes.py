@@ -12,7 +12,8 @@ def placed_in(db: Connection, round_ids: Sequence[str]) -> set[str]:
 
 
 def winner_first(db: Connection, round_ids: Sequence[str]) -> list[str]:
-    """A knockout's clubs, the last to go out first. `round_ids` come in the order of play."""
+    """A knockout's clubs, the last to go out first; none if nobody won. `round_ids` come in the order of play."""
     query = select(entries).where(entries.c.round.in_(round_ids), entries.c.out > 0)
     order = {name: index for index, name in enumerate(round_ids)}
-    return [e.club for e in sorted(db.execute(query), key=lambda e: (-order[e.round], e.out, e.seat))]
+    ranked = sorted(db.execute(query), key=lambda e: (-order[e.round], e.out, e.seat))
+    return [entry.club for entry in ranked] if ranked and ranked[0].out == 1 else []

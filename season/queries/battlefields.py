@@ -119,6 +119,8 @@ def results(
 
 def rankings(tx: Reading, battlefield: str) -> list[Ranking]:
     field, _ = _find(tx, battlefield)
+    if field.state != "finished":
+        return []
     query = (
         select(figures, func.coalesce(members.c.name, figures.c.member).label("name"))
         .outerjoin(members, members.c.member == figures.c.member)

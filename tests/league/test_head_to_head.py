@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import permutations
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -163,3 +164,23 @@ def test_zones_by_share_and_a_zone_that_stays(tmp_path):
     marks = [row.to for row in league.standings()]
     play_season(league)
     assert [row.to for row in league.standings()] == marks == ["blue"] * 2 + [None] * 3 + ["grey"] * 7
+
+
+PYRAMID = Path(__file__).parents[2] / "fixtures" / "pyramid" / "pyramid.toml"
+
+
+def test_nobody_goes_up_from_a_play_off_whose_final_both_forfeit(tmp_path):
+    league = make(tmp_path, options={"rules": PYRAMID}, second=6)
+
+    def result(fixture):
+        absent = [ResultInput(fixture.battlefield, club, status="no-show") for club in fixture.clubs]
+        return absent if fixture.week == 7 else by_id(fixture)
+
+    play_season(league, result)
+    assert [move.club for move in league.moves()] == ["second001"]
+
+
+def test_disbanding_lists_the_matches_that_it_leaves_open(tmp_path):
+    league = make(tmp_path, options={"rules": "football"}, league=2)
+    to_week(league, 1, "draw")
+    assert league.disband("league002").notes[0].endswith(": S1-league-match-1-001 S1-league-match-2-001")

@@ -1,7 +1,9 @@
 import csv
 import os
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -90,6 +92,12 @@ def test_a_flat_season_of_the_grand_line_can_be_imported_and_pays_nothing_again(
         ("football", "2000-01-01", RACES, "--rules grand-prix"),
         ("grand-line", "2000-01-01", [MatchInput("a", "b", 1, 0)], "--rules football"),
         ("football", "2000-01-01", [MatchInput("a", "a", 1, 0)], "cannot play itself"),
+        (
+            "football",
+            "2000-01-01",
+            [MatchInput("Hull", "b", 1, 0), MatchInput("b", "hull", 1, 0)],
+            "spelt 'Hull'",
+        ),
         ("football", "2000-01-01", [MatchInput("a", "b", 1, 0)] * 2, "hosts 'b' again"),
     ],
 )
@@ -98,3 +106,15 @@ def test_a_history_that_does_not_fit_changes_nothing(tmp_path, rules, clock, row
     with pytest.raises(season.Refusal, match=message):
         league.import_history(rows)
     assert (league.clubs(), league.about().now.date().isoformat()) == ([], clock)
+
+
+@pytest.mark.parametrize("clock", ["2000-01-01", None])
+@pytest.mark.parametrize("day", [date(2020, 8, 1), None])
+def test_a_corrected_file_does_not_become_a_second_season(tmp_path, clock, day):
+    league = past(tmp_path, "football", clock)
+    matches = [MatchInput(home, away, 1, 0, day) for home, away in permutations("abcd", 2)]
+    league.import_history(matches)
+    with pytest.raises(season.Refusal, match="to correct season 1, use `season amend`"):
+        league.import_history([replace(matches[0], home_score=2), *matches[1:]])
+    league.import_history(replace(match, home_score=3, date=day and date(2021, 8, 1)) for match in matches)
+    assert len(league.seasons()) == 2

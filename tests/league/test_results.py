@@ -108,6 +108,8 @@ def test_members_figures_give_personal_rankings_and_their_rewards_even_after_set
         league.import_figures(figures[:1])
     league.import_figures(figures[:1], reason="b1 cheated")
     assert sum(r.amount for r in league.rewards(club=B) if r.item == "medal") == 0
+    league.void(FIELD, reason="outage")
+    assert league.rankings(FIELD) == []
 
 
 def test_the_table_goes_by_points_score_countback_and_seed_and_says_which(tmp_path):

@@ -260,5 +260,7 @@ def _winner_first(records: list[Record]) -> list[str]:
     order: list[str] = []
     for record in reversed(records):
         out = {way.club: way.out for way in (record.ways or {}).values() if way.out}
+        if out and not order and min(out.values()) > 1:
+            return []
         order += sorted((club for club in record.entrants if club in out), key=out.__getitem__)
     return order
