@@ -15,7 +15,7 @@ from season.cli.output import Format, FormatOption, OutputOption, print_table, s
 
 app = typer.Typer()
 battle = typer.Typer(help="Fight on a battlefield here, watch it, or let bots play it.", no_args_is_help=True)
-app.add_typer(battle, name="battle", rich_help_panel="Play")
+app.add_typer(battle, name="battle", rich_help_panel="Battles, runs and maps")
 
 
 class Part(StrEnum):

@@ -14,7 +14,7 @@ from season.cli.output import Format, FormatOption, show, to_json
 
 app = typer.Typer()
 maps = typer.Typer(help="Check, generate or draw a map. No league is needed.", no_args_is_help=True)
-app.add_typer(maps, name="map", rich_help_panel="Runs and maps")
+app.add_typer(maps, name="map", rich_help_panel="Battles, runs and maps")
 
 LevelFile = Annotated[str, typer.Argument(help="A JSON file, or first-descent, coral-maze or storm-keep.")]
 Language = Annotated[Literal["en", "zh"], typer.Option(help="English or Simplified Chinese.")]

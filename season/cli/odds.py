@@ -1,6 +1,6 @@
-"""`season odds` and `season balance`: what may happen in this season, and what a rulebook does over many."""
+"""`season odds`, and the odds beside a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, fields, make_dataclass
 from itertools import groupby
 from pathlib import Path
@@ -9,15 +9,14 @@ from typing import Annotated, Any
 import typer
 
 import season as api
-from domain.text import counted, printable
 from season.analysis.odds.rows import QUESTIONS, percent
-from season.cli.context import progress, reading, say
+from season.cli.context import reading, say
 from season.cli.map import Language, deliver
 from season.cli.options import OfClub, OfIsland
-from season.cli.output import Format, FormatOption, OutputOption, print_table, show, to_json
+from season.cli.output import Format, FormatOption, OutputOption, print_table, show
 
 app = typer.Typer()
-PANEL, POPULATION = "Ask it", "The population"
+PANEL = "Analyse"
 NO_SEASON = (
     "Odds need an open season and an island with clubs. "
     "`season islands` shows where the clubs are, and `season schedule YYYY-MM` opens a season."
@@ -115,169 +114,3 @@ def odds(
             deliver(api.draw_odds(rows, language), picture, ".svg")
         show(api.Odds, rows, format_, output, empty=empty, table=_print_odds)
         explain(rows)
-
-
-def _start(given: list[str]) -> dict[str, int]:
-    start: dict[str, int] = {}
-    for text in given:
-        island, _, count = text.partition("=")
-        if not (count.isascii() and count.isdigit() and len(count) < 10) or island in start:
-            raise typer.BadParameter(
-                f"{text!r} should be an island, named once, and a number of clubs, as in bronze=280",
-                param_hint="--start",
-            )
-        start[island] = int(count)
-    return start
-
-
-def _figures(island: "api.IslandBalance") -> dict[str, str]:
-    def shown(value: float | None, form: str) -> str:
-        return "-" if value is None else format(value, form)
-
-    return {
-        "clubs": f"{island.clubs:,.0f}",
-        "strength": shown(island.strength, "+.2f"),
-        "peak": f"{island.peak:.1%}",
-        "fastest climb": shown(island.fastest_climb, "d"),
-        "median climb": shown(island.median_climb, "g"),
-        "bounce": shown(island.bounce, ".0%"),
-    }
-
-
-def _sections(
-    report: "api.Balance",
-) -> Iterator[tuple[str, list[str], dict[tuple[str, ...], dict[str, str]]]]:
-    yield "Islands", ["island"], {(island.island,): _figures(island) for island in report.islands}
-    yield (
-        "Moves a season",
-        ["from", "to"],
-        {(f.from_, f.to): {"clubs": f"{f.clubs:,.1f}"} for f in report.flows},
-    )
-    paid: dict[tuple[str, ...], dict[str, str]] = {
-        (p.island, p.item): {"a season": f"{p.amount:,.0f}", "in all": f"{p.total:,.0f}"}
-        for p in report.rewards
-    }
-    yield "Rewards", ["island", "item"], paid
-
-
-def _print_balance(reports: Sequence["api.Balance"]) -> None:
-    """With two rulebooks, a figure that differs reads `first → second`."""
-    first = reports[0]
-    title = " → ".join(report.rules for report in reports)
-    sizes = counted(first.clubs, "club"), counted(first.seasons, "season"), counted(first.leagues, "league")
-    print(f"{printable(title)}: {', '.join(sizes)}\n")
-    for sections in zip(*map(_sections, reports), strict=True):
-        (title, labels, _), tables = sections[0], [section[2] for section in sections]
-        keys = dict.fromkeys(key for table in tables for key in table)
-        heads = list(dict.fromkeys(head for table in tables for row in table.values() for head in row))
-        cells = [
-            [
-                " → ".join(dict.fromkeys(table.get(key, {}).get(head, "-") for table in tables))
-                for head in heads
-            ]
-            for key in keys
-        ]
-        if cells:
-            widths = [max(map(len, column)) for column in zip(heads, *cells, strict=True)]
-            heads, *cells = (
-                [text.rjust(w) for text, w in zip(row, widths, strict=True)] for row in (heads, *cells)
-            )
-            print_table(
-                [*labels, *heads], [[*key, *row] for key, row in zip(keys, cells, strict=True)], title
-            )
-            print()
-    flags = [
-        [report.rules, flag.island, flag.kind, flag.message] for report in reports for flag in report.flags
-    ]
-    if flags:
-        print_table(["rules", "island", "flag", "why"], flags, "Flags")
-    else:
-        print("No island is flagged.")
-
-
-def _flat(reports: Sequence["api.Balance"]) -> tuple[type[Any], list[Any]]:
-    """A row for each island of each rulebook, for a spreadsheet."""
-    row = make_dataclass("Row", ["rules", *(field.name for field in fields(api.IslandBalance)), "flags"])
-    return row, [
-        row(
-            report.rules,
-            **asdict(one),
-            flags=" ".join(f.kind for f in report.flags if f.island == one.island),
-        )
-        for report in reports
-        for one in report.islands
-    ]
-
-
-def _people(help_: str, default: str | bool = True) -> Any:
-    return typer.Option(help=help_, show_default=default, rich_help_panel=POPULATION)
-
-
-@app.command(rich_help_panel=PANEL)
-def balance(
-    rules: Annotated[str, typer.Argument(help="A rulebook that ships, or a TOML file.")],
-    other_rules: Annotated[
-        str | None, typer.Argument(help="One to compare it with, on the same clubs.")
-    ] = None,
-    seasons: Annotated[int, typer.Option(help="How many each league plays.")] = 36,
-    leagues: Annotated[int, typer.Option(help="How many leagues to play and average.")] = 4,
-    seed: Seed = 1,
-    clubs: Annotated[int | None, _people("How many.", "3,000 for a climb, else 20 an island")] = None,
-    start: Annotated[
-        list[str] | None, _people("ISLAND=N: the strongest start higher. May be repeated.")
-    ] = None,
-    spread: Annotated[float, _people("Of strengths, where a day's form has 1. With 0 all is luck.")] = 1.0,
-    drift: Annotated[float, _people("The share of strength that is new each season.")] = 0.05,
-    turnout: Annotated[float, _people("The chance that a club signs up for a round.")] = 1.0,
-    regions: Annotated[int, _people("How many.")] = 4,
-    members: Annotated[int | None, _people("On each roster, for rewards.", "a full roster")] = None,
-    check: Annotated[bool, typer.Option("--check", help="Exit 1 if an island is flagged.")] = False,
-    picture: Picture = None,
-    language: Language = "en",
-    format_: FormatOption = Format.table,
-    output: OutputOption = None,
-) -> None:
-    """What a rulebook does over many seasons: sizes, climbs, bounces and rewards. No league is needed."""
-    sources = [rules, *([] if other_rules is None else [other_rules])]
-    books = [api.load_rulebook(source) for source in sources]
-    if len({book.name for book in books}) < len(books):
-        # An edited copy usually keeps its name.
-        books = [
-            book.model_copy(update={"name": source}) for book, source in zip(books, sources, strict=True)
-        ]
-    reports: list[api.Balance] = []
-    for book in books:
-        reports.append(
-            api.balance(
-                book,
-                clubs=reports[0].clubs if reports else clubs,
-                start=_start(start) if start else None,
-                seasons=seasons,
-                leagues=leagues,
-                spread=spread,
-                drift=drift,
-                turnout=turnout,
-                regions=regions,
-                members=members,
-                seed=seed,
-                progress=progress,
-            )
-        )
-    progress.stop()
-    if picture:
-        deliver(reports[0].picture(*reports[1:], language=language), picture, ".svg")
-    if output or format_ == Format.csv:
-        show(*_flat(reports), format_, output, empty="")
-    elif format_ == Format.table:
-        _print_balance(reports)
-    else:
-        plain = [
-            asdict(one, dict_factory=lambda pairs: {k.rstrip("_"): v for k, v in pairs}) for one in reports
-        ]
-        print(to_json(plain) if format_ == Format.json else "\n".join(map(to_json, plain)))
-    for report in (report for report in reports if report.fallback):
-        say(f"{report.rules} was played by the real rules, which is slow, because of {report.fallback}.")
-    if check and (flags := [(report, flag) for report in reports for flag in report.flags]):
-        raise api.BadInput(
-            *(api.Problem(f"{r.rules}, {f.island}", f"{f.kind}: {f.message}") for r, f in flags)
-        )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 run = typer.Typer(help="Play through node maps or a dungeon, and look at runs.", no_args_is_help=True)
-app.add_typer(run, name="run", rich_help_panel="Runs and maps")
+app.add_typer(run, name="run", rich_help_panel="Battles, runs and maps")
 PLAY, STEPS, GAME, LOOK = "Play", "One step at a time", "For a game's own combat", "Look"
 
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="Such as R1.")]
@@ -266,7 +266,7 @@ def stages(player: Player, pack: Pack = None, format_: FormatOption = Format.tab
         show(season.StageRow, rows, format_, empty="", columns="stage order dimension state free_groups")
 
 
-@app.command(rich_help_panel="Runs and maps")
+@app.command(rich_help_panel="Battles, runs and maps")
 def voyage(club: Club, season_: OfSeason = None, output: SvgFile = None, language: Language = "en") -> None:
     """Draw a club's voyage through the seasons, as SVG."""
     with reading() as league:
