@@ -68,13 +68,13 @@ class Commands(Queries):
 
     def sign_up(self, *clubs: str) -> list[Status]:
         """Each for the round that is open to it, which is the answer."""
-        return self._handle.write(commands.signups.sign_up, clubs)
+        return self._handle.share(commands.signups.sign_up, clubs)
 
     def sign_up_all(self) -> Outcome:
         return self._handle.write(commands.signups.everyone, True)
 
     def withdraw(self, *clubs: str) -> list[Status]:
-        return self._handle.write(commands.signups.withdraw, clubs)
+        return self._handle.share(commands.signups.withdraw, clubs)
 
     def withdraw_all(self) -> Outcome:
         return self._handle.write(commands.signups.everyone, False)

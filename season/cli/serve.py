@@ -3,6 +3,7 @@
 import logging
 import signal
 import socket
+from types import FrameType
 from typing import Annotated
 
 import typer
@@ -58,7 +59,14 @@ def serve(
             allow_private_webhooks=allow_private_webhooks,
             rate_limit=rate_limit,
         )
-        server = uvicorn.Server(
+
+        class Server(uvicorn.Server):
+            def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+                # Before the wait for requests, since one for odds would use all of it.
+                web.state.forecasts.stop()
+                super().handle_exit(sig, frame)
+
+        server = Server(
             uvicorn.Config(
                 web, log_config=None, access_log=access_log, timeout_graceful_shutdown=_GRACE_SECONDS
             )

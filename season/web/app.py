@@ -43,12 +43,13 @@ def create_app(
     """While it is served it also does the calendar's steps, with `scheduler`, and sends `webhooks`."""
 
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with ExitStack() as running:
             if scheduler:
                 running.enter_context(league.scheduler(keep_scheduled=keep_scheduled))
             if webhooks:
                 running.enter_context(Courier(league, allow_private=allow_private_webhooks).running())
+            running.callback(app.state.forecasts.stop)
             yield
 
     # The stock documentation pages load their scripts from another host.
@@ -58,6 +59,7 @@ def create_app(
     vars(app)["openapi"] = cache(lambda: description.describe(ROUTES))
     app.state.league, app.state.allow_private_webhooks = league, allow_private_webhooks
     app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
+    app.state.forecaster = pages.Forecaster(app.state.forecasts)
     app.state.metrics = metrics = Metrics(league, app.state.streams)
     app.add_middleware(Gate, league=league, rate=RateLimit(rate_limit), metrics=metrics, refuse=_refuse)
     for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):

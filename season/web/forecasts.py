@@ -1,15 +1,23 @@
 """Odds take seconds, so each island's are worked out once for each state of the league, and one at a time."""
 
+from dataclasses import replace
 from threading import Lock
 
 from season.analysis.odds.rows import Odds
 from season.api.league import League
 from season.web import log
+from season.web.problems import Denied
+
+
+class Stopping(Denied):
+    def __init__(self) -> None:
+        super().__init__(503, "server-stopping", "this server is stopping; try again", {"Retry-After": "1"})
 
 
 class Forecasts:
     def __init__(self, league: League) -> None:
-        self._league, self._lock = league, Lock()
+        self._league = League(replace(league._handle, progress=self._go_on))
+        self._lock, self._stopped = Lock(), False
         self._kept: dict[str, tuple[int, list[Odds]]] = {}
 
     def of(self, island: str | None) -> list[Odds]:
@@ -18,9 +26,26 @@ class Forecasts:
         tops = self._league.standings(island=island, season=season, limit=1)
         return [row for top in tops for row in self._of_island(top.island, asked)]
 
+    def stop(self) -> None:
+        """Odds under way are given up at their next report of progress, which also ends their workers."""
+        self._stopped = True
+
+    def _go_on(self, *_: object) -> None:
+        if self._stopped:
+            raise Stopping
+
     def _of_island(self, island: str, asked: int) -> list[Odds]:
         if self._kept.get(island, (0, []))[0] < asked:
             with self._lock:
                 if self._kept.get(island, (0, []))[0] < asked:
-                    self._kept[island] = log.head(self._league), self._league.odds(island=island)
+                    self._kept[island] = log.head(self._league), self._work_out(island)
         return self._kept[island][1]
+
+    def _work_out(self, island: str) -> list[Odds]:
+        self._go_on()
+        try:
+            return self._league.odds(island=island)
+        except (Exception, KeyboardInterrupt):
+            # Ctrl-C reaches the worker processes too, and comes back from them as a failure.
+            self._go_on()
+            raise

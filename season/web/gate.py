@@ -63,7 +63,7 @@ class Gate:
         state, key = request.state, _key(request)
         state.key, state.caller, state.body_limit = key, None, limits.FILE_BYTES
         if key is not None:
-            state.caller = await lanes.READING.run(access.find_caller, self._league, key)
+            state.caller = await lanes.ADMITTING.run(access.find_caller, self._league, key)
         state.sender = state.caller.actor if state.caller else _address(request)
         staff = state.caller and state.caller.role != "club"
         self._rate.charge(state.sender, limits.STAFF_FACTOR if staff else 1)

@@ -3,7 +3,8 @@
 import asyncio
 import inspect
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event, Lock
 from typing import Any, TypeVar
 
 from fastapi import Response
@@ -11,18 +12,50 @@ from fastapi import Response
 from season.web.encoding import to_json
 
 T = TypeVar("T")
+# Past this the next in line begins too, so that one slow read does not hold up the rest.
+TURN_SECONDS = 0.1
 
 
 class Lane:
     def __init__(self, name: str, threads: int) -> None:
         self._pool = ThreadPoolExecutor(threads, f"season-{name}")
+        self.in_hand: set[Future[Any]] = set()
 
     def run(self, work: Callable[..., T], *args: object) -> asyncio.Future[T]:
-        return asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
+        future = self._pool.submit(work, *args)
+        self.in_hand.add(future)
+        future.add_done_callback(self.in_hand.discard)
+        return asyncio.wrap_future(future)
 
     def runs(self, encode: Callable[[object], bytes] = to_json) -> Callable[[Callable[..., Any]], "Work"]:
         """A decorator for a route that has its own lane or encoder."""
         return lambda route: Work(route, self, encode)
+
+
+class YieldingLane(Lane):
+    """Its threads take turns while another lane has work.
+
+    The one writer gives up the interpreter at each call to the database, and must win it back from every reader.
+    """
+
+    def __init__(self, name: str, threads: int, to: Lane) -> None:
+        super().__init__(name, threads)
+        self._other, self._queue, self._last_turn = to, Lock(), Event()
+        self._last_turn.set()
+
+    def run(self, work: Callable[..., T], *args: object) -> asyncio.Future[T]:
+        return super().run(self._in_turn, work, *args)
+
+    def _in_turn(self, work: Callable[..., T], *args: object) -> T:
+        if not self._other.in_hand:
+            return work(*args)
+        with self._queue:
+            self._last_turn.wait(TURN_SECONDS)
+            self._last_turn = over = Event()
+        try:
+            return work(*args)
+        finally:
+            over.set()
 
 
 class Work:
@@ -52,7 +85,9 @@ class Work:
         return endpoint
 
 
-READING = Lane("reading", 8)
 WRITING = Lane("writing", 16)
+READING = YieldingLane("reading", 8, to=WRITING)
+# Every write has its key looked up first, and must not queue behind the reads for that.
+ADMITTING = Lane("admitting", 2)
 STREAMING = Lane("streaming", 2)
 COMPUTING = Lane("computing", 2)

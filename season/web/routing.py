@@ -102,7 +102,7 @@ class Route(APIRoute):
         if caller is None:
             if request.state.key is not None:
                 raise self._needs_key("invalid-key", "that key is unknown, or has been revoked")
-            if "public" not in self._roles or await lanes.READING.run(access.is_private, league):
+            if "public" not in self._roles or await lanes.ADMITTING.run(access.is_private, league):
                 raise self._needs_key()
             return
         if caller.role not in self._roles:
@@ -112,7 +112,7 @@ class Route(APIRoute):
             request.state.body_limit = limits.CLUB_JSON_BYTES if caller.club else limits.JSON_BYTES
         if caller.club and "public" not in self._roles and "club" in request.path_params:
             if (named := request.path_params["club"]) != caller.club:
-                require_own(caller, (await lanes.READING.run(league.club, named)).club)
+                require_own(caller, (await lanes.ADMITTING.run(league.club, named)).club)
             request.path_params["club"] = caller.club
 
 

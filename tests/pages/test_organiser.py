@@ -1,5 +1,10 @@
+import re
+
+import pytest
+
+from season import ClubInput
 from tests.league import builders
-from tests.pages.sites import Document
+from tests.pages.sites import Document, serving
 
 FIELD = "S7-bronze-weekly-1-001"
 FORM, CORRECT = f"/organiser/battlefields/{FIELD}", "/organiser/corrections"
@@ -74,6 +79,25 @@ def test_what_is_published_needs_a_choice(night):
     assert night.league.club("bronze001").island == "blue"
     assert confirm(night, preview, published="redo-unplayed").status_code == 303
     assert night.league.club("bronze001").island == "grey"
+
+
+@pytest.mark.parametrize("rules", ["grand-line", "double-elimination"])
+def test_every_change_in_a_preview_is_translated_and_has_two_different_sides(tmp_path, rules):
+    """The page knows the league's wording by pattern, so a change to that wording must fail here."""
+    sizes = {"golden": 24, "grey": 8} if rules == "grand-line" else {}
+    league = builders.make(tmp_path, months=0, options={"rules": rules}, **sizes)
+    league.import_clubs(ClubInput(club, auto_signup=True) for club in ("" if sizes else "abcd"))
+    league.schedule(builders.MONTH)
+    builders.play_season(league)
+    with serving(league) as site:
+        site.sign_in()
+        site.read("/?lang=zh")
+        for winner in league.standings(limit=1):
+            preview = site.send(CORRECT, kind="disqualify", club=winner.club, reason="a ringer").text
+            sides = re.findall(r'</th><td>(.*?)</td><td class="key">(.*?)</td>', preview)
+            assert 'id="published"' in preview and sides
+            for before, after in sides:
+                assert before != after and not re.search("[a-z]", before + after)
 
 
 def test_voiding_postponing_and_the_clock(night):

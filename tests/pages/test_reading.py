@@ -106,11 +106,29 @@ def test_a_clubs_history_in_both_languages_and_in_pages(night):
 
 def test_a_table_does_not_wait_for_its_odds(night, monkeypatch):
     released, real, calls = Event(), Forecasts.of, []
-    monkeypatch.setattr(Forecasts, "of", lambda *args: (calls.append(1), released.wait(), real(*args))[2])
+    monkeypatch.setattr(Forecasts, "of", lambda *args: (calls.append(1), released.wait(30), real(*args))[2])
     assert all("Working out" in night.read("/islands/bronze").text for _ in range(2))
     released.set()
     eventually(lambda: "Goes up" in night.read("/islands/bronze").text)
     assert len(calls) == 1
+
+
+@pytest.mark.parametrize("fought", [False, True])
+def test_the_front_page_leads_to_the_last_final(tmp_path, fought):
+    league = builders.make(tmp_path, golden=4)
+    builders.play(league, 1, 2, 3, 4)
+    builders.to_week(league, 5, "starts")
+    (final,) = league.fixtures(open=True)
+    with serving(league) as site:
+        assert "Champion" not in site.read("/").text
+        if fought:
+            league.import_members([MemberInput("golden001", "watcher")])
+            league.battles.enter(final.battlefield, "watcher")
+        builders.play(league, 5)
+        for page in (site.read("/"), site.read("/islands/golden/bracket")):
+            assert "Champion of season 7 golden001" in page.text
+            assert ("Replay the final" if fought else "See the final") in page.text
+            assert {"class": "button", "href": f"/battlefields/{final.battlefield}"} in page.all("a")
 
 
 def test_a_wrong_address_gets_a_page_that_says_so(night):

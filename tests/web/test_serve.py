@@ -5,14 +5,16 @@ import socket
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 import pytest
 
 import season
 from season.cli.main import main
-from tests.web.servers import Process, client, make_league, ok
+from tests.web.servers import Process, client, make_league, ok, refusal
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "game_server.py"
 
@@ -52,6 +54,21 @@ def test_the_example_game_server_plays_a_week_over_http_alone(tmp_path, run):
         paid = sorted(key for (key,) in wallet.execute("SELECT key FROM paid"))
         assert paid == sorted(row.key for row in league.rewards()) != []
         assert league.collect("example") == []
+
+
+def test_stopping_gives_up_the_odds_under_way(tmp_path):
+    make_league(tmp_path, grey=1_000, auto=True).close()
+    with Process(tmp_path / "league.db", tmp_path / "log") as server, ThreadPoolExecutor() as pool:
+        with client(server.url) as anyone:
+            # Once a second request has been answered, the server has the first in hand.
+            sent = Event()
+            trace = {"trace": lambda name, _: name.endswith("send_request_body.complete") and sent.set()}
+            odds = pool.submit(anyone.get, "/api/odds", extensions=trace)
+            assert sent.wait(20) and "Working out" in anyone.get("/islands/grey").text
+            server.process.terminate()
+            assert refusal(odds.result()) == (503, "server-stopping")
+        assert server.process.wait(20) == 0
+    assert "ERROR" not in server.log.read_text()
 
 
 def test_keys_are_added_listed_and_revoked(tmp_path, run):

@@ -15,9 +15,10 @@ from season.web.pages import (
     runs,
     signing_in,
 )
+from season.web.pages.odds import Forecaster
 from season.web.pages.visit import error_page
 
-__all__ = ["error_page", "router"]
+__all__ = ["Forecaster", "error_page", "router"]
 
 router = APIRouter()
 for _part in (

@@ -1,15 +1,34 @@
 """The bracket of an island whose rounds put clubs out."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from itertools import groupby
 
 from fastapi import HTTPException, Response
 
-from season import BracketRow
+from season import BracketRow, League
 from season.web.pages.guards import MaybeCount, Reader, page_router
 from season.web.pages.islands import find_shore
 
 router = page_router()
+
+
+@dataclass(frozen=True)
+class Champion:
+    season: int
+    club: str
+    name: str
+    final: str | None
+    fought: bool
+    """Whether the final was fought in the league itself, and so can be replayed."""
+
+
+def champion_of(league: League, rows: list[BracketRow]) -> Champion | None:
+    row = next((row for row in reversed(rows) if row.next == "champion"), None)
+    if row is None:
+        return None
+    fought = bool(row.battlefield and league.battles.feed(row.battlefield, limit=1))
+    return Champion(row.season, row.club, row.name, row.battlefield, fought)
 
 
 @router.get("/islands/{island}/bracket")
@@ -31,6 +50,6 @@ def bracket(visit: Reader, island: str, season: MaybeCount = None) -> Response:
         size=next((row.clubs for row in neighbours if row.island == island), 0),
         weeks=[(week, list(heats)) for week, heats in groupby(rounds, lambda row: row.week)],
         fields=fields,
-        champions=[row for row in rows if row.next == "champion"][-1:],
+        champion=champion_of(league, rows),
         rounds={row.round: row for row in planned},
     )

@@ -23,8 +23,10 @@ _SIDES = {
     r"rank (?P<rank>\d+), (?P<points>\S+) points": "rank",
     r"battlefield (?P<number>\d+)": "battlefield",
     r"seed (?P<number>\d+)": "seed",
-    r"(?:wins, )?on to (?P<round>.+)": "onward",
-    r"(?:wins, )?no further": "no_further",
+    r"on to (?P<round>.+)": "onward",
+    r"wins, on to (?P<round>.+)": "wins_onward",
+    r"no further": "no_further",
+    r"wins, no further": "wins",
     r"in": "in",
     r"not in": "not_in",
 }

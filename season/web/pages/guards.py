@@ -1,6 +1,7 @@
 """Who may open a page or send a form. Every router of pages is made here."""
 
 import hmac
+import inspect
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -10,7 +11,7 @@ from fastapi.routing import APIRoute
 from starlette.datastructures import FormData
 
 from season import League
-from season.web import access
+from season.web import access, lanes
 from season.web.pages import sessions
 from season.web.pages.links import url
 from season.web.pages.visit import Visit
@@ -32,6 +33,12 @@ class Forbidden(Exception):
 
 
 class _PageRoute(APIRoute):
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        # A router that is included in another makes its routes again, from endpoints that have their lane.
+        if set(options["methods"]) == {"GET"} and not inspect.iscoroutinefunction(endpoint):
+            endpoint = lanes.Work(endpoint, lanes.READING).as_endpoint()
+        super().__init__(path, endpoint, **options)
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 

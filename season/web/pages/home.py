@@ -7,6 +7,7 @@ from datetime import datetime
 from fastapi import Response
 
 from season import IslandRow, RoundRow, Standing
+from season.web.pages.brackets import champion_of
 from season.web.pages.guards import Reader, page_router
 
 router = page_router()
@@ -39,10 +40,15 @@ def home(visit: Reader) -> Response:
     rounds = [row for season in ahead for row in visit.atlas.rounds(season).values()]
     unsettled = [row for row in rounds if row.state != "settled" and row.entrants != 0]
     own = visit.followed
+    table_season = next((row for row in seasons if leaders and row.season == leaders[0].season), None)
+    # The last champion is shown until the next season has a result.
+    over = table_season and table_season.closed
+    bracket = league.bracket(season=leaders[0].season, island=leaders[0].island) if over else []
     return visit.page(
         "home",
         ports=ports,
-        table_season=next((row for row in seasons if leaders and row.season == leaders[0].season), None),
+        table_season=table_season,
+        champion=champion_of(league, bracket),
         fighting=[row for row in unsettled if row.state == "started"],
         battle=min((r for r in unsettled if r.starts > about.now), key=lambda r: r.starts, default=None),
         moments=_moments(unsettled, about.now),

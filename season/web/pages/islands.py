@@ -10,7 +10,6 @@ from domain.league.rulebook import IslandRules
 from season import ClubRow, NotFound, RoundRow, SeasonRow, Standing
 from season.web.pages.guards import Count, MaybeCount, Reader, Text, page_router
 from season.web.pages.links import url
-from season.web.pages.odds import forecast
 from season.web.pages.visit import Visit
 
 router = page_router()
@@ -89,11 +88,8 @@ def table(
     rounds = league.calendar(season=shore.number, island=island) if shore.season else []
     followed = visit.followed and _standing(visit, shore, as_of, visit.followed.club)
     live = bool(rows) and not as_of and shore.number == visit.about.season
-    odds = (
-        forecast(visit.request.app.state.forecasts, island, rows[0].season, visit.about.events)
-        if live
-        else None
-    )
+    forecaster = visit.request.app.state.forecaster
+    odds = forecaster.latest(island, rows[0].season, visit.about.events) if live else None
     return visit.page(
         "island",
         odds=odds,

@@ -1,13 +1,13 @@
 """Odds for the tables. They take seconds, so a page shows the last that were worked out and never waits."""
 
 import logging
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from threading import Lock, Thread
 from time import monotonic
-from weakref import WeakKeyDictionary
 
 from season import Odds
-from season.web.forecasts import Forecasts
+from season.web.forecasts import Forecasts, Stopping
 
 # On a battle night the log moves all the time, and the odds must not take every core for as long.
 REST_SECONDS = 30
@@ -37,37 +37,34 @@ class Forecast:
         return [*ways, "first"][:2] if "promotion" in moves else ["first", *ways][:2]
 
 
-@dataclass
-class _Forecaster:
-    latest: dict[str, Forecast] = field(default_factory=dict)
-    rests_until: dict[str, float] = field(default_factory=dict)
-    working: Lock = field(default_factory=Lock)
+class Forecaster:
+    def __init__(self, source: Forecasts) -> None:
+        self._source, self._working = source, Lock()
+        self._latest: dict[str, Forecast] = {}
+        self._rests_until: dict[str, float] = {}
 
-    def work(self, source: Forecasts, island: str, season: int, position: int) -> None:
+    def latest(self, island: str, season: int, position: int) -> Forecast | None:
+        """For this season, if there is any. One that is behind the log is renewed, one island at a time."""
+        known = self._latest.get(island)
+        known = known if known and known.season == season else None
+        due = known is None or (known.position != position and monotonic() >= self._rests_until[island])
+        if due and self._working.acquire(blocking=False):
+            # No daemon: it has worker processes to end before the server goes.
+            Thread(
+                target=self._work, args=(island, season, position), name="season-odds", daemon=False
+            ).start()
+        return known
+
+    def _work(self, island: str, season: int, position: int) -> None:
         clubs: dict[str, Odds] = {}
         try:
-            clubs = {row.club: row for row in source.of(island) if row.season == season}
+            with suppress(Stopping):
+                clubs = {row.club: row for row in self._source.of(island) if row.season == season}
         except Exception:
             logger.exception(
                 "the odds of %s could not be worked out; its table is shown without them", island
             )
         finally:
-            self.rests_until[island] = monotonic() + REST_SECONDS
-            self.latest[island] = Forecast(season, position, clubs)
-            self.working.release()
-
-
-_FORECASTERS: WeakKeyDictionary[Forecasts, _Forecaster] = WeakKeyDictionary()
-
-
-def forecast(source: Forecasts, island: str, season: int, position: int) -> Forecast | None:
-    """The latest for this season, if any. One that is behind the log is renewed, one island at a time."""
-    own = _FORECASTERS.setdefault(source, _Forecaster())
-    known = own.latest.get(island)
-    known = known if known and known.season == season else None
-    due = known is None or (known.position != position and monotonic() >= own.rests_until[island])
-    if due and own.working.acquire(blocking=False):
-        Thread(
-            target=own.work, args=(source, island, season, position), name="season-odds", daemon=True
-        ).start()
-    return known
+            self._rests_until[island] = monotonic() + REST_SECONDS
+            self._latest[island] = Forecast(season, position, clubs)
+            self._working.release()
