@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import Response
 from fastapi.exceptions import RequestValidationError
@@ -47,11 +48,14 @@ class Denied(HTTPException):
 
 def describe(error: Exception) -> ProblemDetails:
     if isinstance(error, RequestValidationError):
-        error = BadInput(*(Problem(_place(e["loc"]), e["msg"]) for e in error.errors()[:PROBLEMS_SHOWN]))
+        error = BadInput(*(Problem(_place(e["loc"]), _cause(e)) for e in error.errors()[:PROBLEMS_SHOWN]))
     if isinstance(error, HTTPException):
         general = HTTPStatus(error.status_code).name.lower().replace("_", "-")
         code = error.code if isinstance(error, Denied) else _HTTP_CODES.get(error.status_code, general)
-        return _problem(error.status_code, code, str(error.detail))
+        detail = (
+            "there is no such route; /openapi.json lists them" if code == "no-such-route" else error.detail
+        )
+        return _problem(error.status_code, code, str(detail))
     if isinstance(error, ClientDisconnect):
         return _problem(400, "unreadable-body", "the connection closed before the body had come")
     if isinstance(error, StorageFailure | NewerFormat):
@@ -86,6 +90,12 @@ def _problem(
 ) -> ProblemDetails:
     title = code.replace("-", " ").capitalize()
     return ProblemDetails(f"urn:grandline:problem:{code}", title, status, detail, code, errors, published)
+
+
+def _cause(fault: Mapping[str, Any]) -> str:
+    # FastAPI leaves a body of any other type as bytes, and `curl -d` calls its own a form.
+    unread = isinstance(fault.get("input"), bytes)
+    return "send it as JSON, with `Content-Type: application/json`" if unread else str(fault["msg"])
 
 
 def _place(path: tuple[int | str, ...]) -> str:

@@ -1,6 +1,7 @@
 """What the API's routes share: roles, threads, JSON and ETags. A route is a plain function that calls the league."""
 
 import inspect
+import re
 from collections.abc import Callable, Coroutine
 from functools import cached_property
 from hashlib import sha256
@@ -8,7 +9,7 @@ from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, create_model
 
 from season.api.league import League
 from season.web import access, lanes, limits
@@ -168,6 +169,11 @@ async def _acting(
     return league.acting(actor=caller.actor, retry_key=idempotency_key and f"{caller.name}/{idempotency_key}")
 
 
+def _with_its_plus(moment: str | None) -> str | None:
+    """A time that is pasted from an answer into a query arrives with a space for the plus of its offset."""
+    return moment and re.sub(r"(:\d\d(?:\.\d{1,9})?) (\d\d:\d\d)$", r"\1+\2", moment)
+
+
 Reader = Annotated[League, Depends(_league)]
 Writer = Annotated[League, Depends(_acting)]
 Who = Annotated[Caller, Depends(_caller)]
@@ -176,6 +182,10 @@ Season = Annotated[int | None, Query(ge=1, le=10**9)]
 Week = Annotated[int | None, Query(ge=1, le=10**9)]
 Island = Annotated[str | None, Query(description="An island's id or name.")]
 Club = Annotated[str | None, Query(min_length=1, description="A club's id, or its name if that is unique.")]
-Moment = Annotated[str | None, Query(description="ISO 8601. Without an offset it is in the league's zone.")]
+Moment = Annotated[
+    str | None,
+    AfterValidator(_with_its_plus),
+    Query(description="ISO 8601. Without an offset it is in the league's zone."),
+]
 Follow = Annotated[bool, Query(description="With false, the stream ends once it has caught up.")]
 LastEventId = Annotated[int | None, Header(alias="Last-Event-ID", ge=0, le=10**14)]

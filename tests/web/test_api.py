@@ -167,3 +167,16 @@ def test_a_failing_database_is_a_503_that_does_not_name_it(site, tmp_path):
         assert refusal(answer) == (503, "storage-failure")
         assert "league.db" not in answer.text
         assert answer.headers["retry-after"]
+
+
+def test_what_people_type_into_curl(site):
+    before, now = "2027-02-27T12:00:00+08:00", ok(site.anyone.get("/api/league"))["now"]
+    for http in (site.anyone, site.game):
+        sizes = [len(ok(http.get(f"/api/standings?as_of={at}"))["items"]) for at in (before, now)]
+        assert sizes == [0, 8]
+        assert len(ok(http.get("/api/standings?as_of=2027-03-01 08:00"))["items"]) == 8
+    assert ok(site.admin.post("/api/clock/advance"))["now"] == now
+    as_form = {"content-type": "application/x-www-form-urlencoded"}
+    answer = site.game.post("/api/signups", content='{"clubs": ["grey001"]}', headers=as_form)
+    assert refusal(answer) == (422, "bad-input") and "Content-Type: application/json" in answer.text
+    assert "/openapi.json" in site.anyone.get("/api").json()["detail"]

@@ -66,9 +66,9 @@ def calendar(
 
 
 @routes.post("/api/clock/advance")
-def advance(league: Reader, body: ClockTurn) -> Advance:
+def advance(league: Reader, body: ClockTurn | None = None) -> Advance:
     """Do every step that is due. Saying it twice changes nothing."""
-    return league.advance(body.to)
+    return league.advance(body.to if body else None)
 
 
 @routes.post("/api/clock/real")
