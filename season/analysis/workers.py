@@ -17,8 +17,11 @@ def _own_executor(needs: Needs, pieces: int) -> Iterator[Executor]:
 
     workers = min(pieces, loky.cpu_count())
     if needs == "threads" or workers == 1:
-        with ThreadPoolExecutor(workers) as threads:
+        threads = ThreadPoolExecutor(workers)
+        try:
             yield threads
+        finally:
+            threads.shutdown(cancel_futures=True)
         return
     processes = loky.ProcessPoolExecutor(workers)
     try:
@@ -34,7 +37,10 @@ def share_out(pieces: Sequence[Callable[[], T]], executor: Executor | None, need
         yield from (piece() for piece in pieces)
     elif executor is None:
         with _own_executor(needs, len(pieces)) as own:
-            yield from share_out(pieces, own, needs)
+            # Its shutdown drops what waits. loky fails to kill its workers if a future has been cancelled.
+            waiting = [own.submit(piece) for piece in pieces][::-1]
+            while waiting:
+                yield waiting.pop().result()
     else:
         waiting = [executor.submit(piece) for piece in pieces][::-1]
         try:

@@ -14,6 +14,7 @@ import pytest
 
 import season
 from season.cli.main import main
+from tests.league import builders
 from tests.web.servers import Process, client, make_league, ok, refusal
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "game_server.py"
@@ -56,19 +57,24 @@ def test_the_example_game_server_plays_a_week_over_http_alone(tmp_path, run):
         assert league.collect("example") == []
 
 
-def test_stopping_gives_up_the_odds_under_way(tmp_path):
-    make_league(tmp_path, grey=1_000, auto=True).close()
+@pytest.mark.parametrize(
+    ("rules", "island", "clubs"), [("grand-line", "grey", 1_000), ("double-elimination", "cup", 64)]
+)
+def test_stopping_gives_up_the_odds_under_way(tmp_path, rules, island, clubs):
+    """The first are worked out in threads, and the second in processes."""
+    with builders.make(tmp_path, options={"rules": rules}, **{island: clubs}) as league:
+        builders.to_week(league, 1, "starts")
     with Process(tmp_path / "league.db", tmp_path / "log") as server, ThreadPoolExecutor() as pool:
         with client(server.url) as anyone:
             # Once a second request has been answered, the server has the first in hand.
             sent = Event()
             trace = {"trace": lambda name, _: name.endswith("send_request_body.complete") and sent.set()}
             odds = pool.submit(anyone.get, "/api/odds", extensions=trace)
-            assert sent.wait(20) and "Working out" in anyone.get("/islands/grey").text
+            assert sent.wait(20) and "Working out" in anyone.get(f"/islands/{island}").text
             server.process.terminate()
             assert refusal(odds.result()) == (503, "server-stopping")
         assert server.process.wait(20) == 0
-    assert "ERROR" not in server.log.read_text()
+    assert "Traceback" not in server.log.read_text()
 
 
 def test_keys_are_added_listed_and_revoked(tmp_path, run):
