@@ -47,7 +47,8 @@ def date_of(calendar: Calendar, month: str, week: int) -> datetime:
     if calendar.kind == "dates":
         listed = [moment for moment in calendar.dates if moment >= first]
         if not listed or (listed[0].year, listed[0].month) != (first.year, first.month):
-            raise BadMonth(f"the rulebook lists no date in {month}")
+            months = ", ".join(list(dict.fromkeys(f"{moment:%Y-%m}" for moment in calendar.dates))[:24])
+            raise BadMonth(f"the rulebook lists no date in {month}; it has dates in {months}")
         return listed[min(week, len(listed)) - 1] + interval * max(0, week - len(listed))
     first += timedelta(days=(DAYS.index(calendar.day) - first.weekday()) % 7)
     if calendar.kind == "weekly":

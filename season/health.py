@@ -19,6 +19,7 @@ def health(tx: Reading, patience: timedelta) -> Health:
     """A step counts as waiting once it has been due for `patience`."""
     steps, season = wiring.steps(tx), tx.league.open_season
     waiting = [item for scope in (Scope.all(tx, season.number) if season else ()) for item in _held_up(scope)]
+    waiting += _overlap(tx)
     for step in (step for step in steps if tx.present - step.moment >= patience):
         detail = f"{step.action} is due; run `season advance`, or start `season scheduler`"
         waiting.append(Waiting(step.subject, "due", tx.local(step.moment), detail))
@@ -26,6 +27,22 @@ def health(tx: Reading, patience: timedelta) -> Health:
         return Health(tx.local(tx.present), None, None, tuple(waiting))
     following = f"{steps[0].action} {steps[0].subject}"
     return Health(tx.local(tx.present), tx.local(steps[0].moment), following, tuple(waiting))
+
+
+def _overlap(tx: Reading) -> Iterator[Waiting]:
+    """A stage that grew, or was postponed, may run into the next season."""
+    for season in tx.league.waiting_seasons[:1] if tx.league.open_season else ():
+        before, own = (
+            [r for s in Scope.all(tx, n) for r in s.island.rounds.values()]
+            for n in (season.number - 1, season.number)
+        )
+        ends, locks = max(r.moments.ends for r in before), min(r.moments.locks for r in own)
+        if locks <= ends:
+            detail = (
+                f"season {season.number - 1} runs until {tx.show(ends)}, past its first lock; "
+                f"use `season postpone --season {season.number} --to YYYY-MM`"
+            )
+            yield Waiting(f"season {season.number}", "blocked", tx.local(locks), detail)
 
 
 def _held_up(scope: Scope) -> Iterator[Waiting]:

@@ -107,11 +107,17 @@ class Commands(Queries):
         return self._handle.write(commands.results.import_results, results, members)
 
     def import_figures(
-        self, rows: Rows[inputs.FigureInput], *, reason: str | None = None, options: ReadOptions = _AUTO
+        self,
+        rows: Rows[inputs.FigureInput],
+        *,
+        reason: str | None = None,
+        dry_run: bool = False,
+        options: ReadOptions = _AUTO,
     ) -> Outcome:
         """Members' figures for finished battlefields. With a `reason` they replace earlier ones."""
         sheet = _sheet(rows, files.imports.read_figures, options)
-        return self._handle.write(commands.results.import_figures, sheet, reason)
+        run = self._handle.try_out if dry_run else self._handle.write
+        return run(commands.results.import_figures, sheet, reason)
 
     def import_history(
         self, rows: Rows[inputs.PlacingInput | inputs.MatchInput], *, options: ReadOptions = _AUTO
@@ -194,9 +200,12 @@ class Commands(Queries):
         with_later: bool = False,
         dry_run: bool = False,
     ) -> Correction:
-        """`to` is the new start. `with_later` moves the island's later rounds by as much."""
+        """`to` is the new start; a date alone keeps the time of day. `with_later` moves the later rounds as much."""
         terms, start = Terms(reason, None, dry_run), self._handle.moment(to)
-        return self._correct(commands.postponing.postpone, terms, round_or_battlefield, start, with_later)
+        same_time = len(str(to).strip()) <= len("YYYY-MM-DD")
+        return self._correct(
+            commands.postponing.postpone, terms, round_or_battlefield, start, same_time, with_later
+        )
 
     def postpone_season(self, season: int, month: str, *, reason: str, dry_run: bool = False) -> Correction:
         return self._correct(commands.postponing.postpone_season, Terms(reason, None, dry_run), season, month)

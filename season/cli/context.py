@@ -79,5 +79,7 @@ def reading() -> Iterator["season.League"]:
             say("Steps are due, so this may be behind the calendar: `season advance` does them.")
 
 
-def report(outcome: "season.Outcome") -> None:
+def report(outcome: "season.Outcome", dry_run: bool = False) -> None:
     say("\n  ".join([outcome.summary[:1].upper() + outcome.summary[1:] + ".", *outcome.notes]))
+    if dry_run:
+        say("That was a dry run: nothing was changed.")

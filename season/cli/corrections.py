@@ -29,6 +29,9 @@ RedoUnplayed = Annotated[
         "--redo-unplayed", help="Redo what still can be; keep the rest.", rich_help_panel=_PUBLISHED
     ),
 ]
+# Every correction takes these, also one that changes no draw, cut or move.
+IdleKeep = Annotated[bool, typer.Option("--keep", hidden=True)]
+IdleRedo = Annotated[bool, typer.Option("--redo", hidden=True)]
 
 
 def choice(
@@ -47,11 +50,9 @@ def report(done: "api.Correction", dry_run: bool) -> None:
         )
     if len(done.table) > _TABLE_ROWS:
         say(f"{len(done.table) - _TABLE_ROWS:,} more rows of the table change.")
-    context.report(done)
     if done.ledger_entries:
-        say(f"  reward entries, reversals included: {done.ledger_entries:,}")
-    if dry_run:
-        say("That was a dry run: nothing was changed.")
+        say(f"Reward entries, reversals included: {done.ledger_entries:,}.")
+    context.report(done, dry_run)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -144,11 +145,10 @@ def postpone(
         bool, typer.Option("--with-later", help="Move the island's later rounds as much.")
     ] = False,
     dry_run: DryRun = False,
-    keep: Annotated[bool, typer.Option("--keep", hidden=True)] = False,
-    redo: Annotated[bool, typer.Option("--redo", hidden=True)] = False,
+    keep: IdleKeep = False,
+    redo: IdleRedo = False,
 ) -> None:
     """Give a round, a battlefield or a whole season a later date."""
-    # Taken as by every correction, though a new date changes no draw, cut or move.
     choice(keep, redo)
     if (what is None) == (season is None):
         raise typer.BadParameter("name a round or battlefield, or give --season")

@@ -51,13 +51,15 @@ def results(
 def figures(
     file: File,
     reason: Annotated[str | None, typer.Option(help="Needed to replace earlier figures.")] = None,
+    dry_run: corrections.DryRun = False,
     encoding: Encoding = None,
     decimal: Decimals = None,
     sheet: SheetName = None,
 ) -> None:
     """Columns: battlefield, member, and any of club, kills, deaths, sieges, revivals, score."""
     with writing() as league:
-        report(league.import_figures(file, reason=reason, options=read_options(encoding, decimal, sheet)))
+        options = read_options(encoding, decimal, sheet)
+        report(league.import_figures(file, reason=reason, dry_run=dry_run, options=options), dry_run)
 
 
 @imports.command()

@@ -9,6 +9,7 @@ import season
 from domain.errors import Refusal
 from domain.text import counted
 from season.cli.context import report, say, writing
+from season.cli.corrections import DryRun, IdleKeep, IdleRedo, choice
 
 app = typer.Typer()
 rules = typer.Typer(help="List, export, check and use rulebooks.", no_args_is_help=True)
@@ -53,10 +54,11 @@ def check(source: Rules) -> None:
 def use(
     source: Rules,
     reason: Annotated[str, typer.Option(help="For the history.")] = "a new rulebook",
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would do.")] = False,
+    dry_run: DryRun = False,
+    keep: IdleKeep = False,
+    redo: IdleRedo = False,
 ) -> None:
     """Adopt a rulebook from the next season that opens."""
+    choice(keep, redo)
     with writing() as league:
-        report(league.use_rules(source, reason=reason, dry_run=dry_run))
-    if dry_run:
-        say("That was a dry run: nothing was changed.")
+        report(league.use_rules(source, reason=reason, dry_run=dry_run), dry_run)

@@ -32,7 +32,8 @@ def correct(
     ]
     changed, summary = act()
     if not changed:
-        return Correction(0, summary)
+        hint = "nothing changes, so nothing is redone; to redo what was kept, undo the correction and make it again"
+        return Correction(0, summary, (hint,) if terms.published == "redo" else ())
     settled = [
         (s, r)
         for s in islands

@@ -67,7 +67,9 @@ def next_month(tx: Writing, after: int) -> str:
             month = months_after(month, 1)
         else:
             return month
-    raise BadMonth(f"the rulebook's calendar has no dates left for season {after + 1}")
+    raise BadMonth(
+        f"the rulebook's calendar has no dates left for season {after + 1}; add some, and `season rules use` it"
+    )
 
 
 def check_month(tx: Writing, season: int, month: str) -> None:

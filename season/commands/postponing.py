@@ -6,7 +6,7 @@ from domain.errors import Refusal
 from domain.league.fixture import Fixture
 from domain.league.island import Phase, Round, RoundPostponed, RoundRewound
 from domain.text import counted, printable
-from schedulers.calendar import first_day
+from schedulers.calendar import first_day, to_utc
 from season.answers import Correction
 from season.commands import planning, redo
 from season.commands.scope import Scope
@@ -19,11 +19,15 @@ class CannotPostpone(Refusal):
     pass
 
 
-def postpone(tx: Writing, name: str, to: datetime, with_later: bool, terms: Terms) -> Correction:
-    """`to` is the new start. `with_later` moves the island's later rounds by as much."""
+def postpone(
+    tx: Writing, name: str, to: datetime, same_time: bool, with_later: bool, terms: Terms
+) -> Correction:
+    """`to` is the new start or, with `same_time`, its day. `with_later` moves the later rounds as much."""
     fixture = tx.load(Fixture, printable(name))
     scope, round_ = Scope.with_round(tx, fixture.draw.round if fixture.exists else name)
     starts = fixture.starts if fixture.exists else round_.moments.starts
+    if same_time:
+        to = to_utc(datetime.combine(tx.local(to).date(), tx.local(starts).time()), tx.zone)
     if to == starts:
         return Correction(0, f"{name} already starts at {tx.show(to)}")
     earliest = round_.moments.starts if fixture.exists else round_.planned_start

@@ -51,6 +51,7 @@ def import_results(
     source: Source = "reported",
 ) -> Outcome:
     faults, new, same = Faults(sheet, *([figures] if figures else [])), 0, 0
+    notes = []
     for fixture, first, lines in scored(tx, sheet.rows, faults):
         with faults.at(first):
             try:
@@ -61,11 +62,15 @@ def import_results(
                 ) from None
             new, same = new + bool(fixture.pending), same + (not fixture.pending)
             tx.save(fixture)
+            if fixture.lines != lines:
+                notes.append(f"{fixture.name} has been corrected since; to go back, use `season amend`")
     ranked = _rank(tx, figures.rows, None, faults) if figures and not faults.problems else 0
     faults.raise_any()
     blank = len({row.battlefield for row in sheet.rows}) - new - same
-    notes = (f"{counted(blank, 'battlefield')} left blank",) if blank else ()
-    return Outcome(max(new, ranked), f"{counted(new, 'result')} recorded, {same:,} already known", notes)
+    notes += [f"{counted(blank, 'battlefield')} left blank"] if blank else []
+    return Outcome(
+        max(new, ranked), f"{counted(new, 'result')} recorded, {same:,} already known", tuple(notes)
+    )
 
 
 def _by_battlefield(tx: Writing, rows: Sequence[R], faults: Faults) -> Iterator[tuple[Fixture, list[R]]]:

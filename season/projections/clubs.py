@@ -1,6 +1,7 @@
 """Clubs, members and the versions of rosters."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, false, select, true
 
@@ -29,6 +30,7 @@ clubs = table(
     Column("roster", Integer),
     Column("roster_size", Integer),
     Column("disbanded", Boolean),
+    Column("disbanded_at", Moment),
     Index("clubs_by_name", "name"),
     Index("clubs_by_island", "disbanded", "island"),
 )
@@ -53,7 +55,7 @@ rosters = table("rosters", [Column("club", Id), Column("roster", Integer)], Colu
 ACTIVE = clubs.c.disbanded == false()
 GONE = clubs.c.disbanded == true()
 
-_GONE = Query(select(clubs.c.club).where(GONE))
+_GONE = Query(select(clubs.c.club, clubs.c.disbanded_at).where(GONE))
 _BY_ID = Query(select(clubs).where(one_of(clubs.c.club, "clubs")))
 
 project = Handlers()
@@ -80,8 +82,8 @@ project.on(ClubMoved)(_placed)
 
 
 @project.on(ClubDisbanded)
-def _disbanded(out: Writer, event: ClubDisbanded, _: Recorded) -> None:
-    out.update(clubs, {"club": event.club}, disbanded=True)
+def _disbanded(out: Writer, event: ClubDisbanded, recorded: Recorded) -> None:
+    out.update(clubs, {"club": event.club}, disbanded=True, disbanded_at=recorded.at)
 
 
 @project.on(MembersChanged)
@@ -103,8 +105,8 @@ def _roster(out: Writer, event: RosterSet, _: Recorded) -> None:
         out.update(clubs, {"club": event.club}, roster=event.roster, roster_size=len(event.members))
 
 
-def disbanded(db: Connection) -> set[str]:
-    return set(_GONE.column(db))
+def disbanded(db: Connection, as_of: datetime | None = None) -> set[str]:
+    return {club for club, at in _GONE.rows(db) if as_of is None or at <= as_of}
 
 
 def by_id(db: Connection, ids: Iterable[str]) -> dict[str, Record]:

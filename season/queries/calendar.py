@@ -9,6 +9,7 @@ from domain.league.island import Phase
 from domain.league.rulebook import Rulebook
 from domain.league.schedule import Moments
 from season.projections.clubs import ACTIVE, clubs
+from season.projections.entries import battlefields
 from season.projections.rounds import rounds
 from season.projections.standings import STILL, standings
 from season.queries.lookup import Record, all_seasons, find_island, find_seasons, rulebook
@@ -93,7 +94,11 @@ def state_of(tx: Reading, round_: Record) -> str:
     if round_.late:
         return "late"
     if Phase.DRAWN <= round_.phase < Phase.SETTLED and round_.ends <= tx.present:
-        return "overdue"
+        missing = (battlefields.c.state == "open", battlefields.c.ends <= tx.present)
+        if tx.db.execute(
+            select(battlefields).where(battlefields.c.round == round_.round, *missing).limit(1)
+        ).first():
+            return "overdue"
     return Phase(round_.phase).name.lower()
 
 

@@ -10,7 +10,7 @@ from domain.league import table
 from domain.league.rulebook import IslandRules, Rulebook
 from domain.league.zones import Contender
 from season.projections import standings as stored
-from season.projections.clubs import by_id
+from season.projections.clubs import by_id, disbanded
 from season.projections.standings import finishes, standings, valid
 from season.queries import zones
 from season.queries.lookup import Record, all_seasons, find_club, find_island, find_seasons, rulebook
@@ -118,14 +118,15 @@ def _of_island(
         return []
     about = by_id(tx.db, ids)
     if season.closed and season.closed <= (as_of or stored.STILL):
-        marks = zones.final(tx, season.season, rules, as_of, ids)
+        marks, dropped = zones.final(tx, season.season, rules, as_of, ids), set[str]()
     else:
+        dropped = disbanded(tx.db, as_of)
         marks = zones.as_it_stands(tx, season.season, rules, as_of, top_of(tx, season.season, rules, as_of))
     level, listed = book.level(rules.id), []
     ways = {move.to: "promotion" if book.level(move.to) > level else "relegation" for move in rules.moves}
     for rank, t, behind_on in rows:
         to = marks.moves.get(t.club, marks.rest)
-        gone = about[t.club].disbanded and not season.closed and as_of is None
+        gone = t.club in dropped
         to = None if gone or to == rules.id else to
         zone = "disbanded" if gone else to and ways[to]
         listed.append(

@@ -106,8 +106,13 @@ class _Outlook:
         return None
 
     def _out(self) -> Status:
-        last = next((name for name, entry in self.entries.items() if entry.out), None)
-        why = f"it went out in {last}" if last else "it has no further round"
+        last = next((entry for entry in self.entries.values() if entry.out), None)
+        if last is None:
+            why = "it has no further round" if self.entries else "no round takes it"
+        else:
+            round_ = self.rounds[last.round]
+            won = last.out == 1 and not last.status and self.rules.stage(round_.stage).crowns_in(round_.week)
+            why = f"it won {last.round}, its last round" if won else f"it went out in {last.round}"
         return self._none("out", f"out: {why} in season {self.season}")
 
     def _none(self, state: str, reason: str) -> Status:

@@ -69,7 +69,7 @@ def as_it_stands(
     tx: Reading, season: int, rules: IslandRules, as_of: datetime | None, top: Sequence[Contender]
 ) -> Marks:
     """What would happen if every round still to come left the table as it is."""
-    all_rounds, gone, marks = rounds.of_island(tx.db, season, rules.id), disbanded(tx.db), Marks()
+    all_rounds, gone, marks = rounds.of_island(tx.db, season, rules.id), disbanded(tx.db, as_of), Marks()
     placed: dict[str, set[str]] = {}
     ended: dict[str, list[str]] = {}
     for stage in rules.stages:
@@ -112,4 +112,4 @@ def cut_so_far(
                 pool.update(_ENTERED.column(tx.db, rounds=[round_.round], clubs=rest))
             elif feeders := [name for name in round_.fed_by if name in settled]:
                 pool.update(_SENT.column(tx.db, rounds=feeders, clubs=rest, onward=[round_.round]))
-    return make_cut(cut, top, pool, disbanded(tx.db))
+    return make_cut(cut, top, pool, disbanded(tx.db, as_of))

@@ -72,6 +72,13 @@ class TestAfterTheNextDraw:
         order = [*self.G[:3], "grey005", "grey004", *self.G[:4:-1]]
         assert league.amend(in_order("S7-grey-weekly-1-001", order), reason="again").published == ()
 
+    def test_what_was_kept_can_be_redone_by_undoing_the_correction_first(self, league):
+        self.amend(league, published="keep")
+        assert "nothing is redone" in self.amend(league, published="redo").notes[0]
+        league.amend(by_id(league.fixture("S7-grey-weekly-1-001")), reason="undo")
+        self.amend(league, published="redo")
+        assert entrants(league, "advancement", 2) == [*self.G[:3], "grey005"]
+
     def test_redo_draws_again_under_new_ids_and_the_old_ones_refuse_results(self, league):
         old = league.fixture("S7-grey-advancement-2-001")
         league.update_club("grey004", auto_signup=False)
@@ -97,7 +104,8 @@ class TestAfterTheNextDraw:
     def test_an_amendment_that_changes_nothing_published_needs_no_choice_and_can_be_repeated(self, league):
         first = league.fixture("S7-grey-weekly-1-001")
         assert [league.amend(swapped(first, 9, 10), reason="typo").changed for _ in range(2)] == [1, 0]
-        assert league.import_results(by_id(first)).changed == 0
+        again = league.import_results(by_id(first))
+        assert (again.changed, "corrected since" in again.notes[0]) == (0, True)
         assert table(league)[-2:] == ["grey010", "grey009"]
 
 

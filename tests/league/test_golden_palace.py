@@ -70,3 +70,12 @@ def test_its_battlefields_cannot_be_void(tmp_path):
     to_week(league, 1)
     with pytest.raises(season.Refusal, match="postpone it, or give it a result"):
         league.void("S7-golden-winners-1-001", reason="outage")
+
+
+def test_the_champion_is_told_that_it_won_while_other_islands_finish(tmp_path):
+    league = make(tmp_path, golden=2, bronze=2)
+    play(league, 1, 2, 3, 4)
+    to_week(league, 5)
+    league.import_results(by_id(league.fixture("S7-golden-final-5-001")))
+    assert "it won S7-golden-final-5" in league.status("golden001").reason
+    assert "it went out in S7-golden-final-5" in league.status("golden002").reason

@@ -165,3 +165,22 @@ def test_a_rehearsal_goes_live_unless_it_is_ahead_of_the_real_clock(tmp_path):
     clock.set("2027-03-06T12:00")
     league.go_live()
     assert (league.about().clock, len(league.fixtures()), league.go_live().changed) == ("real", 1, 0)
+
+
+def test_a_date_alone_keeps_the_time_of_day_and_a_postponed_battlefield_is_not_overdue(tmp_path):
+    league = make(tmp_path, bronze=2)
+    to_week(league, 1, "draw")
+    league.postpone("S7-bronze-weekly-1-001", "2027-03-08", reason="outage")
+    league.advance("2027-03-07")
+    assert league.fixtures()[0].starts.isoformat() == "2027-03-08T20:00:00+08:00"
+    assert league.calendar(island="bronze")[0].state == "started"
+    league.advance("2027-03-09")
+    assert league.calendar(island="bronze")[0].state == "overdue"
+
+
+def test_health_says_when_a_season_runs_into_the_next(tmp_path):
+    league = make(tmp_path, months=2, bronze=2)
+    league.postpone("S7-bronze-monthly-5", "2027-04-04", reason="a holiday")
+    assert held_up(league) == {"season 8": "blocked"}
+    league.postpone_season(8, "2027-05", reason="season 7 runs over")
+    assert league.health().ok

@@ -169,3 +169,18 @@ def test_a_clubs_history_reads_as_its_story(tmp_path):
     ):
         assert sentence in story
     assert "seed" not in league.history(public=True)[0].data
+
+
+def test_disbanding_later_does_not_change_the_zones_as_of_before(tmp_path):
+    league = make(tmp_path, bronze=3)
+    play(league, 1)
+    then = league.standings(as_of="2027-03-07")
+    league.advance("2027-03-08")
+    league.disband("bronze001")
+    assert league.standings(as_of="2027-03-07") == then
+    assert [row.zone for row in then] == ["promotion", "promotion", "relegation"]
+    assert [row.zone for row in league.standings(as_of="2027-03-08")] == [
+        "disbanded",
+        "promotion",
+        "promotion",
+    ]

@@ -106,6 +106,8 @@ def test_members_figures_give_personal_rankings_and_their_rewards_even_after_set
         league.import_figures([FigureInput(FIELD, "nobody")])
     with pytest.raises(season.Refusal, match="--reason"):
         league.import_figures(figures[:1])
+    league.import_figures(figures[:1], reason="b1 cheated", dry_run=True)
+    assert len(league.rankings(FIELD)) == 2
     league.import_figures(figures[:1], reason="b1 cheated")
     assert sum(r.amount for r in league.rewards(club=B) if r.item == "medal") == 0
     league.void(FIELD, reason="outage")
