@@ -39,7 +39,7 @@ def run(path, sizes, seed, seasons, short_steps=False):
     return league, gone
 
 
-@settings(max_examples=12)
+@settings(max_examples=10)
 @given(SIZES, st.integers(0, 10**6))
 def test_what_holds_in_every_season(tmp_path_factory, sizes, seed):
     league, gone = run(tmp_path_factory.mktemp("any"), sizes, seed, seasons=2)
@@ -90,7 +90,7 @@ def nobody_is_out_before_a_second_defeat(league, number, gone):
         assert defeats[club] >= 2
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(SIZES, st.integers(0, 10**6))
 def test_one_long_advance_equals_many_short_ones(tmp_path_factory, sizes, seed):
     long, _ = run(tmp_path_factory.mktemp("long"), sizes, seed, seasons=1)

@@ -46,12 +46,14 @@ def quiet(tmp_path_factory):
     def do(*words):
         # In this process, which spares the others the building of every model.
         sent = []
-        event.listen(Engine, "after_cursor_execute", count := lambda *_: sent.append(1))
+        event.listen(Engine, "after_cursor_execute", count := lambda _db, _cursor, sql, *_: sent.append(sql))
         try:
             assert command(location, *words) == 0
         finally:
             event.remove(Engine, "after_cursor_execute", count)
-        script.append((words, len(sent), log_of(location)))
+        # PostgreSQL is sent at least as many, once what only SQLite's replay needs is left out.
+        own = ("PRAGMA", "DROP", "CREATE") if words == ("replay",) else ()
+        script.append((words, sum(not sql.strip().startswith(own) for sql in sent), log_of(location)))
 
     clubs = [(f"c{n:02}", ("grey", "golden")[n % 3 == 0], "yes") for n in range(36)]
     # More events than one batch, so that a kill can fall between two.

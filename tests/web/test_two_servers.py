@@ -50,10 +50,15 @@ def test_nothing_acknowledged_is_lost_and_nothing_happens_twice(postgres_url, tm
     with ExitStack() as stack:
         league, coming = prepare(postgres_url)
         stack.enter_context(league)
+        joint = "&" if "?" in postgres_url else "?"
         victim, survivor = (
             stack.enter_context(
                 Process(
-                    *(f"{postgres_url}?application_name={name}", tmp_path / name, "--allow-private-webhooks"),
+                    *(
+                        f"{postgres_url}{joint}application_name={name}",
+                        tmp_path / name,
+                        "--allow-private-webhooks",
+                    ),
                     module="tests.web.shifted",
                 )
             )
