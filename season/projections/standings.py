@@ -16,6 +16,7 @@ from sqlalchemy import (
     Text,
     bindparam,
     select,
+    tuple_,
 )
 
 from domain.events import Event, Recorded
@@ -86,18 +87,22 @@ _OF_CLUBS = Query(_OF_SEASON.where(one_of(standings.c.club, "clubs"), standings.
 _IN_ORDER = (
     _OF_SEASON.where(standings.c.island == bindparam("island"))
     .order_by(standings.c.sort_key)
-    .offset(bindparam("offset"))
     .limit(bindparam("limit"))
 )
-_TODAY = Query(_IN_ORDER.where(standings.c.until == STILL))
-_THEN = Query(
+_NOW = _IN_ORDER.where(standings.c.until == STILL)
+# Rows are skipped, and past ones sorted, in the index alone: the plain queries would fetch every one.
+_FIRST = _NOW.with_only_columns(standings.c.sort_key).offset(bindparam("offset")).limit(1).correlate(None)
+_TODAY = Query(_NOW.where(standings.c.sort_key >= _FIRST.scalar_subquery()))
+_HELD = (
     _IN_ORDER.where(standings.c.until > bindparam("as_of"), standings.c.since <= bindparam("as_of"))
+    .with_only_columns(standings.c.club, standings.c.since)
+    .offset(bindparam("offset"))
+    .correlate(None)
 )
-_CONTENDERS = Query(
-    _IN_ORDER.where(standings.c.until == STILL).with_only_columns(
-        standings.c.club, standings.c.played, standings.c.places
-    )
+_THEN = Query(
+    _OF_SEASON.where(tuple_(standings.c.club, standings.c.since).in_(_HELD)).order_by(standings.c.sort_key)
 )
+_CONTENDERS = Query(_NOW.with_only_columns(standings.c.club, standings.c.played, standings.c.places))
 _ORDERS = Query(
     select(table_orders.c.island, table_orders.c.rules).where(table_orders.c.season == bindparam("season"))
 )
@@ -137,7 +142,7 @@ def _tally(row: Record) -> Tally:
 
 def contenders(db: Connection, season: int, island: str, limit: int | None) -> list[Record]:
     """The top of today's table by sort key, with only what zones need."""
-    return _CONTENDERS.rows(db, season=season, island=island, offset=0, limit=limit or 2**31 - 1)
+    return _CONTENDERS.rows(db, season=season, island=island, limit=limit or 2**31 - 1)
 
 
 def tallies(db: Connection, season: int, clubs: Iterable[str]) -> list[Tally]:

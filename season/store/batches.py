@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam
 
 from season.store.columns import Coded, Convert
-from season.store.query import converted
+from season.store.query import converted, driver_of
 
 Values = Mapping[str, Any]
 # The verb, the columns written, the columns that pick the rows by a value, and those that must be null.
@@ -16,6 +16,8 @@ _Shape = tuple[str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 
 # Well under the number of values that either database takes in one statement.
 _AT_ONCE = 2_000
+# PostgreSQL takes many rows several times as fast by COPY, which costs one more round trip.
+_WORTH_A_COPY = 20
 
 
 def among(
@@ -68,7 +70,24 @@ class Writer:
         for table, of_table in runs.items():
             for shape, rows in (run for run in of_table if run[1]):
                 sql, encoders = _statement(self._db.dialect.name, table, shape)
-                self._db.exec_driver_sql(sql, list(converted(rows, encoders)) if any(encoders) else rows)
+                encoded = list(converted(rows, encoders)) if any(encoders) else rows
+                if (
+                    shape[0] == "insert"
+                    and len(rows) >= _WORTH_A_COPY
+                    and self._db.dialect.name == "postgresql"
+                ):
+                    self._copy(table, shape[1], encoded)
+                else:
+                    self._db.exec_driver_sql(sql, encoded)
+
+    def _copy(self, table: Table, names: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
+        columns = ", ".join(f'"{table.c[name].name}"' for name in names)
+        with (
+            driver_of(self._db) as driver,
+            driver.cursor().copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy,
+        ):
+            for row in rows:
+                copy.write_row(row)
 
     def _where(self, table: Table, verb: str, values: Values, where: Values) -> None:
         given = {name: value for name, value in where.items() if value is not None}

@@ -4,7 +4,8 @@ Building and dispatching a statement costs SQLAlchemy several times what a short
 """
 
 from collections import namedtuple
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -45,6 +46,16 @@ def converted(
     return zip(*(map(convert, column) if convert else column for convert, column in columns), strict=True)
 
 
+@contextmanager
+def driver_of(db: Connection) -> Iterator[Any]:
+    """The driver's own connection, with its errors raised as SQLAlchemy would raise them."""
+    failure = db.dialect.loaded_dbapi.Error
+    try:
+        yield db.connection.driver_connection
+    except failure as error:
+        raise DBAPIError.instance(None, None, error, failure) from error
+
+
 class _Compiled:
     def __init__(self, statement: Select[*tuple[Any, ...]], dialect: Dialect) -> None:
         compiled = statement.compile(dialect=dialect)
@@ -73,12 +84,9 @@ class Query:
         values = query.fixed | values
         for name, encode in query.encoders.items():
             values[name] = encode(values[name])
-        driver: Any = db.connection.driver_connection
-        try:
-            given = values if query.order is None else [values[name] for name in query.order]
+        given = values if query.order is None else [values[name] for name in query.order]
+        with driver_of(db) as driver:
             rows = driver.execute(query.sql, given).fetchall()
-        except dialect.loaded_dbapi.Error as error:
-            raise DBAPIError.instance(query.sql, None, error, dialect.loaded_dbapi.Error) from error
         return list(
             map(query.make, converted(rows, query.decoders) if rows and any(query.decoders) else rows)
         )

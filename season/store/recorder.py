@@ -24,18 +24,19 @@ _STREAM = {
     False: Query(_OF_STREAM.order_by(events.c.version)),
     True: Query(_OF_STREAM.order_by(events.c.version.desc())),
 }
-_BETWEEN = (
-    _LOGGED.where(events.c.position.between(bindparam("first"), bindparam("last")))
+_FROM = (
+    _LOGGED.where(events.c.position >= bindparam("first"))
     .order_by(events.c.position)
     .limit(bindparam("limit"))
 )
-_SECTION, _SECTION_OF_TOPICS = Query(_BETWEEN), Query(_BETWEEN.where(one_of(events.c.topic, "topics")))
+# With an upper bound too, PostgreSQL would fetch and sort the whole rest of a log that it has not yet analysed.
+_SECTION, _SECTION_OF_TOPICS = Query(_FROM), Query(_FROM.where(one_of(events.c.topic, "topics")))
 _PAST_SNAPSHOT = Query(
     _LOGGED.outerjoin(snapshots, snapshots.c.stream == events.c.stream)
     .where(one_of(events.c.stream, "streams"), events.c.version > func.coalesce(snapshots.c.version, 0))
     .order_by(events.c.stream, events.c.version)
 )
-_LAST_VERSION, _LAST_POSITION = 2**31 - 1, 2**63 - 1
+_LAST_VERSION = 2**31 - 1
 
 
 def _logged(rows: Iterable[Any]) -> list[Logged]:
@@ -105,9 +106,9 @@ class Recorder(ApplicationRecorder):
         *,
         inclusive_of_start: bool = True,
     ) -> list[Logged]:
-        first, last = (start or 0) + (not inclusive_of_start), _LAST_POSITION if stop is None else stop
-        query = _SECTION_OF_TOPICS if topics else _SECTION
-        return _logged(query.rows(self.db, first=first, last=last, limit=limit, topics=list(topics)))
+        query, first = _SECTION_OF_TOPICS if topics else _SECTION, (start or 0) + (not inclusive_of_start)
+        rows = query.rows(self.db, first=first, limit=limit, topics=list(topics))
+        return _logged(rows if stop is None else (row for row in rows if row.position <= stop))
 
     def past_snapshots(self, streams: Iterable[str]) -> Iterator[Logged]:
         """For many streams at once, the events that their snapshots do not cover."""
