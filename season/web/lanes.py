@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event, Lock
 from typing import Any, TypeVar
 
@@ -19,36 +19,31 @@ TURN_SECONDS = 0.1
 class Lane:
     def __init__(self, name: str, threads: int) -> None:
         self._pool = ThreadPoolExecutor(threads, f"season-{name}")
-        self.in_hand: set[Future[Any]] = set()
 
     def run(self, work: Callable[..., T], *args: object) -> asyncio.Future[T]:
-        future = self._pool.submit(work, *args)
-        self.in_hand.add(future)
-        future.add_done_callback(self.in_hand.discard)
-        return asyncio.wrap_future(future)
+        return asyncio.wrap_future(self._pool.submit(work, *args))
 
     def runs(self, encode: Callable[[object], bytes] = to_json) -> Callable[[Callable[..., Any]], "Work"]:
         """A decorator for a route that has its own lane or encoder."""
         return lambda route: Work(route, self, encode)
 
 
-class YieldingLane(Lane):
-    """Its threads take turns while another lane has work.
+class SingleFile(Lane):
+    """Its threads take turns.
 
-    The one writer gives up the interpreter at each call to the database, and must win it back from every reader.
+    A thread gives up the interpreter at each row that it fetches, and must win it back from all the others. So
+    readers that run together are slower than in turn, and crowd out the one writer.
     """
 
-    def __init__(self, name: str, threads: int, to: Lane) -> None:
+    def __init__(self, name: str, threads: int) -> None:
         super().__init__(name, threads)
-        self._other, self._queue, self._last_turn = to, Lock(), Event()
+        self._queue, self._last_turn = Lock(), Event()
         self._last_turn.set()
 
     def run(self, work: Callable[..., T], *args: object) -> asyncio.Future[T]:
         return super().run(self._in_turn, work, *args)
 
     def _in_turn(self, work: Callable[..., T], *args: object) -> T:
-        if not self._other.in_hand:
-            return work(*args)
         with self._queue:
             self._last_turn.wait(TURN_SECONDS)
             self._last_turn = over = Event()
@@ -86,7 +81,7 @@ class Work:
 
 
 WRITING = Lane("writing", 16)
-READING = YieldingLane("reading", 8, to=WRITING)
+READING = SingleFile("reading", 8)
 # Every write has its key looked up first, and must not queue behind the reads for that.
 ADMITTING = Lane("admitting", 2)
 STREAMING = Lane("streaming", 2)

@@ -9,32 +9,25 @@ from tests.battle.test_sharing import together
 from tests.web.servers import make_league
 
 
-def second_read_begins_during_the_first(writing, wait):
-    writers = lanes.Lane("writing", 1)
-    readers, done, first, second = lanes.YieldingLane("reading", 2, to=writers), Event(), Event(), Event()
+def second_read_begins_during_the_first(wait):
+    readers, first, second = lanes.SingleFile("reading", 2), Event(), Event()
 
-    async def night():
-        write = writers.run(done.wait if writing else done.set)
-        if not writing:
-            await write
+    async def both():
         slow = readers.run(lambda: (first.set(), second.wait(wait))[1])
         first.wait()
         met, _ = await asyncio.gather(slow, readers.run(second.set))
-        done.set()
-        await write
         return met
 
-    return asyncio.run(night())
+    return asyncio.run(both())
 
 
-def test_reads_take_turns_only_while_there_is_a_write(monkeypatch):
+def test_reads_take_turns(monkeypatch):
     monkeypatch.setattr(lanes, "TURN_SECONDS", 60)
-    assert not second_read_begins_during_the_first(writing=True, wait=0.2)
-    assert second_read_begins_during_the_first(writing=False, wait=20)
+    assert not second_read_begins_during_the_first(wait=0.2)
 
 
 def test_a_slow_read_loses_its_turn():
-    assert second_read_begins_during_the_first(writing=True, wait=20)
+    assert second_read_begins_during_the_first(wait=20)
 
 
 def test_a_write_does_not_queue_behind_reads(site):
