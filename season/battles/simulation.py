@@ -50,7 +50,9 @@ def prepare(tx: Writing, names: Sequence[str]) -> Plan:
         if fixture.source is None and tx.now > fixture.starts:
             # The clock only goes forward, so a battle that has missed its start is held late, and in full.
             starts = tx.now + max(terms.starts - terms.entry, _LEAST_NOTICE)
-            postponed = postpone(tx, name, starts, False, Terms(reason="played late by bots"))
+            postponed = postpone(
+                tx, name, starts, same_time=False, with_later=False, terms=Terms(reason="played late by bots")
+            )
             notes += [
                 f"{name} had missed its start, and was postponed to {tx.show(starts)}",
                 *postponed.notes,
