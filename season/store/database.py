@@ -150,7 +150,9 @@ def _sqlite(path: Path, create: bool) -> Engine:
 
     def connect() -> sqlite3.Connection:
         # Without an isolation level the driver begins nothing itself, which leaves BEGIN IMMEDIATE to us.
-        db = sqlite3.connect(uri, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        db = sqlite3.connect(
+            uri, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
         db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA cache_size = -65536")
         return db
