@@ -186,6 +186,10 @@ class IslandRules(Value):
     moves: tuple[Move, ...] = ()
     rewards: tuple[Reward, ...] = ()
 
+    def is_called(self, word: str) -> bool:
+        """By its id or either of its names, in any case."""
+        return word.casefold() in (name.casefold() for name in (self.id, self.name, self.name_zh) if name)
+
     def stage(self, stage_id: str) -> Stage:
         return next(stage for stage in self.stages if stage.id == stage_id)
 

@@ -80,10 +80,7 @@ def _island_for(tx: Writing, club: Club, row: ClubInput, islands: list[IslandRul
 
 
 def _names(tx: Writing, word: str, island_id: str) -> bool:
-    known = (island for book in tx.league.rulebooks for island in book.islands if island.id == island_id)
-    return any(
-        word.casefold() == (name or "").casefold() for i in known for name in (i.id, i.name, i.name_zh)
-    )
+    return any(i.id == island_id and i.is_called(word) for book in tx.league.rulebooks for i in book.islands)
 
 
 def _is_locked_in(tx: Writing, club: Club) -> bool:

@@ -58,13 +58,14 @@ def read_json(source: Source, limit_bytes: int = MAX_BYTES) -> object:
 def problems_of(error: ValidationError, file_name: str) -> list[Problem]:
     """Each fault that pydantic found, at a place such as `level.json, nodes[2].type`."""
     faults, rest = error.errors(include_url=False)[:MAX_FAULTS], error.error_count() - MAX_FAULTS
-    # A list whose only item is bad is also called too short, which would mislead.
+    problems = [Problem(place_of(file_name, fault["loc"]), _cause(fault)) for fault in own_faults(faults)]
+    return problems + [Problem(file_name, f"there are {rest:,} more faults")] * (rest > 0)
+
+
+def own_faults(faults: Sequence[ErrorDetails]) -> list[ErrorDetails]:
+    """A list whose only item is bad is also called too short, which would mislead; that is left out."""
     parents = {fault["loc"][:length] for fault in faults for length in range(len(fault["loc"]))}
-    return [
-        Problem(place_of(file_name, fault["loc"]), _cause(fault))
-        for fault in faults
-        if not (fault["type"] == "too_short" and fault["loc"] in parents)
-    ] + [Problem(file_name, f"there are {rest:,} more faults")] * (rest > 0)
+    return [fault for fault in faults if not (fault["type"] == "too_short" and fault["loc"] in parents)]
 
 
 def place_of(file_name: str, path: Sequence[str | int]) -> str:

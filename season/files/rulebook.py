@@ -17,7 +17,7 @@ from domain.league.rulebook import Rulebook
 from domain.league.rulebook_check import Fault, Path
 from schedulers import calendar
 from season.battles.maps import unknown_maps
-from season.files.document import place_of
+from season.files.document import own_faults, place_of
 from season.files.source import Source, Upload, name_of, read_text
 
 MAX_BYTES = 2**20
@@ -99,12 +99,8 @@ def _syntax(name: str, text: str, message: str) -> Problem:
 
 
 def _shape_faults(error: ValidationError) -> Iterator[Fault]:
-    faults = error.errors(include_url=False)
-    # A list whose only item is bad is also called too short, which would mislead.
-    parents = {fault["loc"][:length] for fault in faults for length in range(len(fault["loc"]))}
-    for number, fault in enumerate(faults):
-        if not (fault["type"] == "too_short" and fault["loc"] in parents):
-            yield fault["loc"], _cause(fault, suggest=number < 100)
+    for number, fault in enumerate(own_faults(error.errors(include_url=False))):
+        yield fault["loc"], _cause(fault, suggest=number < 100)
 
 
 def _cause(fault: ErrorDetails, *, suggest: bool) -> str:

@@ -97,7 +97,7 @@ def find_island(islands: Iterable[IslandRules], word: str, season: int | None = 
     """An island by its id, in any case, or by either of its names."""
     known = list(islands)
     for island in sorted(known, key=lambda island: island.id != word):
-        if word.casefold() in (name.casefold() for name in (island.id, island.name, island.name_zh) if name):
+        if island.is_called(word):
             return island
     ids = [island.id for island in known]
     when = f" in season {season}" if season else ""
