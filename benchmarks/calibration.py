@@ -21,7 +21,7 @@ import numpy as np
 
 import season
 from season import ClubInput, MemberInput, ResultInput
-from season.simulation.demo import play_week
+from season.api.demo import play_week
 
 LEAGUES, SEASONS, SIZES = 6, 3, {"grey": 240, "bronze": 120, "blue": 80, "moon": 40, "golden": 20}
 EDGES = (0, 0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95, 1)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import season
 from benchmarks.timing import Stopwatch, apart, require
-from season.simulation.demo import FIRST_MONTH, made_up, populate
+from season.api.demo import FIRST_MONTH, made_up, populate
 
 BIG, MEDIUM, SMALL = 100_000, 10_000, 3_000
 SEED = 1

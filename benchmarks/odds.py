@@ -15,10 +15,10 @@ import numpy as np
 
 import season
 from domain.league.table import Tally
-from season.analysis.odds import futures, real
-from season.analysis.odds.luck import Luck
-from season.analysis.odds.position import Position
-from season.analysis.odds.strengths import Background, estimate
+from season.odds import futures, real
+from season.odds.luck import Luck
+from season.odds.position import Position
+from season.odds.strengths import Background, estimate
 
 CLUBS, FUTURES, TARGET, MOST_MIB = 280, 20_000, 30, 1024
 

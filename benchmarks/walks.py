@@ -13,9 +13,9 @@ from random import Random
 from statistics import median
 from time import process_time
 
-from season.analysis.reach.evaluator import Evaluator
-from season.analysis.reach.walks import sample
-from season.analysis.story import story_of
+from season.reach.evaluator import Evaluator
+from season.reach.story_file import story_of
+from season.reach.walks import sample
 
 ROOT = Path(__file__).parent.parent
 PLAIN = runpy.run_path(str(ROOT / "tests" / "reach" / "plain.py"))

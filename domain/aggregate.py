@@ -41,6 +41,13 @@ class Aggregate:
         self.apply(event, at)
         self.version += 1
 
+    def record_beside(self, stream: str, event: Event, at: datetime) -> None:
+        """Record in a stream that no aggregate is made from, so that loading this one never reads it.
+
+        The event gets its version in that stream when it is saved.
+        """
+        self.pending.append(Recorded(stream, 0, at, event))
+
     def collect_events(self) -> list[Recorded]:
         collected, self.pending = self.pending, []
         return collected

@@ -32,69 +32,71 @@ if TYPE_CHECKING:
     from domain.runs.maps import NodeMap as NodeMap
     from domain.runs.view import OpenMove as OpenMove
     from domain.runs.view import RunView as RunView
-    from season.analysis.balance.api import balance as balance
-    from season.analysis.balance.rows import Balance as Balance
-    from season.analysis.balance.rows import IslandBalance as IslandBalance
-    from season.analysis.odds.rows import Odds as Odds
-    from season.analysis.reach.api import reach as reach
-    from season.analysis.reach.report import ReachReport as ReachReport
-    from season.answers import Advance as Advance
-    from season.answers import AlreadyPublished as AlreadyPublished
-    from season.answers import Change as Change
-    from season.answers import Correction as Correction
-    from season.answers import Done as Done
-    from season.answers import Health as Health
-    from season.answers import Outcome as Outcome
-    from season.answers import Waiting as Waiting
+    from season.api.battles import Battles as Battles
+    from season.api.demo import demo as demo
     from season.api.league import League as League
     from season.api.league import create as create
     from season.api.league import import_log as import_log
     from season.api.league import open as open
+    from season.api.runs import Runs as Runs
     from season.battles.answers import Acted as Acted
     from season.battles.answers import BattleEvent as BattleEvent
     from season.battles.answers import Refused as Refused
-    from season.battles.api import Battles as Battles
     from season.battles.maps import read_battle_map as read_battle_map
     from season.battles.views import BattleState as BattleState
     from season.battles.views import BuildingState as BuildingState
     from season.battles.views import ClubState as ClubState
     from season.battles.views import MarchState as MarchState
     from season.battles.views import PlayerState as PlayerState
-    from season.drawing.odds import draw_odds as draw_odds
+    from season.engine.answers import Advance as Advance
+    from season.engine.answers import Done as Done
+    from season.engine.answers import Health as Health
+    from season.engine.answers import Outcome as Outcome
+    from season.engine.answers import Waiting as Waiting
+    from season.engine.store.errors import StorageFailure as StorageFailure
     from season.files.rulebook import built_in_rulebooks as built_in_rulebooks
     from season.files.rulebook import load_rulebook as load_rulebook
     from season.files.rulebook import rulebook_text as rulebook_text
     from season.files.source import ReadOptions as ReadOptions
     from season.files.source import Upload as Upload
-    from season.inputs import AdjustmentInput as AdjustmentInput
-    from season.inputs import ClubInput as ClubInput
-    from season.inputs import FigureInput as FigureInput
-    from season.inputs import MatchInput as MatchInput
-    from season.inputs import MemberInput as MemberInput
-    from season.inputs import PlacingInput as PlacingInput
-    from season.inputs import ResultInput as ResultInput
+    from season.league.answers import AlreadyPublished as AlreadyPublished
+    from season.league.answers import Change as Change
+    from season.league.answers import Correction as Correction
+    from season.league.inputs import AdjustmentInput as AdjustmentInput
+    from season.league.inputs import ClubInput as ClubInput
+    from season.league.inputs import FigureInput as FigureInput
+    from season.league.inputs import MatchInput as MatchInput
+    from season.league.inputs import MemberInput as MemberInput
+    from season.league.inputs import PlacingInput as PlacingInput
+    from season.league.inputs import ResultInput as ResultInput
+    from season.league.rows import About as About
+    from season.league.rows import BracketRow as BracketRow
+    from season.league.rows import ClubRow as ClubRow
+    from season.league.rows import FixtureRow as FixtureRow
+    from season.league.rows import HistoryRow as HistoryRow
+    from season.league.rows import IslandRow as IslandRow
+    from season.league.rows import MemberRow as MemberRow
+    from season.league.rows import MoveRow as MoveRow
+    from season.league.rows import Ranking as Ranking
+    from season.league.rows import ResultRow as ResultRow
+    from season.league.rows import RewardRow as RewardRow
+    from season.league.rows import RoundRow as RoundRow
+    from season.league.rows import SeasonRow as SeasonRow
+    from season.league.rows import SheetRow as SheetRow
+    from season.league.rows import Standing as Standing
+    from season.league.rows import Status as Status
+    from season.odds.balance.api import balance as balance
+    from season.odds.balance.rows import Balance as Balance
+    from season.odds.balance.rows import IslandBalance as IslandBalance
+    from season.odds.picture import draw_odds as draw_odds
+    from season.odds.rows import Odds as Odds
     from season.operations.scheduler import Scheduler as Scheduler
-    from season.rows import About as About
-    from season.rows import BracketRow as BracketRow
-    from season.rows import ClubRow as ClubRow
-    from season.rows import FixtureRow as FixtureRow
-    from season.rows import HistoryRow as HistoryRow
-    from season.rows import IslandRow as IslandRow
-    from season.rows import MemberRow as MemberRow
-    from season.rows import MoveRow as MoveRow
-    from season.rows import Ranking as Ranking
-    from season.rows import ResultRow as ResultRow
-    from season.rows import RewardRow as RewardRow
-    from season.rows import RoundRow as RoundRow
-    from season.rows import SeasonRow as SeasonRow
-    from season.rows import SheetRow as SheetRow
-    from season.rows import Standing as Standing
-    from season.rows import Status as Status
+    from season.reach.api import reach as reach
+    from season.reach.report import ReachReport as ReachReport
     from season.runs.answers import RunEventRow as RunEventRow
     from season.runs.answers import RunRow as RunRow
     from season.runs.answers import RunStanding as RunStanding
     from season.runs.answers import StageRow as StageRow
-    from season.runs.api import Runs as Runs
     from season.runs.maps import MapCheck as MapCheck
     from season.runs.maps import NodeRow as NodeRow
     from season.runs.maps import PackRow as PackRow
@@ -102,32 +104,31 @@ if TYPE_CHECKING:
     from season.runs.maps import check_pack as check_pack
     from season.runs.maps import draw_map as draw_map
     from season.runs.maps import generate_map as generate_map
-    from season.simulation.demo import demo as demo
-    from season.store.errors import StorageFailure as StorageFailure
 
 _NAMES = {
     "domain.battle.actions": "Action Attack Besiege Enter March Revive SetTeam SpeedUp",
     "domain.battle.hexmap": "HexMap",
     "domain.battle.resolver": "Fight Fighter FightOutcome",
     "season.battles.answers": "Acted BattleEvent Refused",
-    "season.battles.api": "Battles",
+    "season.api.battles": "Battles",
     "season.battles.maps": "read_battle_map",
     "season.battles.views": "BattleState BuildingState ClubState MarchState PlayerState",
     "domain.errors": "BadInput NotFound Problem Refusal",
     "domain.league.rulebook": "Rulebook",
-    "season.analysis.balance.api": "balance",
-    "season.analysis.balance.rows": "Balance IslandBalance",
-    "season.drawing.odds": "draw_odds",
-    "season.analysis.odds.rows": "Odds",
-    "season.analysis.reach.api": "reach",
-    "season.analysis.reach.report": "ReachReport",
-    "season.answers": "Advance AlreadyPublished Change Correction Done Health Outcome Waiting",
+    "season.odds.balance.api": "balance",
+    "season.odds.balance.rows": "Balance IslandBalance",
+    "season.odds.picture": "draw_odds",
+    "season.odds.rows": "Odds",
+    "season.reach.api": "reach",
+    "season.reach.report": "ReachReport",
+    "season.engine.answers": "Advance Done Health Outcome Waiting",
+    "season.league.answers": "AlreadyPublished Change Correction",
     "season.api.league": "League create import_log open",
     "season.files.rulebook": "built_in_rulebooks load_rulebook rulebook_text",
     "season.files.source": "ReadOptions Upload",
-    "season.inputs": "AdjustmentInput ClubInput FigureInput MatchInput MemberInput PlacingInput ResultInput",
+    "season.league.inputs": "AdjustmentInput ClubInput FigureInput MatchInput MemberInput PlacingInput ResultInput",
     "season.operations.scheduler": "Scheduler",
-    "season.rows": "About BracketRow ClubRow FixtureRow HistoryRow IslandRow MemberRow MoveRow Ranking "
+    "season.league.rows": "About BracketRow ClubRow FixtureRow HistoryRow IslandRow MemberRow MoveRow Ranking "
     "ResultRow RewardRow RoundRow SeasonRow SheetRow Standing Status",
     "domain.runs.combat": "Battle BattleResult CombatSide",
     "domain.runs.fog": "MapView",
@@ -135,10 +136,10 @@ _NAMES = {
     "domain.runs.maps": "NodeMap",
     "domain.runs.view": "OpenMove RunView",
     "season.runs.answers": "RunEventRow RunRow RunStanding StageRow",
-    "season.runs.api": "Runs",
+    "season.api.runs": "Runs",
     "season.runs.maps": "MapCheck NodeRow PackRow check_map check_pack draw_map generate_map",
-    "season.simulation.demo": "demo",
-    "season.store.errors": "StorageFailure",
+    "season.api.demo": "demo",
+    "season.engine.store.errors": "StorageFailure",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

@@ -6,7 +6,7 @@ import season
 from benchmarks.leagues import SEED, SMALL, copy, create, play_season
 from benchmarks.report import at_most, seconds, size
 from benchmarks.timing import Stopwatch, apart
-from season.simulation.demo import FIRST_MONTH, populate
+from season.api.demo import FIRST_MONTH, populate
 
 EARLY, LATE, ROUNDS = 2, 24, 3
 

@@ -11,7 +11,7 @@ from benchmarks.report import Figure, not_measured, seconds, times, verdict
 from benchmarks.server import Clock, serving
 from benchmarks.surroundings import DATABASES, Absent, described, empty_database
 from benchmarks.timing import require
-from season.simulation.demo import made_up
+from season.api.demo import made_up
 from season.web.access import add_key
 
 START = datetime.fromisoformat("2027-03-06T20:00+08:00")

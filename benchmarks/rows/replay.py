@@ -12,7 +12,7 @@ FLAT = 1.25
 
 def replay(played):
     """Its seconds, and the names of the tables that it rebuilds."""
-    from season.projections.projection import metadata
+    from season.engine.projection import metadata
 
     watch = Stopwatch()
     with season.open(played.finished) as league:

@@ -6,7 +6,7 @@ import season
 from benchmarks.leagues import BIG, BIGGEST, MIDDLE_WEEK, SEED, SMALL, copy, spread, top_100
 from benchmarks.report import at_most, seconds, size
 from benchmarks.timing import in_turns, require
-from season.simulation.demo import made_up
+from season.api.demo import made_up
 
 
 def reading(league, _):

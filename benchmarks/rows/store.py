@@ -7,10 +7,10 @@ from benchmarks.leagues import SMALL
 from benchmarks.report import at_least, not_measured, seconds, size
 from benchmarks.surroundings import DATABASES, Absent, ask_python, described, empty_database, named
 from benchmarks.timing import apart
-from season.store.database import Database
-from season.store.format import migrate
-from season.store.recorder import Recorder
-from season.transaction import real_time
+from season.engine.store.database import Database
+from season.engine.store.format import migrate
+from season.engine.store.recorder import Recorder
+from season.engine.transaction import real_time
 
 PEER, ROUNDS = "eventsourcing-sqlalchemy", 3
 

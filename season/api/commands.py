@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from season import inputs
-from season.answers import Advance, Correction, Outcome
-from season.api.handle import Time
 from season.api.lazy import commands, files
 from season.api.queries import Queries
+from season.engine import replay
+from season.engine.answers import Advance, Outcome
+from season.engine.handle import Time
 from season.files.source import ReadOptions, Source, Upload
-from season.inputs import Choice, Sheet, Terms
-from season.rows import Status
+from season.league import inputs
+from season.league.answers import Correction
+from season.league.inputs import Choice, Sheet, Terms
+from season.league.rows import Status
 
 T = TypeVar("T")
 Rows = Source | Iterable[T]
@@ -81,7 +83,7 @@ class Commands(Queries):
 
     def advance(self, to: Time | None = None) -> Advance:
         """Do every step that is due, in order, after turning a manual clock to `to`."""
-        from season.runner import Steps
+        from season.engine.runner import Steps
 
         steps, moment = Steps(), None if to is None else self._handle.moment(to)
         if moment:
@@ -217,7 +219,7 @@ class Commands(Queries):
     def replay(self) -> Outcome:
         """Rebuild every projection from the events."""
         with self._handle.runner.writing() as tx:
-            outcome = commands.replay.replay(tx)
+            outcome = replay.replay(tx)
             tx.commit()
         return outcome
 

@@ -5,28 +5,28 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    import season.commands.clock
-    import season.commands.clubs
-    import season.commands.collecting
-    import season.commands.corrections
-    import season.commands.members
-    import season.commands.past
-    import season.commands.planning
-    import season.commands.postponing
-    import season.commands.replay
-    import season.commands.results
-    import season.commands.signups
     import season.files.imports
     import season.files.rulebook
-    import season.queries.battlefields
-    import season.queries.calendar
-    import season.queries.clubs
-    import season.queries.history
-    import season.queries.ledger
-    import season.queries.lookup
-    import season.queries.standings
-    import season.queries.status  # noqa: F401
-    from season import commands, files, queries
+    import season.league.commands.clock
+    import season.league.commands.clubs
+    import season.league.commands.collecting
+    import season.league.commands.corrections
+    import season.league.commands.members
+    import season.league.commands.past
+    import season.league.commands.planning
+    import season.league.commands.postponing
+    import season.league.commands.results
+    import season.league.commands.signups
+    import season.league.queries.battlefields
+    import season.league.queries.calendar
+    import season.league.queries.clubs
+    import season.league.queries.history
+    import season.league.queries.ledger
+    import season.league.queries.lookup
+    import season.league.queries.standings
+    import season.league.queries.status  # noqa: F401
+    from season import files
+    from season.league import commands, queries
 else:
 
     class _Package:
@@ -36,6 +36,8 @@ else:
         def __getattr__(self, module: str) -> ModuleType:
             return import_module(f"{self._name}.{module}")
 
-    commands, files, queries = (_Package(f"season.{name}") for name in ("commands", "files", "queries"))
+    commands, files, queries = map(
+        _Package, ("season.league.commands", "season.files", "season.league.queries")
+    )
 
 __all__ = ["commands", "files", "queries"]

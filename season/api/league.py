@@ -10,21 +10,22 @@ from sqlalchemy import Connection, MetaData, select
 
 from domain.league.league import LeagueCreated
 from domain.text import checked
-from season.answers import Outcome
 from season.api.commands import Commands
-from season.api.handle import Handle, Time, check_range, moment_in
 from season.api.lazy import commands, files
+from season.engine import replay
+from season.engine.answers import Outcome
+from season.engine.handle import Handle, Time, check_range, moment_in
+from season.engine.store.database import Database
+from season.engine.store.errors import LeagueExists, NoLeague
+from season.engine.store.format import FORMAT, migrate, stored_format
+from season.engine.transaction import Clock, Progress, real_time
 from season.files.source import Source
-from season.projections.seasons import league
-from season.store.database import Database
-from season.store.errors import LeagueExists, NoLeague
-from season.store.format import FORMAT, migrate, stored_format
-from season.transaction import Clock, Progress, real_time
+from season.league.projections.seasons import league
 
 if TYPE_CHECKING:
-    from season.battles.api import Battles
+    from season.api.battles import Battles
+    from season.api.runs import Runs
     from season.operations.scheduler import Scheduler
-    from season.runs.api import Runs
 
 Location = str | os.PathLike[str]
 """A SQLite file, or a PostgreSQL URL."""
@@ -51,20 +52,20 @@ class League(Commands):
     @property
     def runs(self) -> "Runs":
         """Runs through node maps and dungeons."""
-        from season.runs.api import Runs
+        from season.api.runs import Runs
 
         return Runs(self._handle)
 
     def voyage(self, club: str, *, season: int | None = None, language: str = "en") -> str:
         """SVG of a club's rounds through the seasons, with the branches that it did not take."""
-        from season.queries.voyage import voyage
+        from season.league.queries.voyage import voyage
 
         return self._handle.read(voyage, club, season, language)
 
     @property
     def battles(self) -> "Battles":
         """Battles that are fought in the league itself."""
-        from season.battles.api import Battles
+        from season.api.battles import Battles
 
         return Battles(self._handle)
 
@@ -104,7 +105,7 @@ def open(location: Location, *, clock: Clock = real_time, progress: Progress | N
         if found < FORMAT:
             with handle.runner.writing() as tx:
                 migrate(tx.db)
-                commands.replay.replay(tx, reshape=True)
+                replay.replay(tx, reshape=True)
                 tx.commit()
     except BaseException:
         handle.database.close()

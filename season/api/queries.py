@@ -5,11 +5,12 @@ from concurrent.futures import Executor
 from datetime import timedelta
 
 from domain.league.rulebook import Rulebook
-from season import rows
-from season.analysis.odds.rows import Odds
-from season.answers import Health
-from season.api.handle import Handle, Time, check_range
-from season.api.lazy import commands, queries
+from season.api.lazy import queries
+from season.engine import replay
+from season.engine.answers import Health
+from season.engine.handle import Handle, Time, check_range
+from season.league import rows
+from season.odds.rows import Odds
 
 
 class Queries:
@@ -137,7 +138,7 @@ class Queries:
         By default an island gets 20,000 futures, or as many as take a few seconds, on every core.
         The same state and `seed` give the same odds with any `executor`.
         """
-        from season.analysis.odds import reading, report
+        from season.odds import reading, report
 
         check_range(1, 10**7, futures=futures)
         progress = self._handle.progress
@@ -193,10 +194,10 @@ class Queries:
 
     def health(self, *, patience: timedelta = timedelta(minutes=1)) -> Health:
         """What is next, overdue or late. A step counts as waiting once it has been due for `patience`."""
-        from season.health import health
+        from season.league.queries.health import health
 
         return self._handle.read(health, patience)
 
     def check_replay(self) -> list[str]:
         """How the tables differ from a rebuild out of the events; empty if they are the same."""
-        return self._handle.read(commands.replay.differences)
+        return self._handle.read(replay.differences)

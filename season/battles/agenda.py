@@ -9,9 +9,9 @@ from sqlalchemy import bindparam, select
 from domain.battle.battlefield import Battlefield
 from domain.text import counted
 from season.battles.commands import report
-from season.battles.projection import battle_timers, live_battles
-from season.commands.step import Step
-from season.transaction import Reading, Writing
+from season.battles.projections import battle_timers, live_battles
+from season.engine.steps import Step
+from season.engine.transaction import Reading, Writing
 
 # More than the first, so that an end which fails does not hold up the next.
 _ENDS = select(live_battles).order_by(live_battles.c.ends, live_battles.c.battlefield).limit(20)

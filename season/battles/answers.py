@@ -6,8 +6,8 @@ from typing import Any
 
 from domain.battle.events import Ended, Opened
 from domain.events import Recorded
-from season.queries.history import localised
-from season.transaction import Reading
+from season.engine.transaction import Reading
+from season.league.queries.history import localised
 
 
 @dataclass(frozen=True, slots=True)

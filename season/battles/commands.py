@@ -12,9 +12,9 @@ from domain.errors import Refusal
 from domain.league.fixture import Fixture
 from season.battles.answers import Acted, Refused, told
 from season.battles.terms import terms_of
-from season.commands.results import find_fixture, import_results, scope_of
-from season.inputs import FigureInput, ResultInput, Sheet
-from season.transaction import Reading, Writing
+from season.engine.transaction import Reading, Writing
+from season.league.commands.results import find_fixture, import_results, scope_of
+from season.league.inputs import FigureInput, ResultInput, Sheet
 
 MOST_ACTIONS = 10_000
 

@@ -14,9 +14,9 @@ from season.battles.answers import BattleEvent, told
 from season.battles.commands import is_current
 from season.battles.terms import terms_of
 from season.battles.views import BattleState, view
-from season.commands.results import find_fixture
-from season.store.tables import events
-from season.transaction import Reading
+from season.engine.store.tables import events
+from season.engine.transaction import Reading
+from season.league.commands.results import find_fixture
 
 _STRIDE = 1_000
 _BATTLES_KEPT = 4

@@ -11,11 +11,11 @@ from domain.league.fixture import Fixture
 from season.battles import bots
 from season.battles.commands import act, is_current, open_fixture
 from season.battles.terms import entry_of, terms_of
-from season.commands.clock import RealClock
-from season.commands.postponing import postpone
-from season.commands.results import find_fixture
-from season.inputs import Terms
-from season.transaction import Writing
+from season.engine.transaction import Writing
+from season.league.commands.clock import RealClock
+from season.league.commands.postponing import postpone
+from season.league.commands.results import find_fixture
+from season.league.inputs import Terms
 
 _LEAST_NOTICE = timedelta(minutes=1)
 

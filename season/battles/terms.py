@@ -8,11 +8,11 @@ from domain.battle.events import Entrant, Member, Terms
 from domain.chance import derive
 from domain.league.fixture import Fixture
 from season.battles import maps
-from season.commands.results import scope_of
-from season.projections import entries
-from season.projections.clubs import clubs, members, roster_members
-from season.store.batches import among
-from season.transaction import Reading
+from season.engine.store.batches import among
+from season.engine.transaction import Reading
+from season.league.commands.results import scope_of
+from season.league.projections import entries
+from season.league.projections.clubs import clubs, members, roster_members
 
 
 def entry_of(tx: Reading, fixture: Fixture) -> datetime:

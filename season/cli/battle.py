@@ -179,7 +179,7 @@ def check_map(source: Map) -> None:
 @battle.command(rich_help_panel=MAPS)
 def draw_map(source: Map, output: SvgFile = None, language: Language = "en") -> None:
     """Draw an empty map as SVG, with the names of its cells."""
-    from season.drawing import battlefield
+    from season.battles import picture as battlefield
 
     deliver(battlefield.draw_map(season.read_battle_map(source), Path(source).name, language), output, ".svg")
 

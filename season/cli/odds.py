@@ -9,11 +9,11 @@ from typing import Annotated, Any
 import typer
 
 import season as api
-from season.analysis.odds.rows import QUESTIONS, percent
 from season.cli.context import reading, say
 from season.cli.map import Language, deliver
 from season.cli.options import OfClub, OfIsland
 from season.cli.output import Format, FormatOption, OutputOption, print_table, show
+from season.odds.rows import QUESTIONS, percent
 
 app = typer.Typer()
 PANEL = "Analyse"

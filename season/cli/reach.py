@@ -85,7 +85,7 @@ def reach(
 
     As CSV or a workbook, the report is its thresholds alone.
     """
-    from season.analysis.reach.report import Finding
+    from season.reach.report import Finding
 
     pictures = [path for path in (graph, heat_map) if path]
     if any(path.suffix.lower() != ".svg" for path in pictures) or len(set(pictures)) < len(pictures):
@@ -139,7 +139,7 @@ def _goal(text: str, option: str) -> tuple[str, int]:
 
 
 def _show(report: "season.ReachReport") -> None:
-    from season.analysis.reach.sections import headline, sections
+    from season.reach.sections import headline, sections
 
     print(printable(headline(report)))
     for title, columns, rows in sections(report):

@@ -7,7 +7,7 @@ from season.files import cells
 from season.files.headers import Column, Layout
 from season.files.source import ReadOptions, Source
 from season.files.table import read_table
-from season.inputs import (
+from season.league.inputs import (
     AdjustmentInput,
     ClubInput,
     FigureInput,

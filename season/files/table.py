@@ -17,7 +17,7 @@ from season.files.headers import Column, Header, Layout, find_header
 from season.files.numbers import marks_shown
 from season.files.records import is_json, json_grids
 from season.files.source import ReadOptions, Source, name_of, read_bytes
-from season.inputs import Sheet
+from season.league.inputs import Sheet
 
 T = TypeVar("T")
 Faults = list[tuple[int, str]]

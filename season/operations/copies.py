@@ -12,19 +12,19 @@ from sqlalchemy import Connection, select
 from sqlalchemy.exc import IntegrityError
 
 from domain.text import counted
-from season.answers import Outcome
-from season.api.handle import Handle
-from season.commands.replay import replay
+from season.engine.answers import Outcome
+from season.engine.handle import Handle
+from season.engine.replay import replay
+from season.engine.store import format as formats
+from season.engine.store import tables
+from season.engine.store.batches import Writer
+from season.engine.store.database import Database
+from season.engine.store.errors import LeagueExists, StorageFailure
+from season.engine.store.tables import head_of
+from season.engine.transaction import Clock, Progress, Reading
 from season.operations import log_file
 from season.operations.log_file import LogFile, Row
 from season.operations.new_file import new_file, unwritable
-from season.store import format as formats
-from season.store import tables
-from season.store.batches import Writer
-from season.store.database import Database
-from season.store.errors import LeagueExists, StorageFailure
-from season.store.tables import head_of
-from season.transaction import Clock, Progress, Reading
 
 # All that no replay can bring back.
 KEPT = {"event": tables.events, "setting": tables.settings, "receipt": tables.receipts}

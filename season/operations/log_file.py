@@ -18,8 +18,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from domain.errors import BadInput, Problem
-from season.store import format as formats
-from season.store.errors import NewerFormat
+from season.engine.store import format as formats
+from season.engine.store.errors import NewerFormat
 
 Row = tuple[str, dict[str, Any]]
 """What kind of line it is, and its columns."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from domain.errors import Refusal
-from season.store.errors import StorageFailure
+from season.engine.store.errors import StorageFailure
 
 
 class FileExists(Refusal):

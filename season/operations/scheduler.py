@@ -6,7 +6,7 @@ from threading import Event, Lock
 from typing import Self
 
 from schedulers.waker import Waker
-from season.api.handle import Handle
+from season.engine.handle import Handle
 from season.operations.watch import Watch
 
 logger = logging.getLogger("season.scheduler")

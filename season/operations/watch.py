@@ -10,14 +10,14 @@ from time import monotonic
 from domain.errors import Refusal
 from domain.league.notation import length
 from schedulers.calendar import BadMonth
-from season import wiring
-from season.answers import Waiting
-from season.api.handle import Handle
-from season.commands import planning
-from season.health import health
-from season.runner import Steps
-from season.store.tables import head_of
-from season.transaction import Reading
+from season.api import wiring
+from season.engine.answers import Waiting
+from season.engine.handle import Handle
+from season.engine.runner import Steps
+from season.engine.store.tables import head_of
+from season.engine.transaction import Reading
+from season.league.commands import planning
+from season.league.queries.health import health
 
 logger = logging.getLogger("season.scheduler")
 

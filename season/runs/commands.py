@@ -16,12 +16,12 @@ from domain.runs.run import Run
 from domain.runs.tuning import Tuning
 from domain.runs.view import RunView, view_run
 from domain.text import checked
-from season.commands.step import Step
-from season.projections.clubs import members
-from season.queries.lookup import find_club
+from season.engine.steps import Step
+from season.engine.transaction import Reading, Writing
+from season.league.projections.clubs import members
+from season.league.queries.lookup import find_club
 from season.runs.projections import room_groups, runs
 from season.runs.queries import completed_stages, load_run
-from season.transaction import Reading, Writing
 
 # The agenda is read after every commit, so it holds only the nearest limits; more than one, lest a step
 # that fails hold up the rest.

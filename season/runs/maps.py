@@ -7,12 +7,12 @@ from domain.runs.fog import MapView, view_map
 from domain.runs.generator import Level, Recipe, generate
 from domain.runs.legality import faults_of, warnings_of
 from domain.runs.maps import NodeMap
-from season.drawing.graph import draw_graph
 from season.files.document import place_of, read_json
 from season.files.source import Source, name_of
 from season.runs.levels import find_level, is_story, load_level, load_tuning, parse_level
 from season.runs.packs import Folder, load_pack
 from season.runs.pictures import map_picture
+from season.svg.graph import draw_graph
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ def draw_map(source: Source | NodeMap | MapView, *, language: str = "en", seed: 
     if isinstance(source, NodeMap):
         level = load_level(source)
     else:
-        from season.analysis.story import story_graph, story_of
+        from season.reach.story_file import story_graph, story_of
 
         source = find_level(source)
         document = read_json(source)

@@ -1,8 +1,8 @@
 """A level or a dungeon as a picture. It draws a view, so it cannot show what fog has taken out."""
 
 from domain.runs.fog import MapView, NodeView
-from season.drawing.graph import Edge, Graph, Node, State, draw_graph
 from season.runs.words import Words
+from season.svg.graph import Edge, Graph, Node, State, draw_graph
 
 _STATES: dict[str, State] = {"passed": "passed", "current": "current", "next": "open", "other": "plain"}
 

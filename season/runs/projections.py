@@ -5,9 +5,9 @@ from sqlalchemy import BigInteger, Column, Index, Integer, Text
 from domain.events import Recorded
 from domain.runs import events
 from domain.runs.maps import NodeMap
-from season.projections.projection import Handlers, table
-from season.store.batches import Writer
-from season.store.columns import Id, Moment
+from season.engine.projection import Handlers, table
+from season.engine.store.batches import Writer
+from season.engine.store.columns import Id, Moment
 
 runs = table(
     "runs",

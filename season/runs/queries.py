@@ -14,11 +14,11 @@ from domain.runs.packs import Pack
 from domain.runs.run import Run
 from domain.runs.view import RunView, view_run
 from domain.text import printable
-from season.queries.lookup import find_club
+from season.engine.store.tables import events
+from season.engine.transaction import Reading
+from season.league.queries.lookup import find_club
 from season.runs.answers import RunEventRow, RunRow, RunStanding, StageRow
 from season.runs.projections import room_groups, run_maps, run_steps, runs
-from season.store.tables import events
-from season.transaction import Reading
 
 # Past every version, level and season, and within what both databases take.
 LARGEST = 2**31 - 1

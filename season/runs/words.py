@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from season.drawing.svg import is_chinese
+from season.svg.elements import is_chinese
 
 _NAMES = {
     "battle": ("Battle", "战斗"),

@@ -11,8 +11,8 @@ from pydantic import TypeAdapter
 from domain.errors import NotFound, Refusal, did_you_mean
 from domain.text import BadText, checked, printable
 from season.api.league import League
-from season.queries.lookup import find_club
-from season.transaction import Reading
+from season.engine.transaction import Reading
+from season.league.queries.lookup import find_club
 from season.web import settings
 
 Role = Literal["admin", "game", "club"]

@@ -7,7 +7,7 @@ from hashlib import sha256
 from icalendar import Calendar, Event
 
 from season.api.league import League
-from season.rows import FixtureRow, RoundRow
+from season.league.rows import FixtureRow, RoundRow
 
 _OPPONENTS_NAMED = 30
 _TIMES = {"signup_opens": "Sign-up opens", "locks": "Entries lock", "draw": "Draw", "entry": "Entry opens"}

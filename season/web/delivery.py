@@ -21,10 +21,10 @@ from standardwebhooks import Webhook as Signer
 from domain.errors import Refusal
 from domain.text import printable
 from season.api.league import League
-from season.rows import HistoryRow
-from season.store.errors import StorageFailure
-from season.store.tables import head_of
-from season.transaction import Reading, real_time
+from season.engine.store.errors import StorageFailure
+from season.engine.store.tables import head_of
+from season.engine.transaction import Reading, real_time
+from season.league.rows import HistoryRow
 from season.web import addresses, log, settings, webhooks
 from season.web.encoding import to_json
 from season.web.webhooks import Hook

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from threading import Lock
 
-from season.analysis.odds.rows import Odds
 from season.api.league import League
+from season.odds.rows import Odds
 from season.web import log
 from season.web.problems import Denied
 

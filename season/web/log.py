@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from domain.errors import Refusal, did_you_mean
 from domain.events import TOPICS
 from season.api.league import League
-from season.rows import HistoryRow
-from season.store.tables import head_of
+from season.engine.store.tables import head_of
+from season.league.rows import HistoryRow
 from season.web import settings
 
 
@@ -29,7 +29,7 @@ class Filter:
 
 def check_types(types: Sequence[str]) -> None:
     # Importing the wiring defines every event.
-    import season.wiring  # noqa: F401
+    import season.api.wiring  # noqa: F401
 
     known = {*TOPICS, *(topic.partition(".")[0] for topic in TOPICS)}
     for unknown in (kind for kind in types if kind not in known):

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Query
 from pydantic import Field, TypeAdapter
 
-from season.queries.ledger import BadCursor
+from season.league.queries.ledger import BadCursor
 from season.web import limits
 from season.web.encoding import to_json
 

@@ -12,8 +12,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from domain.errors import PROBLEMS_SHOWN, BadInput, NotFound, Problem, Refusal
-from season.answers import AlreadyPublished, Change
-from season.store.errors import NewerFormat, StorageFailure
+from season.engine.store.errors import NewerFormat, StorageFailure
+from season.league.answers import AlreadyPublished, Change
 from season.web.encoding import to_json
 
 MEDIA_TYPE = "application/problem+json"

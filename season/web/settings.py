@@ -7,8 +7,8 @@ from typing import TypeVar
 from sqlalchemy import func, select
 
 from season.api.league import League
-from season.store.tables import settings
-from season.transaction import Reading, Writing
+from season.engine.store.tables import settings
+from season.engine.transaction import Reading, Writing
 
 T = TypeVar("T")
 

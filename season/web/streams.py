@@ -11,7 +11,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.types import Receive, Scope, Send
 
 from season.api.league import League
-from season.store.errors import StorageFailure
+from season.engine.store.errors import StorageFailure
 from season.web import access, lanes, limits, log
 from season.web.encoding import to_json
 from season.web.problems import Denied

@@ -10,10 +10,10 @@ from pydantic import TypeAdapter
 
 from domain.errors import NotFound, Refusal, did_you_mean
 from domain.text import checked, printable
-from season.api.handle import check_range
 from season.api.league import League
-from season.store.tables import head_of
-from season.transaction import Reading, Writing
+from season.engine.handle import check_range
+from season.engine.store.tables import head_of
+from season.engine.transaction import Reading, Writing
 from season.web import addresses, limits, log, settings
 
 

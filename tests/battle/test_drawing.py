@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 from domain.battle.actions import March
 from season.battles.maps import read_battle_map
+from season.battles.picture import draw_battle, draw_map
 from season.battles.views import view
-from season.drawing.battlefield import draw_battle, draw_map
 from tests.battle.arena import Arena
 
 

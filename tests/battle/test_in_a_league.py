@@ -10,7 +10,7 @@ from domain.battle import refusals as no
 from domain.league.fixture import BeingFought
 from season.battles.simulation import NoMembers
 from season.cli.main import main
-from season.commands.clock import RealClock
+from season.league.commands.clock import RealClock
 from tests.battle.drawn import FIELD, START, after, drawn, join, rules, whole_feed
 
 FROM_OUTSIDE = [season.ResultInput(FIELD, club, score) for club, score in (("a", 1), ("b", 2), ("c", 3))]

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from season.drawing import routes
-from season.drawing.graph import Edge, Graph, Node, draw_graph
+from season.svg import routes
+from season.svg.graph import Edge, Graph, Node, draw_graph
 from tests.drawing.reading import SVG, Picture, points_along
 
 

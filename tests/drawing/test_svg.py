@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from season.drawing.svg import Element, printable, shortened, text_width
+from season.svg.elements import Element, printable, shortened, text_width
 
 
 @given(st.text(st.characters()) | st.text("<>&\"']]\0\r\n\ud800\uffff\u202e伟"))

@@ -12,7 +12,7 @@ from domain.errors import Refusal
 from season.files.exports import export, write_csv
 from season.files.imports import read_clubs, read_results
 from season.files.source import Upload
-from season.inputs import ClubInput, ResultInput
+from season.league.inputs import ClubInput, ResultInput
 from tests.files.builders import parts, rows
 
 MOMENT = datetime.fromisoformat("2027-03-06T20:00+08:00")

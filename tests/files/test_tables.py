@@ -7,7 +7,7 @@ import pytest
 from domain.errors import BadInput
 from season.files import imports
 from season.files.imports import read_adjustments, read_clubs, read_history, read_members, read_results
-from season.inputs import AdjustmentInput, ClubInput, FigureInput, MatchInput, MemberInput, ResultInput
+from season.league.inputs import AdjustmentInput, ClubInput, FigureInput, MatchInput, MemberInput, ResultInput
 from tests.files.builders import csv, faults, rows
 
 MEMBERS = [MemberInput("red", "007", "Ann", 10), MemberInput("blue", "m2", "Bo", 20)]

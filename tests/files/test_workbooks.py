@@ -6,7 +6,7 @@ import pytest
 from domain.errors import BadInput
 from season.files.imports import read_clubs, read_history, read_members, read_results
 from season.files.source import ReadOptions, Upload
-from season.inputs import ClubInput, MatchInput
+from season.league.inputs import ClubInput, MatchInput
 from tests.files.builders import faults, repacked, rows, workbook
 
 CLUBS = [["club"], ["red"]]

@@ -6,9 +6,9 @@ import numpy as np
 
 import season
 from season import ClubInput, ResultInput
-from season.analysis.odds import reading
-from season.analysis.odds.luck import Model
-from season.analysis.odds.real import Lots
+from season.odds import reading
+from season.odds.luck import Model
+from season.odds.real import Lots
 from tests.league.builders import BEFORE, MONTH, ids
 
 
@@ -58,7 +58,7 @@ def live_through(league, island, luck, disband_at=None):
         league.advance(max(moment, league.about().now))
         look()
 
-    with patch("season.commands.drawing.Dice", dice):
+    with patch("season.league.commands.drawing.Dice", dice):
         while league.about().season == start.season:
             left = [row for row in league.calendar() if row.state != "settled"]
             rounds = [row for row in left if row.week == min(row.week for row in left)]

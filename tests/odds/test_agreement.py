@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 import season
 from domain.league.table import Tally
-from season.analysis.odds import futures, real
-from season.analysis.odds.bounds import Bounds
-from season.analysis.odds.luck import Luck
-from season.analysis.odds.position import Position
+from season.odds import futures, real
+from season.odds.bounds import Bounds
+from season.odds.luck import Luck
+from season.odds.position import Position
 from tests.league.builders import ids
 from tests.odds.books import FAMILIES
 from tests.odds.engine import fickle, league_of, live_through

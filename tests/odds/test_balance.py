@@ -7,9 +7,9 @@ import pytest
 
 import season
 from season import FigureInput, MemberInput
-from season.analysis.balance.seasons import paid
-from season.analysis.odds import futures
-from season.analysis.odds.luck import Luck
+from season.odds import futures
+from season.odds.balance.seasons import paid
+from season.odds.luck import Luck
 from tests.league.builders import by_id, make, to_week
 from tests.odds.books import ladder, small_grand_line
 from tests.odds.engine import fickle, position_of

@@ -168,7 +168,7 @@ def test_a_script_without_a_main_guard_runs_once_and_processes_change_nothing(tm
     assert sum(row.first for row in rows) == pytest.approx(1)
     script = tmp_path / "script.py"
     script.write_text(
-        "import season, season.analysis.odds.futures as futures\n"
+        "import season, season.odds.futures as futures\n"
         "futures._REAL_ALONE = 0\n"
         "print('started')\n"
         "print([row.mean_rank for row in season.open('league.db').odds(futures=100)])\n"

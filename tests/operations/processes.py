@@ -12,8 +12,8 @@ from sqlalchemy import Engine, event, select
 
 import season
 from season.cli.main import main
-from season.store import tables
-from season.store.database import Database
+from season.engine.store import tables
+from season.engine.store.database import Database
 
 # Only a fault takes this long, however loaded the machine.
 PATIENCE = 90

@@ -10,10 +10,10 @@ from hashlib import sha256
 import pytest
 
 import season
+from season.engine.store import tables
+from season.engine.store.errors import LeagueExists
 from season.operations import copies, log_file
 from season.operations.new_file import FileExists
-from season.store import tables
-from season.store.errors import LeagueExists
 from tests.league.builders import make, play
 from tests.operations.processes import rows_of, run
 

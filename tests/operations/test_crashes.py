@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import Engine, event
 
 import season
-from season.store import tables
+from season.engine.store import tables
 from tests.league.builders import BEFORE, MONTH, by_id, make
 from tests.operations.processes import (
     Process,

@@ -7,8 +7,10 @@ import pytest
 
 import season
 from domain.league.club import Club
-from season import ClubInput, sharing, wiring
-from season.commands import clubs
+from season import ClubInput
+from season.api import wiring
+from season.engine import group_commit as sharing
+from season.league.commands import clubs
 from tests.league.builders import by_id, make, play, to_week
 
 

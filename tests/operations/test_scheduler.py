@@ -8,7 +8,7 @@ from sqlalchemy import event
 
 import season
 from schedulers.waker import Waker
-from season.commands import agenda
+from season.league.commands import agenda
 from season.operations import scheduler, watch
 from tests.league.builders import by_id, make
 from tests.operations import sprint

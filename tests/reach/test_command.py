@@ -5,9 +5,9 @@ from typing import get_args
 import pytest
 from typer.testing import CliRunner
 
-from season.analysis.reach.report import FaultKind
 from season.cli.reach import FailOn, app
 from season.files.exports import CannotExport
+from season.reach.report import FaultKind
 from tests.drawing.reading import Picture
 from tests.reach.plain import plain_loop
 from tests.reach.stories import FOLDER, story, to

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from domain.errors import BadInput
 from season import draw_map
-from season.analysis.reach.model import Story
+from season.reach.model import Story
 from tests.drawing.reading import Picture
 from tests.reach.stories import FOLDER, chain, report, stories, story, to
 

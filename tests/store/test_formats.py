@@ -13,10 +13,10 @@ from sqlalchemy import inspect
 import season
 from domain.events import TOPICS
 from domain.league.club import ClubRegistered
-from season.store import format as formats
-from season.store import mapper
-from season.store.database import Database
-from season.store.errors import NewerFormat, NoLeague, NotALeague
+from season.engine.store import format as formats
+from season.engine.store import mapper
+from season.engine.store.database import Database
+from season.engine.store.errors import NewerFormat, NoLeague, NotALeague
 from tests.league.builders import make, play
 from tests.operations.processes import log_of
 

@@ -8,8 +8,8 @@ from sqlalchemy import make_url
 
 import season
 from season import ClubInput, FigureInput, MemberInput
-from season.store import database
-from season.store.errors import LeagueBusy
+from season.engine.store import database
+from season.engine.store.errors import LeagueBusy
 from tests.conftest import fresh_database
 from tests.league.builders import in_order, make, play, play_season, to_week
 from tests.operations.processes import log_of

@@ -5,9 +5,9 @@ from eventsourcing.persistence import StoredEvent
 from eventsourcing.tests import persistence as library
 
 import season
-from season.store.database import Database
-from season.store.format import migrate
-from season.store.recorder import Recorder
+from season.engine.store.database import Database
+from season.engine.store.format import migrate
+from season.engine.store.recorder import Recorder
 from tests.league.builders import make
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import season
-from season.store.format import FORMAT
+from season.engine.store.format import FORMAT
 from tests.league.builders import play_season
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "leagues"

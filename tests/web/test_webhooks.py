@@ -8,7 +8,7 @@ import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 import season
-from season.transaction import real_time
+from season.engine.transaction import real_time
 from season.web import addresses, delivery, settings, webhooks
 from tests.web.servers import Receiver, eventually, make_league, ok, refusal, serving
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Request
 from pydantic import Field
 
-from season.answers import Outcome
+from season.engine.answers import Outcome
 from season.web import access, webhooks
 from season.web.access import Caller, Role
 from season.web.paging import Cursor, Limit, Page, sliced

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import Query
 
-from season.answers import Outcome
-from season.inputs import ClubInput, MemberInput
-from season.rows import ClubRow, MemberRow, Status
+from season.engine.answers import Outcome
+from season.league.inputs import ClubInput, MemberInput
+from season.league.rows import ClubRow, MemberRow, Status
 from season.web.api.bodies import ClubLine, MemberLine, as_inputs
 from season.web.paging import Cursor, Limit, Page, page, place, sliced
 from season.web.problems import Denied

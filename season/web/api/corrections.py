@@ -4,8 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from season.answers import Correction, Outcome
-from season.inputs import Choice, FigureInput, ResultInput
+from season.engine.answers import Outcome
+from season.league.answers import Correction
+from season.league.inputs import Choice, FigureInput, ResultInput
 from season.web.api.bodies import FigureLine, Number, ResultLine, as_inputs
 from season.web.routing import Body, Writer, router
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from fastapi import Query, Request, Response
 
-from season.api.handle import check_range
-from season.rows import HistoryRow
+from season.engine.handle import check_range
+from season.league.rows import HistoryRow
 from season.web import access, calendars, log, streams
 from season.web.paging import Count, Cursor, Limit, Page, page, place
 from season.web.routing import EVERYONE, Club, Follow, Island, LastEventId, Reader, Season, answering, router

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from fastapi import Depends, Query, Request
 
-from season.answers import Correction, Outcome
+from season.engine.answers import Outcome
 from season.files.source import ReadOptions, Upload
-from season.inputs import Choice
+from season.league.answers import Correction
+from season.league.inputs import Choice
 from season.web.routing import Season, Writer, router
 
 routes = router("Files")

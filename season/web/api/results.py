@@ -6,10 +6,10 @@ from typing import Annotated, TypeVar
 from fastapi import Query
 
 from domain.errors import BadInput, Problem
-from season.answers import Outcome
 from season.api.league import League
-from season.inputs import FigureInput, ResultInput
-from season.rows import FixtureRow, Ranking, ResultRow
+from season.engine.answers import Outcome
+from season.league.inputs import FigureInput, ResultInput
+from season.league.rows import FixtureRow, Ranking, ResultRow
 from season.web.api.bodies import FigureLine, ResultLine, as_inputs
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
 from season.web.routing import STAFF, Body, Club, Island, Reader, Season, Week, Writer, router

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from markupsafe import Markup
 
-from season.drawing.battlefield import badges_of, draw_battle
+from season.battles.picture import badges_of, draw_battle
 from season.web.pages.guards import Reader, page_router
 
 router = page_router()

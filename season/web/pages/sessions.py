@@ -9,7 +9,7 @@ from hashlib import sha256
 from pydantic import TypeAdapter
 
 from season import League
-from season.transaction import Reading, real_time
+from season.engine.transaction import Reading, real_time
 from season.web import access, settings
 from season.web.access import Caller
 

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from season import About, ClubRow, League, Refusal
-from season.analysis.odds.rows import percent
+from season.odds.rows import percent
 from season.web.access import Caller
 from season.web.pages import assets, links, sessions, words
 from season.web.pages.atlas import Atlas

@@ -1,0 +1,119 @@
+"""Commands from many threads in one commit: those that came during a commit all go into the next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Lock
+from time import sleep
+from typing import Any, Generic, TypeVar
+
+from sqlalchemy.exc import DBAPIError
+
+from domain.errors import Refusal
+from season.engine.transaction import Writing
+
+T = TypeVar("T")
+Command = Callable[[Writing], T]
+
+# Bounds how long other writers wait behind one commit.
+_MOST = 1_000
+
+
+class _Tangled(Exception):
+    """A command failed, and may have left the transaction half changed. Its cause is the failure."""
+
+
+@dataclass(eq=False)
+class _Call(Generic[T]):
+    command: Command[T]
+    answer: T = field(init=False)
+    error: BaseException | None = None
+    over: bool = False
+    bell: Lock = field(default_factory=Lock)
+
+
+class Sharing:
+    """For commands that write nothing but events and make no step due at once. One may be run twice."""
+
+    def __init__(self, run: Callable[[Command[Any]], Any]) -> None:
+        self._run = run
+        self._waiting: list[_Call[Any]] = []
+        self._leader: _Call[Any] | None = None
+        self._lock = Lock()
+        self._last_size = 1
+
+    def run(self, command: Command[T]) -> T:
+        """The answer or the refusal comes after the commit, since it may rest on the others' events."""
+        call = _Call(command)
+        call.bell.acquire()
+        try:
+            with self._lock:
+                self._waiting.append(call)
+                leader = self._leader = self._leader or call
+            if leader is not call:
+                call.bell.acquire()
+            if not call.over:
+                self._lead()
+        finally:
+            if self._leader is call or not call.over:
+                self._leave(call)
+        if call.error:
+            raise call.error
+        return call.answer
+
+    def _lead(self) -> None:
+        """The first in the queue does everyone's commands, and rings for each thread when they are safe."""
+        # The last commit's threads are on their way back; without a pause the first would commit alone.
+        seen = 0
+        while seen < len(self._waiting) < self._last_size:
+            seen = len(self._waiting)
+            sleep(0.001)
+        with self._lock:
+            group, self._waiting = self._waiting[:_MOST], self._waiting[_MOST:]
+        self._last_size = len(group)
+        try:
+            self._commit(group)
+        except BaseException as error:
+            for call in (call for call in group if not call.over):
+                call.error, call.over = error, True
+        for call in group[1:]:
+            call.bell.release()
+
+    def _leave(self, call: _Call[Any]) -> None:
+        """Also for a thread that was interrupted as it waited, which must not hold up those behind it."""
+        with self._lock:
+            if call in self._waiting:
+                self._waiting.remove(call)
+            if self._leader is call:
+                self._leader = next(iter(self._waiting), None)
+                if self._leader:
+                    self._leader.bell.release()
+
+    def _commit(self, group: list[_Call[Any]]) -> None:
+        try:
+            self._run(lambda tx: _all(tx, group))
+        except _Tangled as tangled:
+            if len(group) == 1:
+                group[0].error = tangled.__cause__
+            else:
+                for call in group:
+                    self._commit([call])
+        for call in group:
+            call.over = True
+
+
+def _all(tx: Writing, group: list[_Call[Any]]) -> None:
+    """Only a refusal is kept to itself: any other error may have come from writing the others' events."""
+    try:
+        for call in group:
+            head, call.error = tx.head, None
+            try:
+                call.answer = call.command(tx)
+            except Refusal as refusal:
+                if tx.changed_since(head):
+                    raise
+                call.error = refusal
+        tx.flush()
+    except DBAPIError:
+        raise
+    except Exception as error:
+        raise _Tangled from error

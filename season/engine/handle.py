@@ -1,0 +1,107 @@
+"""An open league, through which every query reads and every command writes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time
+from threading import Lock
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+from zoneinfo import ZoneInfo
+
+from domain.errors import Refusal
+from schedulers.calendar import YEARS, to_utc
+from season.engine.store.database import Database
+from season.engine.transaction import Clock, Progress, Reading, Writing
+
+if TYPE_CHECKING:
+    from season.api.battles import Ground
+    from season.engine.runner import Runner
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Time = datetime | date | str
+"""ISO 8601 or a datetime. One without an offset is in the league's zone, and a date alone is its midnight."""
+
+
+class BadTime(Refusal):
+    pass
+
+
+class BadNumber(Refusal):
+    pass
+
+
+def moment_in(zone: ZoneInfo, given: Time) -> datetime:
+    try:
+        moment = datetime.fromisoformat(given.strip()) if isinstance(given, str) else given
+    except ValueError:
+        raise BadTime(
+            f"{given!r} is not a time; write it as 2027-03-06T20:00, with an offset if you like"
+        ) from None
+    moment = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
+    if moment.year not in YEARS:
+        raise BadTime(f"{given} is outside the years {YEARS[0]} to {YEARS[-1]}")
+    return moment.astimezone(UTC) if moment.tzinfo else to_utc(moment, zone)
+
+
+def check_range(least: int, most: int = 10**15, /, **numbers: int | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and not least <= number <= most:
+            raise BadNumber(f"{name} must be from {least:,} to {most:,}, not {number}")
+
+
+@dataclass
+class _Shared:
+    """What all handles on one open league have in common."""
+
+    runner: "Runner | None" = None
+    battles: "Ground | None" = None
+    zone: ZoneInfo | None = None
+    lock: Lock = field(default_factory=Lock)
+
+
+@dataclass(frozen=True)
+class Handle:
+    database: Database
+    clock: Clock
+    progress: Progress | None = None
+    actor: str | None = None
+    retry_key: str | None = None
+    shared: _Shared = field(default_factory=_Shared)
+
+    @property
+    def runner(self) -> "Runner":
+        with self.shared.lock:
+            if self.shared.runner is None:
+                # Imported on the first write, so that a process that only reads starts sooner.
+                from season.engine.runner import Runner
+
+                self.shared.runner = Runner(self.database, self.clock, self.progress)
+            return self.shared.runner
+
+    def read(self, query: Callable[Concatenate[Reading, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        with self.database.reading() as db:
+            return query(Reading(db, self.clock, self.progress), *args, **kwargs)
+
+    def write(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Due steps, then the command, then the commit. Under a retry key the command's answer is stored, so its
+        return type must be one that pydantic can write, and its arguments must have a steady `repr`."""
+        from season.engine.retries import Retry
+
+        retry = Retry(self.retry_key, command, (args, kwargs)) if self.retry_key else None
+        return self.runner.run(lambda tx: command(tx, *args, **kwargs), actor=self.actor, retry=retry)
+
+    def share(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """`write`, in one commit with other threads' commands. See `Sharing` for which commands may."""
+        from season.engine.retries import Retry
+
+        retry = Retry(self.retry_key, command, (args, kwargs)) if self.retry_key else None
+        return self.runner.share(lambda tx: command(tx, *args, **kwargs), actor=self.actor, retry=retry)
+
+    def try_out(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """What `write` would answer. Nothing of the command is kept."""
+        return self.runner.run(lambda tx: command(tx, *args, **kwargs), dry_run=True)
+
+    def moment(self, given: Time) -> datetime:
+        if self.shared.zone is None:
+            self.shared.zone = self.read(lambda tx: tx.zone)
+        return moment_in(self.shared.zone, given)

@@ -1,0 +1,46 @@
+"""What every projection has in common."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from sqlalchemy import Column, Index, MetaData, Table
+
+from domain.events import Event, Recorded
+from season.engine.store.batches import Writer
+
+E = TypeVar("E", bound=Event)
+Handler = Callable[[Writer, E, Recorded], None]
+Projection = Callable[[Writer, Sequence[Recorded]], None]
+"""Writes rows for a batch of events. The rows must not depend on where the batches begin and end."""
+
+metadata = MetaData()
+
+
+def table(name: str, key: Sequence[Column[Any]], *rest: Column[Any] | Index) -> Table:
+    """A table that `replay` rebuilds and checks, stored in the order of its key."""
+    for column in key:
+        column.primary_key, column.nullable, column.autoincrement = True, False, False
+    return Table(name, metadata, *key, *rest, sqlite_with_rowid=False)
+
+
+class Handlers:
+    """A projection made of one function for each kind of event, subclasses included."""
+
+    def __init__(self) -> None:
+        self._handlers: list[tuple[type[Event], Handler[Any]]] = []
+        self._by_kind: dict[type[Event], list[Handler[Any]]] = {}
+
+    def on(self, kind: type[E]) -> Callable[[Handler[E]], Handler[E]]:
+        def register(handler: Handler[E]) -> Handler[E]:
+            self._handlers.append((kind, handler))
+            return handler
+
+        return register
+
+    def __call__(self, out: Writer, batch: Sequence[Recorded]) -> None:
+        for recorded in batch:
+            kind = type(recorded.event)
+            if kind not in self._by_kind:
+                self._by_kind[kind] = [handler for base, handler in self._handlers if issubclass(kind, base)]
+            for handler in self._by_kind[kind]:
+                handler(out, recorded.event, recorded)

@@ -1,0 +1,85 @@
+"""Rebuilding every projection from the events, in place or to compare."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection, Table, func, inspect, select
+
+from domain.text import counted
+from season.api import wiring
+from season.engine.answers import Outcome
+from season.engine.projection import metadata
+from season.engine.store import tables
+from season.engine.store.columns import as_stored
+from season.engine.store.database import Database
+from season.engine.store.tables import head_of
+from season.engine.transaction import Reading, Writing
+
+
+def replay(tx: Writing, *, reshape: bool = False) -> Outcome:
+    """`reshape` is for an upgrade, after which the tables may have other columns."""
+    db = tx.db
+    # On PostgreSQL, dropping a table would make its readers wait.
+    if reshape or db.dialect.name == "sqlite":
+        metadata.drop_all(db)
+    else:
+        metadata.drop_all(db, [metadata.tables[name] for name in _misshapen(db)])
+    metadata.create_all(db)
+    tables.metadata.create_all(db)
+    for table in (*metadata.sorted_tables, tables.snapshots):
+        db.execute(table.delete())
+    events = _project(tx, db)
+    return Outcome(
+        events, f"rebuilt {counted(len(metadata.tables), 'table')} from {counted(events, 'event')}"
+    )
+
+
+def _misshapen(db: Connection) -> dict[str, str]:
+    """What is wrong with each table that cannot be read as it stands."""
+    stored = {name: {c["name"] for c in of} for (_, name), of in inspect(db).get_multi_columns().items()}
+    return {
+        name: "a column is missing" if name in stored else "the table is missing"
+        for name, table in metadata.tables.items()
+        if not stored.get(name, set()).issuperset(table.c.keys())
+    }
+
+
+def _project(tx: Reading, into: Connection) -> int:
+    head = head_of(tx.db)[0]
+    for batch in tx.log.batches():
+        wiring.project(into, batch)
+        tx.report("Replaying", batch[-1].position, head)
+    return head
+
+
+def differences(tx: Reading) -> list[str]:
+    """How the stored tables differ from a rebuild, which is made in a scratch file so that nothing is written."""
+    logged, head = tx.db.execute(select(func.count(), func.max(tables.events.c.position))).one()
+    if logged != head:
+        return [f"events: {counted(head - logged, 'event')} missing from the log; go back to a backup"]
+    with TemporaryDirectory(prefix="season-check-") as folder:
+        scratch = Database(Path(folder, "check.db"), create=True)
+        # It explains whatever fails within, and the league is read there too.
+        scratch.name = f"the league (or its rebuild in {folder})"
+        try:
+            with scratch.writing() as rebuilt:
+                metadata.create_all(rebuilt)
+                _project(tx, rebuilt)
+                faults = _misshapen(tx.db)
+                missing = [f"{name}: {fault}" for name, fault in faults.items()]
+                tables_there = (table for name, table in metadata.tables.items() if name not in faults)
+                return missing + [line for table in tables_there for line in _compare(table, tx.db, rebuilt)]
+        finally:
+            scratch.close()
+
+
+def _compare(table: Table, stored: Connection, rebuilt: Connection) -> Iterator[str]:
+    query = select(*map(as_stored, table.c)).order_by(*table.primary_key).execution_options(yield_per=5_000)
+    with stored.execute(query) as have, rebuilt.execute(query) as want:
+        for found, expected in zip_longest(have, want):
+            if found != expected:
+                shown = [dict(row._mapping) if row else "no more rows" for row in (found, expected)]
+                yield f"{table.name}: has {shown[0]} where the events give {shown[1]}"
+                return

@@ -1,0 +1,179 @@
+"""The one owner of transactions: due steps first, then the command, and the answer only after the commit."""
+
+import gc
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from threading import RLock
+from typing import TypeVar
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import InterfaceError, OperationalError
+
+from domain.errors import Refusal
+from season.api import wiring
+from season.engine.answers import Done, Waiting
+from season.engine.group_commit import Sharing
+from season.engine.projection import metadata
+from season.engine.retries import Retry
+from season.engine.steps import Step
+from season.engine.store.cache import Cache
+from season.engine.store.database import Database
+from season.engine.store.format import migrate, require_current
+from season.engine.transaction import Clock, Progress, Writing
+from season.league.commands import grace
+
+T = TypeVar("T")
+logger = logging.getLogger("season.steps")
+
+
+@dataclass
+class Steps:
+    """What one call did and failed to do of the agenda."""
+
+    done: list[Done] = field(default_factory=list)
+    failed: dict[tuple[str, str], Waiting] = field(default_factory=dict)
+    present: datetime | None = None
+    """After a frequent step the real clock stands still for this call, or it might never catch up."""
+
+
+def _caused(tx: Writing, command: Callable[[Writing], T], actor: str | None, retry: Retry[T] | None) -> T:
+    tx.actor, tx.retry_key = actor, retry.key if retry else None
+    return retry.once(tx, command) if retry else command(tx)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A bulk step makes millions of objects and no cycles; searching them for some took a third of its time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+class Runner:
+    def __init__(self, database: Database, clock: Clock, progress: Progress | None) -> None:
+        self._database, self._clock, self._progress = database, clock, progress
+        self._cache = Cache()
+        # The database's lock would do for threads too, but the cache is given back after the commit.
+        self._lock = RLock()
+        self._sharing = Sharing(partial(self.run, shared=True))
+
+    @contextmanager
+    def writing(self) -> Iterator[Writing]:
+        """A transaction that is rolled back unless it is committed."""
+        with self._lock, self._database.writing() as db, _collector_paused():
+            require_current(db, self._database.name)
+            tx = Writing(db, self._clock, self._progress, self._cache, wiring.project)
+            try:
+                yield tx
+            finally:
+                tx.abandon()
+
+    @contextmanager
+    def founding(self, make_room: Callable[[Connection], None]) -> Iterator[Writing]:
+        """The transaction that makes a league's tables and its first events: all of them, or none."""
+        self._database.prepare()
+        with self._lock, self._database.writing() as db:
+            make_room(db)
+            migrate(db)
+            metadata.create_all(db)
+            tx = Writing(db, self._clock, self._progress, self._cache, wiring.project)
+            yield tx
+            tx.commit()
+
+    def run(
+        self,
+        command: Callable[[Writing], T],
+        *,
+        actor: str | None = None,
+        retry: Retry[T] | None = None,
+        dry_run: bool = False,
+        steps: Steps | None = None,
+        shared: bool = False,
+    ) -> T:
+        steps = steps or Steps()
+        while True:
+            with self.writing() as tx:
+                # The command shares its lock and its `now` with the finding that no step is due.
+                if self._step(tx, steps, shared):
+                    continue
+                answer = _caused(tx, command, actor, retry)
+                if dry_run:
+                    return answer
+                self._commit(tx)
+                unblocked = tx.steps_due
+                break
+        try:
+            if unblocked:
+                self.catch_up(steps)
+        except Exception as error:
+            # The command is safe, so it is acknowledged. The next writer takes up the steps.
+            logger.error("due steps wait: %s", error, exc_info=not isinstance(error, Refusal))
+        return answer
+
+    def share(self, command: Callable[[Writing], T], *, actor: str | None, retry: Retry[T] | None) -> T:
+        """Like `run`, in one commit with the commands that other threads share meanwhile."""
+        return self._sharing.run(lambda tx: _caused(tx, command, actor, retry))
+
+    def catch_up(self, steps: Steps, stop: Callable[[], bool] = lambda: False) -> None:
+        """Do every due step, each in a transaction of its own."""
+        while not stop():
+            with self.writing() as tx:
+                if not self._step(tx, steps):
+                    self._commit(tx)
+                    return
+
+    def _step(self, tx: Writing, steps: Steps, shared: bool = False) -> bool:
+        """Try the earliest due step, if there is one. That uses the transaction up."""
+        if steps.present and not tx.about.manual_clock:
+            tx.present = max(steps.present, tx.last_event)
+        grace.note_awake(tx)
+        due = (step for step in wiring.steps(tx) if step.moment <= tx.present) if tx.steps_due else ()
+        untried = (step for step in due if (step.action, step.subject) not in steps.failed)
+        step = next(untried, None)
+        if step is None:
+            return False
+        later = next(untried, None)
+        tx.until = later.moment if later else tx.present
+        steps.present = tx.present if step.frequent else steps.present
+        tx.now, tx.actor = max(step.moment, tx.last_event), "calendar"
+        done = self._attempt(tx, step, steps)
+        if done and step.frequent and shared and later is None:
+            # A shared commit goes ahead whatever is refused, so it can carry this step too.
+            tx.now = tx.present
+            return False
+        if done:
+            # While another step is due, `next_due` may stay in the past.
+            tx.commit() if later else self._commit(tx)
+            steps.done.append(done)
+            level = logging.DEBUG if step.frequent else logging.INFO
+            logger.log(level, "%s %s %s: %s", tx.show(done.at), done.action, done.subject, done.detail)
+        return True
+
+    def _attempt(self, tx: Writing, step: Step, steps: Steps) -> Done | None:
+        at, since = tx.local(tx.now), tx.local(step.moment)
+        try:
+            detail = step.run(tx)
+            tx.flush()
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception as error:
+            # A step that fails holds up only what depends on it. It is reported, and tried again next time.
+            cause = f"{step.action} failed: {error if isinstance(error, Refusal) else repr(error)}"
+            steps.failed[step.action, step.subject] = Waiting(step.subject, "failed", since, cause)
+            logger.error("%s: %s", step.subject, cause, exc_info=not isinstance(error, Refusal))
+            return None
+        return Done(at, step.action, step.subject, detail)
+
+    def _commit(self, tx: Writing) -> None:
+        tx.flush()
+        moments: list[datetime] = [step.moment for step in wiring.steps(tx)]
+        tx.set_time("next_due", moments[0] if moments else None)
+        tx.commit()

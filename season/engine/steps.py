@@ -1,0 +1,18 @@
+"""Something that the league does by itself once its moment has come."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from season.engine.transaction import Writing
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    moment: datetime
+    action: str
+    subject: str
+    run: Callable[[Writing], str]
+    """Does it and says what it did. Afterwards the step must no longer be on the agenda."""
+    frequent: bool = False
+    """It may fall due again every few milliseconds, so a caller does not wait for it twice."""

@@ -1,0 +1,126 @@
+"""Many rows in few statements."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam
+
+from season.engine.store.columns import Coded, Convert
+from season.engine.store.query import converted, driver_of
+
+Values = Mapping[str, Any]
+# The verb, the columns written, the columns that pick the rows by a value, and those that must be null.
+_Shape = tuple[str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+
+# Well under the number of values that either database takes in one statement.
+_AT_ONCE = 2_000
+# PostgreSQL takes many rows several times as fast by COPY, which costs one more round trip.
+_WORTH_A_COPY = 20
+
+
+def among(
+    db: Connection, query: Select[*tuple[Any, ...]], column: ColumnElement[Any], values: Iterable[Any]
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """The rows of `query` whose `column` is one of any number of `values`."""
+    query = query.where(column.in_(bindparam("among", expanding=True)))
+    rest = iter(values)
+    while some := list(islice(rest, _AT_ONCE)):
+        yield from db.execute(query, {"among": some}).all()
+
+
+class Writer:
+    """Collects changes and sends like ones together. Those to one table keep their order."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._runs: dict[Table, list[tuple[_Shape, list[tuple[Any, ...]]]]] = {}
+
+    @property
+    def db(self) -> Connection:
+        """The connection, for reading, with every change so far made."""
+        self.flush()
+        return self._db
+
+    def insert(self, table: Table, **row: Any) -> None:
+        self._run(table, ("insert", tuple(row), (), ())).append(tuple(row.values()))
+
+    def upsert(self, table: Table, **row: Any) -> None:
+        self._run(table, ("upsert", tuple(row), (), ())).append(tuple(row.values()))
+
+    def update(self, table: Table, where: Values, **values: Any) -> None:
+        self._where(table, "update", values, where)
+
+    def delete(self, table: Table, **where: Any) -> None:
+        self._where(table, "delete", {}, where)
+
+    def insert_all(
+        self, table: Table, names: str, rows: Iterable[tuple[Any, ...]], *, upsert: bool = False
+    ) -> None:
+        """Rows of the columns in `names`, which are separated by spaces."""
+        self._run(table, ("upsert" if upsert else "insert", tuple(names.split()), (), ())).extend(rows)
+
+    def update_all(self, table: Table, names: str, keys: str, rows: Iterable[tuple[Any, ...]]) -> None:
+        """Each row holds the new values of `names`, then those of the `keys` that find it."""
+        self._run(table, ("update", tuple(names.split()), tuple(keys.split()), ())).extend(rows)
+
+    def flush(self) -> None:
+        runs, self._runs = self._runs, {}
+        for table, of_table in runs.items():
+            for shape, rows in (run for run in of_table if run[1]):
+                sql, encoders = _statement(self._db.dialect.name, table, shape)
+                encoded = list(converted(rows, encoders)) if any(encoders) else rows
+                if (
+                    shape[0] == "insert"
+                    and len(rows) >= _WORTH_A_COPY
+                    and self._db.dialect.name == "postgresql"
+                ):
+                    self._copy(table, shape[1], encoded)
+                else:
+                    self._db.exec_driver_sql(sql, encoded)
+
+    def _copy(self, table: Table, names: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
+        columns = ", ".join(f'"{table.c[name].name}"' for name in names)
+        with (
+            driver_of(self._db) as driver,
+            driver.cursor().copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy,
+        ):
+            for row in rows:
+                copy.write_row(row)
+
+    def _where(self, table: Table, verb: str, values: Values, where: Values) -> None:
+        given = {name: value for name, value in where.items() if value is not None}
+        shape = verb, tuple(values), tuple(given), tuple(name for name in where if name not in given)
+        self._run(table, shape).append((*values.values(), *given.values()))
+
+    def _run(self, table: Table, shape: _Shape) -> list[tuple[Any, ...]]:
+        runs = self._runs.setdefault(table, [])
+        if not runs or runs[-1][0] != shape:
+            runs.append((shape, []))
+        return runs[-1][1]
+
+
+@lru_cache(maxsize=512)
+def _statement(dialect: str, table: Table, shape: _Shape) -> tuple[str, Sequence[Convert | None]]:
+    """Both databases spell these alike. Every name comes from the table's own columns."""
+    verb, names, keys, nulls = shape
+    mark = "?" if dialect == "sqlite" else "%s"
+    quoted = {column.name: f'"{column.name}"' for column in table.c}
+    tests = [*(f"{quoted[key]} = {mark}" for key in keys), *(f"{quoted[key]} IS NULL" for key in nulls)]
+    where = f" WHERE {' AND '.join(tests)}" if tests else ""
+    if verb == "update":
+        sql = f"UPDATE {table.name} SET {', '.join(f'{quoted[name]} = {mark}' for name in names)}{where}"
+    elif verb == "delete":
+        sql = f"DELETE FROM {table.name}{where}"
+    else:
+        columns, marks = ", ".join(quoted[name] for name in names), ", ".join([mark] * len(names))
+        sql = f"INSERT INTO {table.name} ({columns}) VALUES ({marks})"
+    if verb == "upsert":
+        key = ", ".join(quoted[column.name] for column in table.primary_key)
+        changes = (
+            f"{quoted[name]} = excluded.{quoted[name]}" for name in names if not table.c[name].primary_key
+        )
+        sql += f" ON CONFLICT ({key}) DO UPDATE SET {', '.join(changes)}"
+    kinds = (table.c[name].type for name in (*names, *keys))
+    return sql, [type(kind).encode if isinstance(kind, Coded) else None for kind in kinds]

@@ -1,0 +1,172 @@
+"""Connections to SQLite or PostgreSQL: one writer at a time, locked before it reads; readers never wait."""
+
+import os
+import re
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from season.engine.store.errors import LeagueBusy, NoLeague, NotALeague, StorageFailure
+
+LOCK_WAIT_SECONDS = 120
+# Any number will do, so long as every version takes the same lock: this one spells "grandlin".
+_WRITER_LOCK = 0x6772616E646C696E
+# By default either end waits two hours for one that has vanished, and a server would keep its lock that long.
+_PATIENCE = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_SERVER_PATIENCE = "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
+# A failure to connect has no code, only the server's words.
+_TURNED_AWAY = re.compile(r'(database|role) ".*" does not exist|authentication failed|no password|no pg_hba')
+_NOT_ALLOWED = ("SQLITE_READONLY", "SQLITE_CANTOPEN", "42501", "25006")
+
+
+class Database:
+    def __init__(self, location: str | os.PathLike[str], *, create: bool = False) -> None:
+        url = _url(os.fspath(location))
+        self.path = Path(url.database or "") if url.drivername == "sqlite" else None
+        self.name = str(self.path) if self.path else _without_password(url)
+        if self.path and self.path.is_dir():
+            raise NotALeague(f"{self.name} is a folder; name a file in it with --db")
+        if self.path and not create and not self.path.exists():
+            raise NoLeague(
+                f"there is no league at {self.name}; make one with `season init`, or name one with --db"
+            )
+        if self.path and not self.path.absolute().parent.is_dir():
+            raise NoLeague(f"there is no folder {self.path.parent} to keep a league in")
+        self.engine = _sqlite(self.path, create) if self.path else _postgresql(url)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def connected(self) -> Iterator[Connection]:
+        """A connection on which whatever is not committed is rolled back."""
+        try:
+            with self.engine.connect() as db:
+                try:
+                    yield db
+                except DBAPIError:
+                    # After a failed commit, SQLAlchemy would pool the connection with its lock still held.
+                    db.rollback()
+                    raise
+        except DBAPIError as error:
+            raise self._explained(error) from error
+        except PoolTimeout as error:
+            raise LeagueBusy(f"every connection to {self.name} is in use; try again") from error
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """One consistent view."""
+        with self.connected() as db:
+            snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"
+            db.exec_driver_sql("BEGIN" if self.path else snapshot)
+            yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """The league's one writer. The caller commits."""
+        with self.connected() as db:
+            db.exec_driver_sql(
+                "BEGIN IMMEDIATE" if self.path else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
+            )
+            yield db
+
+    def prepare(self) -> None:
+        """Make a new SQLite file one whose readers do not wait for its writer; check PostgreSQL's encoding."""
+        # SQLite does not wait for the lock that changing its journal needs.
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(LeagueBusy):
+                return self._prepare()
+            time.sleep(0.02)
+        return self._prepare()
+
+    def _prepare(self) -> None:
+        with self.connected() as db:
+            if self.path:
+                if not db.exec_driver_sql("SELECT 1 FROM sqlite_master").first():
+                    db.exec_driver_sql("PRAGMA journal_mode = WAL")
+            elif db.exec_driver_sql("SHOW server_encoding").scalar() not in ("UTF8", "SQL_ASCII"):
+                raise NotALeague(f"{self.name} cannot hold every name; create a database with ENCODING UTF8")
+
+    def _explained(self, error: DBAPIError) -> Exception:
+        cause = " ".join(str(error.orig).split("\nLINE")[0].split())
+        code = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None) or ""
+        if code == "SQLITE_NOTADB":
+            return NotALeague(f"{self.name} is not a league; name another file with --db")
+        if code.startswith("SQLITE_BUSY") or code == "55P03":
+            return LeagueBusy(
+                f"another writer has held {self.name} for {LOCK_WAIT_SECONDS} seconds; try again"
+            )
+        if code.startswith("SQLITE_CORRUPT"):
+            return StorageFailure(f"{self.name} is damaged ({cause}); go back to a backup")
+        if code in ("42P01", "42703") or cause.startswith(("no such table", "no such column")):
+            return StorageFailure(f"{self.name} lacks a table ({cause}); `season replay` rebuilds the tables")
+        if code in ("SQLITE_FULL", "53100") or code.startswith("SQLITE_IOERR"):
+            return StorageFailure(
+                f"{self.name} cannot be written ({cause}); free some disk space and try again"
+            )
+        if _TURNED_AWAY.search(cause):
+            return StorageFailure(
+                f"{self.name} cannot be reached ({cause}); check the URL and PGPASSWORD. "
+                "A new league needs an empty database, which `createdb` makes"
+            )
+        if code.startswith(_NOT_ALLOWED):
+            return StorageFailure(f"{self.name} does not allow this ({cause}); check who may write to it")
+        return StorageFailure(
+            f"the database at {self.name} failed: {cause}. Nothing is half written; try again once it is back"
+        )
+
+
+def _url(location: str) -> URL:
+    if not location or "\0" in location:
+        raise NoLeague("name the league's file or URL with --db")
+    if "://" not in location:
+        return URL.create("sqlite", database=os.path.expanduser(location))
+    try:
+        url = make_url(location)
+    except (ArgumentError, ValueError):
+        raise NoLeague("--db is not a URL such as postgresql://user@host/database") from None
+    backend = url.get_backend_name()
+    if backend in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if backend == "sqlite" and url.database:
+        return url.set(drivername="sqlite")
+    raise NoLeague(f"a league is kept in a SQLite file or in PostgreSQL, not in {_without_password(url)}")
+
+
+def _without_password(url: URL) -> str:
+    shown = url.set(drivername=url.get_backend_name()).difference_update_query(["password"])
+    return shown.render_as_string(hide_password=True)
+
+
+def _sqlite(path: Path, create: bool) -> Engine:
+    uri = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
+
+    def connect() -> sqlite3.Connection:
+        # Without an isolation level the driver begins nothing itself, which leaves BEGIN IMMEDIATE to us.
+        db = sqlite3.connect(
+            uri, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
+        db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA cache_size = -65536")
+        return db
+
+    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
+
+
+def _postgresql(url: URL) -> Engine:
+    options = f"-c lock_timeout={LOCK_WAIT_SECONDS}s {_SERVER_PATIENCE} {url.query.get('options', '')}"
+    return create_engine(
+        url,
+        pool_pre_ping=True,
+        max_overflow=45,
+        isolation_level="READ COMMITTED",
+        connect_args={name: url.query.get(name, value) for name, value in _PATIENCE.items()}
+        | {"options": options, "client_encoding": "utf8"},
+    )

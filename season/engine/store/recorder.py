@@ -1,0 +1,118 @@
+"""An eventsourcing recorder on SQLAlchemy Core that works in its caller's transaction."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NoReturn
+from uuid import UUID
+
+from eventsourcing.persistence import ApplicationRecorder, IntegrityError, StoredEvent
+from sqlalchemy import Connection, bindparam, exc, func, select
+
+from season.engine.store.batches import Writer
+from season.engine.store.columns import EPOCH
+from season.engine.store.mapper import Logged
+from season.engine.store.query import Query, one_of
+from season.engine.store.tables import events, head_of, snapshots
+
+_LOGGED = select(
+    events.c.stream, events.c.version, events.c.topic, events.c.data, events.c.position, events.c.at
+)
+_VERSION = Query(select(func.max(events.c.version)).where(events.c.stream == bindparam("stream")))
+_OF_STREAM = _LOGGED.where(
+    events.c.stream == bindparam("stream"), events.c.version.between(bindparam("first"), bindparam("last"))
+).limit(bindparam("limit"))
+_STREAM = {
+    False: Query(_OF_STREAM.order_by(events.c.version)),
+    True: Query(_OF_STREAM.order_by(events.c.version.desc())),
+}
+_FROM = (
+    _LOGGED.where(events.c.position >= bindparam("first"))
+    .order_by(events.c.position)
+    .limit(bindparam("limit"))
+)
+# With an upper bound too, PostgreSQL would fetch and sort the whole rest of a log that it has not yet analysed.
+_SECTION, _SECTION_OF_TOPICS = Query(_FROM), Query(_FROM.where(one_of(events.c.topic, "topics")))
+_PAST_SNAPSHOT = Query(
+    _LOGGED.outerjoin(snapshots, snapshots.c.stream == events.c.stream)
+    .where(one_of(events.c.stream, "streams"), events.c.version > func.coalesce(snapshots.c.version, 0))
+    .order_by(events.c.stream, events.c.version)
+)
+_LAST_VERSION = 2**31 - 1
+
+
+def _logged(rows: Iterable[Any]) -> list[Logged]:
+    return [
+        Logged(stream, version, topic, data.encode(), id_, at)
+        for stream, version, topic, data, id_, at in rows
+    ]
+
+
+class Recorder(ApplicationRecorder):
+    def __init__(self, db: Connection) -> None:
+        self.db = db
+
+    def max_notification_id(self) -> int | None:
+        return head_of(self.db)[0] or None
+
+    def version_of(self, stream: str) -> int:
+        return _VERSION.value(self.db, stream=stream) or 0
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
+        """Takes `written`, and `causes`: each one's actor and retry key. The lock leaves no gaps."""
+        first = head_of(self.db)[0] + 1
+        out = Writer(self.db)
+        causes = kwargs.get("causes") or [(None, None)] * len(stored_events)
+        written = kwargs.get("written", EPOCH)
+        rows = (
+            (
+                position,
+                str(e.originator_id),
+                e.originator_version,
+                e.topic,
+                getattr(e, "at", EPOCH),
+                e.state.decode(),
+                written,
+                *cause,
+            )
+            for position, (e, cause) in enumerate(zip(stored_events, causes, strict=True), first)
+        )
+        out.insert_all(events, "position stream version topic at data written actor retry_key", rows)
+        try:
+            out.flush()
+        except exc.IntegrityError as error:
+            raise IntegrityError(str(error.orig)) from error
+        return range(first, first + len(stored_events))
+
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> list[Logged]:
+        first, last = 0 if gt is None else min(gt + 1, _LAST_VERSION), _LAST_VERSION if lte is None else lte
+        limit = _LAST_VERSION if limit is None else min(limit, _LAST_VERSION)
+        return _logged(
+            _STREAM[desc].rows(self.db, stream=str(originator_id), first=first, last=last, limit=limit)
+        )
+
+    def select_notifications(
+        self,
+        start: int | None,
+        limit: int,
+        stop: int | None = None,
+        topics: Sequence[str] = (),
+        *,
+        inclusive_of_start: bool = True,
+    ) -> list[Logged]:
+        query, first = _SECTION_OF_TOPICS if topics else _SECTION, (start or 0) + (not inclusive_of_start)
+        rows = query.rows(self.db, first=first, limit=limit, topics=list(topics))
+        return _logged(rows if stop is None else (row for row in rows if row.position <= stop))
+
+    def past_snapshots(self, streams: Iterable[str]) -> Iterator[Logged]:
+        """For many streams at once, the events that their snapshots do not cover."""
+        return iter(_logged(_PAST_SNAPSHOT.rows(self.db, streams=list(streams))))
+
+    def subscribe(self, gt: int | None = None, topics: Sequence[str] = ()) -> NoReturn:
+        raise NotImplementedError("a recorder lasts one transaction; follow the log by position instead")

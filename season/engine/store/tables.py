@@ -1,0 +1,75 @@
+"""The tables that no replay can bring back, so that only a migration may change them."""
+
+from datetime import datetime
+
+from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, UniqueConstraint, bindparam, select
+
+from season.engine.store.columns import EPOCH, Id, Moment, Position
+from season.engine.store.query import Query
+
+metadata = MetaData()
+
+events = Table(
+    "events",
+    metadata,
+    Column("position", Position, primary_key=True, autoincrement=False),
+    Column("stream", Id, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("topic", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("written", Moment, nullable=False),
+    Column("actor", Text),
+    Column("retry_key", Text),
+    UniqueConstraint("stream", "version", name="events_by_stream"),
+)
+
+# What is no part of the history: the manual clock, delivery cursors, API keys.
+settings = Table(
+    "settings",
+    metadata,
+    Column("name", Id, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# The answer given under each retry key.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("retry_key", Id, primary_key=True),
+    Column("request", Text, nullable=False),
+    Column("answer", Text, nullable=False),
+)
+
+# The newest snapshot of each long stream. Emptying it costs only time.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("stream", Id, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+Mark = tuple[int, datetime]
+"""An event's position and when it was written, which tell it from the event that another log has there."""
+
+_LAST = Query(
+    select(events.c.position, events.c.at, events.c.written).order_by(events.c.position.desc()).limit(1)
+)
+_WRITTEN = Query(select(events.c.written).where(events.c.position == bindparam("position")))
+
+
+def head_of(db: Connection) -> tuple[int, datetime]:
+    """The position and league time of the last event."""
+    (position, _), at = last_of(db)
+    return position, at
+
+
+def last_of(db: Connection) -> tuple[Mark, datetime]:
+    """The mark and league time of the last event."""
+    last = _LAST.first(db)
+    return ((last.position, last.written), last.at) if last else ((0, EPOCH), EPOCH)
+
+
+def holds(db: Connection, mark: Mark) -> bool:
+    return bool(_WRITTEN.value(db, position=mark[0]) == mark[1])

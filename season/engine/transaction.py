@@ -1,0 +1,269 @@
+"""One transaction on a league: what a command loads from and saves to, and what a query reads."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar, cast
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import Connection, select
+
+from domain.aggregate import Aggregate
+from domain.events import Event, Recorded
+from domain.league.league import League
+from season.engine.store.batches import Writer
+from season.engine.store.cache import Cache
+from season.engine.store.query import Query, Record, one_of
+from season.engine.store.tables import head_of, last_of, settings
+from season.league.projections.seasons import league
+
+if TYPE_CHECKING:
+    from season.engine.store.log import Log
+
+A = TypeVar("A", bound=Aggregate)
+T = TypeVar("T")
+Clock = Callable[[], datetime]
+Project = Callable[[Connection, Sequence[Recorded]], None]
+Progress = Callable[[str, int, int], None]
+"""Told of long work: what it is, how much is done, and how much there is."""
+
+# Events are written in batches of about this many, so that a bulk step's memory stays flat.
+_BATCH = 500
+_ABOUT = Query(select(league))
+_SETTINGS = Query(select(settings).where(one_of(settings.c.name, "names")))
+_TIMES = ["clock", "next_due", "awake", "seen"]
+
+
+def real_time() -> datetime:
+    return datetime.now(UTC)
+
+
+class Reading:
+    """One consistent view of a league."""
+
+    def __init__(self, db: Connection, clock: Clock, progress: Progress | None = None) -> None:
+        self._db, self._progress = db, progress
+        self.wall_clock = clock
+        self._loaded: dict[str, Aggregate] = {}
+
+    @property
+    def db(self) -> Connection:
+        return self._db
+
+    @cached_property
+    def log(self) -> "Log":
+        # Most queries need only the projections, and start sooner without eventsourcing.
+        from season.engine.store.log import Log
+
+        return Log(self._db)
+
+    @cached_property
+    def about(self) -> Record:
+        """The league's row: timezone, first_season, manual_clock, demo and rulebook."""
+        return _ABOUT.first(self.db)
+
+    @cached_property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.about.timezone)
+
+    @cached_property
+    def times(self) -> dict[str, datetime | None]:
+        """The moments that are settings: the manual clock, the next due step, and when the league last ran."""
+        return {
+            name: datetime.fromisoformat(value) if value else None
+            for name, value in _SETTINGS.rows(self._db, names=_TIMES)
+        }
+
+    @cached_property
+    def last_event(self) -> datetime:
+        return head_of(self._db)[1]
+
+    @cached_property
+    def present(self) -> datetime:
+        """What the league's clock shows. It never shows less than the last event."""
+        shown = self.times.get("clock") if self.about.manual_clock else self.wall_clock().astimezone(UTC)
+        return max(shown or self.last_event, self.last_event)
+
+    @property
+    def steps_due(self) -> bool:
+        due = self.times.get("next_due", self.present)
+        return due is not None and due <= self.present
+
+    @property
+    def league(self) -> League:
+        return self.load(League, "")
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.zone)
+
+    def show(self, moment: datetime) -> str:
+        return self.local(moment).isoformat(timespec="seconds")
+
+    def setting(self, name: str) -> str | None:
+        return next((row.value for row in _SETTINGS.rows(self._db, names=[name])), None)
+
+    def load(self, kind: type[A], name: str) -> A:
+        """The aggregate, the same object each time; a blank one if nothing has happened to it."""
+        return cast(A, self._loaded.get(f"{kind.kind}/{name}")) or self.load_many(kind, [name])[0]
+
+    def load_many(self, kind: type[A], names: Iterable[str]) -> list[A]:
+        streams = [(name, f"{kind.kind}/{name}") for name in names]
+        if missing := [name for name, stream in streams if stream not in self._loaded]:
+            self._loaded.update((aggregate.id, aggregate) for aggregate in self._fetch(kind, missing))
+        return [cast(A, self._loaded[stream]) for _, stream in streams]
+
+    def _fetch(self, kind: type[A], names: list[str]) -> list[A]:
+        return self.log.load(kind, names)
+
+    def report(self, task: str, done: int, total: int) -> None:
+        if self._progress:
+            self._progress(task, done, total)
+
+    def track(self, task: str, items: Sequence[T]) -> Iterator[T]:
+        for done, item in enumerate(items):
+            if done % 100 == 99:
+                self.report(task, done, len(items))
+            yield item
+        if len(items) >= 100:
+            self.report(task, len(items), len(items))
+
+
+class Writing(Reading):
+    """The league's one writer. Events and their projections are written together, and only the runner commits."""
+
+    def __init__(
+        self, db: Connection, clock: Clock, progress: Progress | None, cache: Cache, project: Project
+    ) -> None:
+        super().__init__(db, clock, progress)
+        self._cache, self._project = cache, project
+        self._pending: list[Recorded] = []
+        self._causes: list[tuple[str | None, str | None]] = []
+        self._versions: dict[str, int] = {}
+        self._saved: set[str] = set()
+        self._to_snapshot: dict[str, Aggregate] = {}
+        self.actor: str | None = None
+        self.retry_key: str | None = None
+        self._written, self.last_event = last_of(db)
+        self.head = self._written[0]
+        self.until = self.last_event
+        """For a step: how far it may go on without passing another step or the present."""
+        self._began = self._written
+        cache.begin(db, self._began)
+
+    @cached_property
+    def now(self) -> datetime:
+        """The league time of what is recorded: the present for a command, its own moment for a step."""
+        return self.present
+
+    @property
+    def db(self) -> Connection:
+        """The connection, with everything saved so far written and projected."""
+        self.flush()
+        return self._db
+
+    def save(self, *aggregates: Aggregate) -> int:
+        """Add what these have recorded to the log, and return how many events that is."""
+        before = self.head
+        for aggregate in aggregates:
+            if aggregate.pending:
+                self._saved.add(aggregate.id)
+            recorded = aggregate.collect_events()
+            every = aggregate.snapshot_every
+            for item in recorded:
+                if not item.originator_version:
+                    item.originator_version = self._next_version(item.originator_id)
+                elif every and item.originator_version % every == 0:
+                    self._to_snapshot[aggregate.id] = aggregate
+            self._add(recorded)
+        return self.head - before
+
+    def append(self, stream: str, events: Iterable[Event]) -> None:
+        """Add to a stream that no aggregate is made from."""
+        for event in events:
+            self._add([Recorded(stream, self._next_version(stream), self.now, event)])
+
+    def _next_version(self, stream: str) -> int:
+        self._versions[stream] = (self._versions.get(stream) or self.log.recorder.version_of(stream)) + 1
+        return self._versions[stream]
+
+    def each(self, kind: type[A], names: Sequence[str], task: str) -> Iterator[A]:
+        """Many aggregates in turn, each saved after its turn and then let go of."""
+        for start in range(0, len(names), _BATCH):
+            for aggregate in self.load_many(kind, names[start : start + _BATCH]):
+                yield aggregate
+                self.save(aggregate)
+            if len(names) > _BATCH:
+                self.flush()
+                for name in names[start : start + _BATCH]:
+                    self._loaded.pop(f"{kind.kind}/{name}", None)
+                self.report(task, min(start + _BATCH, len(names)), len(names))
+
+    def set_setting(self, name: str, value: str | None) -> None:
+        out = Writer(self._db)
+        if value is None:
+            out.delete(settings, name=name)
+        else:
+            out.upsert(settings, name=name, value=value)
+        out.flush()
+
+    def set_time(self, name: str, moment: datetime | None) -> None:
+        if name not in self.times or self.times[name] != moment:
+            self.set_setting(name, moment.astimezone(UTC).isoformat() if moment else "")
+            self.times[name] = moment
+
+    def move_clock(self, to: datetime) -> None:
+        """Turn a manual clock forward."""
+        self.present = self.now = max(self.present, to.astimezone(UTC))
+        self.set_time("clock", self.present)
+
+    def changed_since(self, head: int) -> bool:
+        return self.head != head or any(aggregate.pending for aggregate in self._loaded.values())
+
+    def flush(self) -> None:
+        if self._pending:
+            batch, self._pending = self._pending, []
+            causes, self._causes = self._causes, []
+            self._written = self.head, self.wall_clock().astimezone(UTC)
+            self.log.events.put(batch, written=self._written[1], causes=causes)
+            self._project(self._db, batch)
+            if due := [aggregate for aggregate in self._to_snapshot.values() if not aggregate.pending]:
+                self.log.keep_snapshots(due)
+            self._to_snapshot.clear()
+
+    def commit(self) -> None:
+        self.flush()
+        self._db.commit()
+        self._began = self._written
+        self._cache.give_back((a for a in self._loaded.values() if a.exists and not a.pending), self._began)
+        self._loaded.clear()
+
+    def abandon(self) -> None:
+        """Before a rollback: only the aggregates that this transaction never changed are still true."""
+        true = (a for a in self._loaded.values() if a.exists and not a.pending and a.id not in self._saved)
+        self._cache.give_back(true, self._began)
+        self._loaded.clear()
+
+    def _add(self, recorded: list[Recorded]) -> None:
+        for item in recorded:
+            if item.at < self.last_event:
+                raise AssertionError(f"{item.event.topic} at {item.at} would turn league time back")
+            self.head += 1
+            item.position, self.last_event = self.head, item.at
+        self._pending += recorded
+        self._causes += [(self.actor, self.retry_key)] * len(recorded)
+        if len(self._pending) >= _BATCH:
+            self.flush()
+
+    def _fetch(self, kind: type[A], names: list[str]) -> list[A]:
+        found, missing = [], []
+        for name in names:
+            if kept := self._cache.take(f"{kind.kind}/{name}"):
+                if not kept[1]:
+                    self.log.catch_up(kept[0])
+                found.append(cast(A, kept[0]))
+            else:
+                missing.append(name)
+        if missing:
+            self.flush()
+            found += self.log.load(kind, missing)
+        return found

@@ -1,0 +1,1 @@
+"""The league itself: its commands, projections and queries."""

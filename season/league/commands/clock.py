@@ -1,0 +1,55 @@
+"""Founding a league, and turning its clock."""
+
+from datetime import UTC, datetime
+
+from domain.errors import Refusal
+from domain.league.league import LeagueCreated
+from domain.league.rulebook import Rulebook
+from season.engine.answers import Outcome
+from season.engine.transaction import Writing
+
+
+class RealClock(Refusal):
+    pass
+
+
+class ClockAhead(Refusal):
+    pass
+
+
+def found(tx: Writing, created: LeagueCreated, rulebook: Rulebook, at: datetime) -> None:
+    league = tx.league
+    league.record(created, at)
+    league.adopt(rulebook, at)
+    tx.save(league)
+    if created.manual_clock:
+        tx.set_time("clock", at)
+    tx.set_time("next_due", None)
+
+
+def turn(tx: Writing, to: datetime) -> None:
+    """Turn a manual clock to `to`. A time that has passed changes nothing, so the call can be repeated."""
+    if tx.about.manual_clock:
+        tx.move_clock(to)
+    elif to > tx.present:
+        raise RealClock(
+            f"this league follows the real clock, which shows {tx.show(tx.present)}, and cannot pass it; "
+            "to rehearse, make a league with `season init --manual-clock TIME`"
+        )
+
+
+def go_live(tx: Writing) -> Outcome:
+    league = tx.league
+    if not league.manual_clock:
+        return Outcome(0, "the league already follows the real clock")
+    if tx.present > tx.wall_clock():
+        raise ClockAhead(
+            f"the league's clock shows {tx.show(tx.present)}, ahead of the real one, and league time never "
+            "goes back; wait until then, or start a new league"
+        )
+    league.go_live(tx.now)
+    tx.save(league)
+    tx.set_setting("clock", None)
+    # From here on, this transaction too reads the real clock.
+    tx.present = tx.wall_clock().astimezone(UTC)
+    return Outcome(1, "the league now follows the real clock")

@@ -1,0 +1,44 @@
+"""Gathering every fault of an import, so that one message gives them all."""
+
+import re
+from typing import Any, Self
+
+from domain.errors import BadInput, Problem, Refusal
+from season.league.inputs import Located, Sheet
+
+
+class Faults:
+    def __init__(self, *sheets: Sheet[Any]) -> None:
+        self.problems = [problem for sheet in sheets for problem in sheet.problems]
+        self._alone: Refusal | None = None
+        self._row = Located()
+
+    def add(self, row: Located, cause: str) -> None:
+        self.problems.append(Problem(row.where, cause))
+
+    def at(self, row: Located) -> Self:
+        """A refusal in the `with` block becomes a fault of this row."""
+        self._row = row
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
+        if not isinstance(error, Refusal):
+            return False
+        self.problems.append(Problem(self._row.where, str(error), error.code))
+        self._alone = None if self._row.where else error
+        return True
+
+    def raise_any(self) -> None:
+        # A program that sent one thing gets the error that is named for the rule.
+        if self._alone and len(self.problems) == 1:
+            raise self._alone
+        if self.problems:
+            raise BadInput(*sorted(self.problems, key=_in_file_order))
+
+
+def _in_file_order(problem: Problem) -> int:
+    line = re.search(r"(\d+)\D*$", problem.where)
+    return int(line[1]) if line else 0

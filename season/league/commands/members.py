@@ -1,0 +1,85 @@
+"""Members joining, changing clubs and leaving, and clubs picking their rosters."""
+
+from collections import defaultdict
+
+from sqlalchemy import select
+
+from domain.amounts import ZERO, NotAnAmount, amount
+from domain.league.club import Club, Disbanded, Member, UnknownMember
+from domain.text import checked, counted, printable
+from season.engine.answers import Outcome
+from season.engine.store.query import Query, one_of
+from season.engine.transaction import Writing
+from season.league.commands.faults import Faults
+from season.league.inputs import MemberInput, Sheet
+from season.league.projections.clubs import members
+from season.league.queries.lookup import Directory, Record, find_club
+
+_BY_ID = Query(select(members).where(one_of(members.c.member, "members")))
+
+
+def _roster_size(tx: Writing) -> int:
+    return tx.league.rules(tx.league.current_number).rosters.size
+
+
+def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
+    faults, directory = Faults(sheet), Directory(tx, {row.club for row in sheet.rows})
+    ids = [printable(str(row.member)) for row in sheet.rows]
+    known = {row.member: row for row in _BY_ID.rows(tx.db, members=ids)}
+    seen: dict[str, MemberInput] = {}
+    coming: dict[str, list[Member]] = defaultdict(list)
+    leaving: dict[str, list[str]] = defaultdict(list)
+    for row in tx.track("Checking members", sheet.rows):
+        with faults.at(row):
+            club, was = directory.find(row.club), known.get(checked(row.member, "member"))
+            if first := seen.get(row.member):
+                if first != row:
+                    faults.add(row, f"member {row.member!r} is given twice ({first.where or 'earlier'} too)")
+                continue
+            seen[row.member], member = row, _member(row, was)
+            if club.disbanded:
+                raise Disbanded(club.club)
+            if not was or (was.club, was.name, was.power) != (club.club, member.name, member.power):
+                coming[club.club].append(member)
+                if was and was.club not in (None, club.club):
+                    leaving[was.club].append(row.member)
+    faults.raise_any()
+    size = _roster_size(tx)
+    for aggregate in tx.each(Club, list(leaving | coming), "Importing members"):
+        aggregate.change_members(
+            coming.get(aggregate.name, ()), leaving.get(aggregate.name, ()), size, tx.now
+        )
+    changed, moved = sum(map(len, coming.values())), sum(map(len, leaving.values()))
+    summary = f"{counted(changed - moved, 'member')} added or updated, {moved:,} transferred"
+    return Outcome(changed, f"{summary}, {len(seen) - changed:,} unchanged")
+
+
+def _member(row: MemberInput, was: Record | None) -> Member:
+    name = checked(row.name, "name") if row.name is not None else was.name if was else row.member
+    power = amount(row.power, "power") if row.power is not None else was.power if was else ZERO
+    if power < 0:
+        raise NotAnAmount(f"power {power} is below 0")
+    return Member(row.member, name, power)
+
+
+def remove_members(tx: Writing, ids: tuple[str, ...]) -> Outcome:
+    clubs = {row.member: row.club for row in _BY_ID.rows(tx.db, members=list(map(printable, ids)))}
+    leaving: dict[str, list[str]] = defaultdict(list)
+    for member in dict.fromkeys(ids):
+        if member not in clubs:
+            raise UnknownMember(f"there is no member {member!r}; `season members CLUB` lists a club's")
+        if name := clubs[member]:
+            leaving[name].append(member)
+    for club in tx.each(Club, list(leaving), "Removing members"):
+        club.change_members((), leaving[club.name], _roster_size(tx), tx.now)
+    left = sum(map(len, leaving.values()))
+    return Outcome(left, f"{counted(left, 'member')} left")
+
+
+def pick_roster(tx: Writing, name: str, picked: tuple[str, ...]) -> Outcome:
+    club = tx.load(Club, find_club(tx, name).club)
+    club.pick(picked, _roster_size(tx), tx.now)
+    how = "picked" if picked else "its strongest"
+    return Outcome(
+        min(1, tx.save(club)), f"{club.name}'s roster is {counted(len(club.roster), 'member')}, {how}"
+    )

@@ -1,0 +1,161 @@
+"""Importing a past season. Its file gives the rounds, draws and results; the ordinary steps do the rest."""
+
+from collections import defaultdict
+from datetime import datetime, time
+
+from domain.league import scoring
+from domain.league.fixture import Fixture
+from domain.league.island import RoundStarted
+from domain.league.pairing import Pairing
+from domain.league.rulebook import Stage
+from domain.league.schedule import Moments, RoundPlan, round_id
+from domain.league.scoring import BadResult
+from domain.text import counted
+from schedulers.calendar import to_utc
+from season.engine.answers import Outcome
+from season.engine.transaction import Writing
+from season.league.commands import clubs, drawing, locking, planning, seasons, settling
+from season.league.commands.faults import Faults
+from season.league.commands.past_rounds import Field, HistoryDoesNotFit, PastRound, digest_of, rounds_of
+from season.league.commands.scope import Scope
+from season.league.inputs import ClubInput, MatchInput, PlacingInput, Sheet
+from season.league.projections import entries
+
+MOST_IN_A_BATTLEFIELD = 10_000
+
+
+def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outcome:
+    league, faults = tx.league, Faults(sheet)
+    season = league.next_number
+    book = league.rules(season)
+    rounds = rounds_of(tx, sheet.rows, faults)
+    digest = digest_of(rounds)
+    if not faults.problems and (known := [s.number for s in league.seasons.values() if s.history == digest]):
+        return Outcome(0, f"this history is already season {known[0]}")
+    stage = _stage(tx, sheet.rows)
+    _check(tx, stage, rounds, faults)
+    faults.raise_any()
+    if not rounds:
+        raise HistoryDoesNotFit("the history holds no results")
+    noons = [to_utc(datetime.combine(r.date, time(12)), tx.zone) if r.date else tx.now for r in rounds]
+    _check_order(tx, rounds, noons[0])
+    notes = _check_clock(tx, noons)
+    names = sorted({club for round_ in rounds for club in round_.clubs})
+    clubs.import_clubs(tx, Sheet([ClubInput(name) for name in names]))
+    league.schedule(season, f"{tx.local(noons[0]):%Y-%m}", tx.now, history=digest)
+    tx.save(league)
+    scope = Scope.of(tx, season, book.islands_in(season)[0].id)
+    plans = [_plan(scope, stage, week, noon) for week, noon in enumerate(noons, 1)]
+    planning.plan(tx, scope, plans)
+    seasons.open_season(tx, season, set(names))
+    for plan, round_ in zip(plans, rounds, strict=True):
+        if tx.about.manual_clock:
+            tx.move_clock(plan.moments.starts)
+        _play(tx, scope, plan.round, round_)
+        tx.report("Playing the history", plan.week, len(plans))
+    seasons.close_season(tx, season)
+    return Outcome(
+        1, f"season {season}: {counted(len(rounds), 'round')}, {counted(len(names), 'club')}", notes
+    )
+
+
+def _stage(tx: Writing, rows: list[PlacingInput | MatchInput]) -> Stage:
+    league = tx.league
+    if league.current_number != league.next_number:
+        raise HistoryDoesNotFit(
+            f"a history becomes the next season, but season {league.current_number} is not over; "
+            "import past seasons before you schedule one"
+        )
+    book, matches = league.rules(league.next_number), any(isinstance(row, MatchInput) for row in rows)
+    islands = book.islands_in(league.next_number)
+    stage = islands[0].stages[0] if len(islands) == 1 else None
+    if stage is None or stage.puts_out or (rows and stage.head_to_head != matches):
+        kind, fitting = ("matches", "football") if matches else ("places", "grand-prix")
+        raise HistoryDoesNotFit(
+            f"a history of {kind} needs a season with one island whose table goes by {kind}, and season "
+            f"{league.next_number} of {book.name!r} is not one; make a league with `season init --rules {fitting}`"
+        )
+    return stage
+
+
+def _check(tx: Writing, stage: Stage, rounds: list[PastRound], faults: Faults) -> None:
+    sound, met = not faults.problems, defaultdict[tuple[str, ...], list[Field]](list)
+    for one in (one for round_ in rounds for one in round_.fields.values()):
+        with faults.at(one.first):
+            if len(one.reports) > MOST_IN_A_BATTLEFIELD:
+                raise BadResult(
+                    f"a battlefield holds up to {MOST_IN_A_BATTLEFIELD:,} clubs; add a battlefield column"
+                )
+            # A row that could not be read would show again as a gap in the places.
+            if sound:
+                scoring.score(list(one.reports), one.reports, stage, tx.league.rulebooks[-1].scoring)
+            met[tuple(one.reports)].append(one)
+            if stage.format == "round-robin" and len(met[tuple(one.reports)]) > (stage.legs + 1) // 2:
+                home, away = one.reports
+                first = met[home, away][0].first.where or "earlier"
+                raise BadResult(
+                    f"{home!r} hosts {away!r} again ({first}), more than {counted(stage.legs, 'leg')} allow"
+                )
+
+
+def _check_order(tx: Writing, rounds: list[PastRound], first: datetime) -> None:
+    """A file that was corrected and imported again must not become a second season."""
+    last = tx.league.seasons.get(tx.league.next_number - 1)
+    if last is None:
+        return
+    before = [r for scope in Scope.all(tx, last.number) for r in scope.island.rounds.values()]
+    advice = f"to correct season {last.number}, use `season amend`"
+    if rounds[0].date:
+        # Undated rounds took place when their season opened, which says nothing of their order.
+        ends = [r.moments.ends for r in before if r.moments.ends != last.opened]
+        if ends and first <= max(ends):
+            raise HistoryDoesNotFit(
+                f"it begins on {rounds[0].date}, before season {last.number} ended; import seasons oldest first, "
+                f"or {advice}"
+            )
+        return
+    known = {
+        frozenset((line.club, line.score) for line in lines)
+        for round_ in before
+        for lines in entries.results_of(tx.db, round_.id).values()
+    }
+    own = [
+        frozenset((c, r.score) for c, r in f.reports.items()) for one in rounds for f in one.fields.values()
+    ]
+    same = sum(result in known for result in own)
+    if same >= max(10, 0.9 * len(own)):
+        raise HistoryDoesNotFit(f"{same:,} of its {len(own):,} results are season {last.number}'s; {advice}")
+
+
+def _check_clock(tx: Writing, noons: list[datetime]) -> tuple[str, ...]:
+    if tx.about.manual_clock and noons[0] < tx.now:
+        raise HistoryDoesNotFit(
+            f"its first round is at {tx.show(noons[0])}, but the league's clock shows {tx.show(tx.now)} and never "
+            "goes back; import seasons oldest first, into a league made with an earlier --manual-clock"
+        )
+    if not tx.about.manual_clock and noons[-1] > tx.now:
+        raise HistoryDoesNotFit(f"its last round, at {tx.show(noons[-1])}, has not been played yet")
+    if noons[0] < tx.now:
+        return (
+            "it is all recorded as of now; for --as-of to look inside it, use `season init --manual-clock TIME`",
+        )
+    return ()
+
+
+def _plan(scope: Scope, stage: Stage, week: int, noon: datetime) -> RoundPlan:
+    moments = Moments(signup_opens=None, locks=noon, draw=noon, entry=noon, starts=noon, ends=noon)
+    name = round_id(scope.season, scope.rules.id, stage.id, week)
+    return RoundPlan(round=name, stage=stage.id, week=week, moments=moments)
+
+
+def _play(tx: Writing, scope: Scope, name: str, past: PastRound) -> None:
+    round_, fields = scope.island.rounds[name], list(past.fields.values())
+    locking.record_lock(tx, scope, round_, sorted(past.clubs))
+    drawn = drawing.record_draw(tx, scope, round_, [Pairing("", tuple(one.reports)) for one in fields])
+    scope.island.mark(RoundStarted, round_, tx.now)
+    tx.save(scope.island)
+    for fixture, one in zip(tx.load_many(Fixture, drawn), fields, strict=True):
+        lines = scoring.score(fixture.draw.clubs, one.reports, scope.stage(round_), scope.book.scoring)
+        fixture.report(lines, "reported", tx.now)
+        tx.save(fixture)
+    settling.settle(tx, scope, round_)

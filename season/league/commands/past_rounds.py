@@ -1,0 +1,120 @@
+"""The rows of a past season, gathered into its rounds and battlefields."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from hashlib import sha256
+from itertools import count
+
+from sqlalchemy import select
+
+from domain.amounts import ZERO, amount
+from domain.errors import Refusal
+from domain.league.scoring import BadResult, Report
+from domain.text import checked
+from schedulers.calendar import YEARS
+from season.engine.transaction import Writing
+from season.league.commands.faults import Faults
+from season.league.inputs import Located, MatchInput, PlacingInput
+from season.league.projections.clubs import clubs
+from season.league.queries.lookup import Directory
+
+MOST_ROUNDS = 2_000
+
+
+class HistoryDoesNotFit(Refusal):
+    pass
+
+
+@dataclass
+class Field:
+    first: Located
+    reports: dict[str, Report] = field(default_factory=dict)
+
+
+@dataclass
+class PastRound:
+    date: date | None
+    fields: dict[object, Field] = field(default_factory=dict)
+    clubs: set[str] = field(default_factory=set)
+
+
+def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults) -> list[PastRound]:
+    words = (
+        word
+        for row in rows
+        for word in ((row.home, row.away) if isinstance(row, MatchInput) else (row.club,))
+    )
+    directory = Directory(tx, words)
+    rounds: dict[object, PastRound] = {}
+
+    spellings = {_folded(club): club for club in tx.db.scalars(select(clubs.c.club))}
+
+    def club_of(word: str) -> str:
+        if directory.knows(word):
+            return str(directory.find(word).club)
+        # A new club that is a slip of case or spacing away from another would split one club in two.
+        if (other := spellings.setdefault(_folded(checked(word, "club")), word)) != word:
+            raise BadResult(
+                f"{word!r} is spelt {other!r} elsewhere; if they are two clubs, import both first"
+            )
+        return word
+
+    for number, row in enumerate(rows):
+        if len(rounds) > MOST_ROUNDS:
+            raise HistoryDoesNotFit(
+                f"a history holds up to {MOST_ROUNDS:,} rounds; import one season at a time"
+            )
+        with faults.at(row):
+            if (row.date is None) != (rows[0].date is None):
+                raise BadResult("some rows have a date and some have none; date all of them, or none")
+            if row.date and row.date.year not in YEARS:
+                raise BadResult(f"{row.date} is outside the years {YEARS[0]} to {YEARS[-1]}")
+            if isinstance(row, MatchInput):
+                home, away = club_of(row.home), club_of(row.away)
+                if home == away:
+                    raise BadResult(f"{home!r} cannot play itself")
+                scores = amount(row.home_score, "home_score"), amount(row.away_score, "away_score")
+                reports = {home: Report(scores[0]), away: Report(scores[1])}
+                # A club plays once in a round, so a match goes in the first of its date that has neither.
+                turn = next(turn for turn in count() if _is_free(rounds.get((row.date, turn)), reports))
+                round_ = rounds.setdefault((row.date, turn), PastRound(row.date))
+                key: object = number
+            else:
+                reports = {club_of(row.club): _placing(row)}
+                round_, key = rounds.setdefault(row.round, PastRound(row.date)), row.battlefield
+                if round_.date != row.date:
+                    raise BadResult(f"round {row.round} is dated both {round_.date} and {row.date}")
+                if not round_.clubs.isdisjoint(reports):
+                    raise BadResult(f"{row.club!r} is in round {row.round} twice")
+            round_.fields.setdefault(key, Field(row)).reports.update(reports)
+            round_.clubs.update(reports)
+    return sorted((r for r in rounds.values() if r.clubs), key=lambda round_: round_.date or date.min)
+
+
+def _folded(name: str) -> str:
+    return "".join(name.split()).casefold()
+
+
+def _is_free(round_: PastRound | None, reports: dict[str, Report]) -> bool:
+    return round_ is None or round_.clubs.isdisjoint(reports)
+
+
+def _placing(row: PlacingInput) -> Report:
+    score = None if row.score is None else amount(row.score, "score")
+    bonus = ZERO if row.bonus is None else amount(row.bonus, "bonus")
+    return Report(score, row.place, None, bonus, unplaced=row.place is None)
+
+
+def digest_of(rounds: list[PastRound]) -> str:
+    """The same for the same season, however its file is sorted or saved."""
+    lines = (
+        repr(
+            (
+                str(round_.date),
+                sorted((c, str(r.score), r.place or 0, str(r.bonus)) for c, r in f.reports.items()),
+            )
+        )
+        for round_ in rounds
+        for f in round_.fields.values()
+    )
+    return sha256("\n".join(sorted(lines)).encode()).hexdigest()

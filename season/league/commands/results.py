@@ -1,0 +1,171 @@
+"""Taking results, whether from a file, a game server or a battle that was fought here."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import TypeVar
+
+from sqlalchemy import select
+
+from domain.amounts import amount
+from domain.errors import NAMES_SEARCHED, did_you_mean
+from domain.league import scoring
+from domain.league.fixture import BattleNotStarted, Figure, Fixture, Line, Source, UnknownBattlefield
+from domain.league.island import Phase
+from domain.league.scoring import BadResult, Report
+from domain.text import checked, counted, printable
+from season.engine.answers import Outcome
+from season.engine.transaction import Reading, Writing
+from season.league.commands import payouts
+from season.league.commands.faults import Faults
+from season.league.commands.scope import Scope
+from season.league.inputs import FigureInput, ResultInput, Sheet
+from season.league.projections import entries
+from season.league.projections.clubs import roster_members
+from season.league.projections.entries import battlefields
+from season.league.queries.lookup import Directory
+
+R = TypeVar("R", ResultInput, FigureInput)
+_MOST_OF_A_FIGURE = 10**9
+
+
+def find_fixture(tx: Reading, name: str, *, suggest: bool = True) -> Fixture:
+    fixture = tx.load(Fixture, printable(name))
+    if not fixture.exists:
+        waiting = (
+            select(battlefields.c.battlefield).where(battlefields.c.state == "open").limit(NAMES_SEARCHED)
+        )
+        hint = did_you_mean(name, tx.db.scalars(waiting)) if suggest else ""
+        raise UnknownBattlefield(f"there is no battlefield {name!r}{hint}; `season fixtures` lists them")
+    return fixture
+
+
+def scope_of(tx: Reading, fixture: Fixture) -> Scope:
+    return Scope.of(tx, fixture.draw.season, fixture.draw.island)
+
+
+def import_results(
+    tx: Writing,
+    sheet: Sheet[ResultInput],
+    figures: Sheet[FigureInput] | None = None,
+    source: Source = "reported",
+) -> Outcome:
+    faults, new, same = Faults(sheet, *([figures] if figures else [])), 0, 0
+    notes = []
+    for fixture, first, lines in scored(tx, sheet.rows, faults):
+        with faults.at(first):
+            try:
+                fixture.report(lines, source, tx.now)
+            except BattleNotStarted as early:
+                raise BattleNotStarted(
+                    f"{early}, at {tx.show(fixture.starts)}; it is {tx.show(tx.now)}"
+                ) from None
+            new, same = new + bool(fixture.pending), same + (not fixture.pending)
+            tx.save(fixture)
+            if fixture.lines != lines:
+                notes.append(f"{fixture.name} has been corrected since; to go back, use `season amend`")
+    ranked = _rank(tx, figures.rows, None, faults) if figures and not faults.problems else 0
+    faults.raise_any()
+    blank = len({row.battlefield for row in sheet.rows}) - new - same
+    notes += [f"{counted(blank, 'battlefield')} left blank"] if blank else []
+    return Outcome(
+        max(new, ranked), f"{counted(new, 'result')} recorded, {same:,} already known", tuple(notes)
+    )
+
+
+def _by_battlefield(tx: Writing, rows: Sequence[R], faults: Faults) -> Iterator[tuple[Fixture, list[R]]]:
+    groups: dict[str, list[R]] = defaultdict(list)
+    for row in rows:
+        groups[row.battlefield].append(row)
+    tx.load_many(Fixture, map(printable, groups))
+    for name, group in tx.track("Reading battlefields", list(groups.items())):
+        fixture = None
+        with faults.at(group[0]):
+            fixture = find_fixture(tx, name, suggest=len(faults.problems) < 10)
+        if fixture:
+            yield fixture, group
+
+
+def scored(
+    tx: Writing, rows: Sequence[ResultInput], faults: Faults
+) -> Iterator[tuple[Fixture, ResultInput, tuple[Line, ...]]]:
+    """Each battlefield's result, with its first row. One whose rows are all blank is not filled in yet."""
+    directory, unreadable = Directory(tx, {row.club for row in rows}), bool(faults.problems)
+    for fixture, group in _by_battlefield(tx, rows, faults):
+        if all(row.score is None and row.place is None and row.status is None for row in group):
+            continue
+        reports, before, drawn = dict[str, Report](), len(faults.problems), set(fixture.draw.clubs)
+        for row in group:
+            with faults.at(row):
+                club = directory.find(row.club, drawn).club
+                if club not in drawn:
+                    raise BadResult(f"{club!r} was not drawn in {fixture.name}")
+                if club in reports:
+                    raise BadResult(f"{club!r} is in {fixture.name} twice")
+                reports[club] = _report(row)
+        # A row that could not be read has its own message, and is not also "left out".
+        if len(faults.problems) == before and not (unreadable and len(reports) < len(drawn)):
+            scope, lines = scope_of(tx, fixture), None
+            stage = scope.stage(scope.island.rounds[fixture.draw.round])
+            with faults.at(group[0]):
+                try:
+                    lines = scoring.score(fixture.draw.clubs, reports, stage, scope.book.scoring)
+                except BadResult as fault:
+                    raise BadResult(f"{fixture.name}: {fault}") from None
+            if lines:
+                yield fixture, group[0], lines
+
+
+def _report(row: ResultInput) -> Report:
+    if row.status not in (None, "no-show", "disqualified"):
+        raise BadResult(f"status {row.status!r} is neither no-show nor disqualified")
+    if row.place is not None and (type(row.place) is not int or row.place < 1):
+        raise BadResult(f"place {row.place!r} is not a whole number from 1")
+    if row.place is not None and row.status:
+        raise BadResult(f"{row.club!r} has both a place and the status {row.status}; take one out")
+    return Report(None if row.score is None else amount(row.score, "score"), row.place, row.status)
+
+
+def import_figures(tx: Writing, sheet: Sheet[FigureInput], reason: str | None) -> Outcome:
+    faults = Faults(sheet)
+    changed = _rank(tx, sheet.rows, reason and checked(reason, "the reason"), faults)
+    faults.raise_any()
+    return Outcome(changed, f"personal rankings recorded for {counted(changed, 'battlefield')}")
+
+
+def _rank(tx: Writing, rows: Sequence[FigureInput], reason: str | None, faults: Faults) -> int:
+    directory, changed = Directory(tx, {row.club for row in rows if row.club}), []
+    for fixture, group in _by_battlefield(tx, rows, faults):
+        locked = entries.of_clubs(tx.db, [fixture.draw.round], fixture.draw.clubs)
+        rosters = roster_members(tx.db, [(entry.club, entry.roster) for entry in locked])
+        club_of = {member: club for (club, _), roster in rosters.items() for member in roster}
+        untracked = {club for (club, _), roster in rosters.items() if not roster}
+        figures = dict[str, Figure]()
+        for row in group:
+            with faults.at(row):
+                given = row.club and directory.find(row.club, fixture.draw.clubs).club
+                club = club_of.get(checked(row.member, "member"), given if given in untracked else None)
+                if not club or given not in (None, club):
+                    whose = f"{given}'s" if given else "a"
+                    hint = did_you_mean(row.member, club_of) if not club and len(faults.problems) < 20 else ""
+                    raise BadResult(f"{row.member!r} is not on {whose} locked roster in {fixture.name}{hint}")
+                if row.member in figures:
+                    raise BadResult(f"{row.member!r} is in {fixture.name} twice")
+                figures[row.member] = _figure(scope_of(tx, fixture), row, club)
+        with faults.at(group[0]):
+            fixture.rank_members(scoring.rank_members(figures.values()), reason, tx.now)
+            changed += [fixture] if tx.save(fixture) else []
+    for name, scope in {fixture.draw.round: scope_of(tx, fixture) for fixture in changed}.items():
+        if scope.island.rounds[name].phase == Phase.SETTLED:
+            payouts.for_round(tx, scope, scope.island.rounds[name])
+    return len(changed)
+
+
+def _figure(scope: Scope, row: FigureInput, club: str) -> Figure:
+    counts = {name: getattr(row, name) for name in ("kills", "deaths", "sieges", "revivals")}
+    for name, count in counts.items():
+        if type(count) is not int or not 0 <= count <= _MOST_OF_A_FIGURE:
+            raise BadResult(f"{name} {count!r} is not a whole number from 0 to {_MOST_OF_A_FIGURE:,}")
+    worked_out = Decimal(scope.book.battle.personal_score(row.kills, row.deaths, row.sieges))
+    score = worked_out if row.score is None else amount(row.score, "score")
+    return Figure(rank=0, member=row.member, club=club, score=score, **counts)

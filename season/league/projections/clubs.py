@@ -1,0 +1,125 @@
+"""Clubs, members and the versions of rosters."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, false, select, true
+
+from domain.events import Recorded
+from domain.league.club import (
+    ClubDisbanded,
+    ClubMoved,
+    ClubPlaced,
+    ClubRegistered,
+    ClubUpdated,
+    MembersChanged,
+    RosterSet,
+)
+from season.engine.projection import Handlers, table
+from season.engine.store.batches import Writer, among
+from season.engine.store.columns import Amount, Id, Json, Moment
+from season.engine.store.query import Query, Record, one_of
+
+clubs = table(
+    "clubs",
+    [Column("club", Id)],
+    Column("name", Id),
+    Column("region", Text),
+    Column("island", Id),
+    Column("auto_signup", Boolean),
+    Column("roster", Integer),
+    Column("roster_size", Integer),
+    Column("disbanded", Boolean),
+    Column("disbanded_at", Moment),
+    Index("clubs_by_name", "name"),
+    Index("clubs_by_island", "disbanded", "island"),
+)
+# A member who has left keeps a row, with no club, for the rosters that still hold them.
+members = table(
+    "members",
+    [Column("member", Id)],
+    Column("club", Id),
+    Column("name", Text),
+    Column("power", Amount),
+    Index("members_by_club", "club"),
+)
+departures = table(
+    "departures",
+    [Column("member", Id), Column("club", Id)],
+    Column("at", Moment),
+    Index("departures_by_time", "at"),
+)
+rosters = table("rosters", [Column("club", Id), Column("roster", Integer)], Column("members", Json))
+
+# Written as comparisons so that both databases use the index.
+ACTIVE = clubs.c.disbanded == false()
+GONE = clubs.c.disbanded == true()
+
+_GONE = Query(select(clubs.c.club, clubs.c.disbanded_at).where(GONE))
+_BY_ID = Query(select(clubs).where(one_of(clubs.c.club, "clubs")))
+
+project = Handlers()
+
+
+@project.on(ClubRegistered)
+def _registered(out: Writer, event: ClubRegistered, _: Recorded) -> None:
+    out.insert(clubs, **vars(event), roster=0, roster_size=0, disbanded=False)
+
+
+@project.on(ClubUpdated)
+def _updated(out: Writer, event: ClubUpdated, _: Recorded) -> None:
+    out.update(
+        clubs, {"club": event.club}, name=event.name, region=event.region, auto_signup=event.auto_signup
+    )
+
+
+def _placed(out: Writer, event: ClubPlaced | ClubMoved, _: Recorded) -> None:
+    out.update(clubs, {"club": event.club}, island=event.island)
+
+
+project.on(ClubPlaced)(_placed)
+project.on(ClubMoved)(_placed)
+
+
+@project.on(ClubDisbanded)
+def _disbanded(out: Writer, event: ClubDisbanded, recorded: Recorded) -> None:
+    out.update(clubs, {"club": event.club}, disbanded=True, disbanded_at=recorded.at)
+
+
+@project.on(MembersChanged)
+def _members(out: Writer, event: MembersChanged, recorded: Recorded) -> None:
+    rows = (
+        (member.member, event.club, member.name, member.power) for member in (*event.joined, *event.updated)
+    )
+    out.insert_all(members, "member club name power", rows, upsert=True)
+    for member_id in event.left:
+        # In a transfer the new club may have been told first.
+        out.update(members, {"member": member_id, "club": event.club}, club=None)
+        out.upsert(departures, member=member_id, club=event.club, at=recorded.at)
+
+
+@project.on(RosterSet)
+def _roster(out: Writer, event: RosterSet, _: Recorded) -> None:
+    out.insert(rosters, club=event.club, roster=event.roster, members=event.members)
+    if event.current:
+        out.update(clubs, {"club": event.club}, roster=event.roster, roster_size=len(event.members))
+
+
+def disbanded(db: Connection, as_of: datetime | None = None) -> set[str]:
+    return {club for club, at in _GONE.rows(db) if as_of is None or at <= as_of}
+
+
+def by_id(db: Connection, ids: Iterable[str]) -> dict[str, Record]:
+    return {row.club: row for row in _BY_ID.rows(db, clubs=list(ids))}
+
+
+def roster_members(db: Connection, versions: Iterable[tuple[str, int]]) -> dict[tuple[str, int], list[str]]:
+    """Who is on each (club, roster). Roster 0 is the empty one."""
+    found: dict[tuple[str, int], list[str]] = {version: [] for version in versions}
+    by_number: dict[int, list[str]] = {}
+    for club, roster in found:
+        by_number.setdefault(roster, []).append(club)
+    for roster, names in by_number.items():
+        for row in among(db, select(rosters).where(rosters.c.roster == roster), rosters.c.club, names):
+            found[row.club, roster] = row.members
+    return found

@@ -1,0 +1,182 @@
+"""Who signed up for each round, who was in it, and how they did."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindparam, select
+
+from domain.events import Recorded
+from domain.league.entries import ClubsRouted, RostersLocked, SignedUp, Withdrew
+from domain.league.fixture import (
+    BattlefieldDrawn,
+    BattlefieldPostponed,
+    BattlefieldReplaced,
+    BattlefieldTaken,
+    BattlefieldVoided,
+    FiguresRecorded,
+    Line,
+    Scored,
+)
+from domain.league.island import RoundRewound
+from season.engine.projection import Handlers, table
+from season.engine.store.batches import Writer
+from season.engine.store.columns import Amount, Id, Json, Moment, Position
+from season.engine.store.query import Query, Record, one_of
+
+signups = table(
+    "signups",
+    [Column("round", Id), Column("club", Id)],
+    Column("entered", Boolean),
+    # The roster that it had locked before a redo.
+    Column("roster", Integer),
+)
+entries = table(
+    "entries",
+    [Column("round", Id), Column("club", Id)],
+    Column("seat", Integer),
+    Column("roster", Integer),
+    Column("frozen", Boolean),
+    Column("locked", Position),
+    Column("battlefield", Id),
+    Column("place", Integer),
+    Column("score", Amount),
+    Column("points", Amount),
+    Column("status", Text),
+    Column("onward", Id),
+    Column("won", Boolean),
+    Column("out", Integer),
+)
+battlefields = table(
+    "battlefields",
+    [Column("battlefield", Id)],
+    Column("round", Id),
+    Column("label", Text),
+    Column("clubs", Json),
+    Column("state", Text),
+    Column("taken", Boolean),
+    Column("starts", Moment),
+    Column("ends", Moment),
+    Column("drawn", Position),
+    Index("battlefields_by_round", "round", "state", "ends"),
+)
+figures = table(
+    "figures",
+    [Column("battlefield", Id), Column("rank", Integer)],
+    Column("member", Id),
+    Column("club", Id),
+    *(Column(name, Position) for name in ("kills", "deaths", "sieges", "revivals")),
+    Column("score", Amount),
+)
+
+_IN_ROUND = select(entries).where(entries.c.round == bindparam("round"))
+_OF_ROUND = Query(_IN_ROUND.order_by(entries.c.seat))
+_RESULTS = Query(_IN_ROUND.where(entries.c.points.is_not(None)))
+_OF_CLUBS = Query(
+    select(entries)
+    .where(one_of(entries.c.round, "rounds"), one_of(entries.c.club, "clubs"))
+    .order_by(entries.c.locked, entries.c.seat)
+)
+_FIELDS = Query(
+    select(battlefields)
+    .where(battlefields.c.round == bindparam("round"), battlefields.c.state != "replaced")
+    .order_by(battlefields.c.drawn)
+)
+
+project = Handlers()
+
+
+@project.on(SignedUp)
+def _signed_up(out: Writer, event: SignedUp, _: Recorded) -> None:
+    out.upsert(signups, round=event.round, club=event.club, entered=True)
+
+
+@project.on(Withdrew)
+def _withdrew(out: Writer, event: Withdrew, _: Recorded) -> None:
+    out.upsert(signups, round=event.round, club=event.club, entered=False)
+    out.delete(entries, round=event.round, club=event.club)
+
+
+@project.on(RostersLocked)
+def _locked(out: Writer, event: RostersLocked, recorded: Recorded) -> None:
+    shared = event.round, event.frozen, recorded.position
+    rows = ((*shared, entry.club, entry.seat, entry.roster) for entry in event.entries)
+    out.insert_all(entries, "round frozen locked club seat roster", rows)
+
+
+@project.on(RoundRewound)
+def _rewound(out: Writer, event: RoundRewound, _: Recorded) -> None:
+    if event.to != "locked":
+        for entry in of_round(out.db, event.round) if event.holds else ():
+            out.upsert(signups, round=event.round, club=entry.club, entered=True, roster=entry.roster)
+        out.delete(entries, round=event.round)
+
+
+@project.on(BattlefieldDrawn)
+def _drawn(out: Writer, event: BattlefieldDrawn, recorded: Recorded) -> None:
+    row = {
+        name: getattr(event, name) for name in ("battlefield", "round", "label", "clubs", "starts", "ends")
+    }
+    out.insert(battlefields, **row, state="open", taken=False, drawn=recorded.position)
+    out.update_all(
+        entries, "battlefield", "round club", ((event.battlefield, event.round, c) for c in event.clubs)
+    )
+
+
+@project.on(Scored)
+def _scored(out: Writer, event: Scored, _: Recorded) -> None:
+    state = {BattlefieldVoided: "void", BattlefieldReplaced: "replaced"}.get(type(event), "finished")
+    out.update(battlefields, {"battlefield": event.battlefield}, state=state)
+    rows = (
+        (line.place, line.score, line.points, line.status, event.round, line.club) for line in event.lines
+    )
+    out.update_all(entries, "place score points status", "round club", rows)
+    for club in () if event.lines else event.clubs:
+        key, kept = {"round": event.round, "club": club}, None if state == "replaced" else event.battlefield
+        out.update(entries, key, battlefield=kept, place=None, score=None, points=None, status=None)
+
+
+@project.on(BattlefieldPostponed)
+def _postponed(out: Writer, event: BattlefieldPostponed, _: Recorded) -> None:
+    out.update(battlefields, {"battlefield": event.battlefield}, starts=event.starts, ends=event.ends)
+
+
+@project.on(BattlefieldTaken)
+def _taken(out: Writer, event: BattlefieldTaken, _: Recorded) -> None:
+    out.update(battlefields, {"battlefield": event.battlefield}, taken=True)
+
+
+@project.on(FiguresRecorded)
+def _figures(out: Writer, event: FiguresRecorded, _: Recorded) -> None:
+    if event.reason is not None:
+        out.delete(figures, battlefield=event.battlefield)
+    for figure in event.figures:
+        out.insert(figures, battlefield=event.battlefield, **vars(figure))
+
+
+@project.on(ClubsRouted)
+def _routed(out: Writer, event: ClubsRouted, _: Recorded) -> None:
+    rows = ((way.onward, way.won, way.out, event.round, way.club) for way in event.ways)
+    out.update_all(entries, "onward won out", "round club", rows)
+
+
+def of_round(db: Connection, round_id: str) -> list[Record]:
+    """A round's entries, in the order of entry."""
+    return _OF_ROUND.rows(db, round=round_id)
+
+
+def of_clubs(db: Connection, round_ids: Iterable[str], clubs: Iterable[str]) -> list[Record]:
+    """Some clubs' entries in some rounds, in the order in which they were locked."""
+    return _OF_CLUBS.rows(db, rounds=list(round_ids), clubs=list(clubs))
+
+
+def results_of(db: Connection, round_id: str) -> dict[str, list[Line]]:
+    """The results that count in a round, by battlefield."""
+    results: dict[str, list[Line]] = {}
+    for e in _RESULTS.rows(db, round=round_id):
+        line = Line(club=e.club, place=e.place, score=e.score, points=e.points, status=e.status)
+        results.setdefault(e.battlefield, []).append(line)
+    return results
+
+
+def fields_of(db: Connection, round_id: str) -> list[Record]:
+    """A round's battlefields that no redraw has replaced, in the order of the draw."""
+    return _FIELDS.rows(db, round=round_id)

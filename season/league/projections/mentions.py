@@ -1,0 +1,33 @@
+"""The index of the history: which events concern which season and club."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Column, Integer, Select, literal, select
+
+from domain.events import Recorded
+from season.engine.projection import table
+from season.engine.store.batches import Writer
+from season.engine.store.columns import Id, Position
+from season.league.projections.seasons import league, seasons
+
+# Season 0 holds what belongs to no season, and club "" the season as a whole. The season leads the key so that
+# a league's twentieth season writes to as few pages as its first.
+mentions = table("mentions", [Column("season", Integer), Column("club", Id), Column("position", Position)])
+
+
+def project(out: Writer, batch: Sequence[Recorded]) -> None:
+    rows = []
+    for recorded in batch:
+        season, position = recorded.event.in_season() or 0, recorded.position
+        rows += [(season, club, position) for club in recorded.event.concerns()]
+        if season:
+            rows.append((season, "", position))
+    out.insert_all(mentions, "season club position", rows)
+
+
+def positions(season: int | None, club: str | None) -> Select[int]:
+    """The events of a season, of a club, or of a club in a season."""
+    # A run may fall in the next season before that is scheduled.
+    any_season = select(seasons.c.season + 1).union_all(select(league.c.first_season), select(literal(0)))
+    in_season = mentions.c.season.in_(any_season) if season is None else mentions.c.season == season
+    return select(mentions.c.position).where(in_season, mentions.c.club == (club or ""))

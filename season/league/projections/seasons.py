@@ -1,0 +1,74 @@
+"""The league, its rulebooks and its seasons."""
+
+from sqlalchemy import Boolean, Column, Integer, Text
+
+from domain.events import Recorded
+from domain.league.fixture import ResultRecorded
+from domain.league.league import (
+    LeagueCreated,
+    RulebookAdopted,
+    SeasonClosed,
+    SeasonOpened,
+    SeasonScheduled,
+    WentLive,
+)
+from season.engine.projection import Handlers, table
+from season.engine.store.batches import Writer
+from season.engine.store.columns import Id, Moment
+
+league = table(
+    "league",
+    [Column("timezone", Id)],
+    Column("first_season", Integer),
+    Column("manual_clock", Boolean),
+    Column("demo", Boolean),
+    Column("rulebook", Integer),
+)
+rulebooks = table("rulebooks", [Column("revision", Integer)], Column("rulebook", Text))
+seasons = table(
+    "seasons",
+    [Column("season", Integer)],
+    Column("month", Text),
+    Column("rulebook", Integer),
+    Column("opened", Moment),
+    Column("first_result", Moment),
+    Column("closed", Moment),
+)
+
+project = Handlers()
+
+
+@project.on(LeagueCreated)
+def _created(out: Writer, event: LeagueCreated, _: Recorded) -> None:
+    out.insert(league, **event.model_dump(exclude={"seed"}))
+
+
+@project.on(RulebookAdopted)
+def _adopted(out: Writer, event: RulebookAdopted, _: Recorded) -> None:
+    out.insert(rulebooks, revision=event.revision, rulebook=event.rulebook.model_dump_json())
+    out.update(league, {}, rulebook=event.revision)
+
+
+@project.on(WentLive)
+def _live(out: Writer, _event: WentLive, _: Recorded) -> None:
+    out.update(league, {}, manual_clock=False)
+
+
+@project.on(SeasonScheduled)
+def _scheduled(out: Writer, event: SeasonScheduled, _: Recorded) -> None:
+    out.upsert(seasons, season=event.season, month=event.month, rulebook=event.rulebook)
+
+
+@project.on(SeasonOpened)
+def _opened(out: Writer, event: SeasonOpened, recorded: Recorded) -> None:
+    out.update(seasons, {"season": event.season}, opened=recorded.at)
+
+
+@project.on(ResultRecorded)
+def _result(out: Writer, event: ResultRecorded, recorded: Recorded) -> None:
+    out.update(seasons, {"season": event.season, "first_result": None}, first_result=recorded.at)
+
+
+@project.on(SeasonClosed)
+def _closed(out: Writer, event: SeasonClosed, recorded: Recorded) -> None:
+    out.update(seasons, {"season": event.season}, closed=recorded.at)

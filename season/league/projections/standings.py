@@ -1,0 +1,286 @@
+"""Every club's tally, with a row for each time that it changed: today's table and last week's are one query."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Index,
+    Integer,
+    LargeBinary,
+    Text,
+    bindparam,
+    select,
+    tuple_,
+)
+
+from domain.events import Event, Recorded
+from domain.league import table as rules
+from domain.league.entries import ClubsFinished, ClubsRouted, ClubsSeated, PointsAdjusted
+from domain.league.fixture import BattlefieldDrawn, BattlefieldReplaced, Scored
+from domain.league.island import IslandEvent, IslandPlanned
+from domain.league.table import Meeting, Tally
+from season.engine.projection import Handlers, table
+from season.engine.store.batches import Writer
+from season.engine.store.columns import Amount, Id, Json, Moment, Position
+from season.engine.store.query import Query, Record, one_of
+
+STILL = datetime(9999, 1, 1, tzinfo=UTC)
+_PLAIN = ("club", "island", "seed", "points", "score", "against", "played", "wins", "draws", "losses")
+
+standings = table(
+    "standings",
+    [Column("season", Integer), Column("club", Id), Column("since", Moment)],
+    Column("until", Moment),
+    Column("island", Id),
+    Column("sort_key", LargeBinary),
+    *(Column(name, Amount) for name in ("points", "score", "against")),
+    *(Column(name, Integer) for name in ("seed", "played", "wins", "draws", "losses", "lifts")),
+    Column("places", Text),
+    Column("out_week", Integer),
+    Column("out_place", Integer),
+    Index("standings_in_order", "season", "island", "until", "sort_key"),
+)
+table_orders = table("table_orders", [Column("season", Integer), Column("island", Id)], Column("rules", Json))
+meetings = table(
+    "meetings",
+    [
+        Column("season", Integer),
+        Column("island", Id),
+        Column("position", Position),
+        Column("number", Integer),
+    ],
+    Column("at", Moment),
+    Column("round", Id),
+    Column("club", Id),
+    Column("opponent", Id),
+    Column("times", Integer),
+    *(Column(name, Amount) for name in ("points", "score", "against")),
+)
+adjustments = table(
+    "adjustments",
+    [Column("season", Integer), Column("position", Position)],
+    Column("club", Id),
+    Column("points", Amount),
+    Column("reason", Text),
+)
+finishes = table(
+    "finishes",
+    [Column("season", Integer), Column("club", Id), Column("since", Moment)],
+    Column("until", Moment),
+    Column("island", Id),
+    Column("rank", Integer),
+    Column("to", Id),
+    Column("zone", Integer),
+)
+
+_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place")
+_OF_SEASON = select(*(standings.c[name] for name in (*_TALLY, "since"))).where(
+    standings.c.season == bindparam("season")
+)
+_OF_CLUBS = Query(_OF_SEASON.where(one_of(standings.c.club, "clubs"), standings.c.until == STILL))
+_IN_ORDER = (
+    _OF_SEASON.where(standings.c.island == bindparam("island"))
+    .order_by(standings.c.sort_key)
+    .limit(bindparam("limit"))
+)
+_NOW = _IN_ORDER.where(standings.c.until == STILL)
+# Rows are skipped, and past ones sorted, in the index alone: the plain queries would fetch every one.
+_FIRST = _NOW.with_only_columns(standings.c.sort_key).offset(bindparam("offset")).limit(1).correlate(None)
+_TODAY = Query(_NOW.where(standings.c.sort_key >= _FIRST.scalar_subquery()))
+_HELD = (
+    _IN_ORDER.where(standings.c.until > bindparam("as_of"), standings.c.since <= bindparam("as_of"))
+    .with_only_columns(standings.c.club, standings.c.since)
+    .offset(bindparam("offset"))
+    .correlate(None)
+)
+_THEN = Query(
+    _OF_SEASON.where(tuple_(standings.c.club, standings.c.since).in_(_HELD)).order_by(standings.c.sort_key)
+)
+_CONTENDERS = Query(_NOW.with_only_columns(standings.c.club, standings.c.played, standings.c.places))
+_ORDERS = Query(
+    select(table_orders.c.island, table_orders.c.rules).where(table_orders.c.season == bindparam("season"))
+)
+_plain_fields = attrgetter(*_PLAIN)
+
+
+def valid(columns: Any, as_of: datetime | None) -> list[ColumnElement[bool]]:
+    """The rows that hold after the last event at or before `as_of`; by default, today's."""
+    return [columns.until == STILL] if as_of is None else [columns.until > as_of, columns.since <= as_of]
+
+
+def of_island(
+    db: Connection,
+    season: int,
+    island: str,
+    as_of: datetime | None = None,
+    offset: int = 0,
+    limit: int | None = None,
+) -> list[Tally]:
+    """In the order of their sort keys."""
+    query, limit = _TODAY if as_of is None else _THEN, limit or 2**31 - 1
+    return list(
+        map(_tally, query.rows(db, season=season, island=island, as_of=as_of, offset=offset, limit=limit))
+    )
+
+
+@lru_cache(maxsize=4096)
+def _places(text: str) -> dict[int, int]:
+    pairs = list(map(int, text.split()))
+    return dict(zip(pairs[::2], pairs[1::2], strict=True))
+
+
+def _tally(row: Record) -> Tally:
+    out = (row.out_week, row.out_place) if row.out_week else None
+    return Tally(*row[: len(_PLAIN)], places=_places(row.places).copy(), lifts=row.lifts, out=out)  # type: ignore[misc]
+
+
+def contenders(db: Connection, season: int, island: str, limit: int | None) -> list[Record]:
+    """The top of today's table by sort key, with only what zones need."""
+    return _CONTENDERS.rows(db, season=season, island=island, limit=limit or 2**31 - 1)
+
+
+def tallies(db: Connection, season: int, clubs: Iterable[str]) -> list[Tally]:
+    return list(map(_tally, _OF_CLUBS.rows(db, season=season, clubs=list(clubs))))
+
+
+def meetings_of(
+    db: Connection, season: int, island: str, as_of: datetime | None = None, without: Sequence[str] = ()
+) -> list[Meeting]:
+    query = select(*(meetings.c[name] for name in Meeting._fields)).where(
+        meetings.c.season == season, meetings.c.island == island, meetings.c.round.not_in(without)
+    )
+    return [Meeting(*row) for row in db.execute(query.where(meetings.c.at <= (as_of or STILL)))]
+
+
+_records = Handlers()
+
+
+@_records.on(IslandPlanned)
+def _planned(out: Writer, event: IslandPlanned, _: Recorded) -> None:
+    out.upsert(table_orders, season=event.season, island=event.island, rules=event.table)
+
+
+@_records.on(PointsAdjusted)
+def _adjusted(out: Writer, event: PointsAdjusted, recorded: Recorded) -> None:
+    row = {"club": event.club, "points": event.points, "reason": event.reason}
+    out.insert(adjustments, season=event.season, position=recorded.position, **row)
+
+
+@_records.on(ClubsFinished)
+def _finished(out: Writer, event: ClubsFinished, recorded: Recorded) -> None:
+    for finish in event.finishes if event.reason else ():
+        out.update(finishes, {"season": event.season, "club": finish.club, "until": STILL}, until=recorded.at)
+    shared = event.season, recorded.at, STILL, event.island
+    rows = ((*shared, finish.club, finish.rank, finish.to, finish.zone) for finish in event.finishes)
+    out.insert_all(finishes, "season since until island club rank to zone", rows, upsert=True)
+
+
+def _changes_tallies(event: Event) -> bool:
+    if isinstance(event, BattlefieldDrawn):
+        return event.lifts
+    if isinstance(event, Scored):
+        return event.in_table or (isinstance(event, BattlefieldReplaced) and event.lifts)
+    return (
+        event.in_table if isinstance(event, ClubsRouted) else isinstance(event, ClubsSeated | PointsAdjusted)
+    )
+
+
+def project(out: Writer, batch: Sequence[Recorded]) -> None:
+    _records(out, batch)
+    by_season: dict[int, list[tuple[Recorded, IslandEvent]]] = {}
+    for recorded in batch:
+        if isinstance(recorded.event, IslandEvent) and _changes_tallies(recorded.event):
+            by_season.setdefault(recorded.event.season, []).append((recorded, recorded.event))
+    for season, changes in by_season.items():
+        working = _Working(out, season, {club for _, event in changes for club in event.concerns()})
+        for recorded, event in changes:
+            working.apply(event, recorded)
+        working.write()
+
+
+class _Working:
+    """The tallies that one batch touches. Changes at one league time share a row."""
+
+    def __init__(self, out: Writer, season: int, clubs: set[str]) -> None:
+        self._out, self._season = out, season
+        self._orders: dict[str, list[str]] = dict(_ORDERS.rows(out.db, season=season))
+        stored = _OF_CLUBS.rows(out.db, season=season, clubs=list(clubs))
+        self._current = {row.club: (_tally(row), row.since) for row in stored}
+        self._changed: set[str] = set()
+        self._ended: list[tuple[Any, ...]] = []
+        self._rows: list[tuple[Any, ...]] = []
+
+    def apply(self, event: IslandEvent, recorded: Recorded) -> None:
+        at = recorded.at
+        if isinstance(event, ClubsSeated):
+            for seat in event.seats:
+                self._current.setdefault(seat.club, (Tally(seat.club, event.island), at))
+                tally = self._edit(seat.club, at)
+                tally.island, tally.seed = event.island, seat.seed
+        elif isinstance(event, PointsAdjusted):
+            self._edit(event.club, at).points += event.points
+        elif isinstance(event, ClubsRouted):
+            for way in event.ways:
+                out = self._current[way.club][0].out
+                if way.out or (out and out[0] == event.week):
+                    self._edit(way.club, at).out = (event.week, way.out) if way.out else None
+        elif isinstance(event, BattlefieldDrawn | BattlefieldReplaced) and event.lifts:
+            for club in event.clubs:
+                self._edit(club, at).lifts += 1 if isinstance(event, BattlefieldDrawn) else -1
+        if isinstance(event, Scored) and event.in_table:
+            for lines, sign in ((event.before, -1), (event.lines, 1)):
+                for line in lines:
+                    self._edit(line.club, at).count(line, lines, event.match, sign)
+            self._meet(event, recorded)
+
+    def write(self) -> None:
+        self._out.update_all(standings, "until", "season club since", sorted(self._ended))
+        rows = [*self._rows, *(self._row(club, STILL) for club in sorted(self._changed))]
+        self._out.insert_all(standings, f"{' '.join(_TALLY)} season since until sort_key", rows, upsert=True)
+
+    def _meet(self, event: Scored, recorded: Recorded) -> None:
+        if event.match and rules.needs_meetings(self._orders[event.island]):
+            where = {"season": event.season, "island": event.island, "round": event.round}
+            for number, meeting in enumerate(
+                rules.meetings_in(event.before, -1) + rules.meetings_in(event.lines, 1)
+            ):
+                self._out.insert(
+                    meetings,
+                    **where,
+                    position=recorded.position,
+                    number=number,
+                    at=recorded.at,
+                    **meeting._asdict(),
+                )
+
+    def _edit(self, club: str, at: datetime) -> Tally:
+        tally, since = self._current[club]
+        if since != at:
+            if club in self._changed:
+                self._rows.append(self._row(club, at))
+            else:
+                self._ended.append((at, self._season, club, since))
+            self._current[club] = tally, at
+        self._changed.add(club)
+        return tally
+
+    def _row(self, club: str, until: datetime) -> tuple[Any, ...]:
+        tally, since = self._current[club]
+        places = " ".join([f"{place} {times}" for place, times in sorted(tally.places.items())])
+        key = rules.sort_key(tally, self._orders[tally.island])
+        return (
+            *_plain_fields(tally),
+            places,
+            tally.lifts,
+            *(tally.out or (None, None)),
+            self._season,
+            since,
+            until,
+            key,
+        )

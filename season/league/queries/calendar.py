@@ -1,0 +1,119 @@
+"""The league, its seasons, its islands and its rounds."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import func, select
+
+from domain.league.island import Phase
+from domain.league.rulebook import Rulebook
+from domain.league.schedule import Moments
+from season.engine.store.format import FORMAT
+from season.engine.store.tables import head_of
+from season.engine.transaction import Reading
+from season.league.projections.clubs import ACTIVE, clubs
+from season.league.projections.entries import battlefields
+from season.league.projections.rounds import rounds
+from season.league.projections.standings import STILL, standings
+from season.league.queries.lookup import Record, all_seasons, find_island, find_seasons, rulebook
+from season.league.rows import About, IslandRow, RoundRow, SeasonRow
+
+
+def about(tx: Reading) -> About:
+    return About(
+        rules=rulebook(tx).name,
+        timezone=tx.about.timezone,
+        clock="manual" if tx.about.manual_clock else "real",
+        now=tx.local(tx.present),
+        season=next((row.season for row in all_seasons(tx) if row.opened and not row.closed), None),
+        clubs=tx.db.execute(select(func.count()).where(ACTIVE)).scalar_one(),
+        events=head_of(tx.db)[0],
+        format=FORMAT,
+        demo=tx.about.demo,
+    )
+
+
+def _local(tx: Reading, moment: datetime | None) -> datetime | None:
+    return moment and tx.local(moment)
+
+
+def seasons(tx: Reading) -> list[SeasonRow]:
+    return [
+        SeasonRow(
+            row.season,
+            row.month,
+            "closed" if row.closed else "open" if row.opened else "scheduled",
+            _local(tx, row.opened),
+            _local(tx, row.closed),
+        )
+        for row in all_seasons(tx)
+    ]
+
+
+def islands(tx: Reading, season: int | None) -> list[IslandRow]:
+    """Highest first; by default those of the open season, else of the next."""
+    known = find_seasons(tx, season)
+    row = known[0] if season else next((row for row in known if not row.closed), None)
+    number = row.season if row else tx.about.first_season + len(known)
+    sizes = select(clubs.c.island, func.count()).where(ACTIVE).group_by(clubs.c.island)
+    if row and row.closed:
+        then = (standings.c.season == number, standings.c.until == STILL)
+        sizes = select(standings.c.island, func.count()).where(*then).group_by(standings.c.island)
+    size: dict[str, int] = dict(tx.db.execute(sizes).all())
+    return [
+        IslandRow(number, i.id, i.name or i.id, i.name_zh or i.name or i.id, i.theme, size.get(i.id, 0))
+        for i in reversed(rulebook(tx, row.rulebook if row else None).islands_in(number))
+    ]
+
+
+def client_fields(book: Rulebook, round_: Record) -> dict[str, Any]:
+    """How a game client knows a round."""
+    island = book.island(round_.island)
+    stage = island.stage(round_.stage)
+    map_name = stage.client_name and f"{stage.client_name}_MAP"
+    codes = {"client_name": stage.client_name, "type": stage.type, "map": stage.map}
+    return codes | {"map_name": map_name, "theme": island.theme}
+
+
+def find_rounds(tx: Reading, season: int | None, island: str | None = None) -> list[tuple[Record, Rulebook]]:
+    """By season, week, island and stage, each with its season's rulebook."""
+    books = {row.season: rulebook(tx, row.rulebook) for row in find_seasons(tx, season)}
+    query = select(rounds).where(rounds.c.season.in_(books))
+    if island is not None:
+        known = {i.id: i for book in (rulebook(tx), *books.values()) for i in book.islands}
+        query = query.where(rounds.c.island == find_island(known.values(), island).id)
+
+    def order(row: Record) -> tuple[int, ...]:
+        stages = [stage.id for stage in books[row.season].island(row.island).stages]
+        return row.season, row.week, books[row.season].level(row.island), stages.index(row.stage)
+
+    return [(row, books[row.season]) for row in sorted(tx.db.execute(query), key=order)]
+
+
+def state_of(tx: Reading, round_: Record) -> str:
+    if round_.late:
+        return "late"
+    if Phase.DRAWN <= round_.phase < Phase.SETTLED and round_.ends <= tx.present:
+        missing = (battlefields.c.state == "open", battlefields.c.ends <= tx.present)
+        if tx.db.execute(
+            select(battlefields).where(battlefields.c.round == round_.round, *missing).limit(1)
+        ).first():
+            return "overdue"
+    return Phase(round_.phase).name.lower()
+
+
+def _moments(tx: Reading, round_: Record) -> dict[str, Any]:
+    return {name: _local(tx, getattr(round_, name)) for name in Moments.model_fields}
+
+
+def calendar(tx: Reading, season: int | None, island: str | None) -> list[RoundRow]:
+    plain = ("season", "island", "stage", "week", "round", "entrants")
+    return [
+        RoundRow(
+            **{name: getattr(row, name) for name in plain},
+            **_moments(tx, row),
+            **client_fields(book, row),
+            state=state_of(tx, row),
+        )
+        for row, book in find_rounds(tx, season, island)
+    ]

@@ -1,0 +1,74 @@
+"""What comes next, and what is held up."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from sqlalchemy import func, select
+
+from domain.league.island import Phase, Round
+from domain.text import counted
+from season.api import wiring
+from season.engine.answers import Health, Waiting
+from season.engine.transaction import Reading
+from season.league.commands.scope import Scope
+from season.league.projections.entries import battlefields
+from season.league.projections.rounds import rounds
+
+
+def health(tx: Reading, patience: timedelta) -> Health:
+    """A step counts as waiting once it has been due for `patience`."""
+    steps, season = wiring.steps(tx), tx.league.open_season
+    waiting = [item for scope in (Scope.all(tx, season.number) if season else ()) for item in _held_up(scope)]
+    waiting += _overlap(tx)
+    for step in (step for step in steps if tx.present - step.moment >= patience):
+        detail = f"{step.action} is due; run `season advance`, or start `season scheduler`"
+        waiting.append(Waiting(step.subject, "due", tx.local(step.moment), detail))
+    if not steps:
+        return Health(tx.local(tx.present), None, None, tuple(waiting))
+    following = f"{steps[0].action} {steps[0].subject}"
+    return Health(tx.local(tx.present), tx.local(steps[0].moment), following, tuple(waiting))
+
+
+def _overlap(tx: Reading) -> Iterator[Waiting]:
+    """A stage that grew, or was postponed, may run into the next season."""
+    for season in tx.league.waiting_seasons[:1] if tx.league.open_season else ():
+        before, own = (
+            [r for s in Scope.all(tx, n) for r in s.island.rounds.values()]
+            for n in (season.number - 1, season.number)
+        )
+        ends, locks = max(r.moments.ends for r in before), min(r.moments.locks for r in own)
+        if locks <= ends:
+            detail = (
+                f"season {season.number - 1} runs until {tx.show(ends)}, past its first lock; "
+                f"use `season postpone --season {season.number} --to YYYY-MM`"
+            )
+            yield Waiting(f"season {season.number}", "blocked", tx.local(locks), detail)
+
+
+def _held_up(scope: Scope) -> Iterator[Waiting]:
+    tx = scope.tx
+    for round_ in scope.island.rounds.values():
+        moments, waits = round_.moments, scope.island.waits_for(round_)
+        first = (
+            moments.signup_opens if round_.phase == Phase.PLANNED and moments.signup_opens else moments.locks
+        )
+        if round_.late:
+            cause = tx.db.execute(select(rounds.c.late).where(rounds.c.round == round_.id)).scalar_one()
+            advice = f"`season postpone {round_.id} --to TIME`, or move the whole season"
+            yield Waiting(round_.id, "late", tx.local(moments.starts), f"{cause}; use {advice}")
+        elif Phase.DRAWN <= round_.phase < Phase.SETTLED and moments.ends <= tx.present:
+            yield from _overdue(tx, round_)
+        elif round_.phase < Phase.LOCKED and waits and first <= tx.present:
+            yield Waiting(round_.id, "blocked", tx.local(first), f"waits for {waits[0]}")
+
+
+def _overdue(tx: Reading, round_: Round) -> Iterator[Waiting]:
+    missing = (
+        battlefields.c.round == round_.id,
+        battlefields.c.state == "open",
+        battlefields.c.ends <= tx.present,
+    )
+    count, since = tx.db.execute(select(func.count(), func.min(battlefields.c.ends)).where(*missing)).one()
+    if count:
+        detail = f"{counted(count, 'battlefield')} without a result; `season fixtures --open` lists them"
+        yield Waiting(round_.id, "overdue", tx.local(since), detail)

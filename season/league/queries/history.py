@@ -1,0 +1,59 @@
+"""The log, whole or as it concerns one season or club."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import select
+
+from season.engine.store.mapper import decode
+from season.engine.store.tables import events
+from season.engine.transaction import Reading
+from season.league.projections import mentions
+from season.league.queries.lookup import find_club, find_seasons
+from season.league.queries.story import tell
+from season.league.rows import HistoryRow
+
+
+def history(
+    tx: Reading,
+    club: str | None,
+    season: int | None,
+    start: int,
+    before: int | None,
+    limit: int | None,
+    public: bool,
+) -> list[HistoryRow]:
+    """With `public`, secrets are left out; an event that is all secret keeps only its position and time."""
+    find_seasons(tx, season)
+    owner = None if club is None else find_club(tx, club).club
+    whole = season is None and owner is None
+    wanted = select(events.c.position) if whole else mentions.positions(season, owner)
+    position = wanted.selected_columns.position
+    wanted = wanted.where(position >= start).limit(limit).correlate(None)
+    wanted = (
+        wanted.where(position < before).order_by(position.desc()) if before else wanted.order_by(position)
+    )
+    query = select(events).where(events.c.position.in_(wanted)).order_by(events.c.position)
+    rows = []
+    for row in tx.db.execute(query):
+        event, at = decode(row.topic, row.data), tx.local(row.at)
+        data = event.public() if public else event.model_dump()
+        if data is None:
+            rows.append(HistoryRow(row.position, at, "hidden", {}, "", None))
+        else:
+            kind = event.topic.rpartition(".v")[0]
+            text = tell(event, owner, tx.show) or f"{row.stream}: {kind.partition('.')[2].replace('_', ' ')}"
+            actor = None if public else row.actor
+            rows.append(HistoryRow(row.position, at, kind, localised(tx, data), text, actor, row.stream))
+    return rows
+
+
+def localised(tx: Reading, data: dict[str, Any]) -> dict[str, Any]:
+    def local(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: local(item) for key, item in value.items()}
+        if isinstance(value, tuple | list):
+            return [local(item) for item in value]
+        return tx.local(value) if isinstance(value, datetime) and value.tzinfo else value
+
+    return {key: local(value) for key, value in data.items()}

@@ -1,0 +1,88 @@
+"""The reward ledger, one row for each club or member that is paid, in the order of granting."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from sqlalchemy import select, tuple_
+
+from domain.errors import Refusal
+from domain.league.rewards import grant_key
+from domain.text import checked
+from season.engine.transaction import Reading
+from season.league.projections import mentions
+from season.league.projections.clubs import roster_members
+from season.league.projections.ledger import grants
+from season.league.queries.lookup import find_club, find_seasons
+from season.league.rows import RewardRow
+
+_PAGE = 2_000
+
+
+class BadCursor(Refusal):
+    pass
+
+
+def place_of(cursor: str | None) -> tuple[int, int, int]:
+    """A cursor is an event's position, a grant in it, and a member of that grant's roster."""
+    if cursor is None:
+        return 0, 0, 0
+    found = re.fullmatch(r"([0-9]{1,18})-([0-9]{1,4})-([0-9]{1,4})", cursor)
+    if not found:
+        raise BadCursor(f"{cursor!r} is not a cursor; take one from the `cursor` column of `season rewards`")
+    return int(found[1]), int(found[2]), int(found[3])
+
+
+def setting_of(consumer: str) -> str:
+    return f"cursor/{checked(consumer, 'the consumer')}"
+
+
+def cursor_of(tx: Reading, consumer: str) -> str | None:
+    return tx.setting(setting_of(consumer))
+
+
+def must_exist(tx: Reading, cursor: str) -> None:
+    """A mistyped cursor could pass over grants that were never collected."""
+    position, number, member = place_of(cursor)
+    first = next(_after(tx, None, None, (position, number, member - 1), 1), None)
+    if first is None or first.cursor != cursor:
+        raise BadCursor(
+            f"no grant has the cursor {cursor}; take one from the `cursor` column of `season rewards`"
+        )
+
+
+def rewards(
+    tx: Reading, season: int | None, club: str | None, after: str | None, limit: int | None
+) -> list[RewardRow]:
+    find_seasons(tx, season)
+    owner = None if club is None else find_club(tx, club).club
+    return list(islice(_after(tx, season, owner, place_of(after), min(limit or _PAGE, _PAGE)), limit))
+
+
+def uncollected(tx: Reading, consumer: str, limit: int) -> list[RewardRow]:
+    return rewards(tx, None, None, cursor_of(tx, consumer), limit)
+
+
+def _after(
+    tx: Reading, season: int | None, club: str | None, after: tuple[int, int, int], page: int
+) -> Iterator[RewardRow]:
+    query = select(grants).order_by(*grants.primary_key).limit(page)
+    if season is not None or club is not None:
+        query = query.where(grants.c.position.in_(mentions.positions(season, club)))
+    if club is not None:
+        query = query.where(grants.c.club == club)
+    start = after[:2]
+    while rows := tx.db.execute(query.where(tuple_(*grants.primary_key) >= start)).all():
+        rosters = roster_members(tx.db, {(row.club, row.roster) for row in rows if row.roster})
+        for row in rows:
+            for index, member in enumerate(rosters[row.club, row.roster] if row.roster else [row.member]):
+                if (row.position, row.number, index) > after:
+                    key = grant_key(row.source, row.reverses or row.revision, row.club, member, row.item)
+                    yield RewardRow(
+                        *(f"{key}/reversed" if row.reverses else key, row.season, row.club, member, row.item),
+                        amount=row.amount,
+                        source=row.source,
+                        reverses=key if row.reverses else None,
+                        cursor=f"{row.position}-{row.number}-{index}",
+                    )
+        start = rows[-1].position, rows[-1].number + 1

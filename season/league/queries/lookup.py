@@ -1,0 +1,106 @@
+"""Finding what a user names, or saying what they may have meant."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property, lru_cache
+
+from sqlalchemy import bindparam, select
+
+from domain.errors import NAMES_SEARCHED, NotFound, Refusal, did_you_mean
+from domain.league.club import UnknownClub
+from domain.league.league import UnknownSeason
+from domain.league.rulebook import IslandRules, Rulebook
+from domain.text import printable
+from season.engine.store.query import Query, one_of
+from season.engine.store.query import Record as Record
+from season.engine.transaction import Reading
+from season.league.projections.clubs import by_id, clubs
+from season.league.projections.seasons import rulebooks, seasons
+
+_SEASONS = Query(select(seasons).order_by(seasons.c.season))
+_RULEBOOK = Query(select(rulebooks.c.rulebook).where(rulebooks.c.revision == bindparam("revision")))
+_BY_NAME = Query(select(clubs).where(one_of(clubs.c.name, "names")))
+# Each suggestion compares thousands of names, and a file may have thousands of faults.
+_SUGGESTIONS = 20
+
+
+class AmbiguousClub(Refusal):
+    pass
+
+
+class UnknownIsland(NotFound):
+    pass
+
+
+class Directory:
+    """Clubs by id or, where that is unique, by name."""
+
+    def __init__(self, tx: Reading, words: Iterable[str]) -> None:
+        self._tx, self._misses = tx, 0
+        wanted = {printable(str(word)) for word in words}
+        self._by_id = by_id(tx.db, wanted)
+        self._by_name: dict[str, list[Record]] = {}
+        for row in _BY_NAME.rows(tx.db, names=list(wanted - self._by_id.keys())):
+            self._by_name.setdefault(row.name, []).append(row)
+
+    def knows(self, word: str) -> bool:
+        return word in self._by_id or word in self._by_name
+
+    def find(self, word: str, near: Collection[str] = ()) -> Record:
+        """`near` are the clubs that are expected, which decide between namesakes."""
+        if word in self._by_id:
+            return self._by_id[word]
+        named = self._by_name.get(word, [])
+        named = [row for row in named if row.club in near] or [r for r in named if not r.disbanded] or named
+        if len(named) > 1:
+            ids = ", ".join(sorted(repr(row.club) for row in named)[:10])
+            raise AmbiguousClub(f"{len(named)} clubs are named {word!r}; give one by its id: {ids}")
+        if not named:
+            self._misses += 1
+            hint = did_you_mean(str(word), near or self._names) if self._misses <= _SUGGESTIONS else ""
+            raise UnknownClub(f"there is no club {word!r}{hint or '; `season clubs` lists them'}")
+        return named[0]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        rows = self._tx.db.execute(select(clubs.c.club, clubs.c.name).limit(NAMES_SEARCHED))
+        return [word for column in zip(*rows, strict=True) for word in dict.fromkeys(column)]
+
+
+def find_club(tx: Reading, word: str) -> Record:
+    return Directory(tx, [word]).find(word)
+
+
+def all_seasons(tx: Reading) -> list[Record]:
+    return _SEASONS.rows(tx.db)
+
+
+def find_seasons(tx: Reading, number: int | None) -> list[Record]:
+    """One season, or all of them."""
+    known = all_seasons(tx)
+    found = [row for row in known if number in (None, row.season)]
+    if not found and number is not None:
+        raise UnknownSeason(number, [row.season for row in known])
+    return found
+
+
+def rulebook(tx: Reading, revision: int | None = None) -> Rulebook:
+    """A revision of the rulebook; by default the newest."""
+    return _parsed(_RULEBOOK.value(tx.db, revision=revision or tx.about.rulebook))
+
+
+@lru_cache(maxsize=16)
+def _parsed(text: str) -> Rulebook:
+    return Rulebook.model_validate_json(text)
+
+
+def find_island(islands: Iterable[IslandRules], word: str, season: int | None = None) -> IslandRules:
+    """An island by its id, in any case, or by either of its names."""
+    known = list(islands)
+    for island in sorted(known, key=lambda island: island.id != word):
+        if island.is_called(word):
+            return island
+    ids = [island.id for island in known]
+    when = f" in season {season}" if season else ""
+    raise UnknownIsland(
+        f"there is no island {word!r}{when}{did_you_mean(word, ids)}; islands: {', '.join(ids)}"
+    )

@@ -1,0 +1,112 @@
+"""The course that a club has taken, round by round, as a picture."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from sqlalchemy import and_, select
+
+from domain.league.rulebook import IslandRules, Rulebook, Stage
+from season.engine.transaction import Reading
+from season.league.projections.entries import entries
+from season.league.projections.rounds import rounds
+from season.league.projections.standings import STILL, finishes, standings
+from season.league.queries.lookup import Record, find_club, find_seasons, rulebook
+from season.svg.voyage import Leg, Port, draw_voyage
+
+_WORDS = {
+    "start": ("Start", "起点"),
+    "week": ("S{season} · week {week}", "S{season} · 第 {week} 周"),
+    "end": ("S{season} · end", "S{season} · 结束"),
+    "place": ("place {place}", "第 {place} 名"),
+    "rank": ("from rank {rank}", "赛季第 {rank} 名"),
+    "sat-out": ("Did not play", "未参赛"),
+    "entered": ("entered", "已入围"),
+    "no-result": ("no result", "无成绩"),
+    "no-show": ("no-show", "缺席"),
+    "disqualified": ("disqualified", "取消资格"),
+    "none": ("No island yet", "尚未分配岛屿"),
+}
+
+
+def voyage(tx: Reading, word: str, season: int | None, language: str) -> str:
+    club, log = find_club(tx, word), _Logbook(language.lower().startswith("zh"))
+    legs: list[Leg] = []
+    for row in find_seasons(tx, season):
+        seat = (standings.c.season == row.season, standings.c.club == club.club, standings.c.until == STILL)
+        if island_id := tx.db.scalar(select(standings.c.island).where(*seat)):
+            rules = rulebook(tx, row.rulebook)
+            island = rules.island(island_id)
+            legs = legs or [log.start(island)]
+            legs += log.weeks(_rounds(tx, row.season, island_id, club.club), island)
+            ended = (finishes.c.season == row.season, finishes.c.club == club.club, finishes.c.until == STILL)
+            if finish := tx.db.execute(select(finishes).where(*ended)).first():
+                legs.append(log.end(finish, island, rules))
+    home = next((island for island in rulebook(tx).islands if island.id == club.island), None)
+    return draw_voyage(club.name, legs or [log.start(home)], language)
+
+
+def _rounds(tx: Reading, season: int, island: str, club: str) -> list[Record]:
+    """The island's rounds whose entrants are fixed, each with the club's entry if it has one."""
+    query = (
+        select(rounds, entries.c.club, entries.c.place, entries.c.status)
+        .outerjoin(entries, and_(entries.c.round == rounds.c.round, entries.c.club == club))
+        .where(rounds.c.season == season, rounds.c.island == island, rounds.c.entrants > 0)
+        .order_by(rounds.c.week, rounds.c.round)
+    )
+    return list(tx.db.execute(query))
+
+
+class _Logbook:
+    def __init__(self, chinese: bool) -> None:
+        self._chinese = chinese
+
+    def start(self, island: IslandRules | None) -> Leg:
+        return Leg(self._say("start"), Port("start", self._name(island) if island else self._say("none")))
+
+    def weeks(self, of_island: list[Record], island: IslandRules) -> Iterator[Leg]:
+        last: Record | None = None
+        for week, group in groupby(of_island, key=lambda row: row.week):
+            rows = list(group)
+            heading = self._say("week", season=rows[0].season, week=week)
+            missed = [
+                self._port(row, island) for row in rows if not row.club and _within_reach(row, last, island)
+            ]
+            played = [row for row in rows if row.club]
+            for last in played:
+                yield Leg(heading, self._port(last, island), missed)
+                missed = []
+            if missed:
+                yield Leg(heading, Port(f"S{rows[0].season}-out-{week}", self._say("sat-out")), missed)
+
+    def end(self, finish: Record, island: IslandRules, rules: Rulebook) -> Leg:
+        def port(to: str, note: str = "") -> Port:
+            known = (self._name(other) for other in rules.islands if other.id == to)
+            return Port(f"S{finish.season}-to-{to}", next(known, to), note, final=True)
+
+        may_stay = all(move.top or move.bottom for move in island.moves)
+        ways = dict.fromkeys([move.to for move in island.moves] + [island.id] * may_stay)
+        taken = port(finish.to, self._say("rank", rank=finish.rank))
+        return Leg(
+            self._say("end", season=finish.season), taken, [port(to) for to in ways if to != finish.to]
+        )
+
+    def _port(self, row: Record, island: IslandRules) -> Port:
+        result = row.status or ("place" if row.place else "no-result" if row.settled else "entered")
+        note = self._say(result, place=row.place) if row.club else ""
+        return Port(row.round, self._name(island.stage(row.stage)), note)
+
+    def _name(self, named: IslandRules | Stage) -> str:
+        return (self._chinese and named.name_zh) or named.name or named.id
+
+    def _say(self, key: str, **values: object) -> str:
+        return _WORDS[key][self._chinese].format(**values)
+
+
+def _within_reach(round_: Record, last: Record | None, island: IslandRules) -> bool:
+    """Whether another result in its last round, or a sign-up, could have brought the club to a round."""
+    if round_.fed_by:
+        return last is not None and last.round in round_.fed_by
+    if last is None or island.stage(round_.stage).enter == "table":
+        return True
+    routes = island.stage(last.stage).routes_in(last.week)
+    return all(route.top or route.limit or route.limit_like for route in routes)

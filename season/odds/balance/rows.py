@@ -1,0 +1,70 @@
+"""What a balance report holds. Figures are means over its leagues."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class IslandBalance:
+    island: str
+    name: str
+    name_zh: str
+    clubs: float
+    """Its size over the last third of the seasons."""
+    strength: float | None
+    """Its clubs' mean strength then, in standard deviations of a day's form."""
+    peak: float
+    """The share of all clubs for which it was the highest island that they played on."""
+    fastest_climb: int | None
+    median_climb: float | None
+    """The seasons that a club played before its first one here, of those that began lower and got here."""
+    bounce: float | None
+    """The share of promotions to it that were followed at once by a relegation."""
+    sizes: tuple[float, ...]
+    """Season by season."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flow:
+    from_: str
+    to: str
+    clubs: float
+    """In a season, over the last third."""
+
+
+@dataclass(frozen=True, slots=True)
+class Payout:
+    island: str
+    item: str
+    amount: float
+    """In a season, over the last third."""
+    total: float
+    """Over all seasons."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    island: str
+    kind: Literal["unreachable", "not-seen", "drains", "swells"]
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Balance:
+    rules: str
+    clubs: int
+    seasons: int
+    leagues: int
+    islands: tuple[IslandBalance, ...]
+    """Highest first."""
+    flows: tuple[Flow, ...]
+    rewards: tuple[Payout, ...]
+    flags: tuple[Flag, ...]
+    fallback: str | None
+    """Why the real rules were looped over in place of the fast path, if they were."""
+
+    def picture(self, *others: "Balance", language: Literal["en", "zh"] = "en") -> str:
+        """The flow between islands as SVG, with any other reports beside it."""
+        from season.odds.balance.picture import draw_flow
+
+        return draw_flow((self, *others), language)

@@ -1,0 +1,216 @@
+"""Futures played side by side in arrays, from the same rulebook and to the same ends as by the real rules."""
+
+from collections import defaultdict
+from decimal import Decimal
+
+import numpy as np
+
+from domain.amounts import ZERO
+from domain.league.pairing import Pairing, PastRound
+from domain.league.rulebook import Stage
+from domain.league.schedule import Slot, format_of
+from season.odds import draws
+from season.odds.arrays import count, order_by, pick, seats_in, sizes_of, spots, turns, within
+from season.odds.known import Known, Opening
+from season.odds.luck import Day, Luck
+from season.odds.position import Endings, Ints, Mask, barring, target
+from season.odds.tables import Results, Tallies, whole
+
+
+def play(opening: Opening, luck: Luck) -> Endings:
+    futures = _Futures(opening, luck)
+    slots = opening.position.slots
+    for week in sorted({slot.week for slot in slots if slot.week >= opening.position.week}):
+        futures.play([slot for slot in slots if slot.week == week])
+    return futures.close()
+
+
+class _Futures:
+    def __init__(self, opening: Opening, luck: Luck) -> None:
+        self.opening, self.luck, self.position = opening, luck, opening.position
+        self.slots, self.gone = self.position.slots, opening.gone
+        self.shape = luck.futures, len(self.gone)
+        self.nobody = np.zeros(self.shape, bool)
+        self.tallies = Tallies(opening.start, self.position.rules.table, luck.futures)
+        self.week = 0
+        # No cached_property: on Python 3.11 its one lock would make the threads take turns.
+        self._table: Ints | None = None
+        self.inside = {name: self._all(known.inside) for name, known in opening.known.items()}
+        self.seating = {name: known.seating[None, :] for name, known in opening.known.items()}
+        self.sent: dict[str, dict[str | None, Mask]] = defaultdict(dict)
+        self.out: dict[str, Ints] = {}
+        self.placed = {stage.id: self.nobody for stage in self.position.rules.stages}
+        self.places = {stage: np.zeros(self.shape[1] + 1, np.int64) for stage in self.placed}
+        for slot in self.slots:
+            if known := opening.known.get(slot.round):
+                self.sent[slot.round].update(known.sent)
+                self.out[slot.round] = known.out
+                self.placed[slot.stage.id] = self.placed[slot.stage.id] | (known.results.place > 0)
+
+    def _all(self, clubs: Mask) -> Mask:
+        return np.broadcast_to(clubs, self.shape)
+
+    @property
+    def table(self) -> Ints:
+        """The order before this week."""
+        if self._table is None:
+            self._table = self.tallies.before(self.week)
+        return self._table
+
+    def play(self, slots: list[Slot]) -> None:
+        self.week, self._table = slots[0].week, None
+        # Every round of a week is drawn by the same table, so its results count only afterwards.
+        for stage, results in [(slot.stage, self._round(slot)) for slot in slots]:
+            self.placed[stage.id] = self.placed[stage.id] | (results.place > 0)
+            self.places[stage.id][1:] += np.bincount(results.place.ravel(), minlength=self.shape[1] + 1)[1:]
+            if stage.in_table:
+                self.tallies.count(results)
+
+    def _round(self, slot: Slot) -> Results:
+        stage, known, day = slot.stage, self.opening.known.get(slot.round), self.luck.on(slot)
+        if not known or known.field is None:
+            self._lock(slot, day, known)
+        if stage.head_to_head:
+            results, drawn = self._matches(slot, day, known)
+        else:
+            field = self._draw(slot, day, known)
+            results, drawn = self._battles(stage, day, field), field > 0
+        if stage.lifts and not (known and known.field is not None):
+            self.tallies.lifts += drawn
+        if known and known.decided.any():
+            results = known.over(results)
+        if not stage.head_to_head and not self.position.settled(slot):
+            self._settle(slot, field, results)
+        return results
+
+    def _entered(self, stage: str) -> Mask:
+        own = (self.inside[s.round] for s in self.slots if s.stage.id == stage and s.round in self.inside)
+        return self._any(list(own))
+
+    def _any(self, masks: list[Mask]) -> Mask:
+        found = self.nobody
+        for mask in masks:
+            found = found | mask
+        return found
+
+    def _sent_to(self, name: str | None, rounds: list[str]) -> Mask:
+        return self._any([self.sent[source][name] for source in rounds if name in self.sent[source]])
+
+    def _find(self, slot: Slot, day: Day) -> Mask:
+        if slot.fed_by:
+            return self._sent_to(slot.round, slot.fed_by)
+        if slot.follows:
+            return self.inside[slot.follows]
+        if cut := slot.stage.cut:
+            running = self._entered(cut.of) if cut.of else self.tallies.played > 0
+            turn = turns(running & ~self.gone, self.table) - cut.skip
+            return running & ~self.gone & (turn >= 0) & (turn < spots(count(running), cut.top))
+        if slot.stage.enter == "routes":
+            return self.nobody
+        barred = [clubs for name in barring(self.slots, slot) for clubs in self.sent[name].values()]
+        return day.signs_up & ~self._any([self.gone, *barred])
+
+    def _lock(self, slot: Slot, day: Day, known: Known | None) -> None:
+        found = self.inside.pop(slot.round) if known else self._find(slot, day)
+        alongside = [
+            self.inside[s.round] for s in self.slots if s.week == slot.week and s.round in self.inside
+        ]
+        inside = self.inside[slot.round] = found & ~self._any([self.gone, *alongside])
+        if slot.stage.puts_out and slot.stage.in_table and (gone := found & self.gone).any():
+            self.tallies.put_out(gone, slot.week, count(found if known else inside) + count(gone) + 2)
+        if slot.stage.head_to_head and not slot.follows:
+            lined_up = self.seating[slot.round] if known else self.table
+            lined_up = np.broadcast_to(lined_up, (self.shape[0], lined_up.shape[1]))
+            self.seating[slot.round] = lined_up[pick(inside, lined_up)].reshape(self.shape[0], -1)
+
+    def _draw(self, slot: Slot, day: Day, known: Known | None) -> Ints:
+        stage, inside = slot.stage, self.inside[slot.round]
+        if known and known.field is not None:
+            return np.broadcast_to(known.field, self.shape)
+        pool = draws.by_region(inside, self.opening.regions) if stage.draw == "region" else inside
+        return draws.snake(pool, seats_in(self.table) if stage.draw == "snake" else day.lot, stage.size)
+
+    def _points(self, stage: Stage, *earned: Decimal) -> Ints:
+        return np.array([whole(one * stage.weight, self.opening.units.points) for one in earned], np.int64)
+
+    def _battles(self, stage: Stage, day: Day, field: Ints) -> Results:
+        contested = pick(sizes_of(field) > 1, field)
+        shown = (field > 0) & ~(day.absent & contested)
+        score = self.luck.model.scores(day.form) * (shown & contested)
+        place = (within(field * shown, -score).seat + 1) * shown
+        earned = self._points(stage, ZERO, *(stage.scoring or self.position.scoring).places, ZERO)
+        return Results(place, score, earned.take(place, mode="clip"))
+
+    def _pairs(self, slot: Slot, known: Known | None) -> Ints:
+        """The home and away clubs of each future's matches."""
+        if known and known.field is not None:
+            return np.broadcast_to(known.pairs, (self.shape[0], *known.pairs.shape))
+        seating = self.seating[slot.follows or slot.round]
+        seats = [str(seat) for seat in range(seating.shape[1])]
+        # Clubs that are gone were seated before today, and so alike in every future.
+        present = {seat: ZERO for seat, club in zip(seats, seating[0], strict=True) if not self.gone[club]}
+        past = [
+            PastRound(frozenset(), ()) for s in self.slots if s.stage is slot.stage and s.week < slot.week
+        ]
+        pairings: list[Pairing] = format_of(slot.stage).pair(seats, past, present)
+        pairs = np.array([list(map(int, one.clubs)) for one in pairings], np.int64).reshape(-1, 2)
+        return np.broadcast_to(seating, (self.shape[0], len(seats)))[:, pairs]
+
+    def _matches(self, slot: Slot, day: Day, known: Known | None) -> tuple[Results, Mask]:
+        pairs, scoring = self._pairs(slot, known), slot.stage.scoring or self.position.scoring
+        at = np.arange(self.shape[0])[:, None, None], pairs
+        form, shown = day.form[at], ~day.absent[at]
+        made = self.luck.model.scoreline(form[..., 0] - form[..., 1]) * shown
+        both, theirs = shown & shown[..., ::-1], made[..., ::-1]
+        lost, level = both & (made < theirs), both & (made == theirs)
+        earned = self._points(slot.stage, ZERO, scoring.win, scoring.loss, scoring.draw)
+        place, score, points = np.zeros((3, *self.shape), np.int64)
+        opponent = np.tile(np.arange(self.shape[1]), (self.shape[0], 1))
+        place[at], score[at], opponent[at] = shown * (1 + lost), made, pairs[..., ::-1]
+        points[at] = earned[place[at] + 2 * level]
+        return Results(place, score, points, opponent), opponent != np.arange(self.shape[1])
+
+    def _settle(self, slot: Slot, field: Ints, results: Results) -> None:
+        stage, routes, sent = slot.stage, slot.stage.routes_in(slot.week), self.sent[slot.round]
+        targets = {route.to: target(self.slots, slot, route.to) for route in routes}
+        like = {
+            (route.limit_like, route.to): count(
+                self._sent_to(
+                    targets[route.to], [s.round for s in self.slots if s.stage.id == route.limit_like]
+                )
+            )
+            for route in routes
+            if route.limit_like
+        }
+        for to, clubs in draws.follow(routes, field, results, self.gone, like) if routes else ():
+            sent[targets[to]] = sent.get(targets[to], self.nobody) | clubs
+        if stage.puts_out:
+            out = (field > 0) & ~self._any(list(sent.values()))
+            self.out[slot.round] = (within(out, *draws.merit(results)).seat + 1) * out
+            if stage.in_table:
+                self.tallies.put_out(out, slot.week, self.out[slot.round])
+
+    def _winner_first(self, stage: str) -> tuple[Mask, Ints]:
+        week, place = np.zeros((2, *self.shape), np.int64)
+        for slot in (slot for slot in self.slots if slot.stage.id == stage):
+            out = self.out[slot.round]
+            week, place = np.where(out > 0, slot.week, week), np.where(out > 0, out, place)
+        return week > 0, order_by(-week, place)
+
+    def close(self) -> Endings:
+        (table, rank), placed = self.tallies.final(), self.tallies.placed()
+        taken = np.full(self.shape, -1)
+        for index, move in enumerate(self.position.rules.moves):
+            pool, order = self._winner_first(move.by) if move.by else (~self.nobody, table)
+            if move.placed_in:
+                pool = pool & self.placed[move.placed_in]
+            # A disbanded club passes on a place at the top, but fills one at the bottom.
+            left = pool & (taken < 0) & (bool(move.bottom) | ~self.gone)
+            turn = turns(left, order[:, ::-1] if move.bottom else order)
+            taken[left & ~self.gone & (turn < spots(count(pool), move.top, move.bottom, move.at_most))] = (
+                index
+            )
+        taken[~placed.any(1)] = -1
+        return Endings(
+            rank, taken, placed, {stage: self._entered(stage) for stage in self.places}, self.places
+        )

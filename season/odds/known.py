@@ -1,0 +1,107 @@
+"""A position in arrays, as the fast path starts from it, and whether it can."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from domain.league.rulebook import Stage
+from season.odds.luck import Model
+from season.odds.position import Ints, Position, Record
+from season.odds.strengths import decimals_of
+from season.odds.tables import Results, Start, Units, whole
+
+# Leaves room in 64 bits for a difference of two totals.
+_LARGEST = 2**61
+
+
+def _amounts(position: Position) -> tuple[set[Decimal], set[Decimal]]:
+    """Every number of points, and every score, that a future starts from or can earn by the rulebook."""
+    lines = [line for record in position.records.values() for line in record.lines()]
+    points = {tally.points for tally in position.tallies} | {line.points for line in lines}
+    for stage in position.rules.stages:
+        scoring = stage.scoring or position.scoring
+        points |= {one * stage.weight for one in (*scoring.places, scoring.win, scoring.draw, scoring.loss)}
+    return points, {line.score for line in lines if line.score}
+
+
+def obstacle(position: Position, model: Model) -> str | None:
+    """Why the fast path cannot express this island, if it cannot."""
+    if "buchholz" in position.rules.table:
+        return "its table breaks ties by buchholz"
+    for stage in position.rules.stages:
+        if reason := _stage_obstacle(position, stage):
+            return f"its stage {stage.id!r} {reason}"
+    points, scores = _amounts(position)
+    most_points = whole(max(map(abs, points)), max(map(decimals_of, points)))
+    most_score = abs(model.usual_score) + 20 * model.score_spread + float(np.abs(model.scorelines).max())
+    most = max(most_points, most_score, whole(max(map(abs, scores), default=None), model.decimals))
+    if most * (len(position.slots) + 1) >= _LARGEST or any(decimals_of(s) > model.decimals for s in scores):
+        return "its points or scores have too many digits"
+    return None
+
+
+def _stage_obstacle(position: Position, stage: Stage) -> str | None:
+    if not stage.head_to_head:
+        by = any(move.by == stage.id for move in position.rules.moves)
+        again = (
+            by
+            and stage.enter != "routes"
+            and sum(s.stage is stage and not s.fed_by for s in position.slots) > 1
+        )
+        return "can put a club out twice" if again else None
+    if stage.format != "round-robin":
+        return f"is {stage.format}, whose pairings follow from results"
+    weeks = [slot.week for slot in position.slots if slot.stage is stage]
+    if any(slot.stage is not stage and slot.week in weeks for slot in position.slots):
+        return "shares its weeks with another"
+    takes_all = stage.enter == "all" and not any(other.routes for other in position.rules.stages)
+    return (
+        None if takes_all or stage.id in position.lengths else "is a round robin whose field is not yet known"
+    )
+
+
+class Known:
+    """A round that has locked."""
+
+    def __init__(self, position: Position, record: Record, units: Units) -> None:
+        index, size = position.index, len(position.clubs)
+        self.inside = position.mask(record.entrants)
+        self.seating = np.array([index[club] for club in record.entrants], np.int64)
+        self.field: Ints | None = None if record.fields is None else np.zeros(size, np.int64)
+        self.decided, self.void = np.zeros((2, size), bool)
+        seats = [[index[club] for club in field.clubs] for field in record.fields or ()]
+        self.pairs = np.array([pair for pair in seats if len(pair) == 2], np.int64).reshape(-1, 2)
+        for number, clubs in enumerate(seats):
+            assert self.field is not None
+            self.field[clubs] = number + 1
+            self.decided[clubs], self.void[clubs] = number in record.results, record.results.get(number) == ()
+        figures = np.zeros((size, 3), np.int64)
+        for line in record.lines():
+            made, earned = whole(line.score, units.score), whole(line.points, units.points)
+            figures[index[line.club]] = line.place or 0, made, earned
+        self.results = Results(figures[:, 0], figures[:, 1], figures[:, 2])
+        ways = (record.ways or {}).values()
+        self.sent = {name: position.mask(record.sent(name)) for name in {w.onward for w in ways} if name}
+        self.out = np.zeros(size, np.int64)
+        self.out[[index[way.club] for way in ways]] = [way.out or 0 for way in ways]
+
+    def over(self, made_up: Results) -> Results:
+        """The results that are in, and made-up ones for the rest."""
+        place, score, points, opponent = made_up
+        return Results(
+            np.where(self.decided, self.results.place, place),
+            np.where(self.decided, self.results.score, score),
+            np.where(self.decided, self.results.points, points),
+            None if opponent is None else np.where(self.void, np.arange(len(self.void)), opponent),
+        )
+
+
+class Opening:
+    def __init__(self, position: Position, model: Model) -> None:
+        self.position, self.gone = position, position.mask(position.gone)
+        self.units = Units(max(map(decimals_of, _amounts(position)[0])), model.decimals)
+        self.start = Start(position, self.units)
+        self.known = {name: Known(position, record, self.units) for name, record in position.records.items()}
+        regions = [position.regions.get(club) or "" for club in position.clubs]
+        numbers = {name: number for number, name in enumerate(sorted(set(regions)), 1)}
+        self.regions = np.array([numbers[name] for name in regions], np.int64)

@@ -1,0 +1,97 @@
+"""Today's position of each island, read in one transaction that is over before any future is played."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from domain.league.entries import Way
+from domain.league.island import Phase, Round
+from domain.league.pairing import Pairing
+from domain.league.rulebook import Rulebook
+from domain.league.table import by_seed
+from season.engine.store.batches import among
+from season.engine.transaction import Reading
+from season.league.commands.scope import Scope
+from season.league.projections import entries, standings
+from season.league.projections.clubs import clubs, members
+from season.league.projections.entries import signups
+from season.league.projections.standings import STILL, finishes
+from season.league.queries.lookup import find_island
+from season.odds.position import Position, Record
+from season.odds.strengths import Background
+
+
+class Today(NamedTuple):
+    book: Rulebook
+    position: Position
+    background: Background
+    names: dict[str, str]
+
+
+def open_season(tx: Reading, island: str | None) -> list[Today]:
+    """The islands that have clubs, highest first."""
+    season = tx.league.open_season
+    scopes = Scope.all(tx, tx.league.current_number)[::-1]
+    if island is not None:
+        wanted = find_island((scope.rules for scope in scopes), island, tx.league.current_number)
+        scopes = [scope for scope in scopes if scope.rules is wanted]
+    return [today for scope in scopes if season and (today := _today(scope)).position.tallies]
+
+
+def _today(scope: Scope) -> Today:
+    db, rounds = scope.tx.db, scope.island.rounds
+    tallies = sorted(standings.of_island(db, scope.season, scope.rules.id), key=by_seed)
+    about = {row.club: row for row in among(db, select(clubs), clubs.c.club, (t.club for t in tallies))}
+    locked = [round_ for round_ in rounds.values() if round_.phase >= Phase.LOCKED]
+    position = Position(
+        scope.season,
+        scope.rules,
+        scope.book.scoring,
+        tallies,
+        regions={club: row.region for club, row in about.items()},
+        gone=frozenset(club for club, row in about.items() if row.disbanded),
+        records={round_.id: _record(scope, round_) for round_ in locked},
+        lengths={r.plan.stage: r.entrants for r in locked if not r.plan.follows},
+    )
+    answers: dict[str, dict[str, bool]] = defaultdict(dict)
+    to_come = [name for name in rounds if name not in position.records]
+    for row in db.execute(select(signups).where(signups.c.round.in_(to_come))):
+        if row.club in about:
+            answers[row.round][row.club] = row.entered
+    powers: dict[str, list[float]] = defaultdict(list)
+    for club, power in among(db, select(members.c.club, members.c.power), members.c.club, about):
+        powers[club].append(float(power))
+    last = select(finishes.c.club, finishes.c.island).where(
+        finishes.c.season == scope.season - 1, finishes.c.until == STILL
+    )
+    roster = scope.book.rosters
+    background = Background(
+        {club: sum(sorted(own, reverse=True)[: roster.size]) for club, own in powers.items()},
+        dict(among(db, last, finishes.c.club, about)),
+        frozenset(club for club, row in about.items() if row.auto_signup),
+        frozenset(club for club, row in about.items() if row.roster_size < roster.least),
+        dict(answers),
+    )
+    return Today(scope.book, position, background, {club: row.name for club, row in about.items()})
+
+
+def _record(scope: Scope, round_: Round) -> Record:
+    db = scope.tx.db
+    rows = entries.of_round(db, round_.id)
+    record = Record([row.club for row in rows])
+    if round_.phase >= Phase.DRAWN:
+        fields, results = entries.fields_of(db, round_.id), entries.results_of(db, round_.id)
+        record.fields = [Pairing(field.label, tuple(field.clubs)) for field in fields]
+        record.results = {
+            number: tuple(results.get(field.battlefield, ()))
+            for number, field in enumerate(fields)
+            if field.state != "open"
+        }
+    if round_.phase == Phase.SETTLED:
+        record.ways = {
+            row.club: Way(club=row.club, onward=row.onward, won=bool(row.won), out=row.out)
+            for row in rows
+            if row.onward or row.out
+        }
+    return record

@@ -1,0 +1,79 @@
+"""An island's odds: what the futures counted, beside what the bounds prove."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
+from math import sqrt
+from typing import Any
+
+from domain.league.rulebook import Rulebook
+from season.odds import futures as playing
+from season.odds.bounds import Between, Bounds, either
+from season.odds.position import NEVER, Ints, Position
+from season.odds.rows import Odds
+from season.odds.strengths import Background, estimate
+
+
+def odds_of(
+    book: Rulebook,
+    position: Position,
+    background: Background,
+    names: Mapping[str, str],
+    *,
+    futures: int | None = None,
+    seed: int = 1,
+    executor: Executor | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> list[Odds]:
+    rules, model = position.rules, estimate(position, background)
+    way = playing.player(position, model)
+    total = futures or playing.usual_futures(position, way[1] is not None)
+
+    def report(done: int) -> None:
+        if progress:
+            progress(f"Playing futures of {rules.id}", done, total)
+
+    counts = playing.count(position, model, way, total, seed, executor, report)
+    bounds, goal = Bounds(position), position.goal.id if position.goal else None
+    steps = [book.level(move.to) - book.level(rules.id) for move in rules.moves]
+
+    def moved(way: int) -> tuple[Ints, Between] | None:
+        own = [index for index, step in enumerate(steps) if step * way > 0]
+        return (counts.moves[own].sum(0), either(bounds.moves[index] for index in own)) if own else None
+
+    questions = {
+        "qualify": (counts.qualified, bounds.entered(goal)) if goal else None,
+        "promotion": moved(1),
+        "relegation": moved(-1),
+        "first": (counts.finishes[:, 0], bounds.first()),
+    }
+    rows = []
+    for rank, tally, _ in position.table():
+        at, chances = position.index[tally.club], dict[str, Any]()
+        for name, question in questions.items():
+            chance = error = verdict = None
+            if question:
+                times, verdict = int(question[0][at]), question[1].verdict(tally.club)
+                if position.week == NEVER:
+                    verdict = "clinched" if times else "out-of-reach"
+                chance, error = times / total, 0.0 if verdict else _error(times, total)
+            chances |= {name: chance, f"{name}_error": error, f"{name}_verdict": verdict}
+        rows.append(
+            Odds(
+                *(position.season, rules.id, rank, tally.club, names.get(tally.club, tally.club)),
+                stage=goal,
+                **chances,
+                mean_rank=round(int(counts.rank_total[at]) / total, 2),
+                finishes=tuple((counts.finishes[at] / total).tolist())
+                if playing.lists_finishes(position)
+                else (),
+                futures=total,
+                fallback=way[1],
+            )
+        )
+    return rows
+
+
+def _error(times: int, total: int) -> float:
+    """With one future more each way, so that what was never seen has an error too."""
+    chance = (times + 1) / (total + 2)
+    return round(sqrt(chance * (1 - chance) / total), 6)

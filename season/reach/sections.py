@@ -1,0 +1,95 @@
+"""A report as people read it: a few small tables."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from season.reach.report import ReachReport, per_mille
+
+DEATHS_SHOWN = 20
+
+
+class Section(NamedTuple):
+    title: str
+    columns: tuple[str, ...]
+    rows: Sequence[tuple[str | float | None, ...]]
+
+
+def headline(report: ReachReport) -> str:
+    line = f"{report.title}: {report.walks:,} walks, seed {report.seed}"
+    if report.play:
+        one_map = "" if report.map_seed is None else f", all on the one map of --map-seed {report.map_seed}"
+        return f"{line}, way of playing: {report.play}. A new hero at level {report.level_number}{one_map}."
+    if report.exact is None:
+        return f"{line}. Past the limit of states for exact odds: sampled only."
+    if any(finding.exact is None for finding in report.thresholds):
+        return f"{line}. Thresholds with no exact odds are past the limit of states: sampled only."
+    return line
+
+
+def sections(report: ReachReport) -> Iterator[Section]:
+    """Those that have rows, each without the columns that are empty in it."""
+    for title, columns, rows in _sections(report):
+        kept = [at for at in range(len(columns)) if any(row[at] not in (None, "") for row in rows)]
+        if rows:
+            yield Section(
+                title, tuple(columns[at] for at in kept), [tuple(row[at] for at in kept) for row in rows]
+            )
+
+
+def _sections(report: ReachReport) -> Iterator[Section]:
+    def share(count: int) -> tuple[int, float]:
+        return count, per_mille(count, report.walks)
+
+    yield Section(
+        "Thresholds, by each walk's peak",
+        ("variable", "threshold", "by", "verdict", "walks", "‰", "exact ‰"),
+        [
+            (it.variable, it.threshold, it.by, it.verdict, *share(it.count), _odds(it.exact))
+            for it in report.thresholds
+        ],
+    )
+    exact = report.exact
+    endings = [
+        (name, *share(count), _odds(exact.endings[name] if exact else None))
+        for name, count in (report.bosses or report.endings).items()
+    ]
+    dead = ("(fell)" if report.play else "(dead)", *share(report.dead), _odds(exact.dead if exact else None))
+    title, column = ("Bosses beaten", "boss") if report.play else ("Endings", "ending")
+    yield Section(title, (column, "walks", "‰", "exact ‰"), [*endings, dead])
+
+    deaths = [(it.node, str(it.cause), *share(it.count)) for it in report.deaths[:DEATHS_SHOWN]]
+    if rest := report.deaths[DEATHS_SHOWN:]:
+        deaths.append((f"({len(rest):,} more)", "", *share(sum(it.count for it in rest))))
+    yield Section("Where walks die", ("node", "cause", "walks", "‰"), deaths)
+
+    peaks = [(it.variable, it.peak, it.bound) for it in report.peaks]
+    yield Section("Peaks", ("variable", "highest", "bound"), peaks)
+
+    covered = report.coverage
+    shares = {
+        "always the first choice": covered.first_choice,
+        "these walks": covered.sample,
+        "all that can be reached" + ("" if covered.reachable_is_exact else ", at most"): covered.reachable,
+    }
+    yield Section(f"Coverage of {covered.edges:,} edges", ("by", "‰"), list(shares.items()))
+
+    if witness := report.witness:
+        steps = [
+            (
+                at,
+                step.node or "(start)",
+                step.choice,
+                ", ".join(f"{name} {value}" for name, value in step.values.items()),
+                "met" if at == witness.met_at else "",
+            )
+            for at, step in enumerate(witness.steps)
+        ]
+        title = f"A walk on which {witness.variable} reaches {witness.threshold}"
+        yield Section(title, ("step", "node", "choice", "now", ""), steps)
+    yield Section("Faults", ("kind", "what"), [(fault.kind, fault.message) for fault in report.faults])
+
+
+def _odds(chance: float | None) -> float | None:
+    if chance is None:
+        return None
+    return round(chance * 1000, 1) if chance >= 0.001 else float(f"{chance * 1000:.2g}")

@@ -1,0 +1,74 @@
+"""The states of a story, each worked out once, when it is first met.
+
+A state holds only the variables that some `when` further on still reads, and one more that is watched.
+Walks that differ in nothing else have the same future, so a story has far fewer states than values.
+"""
+
+from dataclasses import dataclass
+
+from season.reach.evaluator import Effect, Evaluator, Values, Way, after
+
+# So many variables and choices take about the memory and the time of one more state.
+BULK_OF_A_STATE = 32
+
+
+@dataclass(slots=True, eq=False)
+class State:
+    node: int
+    values: Values
+    ways: list[Way]
+    """The open choices."""
+    onward: list["State | None"]
+    """Where each leads, once it has been followed."""
+
+
+class States:
+    def __init__(self, evaluator: Evaluator, watched: int | None = None) -> None:
+        self._evaluator = evaluator
+        self._kept = _still_read(evaluator, 0 if watched is None else 1 << watched)
+        self._effects: dict[Way, list[Effect]] = {}
+        self._known: dict[tuple[int, Values], State] = {}
+        self.size = 0
+        kept = self._kept[evaluator.start]
+        values = tuple(value * (kept >> number & 1) for number, value in enumerate(evaluator.initial))
+        self.start = self._state(evaluator.start, values)
+
+    def follow(self, state: State, pick: int) -> State:
+        way = state.ways[pick]
+        effects = self._effects.get(way)
+        if effects is None:
+            effects = self._effects[way] = self._effects_that_matter(way)
+        onward = state.onward[pick] = self._state(way.target, after(state.values, effects))
+        return onward
+
+    def _state(self, node: int, values: Values) -> State:
+        key = node, values
+        state = self._known.get(key)
+        if state is None:
+            ways = self._evaluator.open(node, values)
+            state = self._known[key] = State(node, values, ways, [None] * len(ways))
+            self.size += 1 + (len(values) + len(self._evaluator.ways_out[node])) // BULK_OF_A_STATE
+        return state
+
+    def _effects_that_matter(self, way: Way) -> list[Effect]:
+        kept = self._kept[way.target]
+        dropped = self._kept[way.source] & ~kept
+        # To clamp a variable to 0 is to forget it.
+        forgetting = [(number, 0, 0, 0) for number in range(dropped.bit_length()) if dropped >> number & 1]
+        return [effect for effect in way.effects if kept >> effect[0] & 1] + forgetting
+
+
+def _still_read(evaluator: Evaluator, always: int) -> list[int]:
+    """For each node, a bit for each variable that is read there or anywhere after it."""
+    kept = [always] * len(evaluator.ids)
+    for way in evaluator.ways:
+        for variable, _, _ in way.when:
+            kept[way.source] |= 1 << variable
+    waiting = list(range(len(kept)))
+    while waiting:
+        node = waiting.pop()
+        for way in evaluator.ways_in[node]:
+            if kept[node] & ~kept[way.source]:
+                kept[way.source] |= kept[node]
+                waiting.append(way.source)
+    return kept

@@ -1,0 +1,56 @@
+"""Faults in a story's shape, and in what its conditions let happen."""
+
+from collections.abc import Iterator
+
+from season.reach.evaluator import STEPS, Evaluator
+from season.reach.exact import Solution
+from season.reach.report import Fault
+from season.reach.walks import Sample
+
+
+def structural_faults(evaluator: Evaluator) -> Iterator[Fault]:
+    """What is wrong whatever the variables hold."""
+    nodes = evaluator.story.nodes
+    ahead = evaluator.ahead_of_start()
+    can_stop = evaluator.leading_to(number for number, ways in enumerate(evaluator.ways_out) if not ways)
+    for number, node in enumerate(nodes):
+        if number not in ahead:
+            leads = "no path from the start leads" if evaluator.ways_in[number] else "nothing leads"
+            yield Fault("orphan", node.id, f"{leads} to {node.id!r}")
+        if not node.ending and not node.choices:
+            yield Fault("dead-end", node.id, f"{node.id!r} has no way on and is not an ending")
+        elif number not in can_stop:
+            yield Fault("dead-end", node.id, f"every way on from {node.id!r} goes round for ever")
+        elif node.ending and node.choices:
+            yield Fault("locked", node.id, f"{node.id!r} is an ending, so its choices are never offered")
+
+
+def walking_faults(evaluator: Evaluator, found: Sample, solution: Solution | None) -> Iterator[Fault]:
+    """What the walks ran into, and what the solver shows that one could."""
+    stops = {
+        *found.stopped,
+        *(state.node for state in (solution.states if solution else ()) if not state.ways),
+    }
+    for number in sorted(stops):
+        if evaluator.ways_out[number]:
+            name = evaluator.ids[number]
+            yield Fault("dead-end", name, f"a walk can come to {name!r} with no choice open")
+    if found.out_of_steps:
+        name = evaluator.ids[found.out_of_steps.most_common(1)[0][0]]
+        lost = f"{found.out_of_steps.total():,} of the walks found no ending in {STEPS} steps"
+        yield Fault("dead-end", name, f"{lost}, most often stopping at {name!r}")
+    if solution and not solution.cut_short:
+        yield from _locked(evaluator, solution)
+
+
+def _locked(evaluator: Evaluator, solution: Solution) -> Iterator[Fault]:
+    entered, taken = {state.node for state in solution.states}, solution.ways()
+    for number in sorted(evaluator.ahead_of_start()):
+        name = evaluator.ids[number]
+        if number not in entered:
+            yield Fault("locked", name, f"no choice that leads to {name!r} is ever open")
+            continue
+        for way in evaluator.ways_out[number]:
+            if way not in taken and way.target in entered:
+                choice = f"choices[{way.option}] of {name!r}, to {evaluator.ids[way.target]!r}"
+                yield Fault("locked", name, f"{choice}, is never open")

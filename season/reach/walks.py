@@ -1,0 +1,148 @@
+"""Sampled walks through a story, the same on every machine.
+
+One stream runs through all walks, so they are taken one after another, over remembered states.
+What they did to the variables is then added up for a whole batch at once.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain.errors import BadInput, Problem
+from season.reach.evaluator import STEPS, Evaluator, Way, after
+from season.reach.states import States
+
+MULTIPLIER = 48271
+MODULUS = 2147483647
+BATCH = 2_500
+# Past this many, states seldom come twice, and remembering one costs more than working it out.
+STATES_REMEMBERED = 20_000
+
+Numbers = NDArray[np.int64]
+Goal = tuple[int, int]
+"""A variable's number, and a value for it to reach."""
+
+
+@dataclass(slots=True)
+class Sample:
+    peaks: list[int]
+    met: Counter[Goal] = field(default_factory=Counter)
+    first_to_meet: dict[Goal, list[Way]] = field(default_factory=dict)
+    stopped: Counter[int] = field(default_factory=Counter)
+    """By node: walks that came to an ending, or to no open choice."""
+    out_of_steps: Counter[int] = field(default_factory=Counter)
+    taken: Counter[tuple[str, str]] = field(default_factory=Counter)
+    walks_taking: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+
+def minstd(seed: int) -> Iterator[int]:
+    """The states after `seed`. A block of them is one multiplication by the multiplier's powers."""
+    if seed % MODULUS == 0:
+        raise BadInput(Problem("seed", f"{seed} would give a stream of zeros; use 1 to {MODULUS - 1}"))
+    powers = np.array([MULTIPLIER], dtype=np.int64)
+    while len(powers) < 8192:
+        powers = np.concatenate([powers, powers * powers[-1] % MODULUS])
+
+    def blocks(state: int) -> Iterator[list[int]]:
+        while True:
+            block = (powers * state % MODULUS).tolist()
+            state = block[-1]
+            yield block
+
+    return chain.from_iterable(blocks(seed % MODULUS))
+
+
+def sample(
+    evaluator: Evaluator, walks: int, seed: int, goals: Sequence[Goal], done: Callable[[int], None]
+) -> Sample:
+    found = Sample(list(evaluator.initial))
+    states, draws, tally = States(evaluator), minstd(seed), _Tally(evaluator, list(dict.fromkeys(goals)))
+    for first in range(0, walks, BATCH):
+        count = min(BATCH, walks - first)
+        tally.add(*_walk(evaluator, states, draws, count, found), found)
+        done(first + count)
+    return found
+
+
+def _walk(
+    evaluator: Evaluator, states: States, draws: Iterator[int], walks: int, found: Sample
+) -> tuple[Numbers, Numbers]:
+    """The choices that some walks took, end to end, and where in that list each walk stops."""
+    taken: list[int] = []
+    stops = []
+    open_at = evaluator.open
+    for _ in range(walks):
+        state = states.start
+        node, ways = state.node, state.ways
+        steps = islice(draws, STEPS if ways else 0)
+        for draw in steps:
+            pick = draw % len(ways)
+            way = ways[pick]
+            taken.append(way.number)
+            node, onward = way.target, state.onward[pick]
+            if onward is None and states.size > STATES_REMEMBERED:
+                values = after(state.values, way.effects)
+                while (ways := open_at(node, values)) and (draw := next(steps, 0)):
+                    way = ways[draw % len(ways)]
+                    taken.append(way.number)
+                    node, values = way.target, after(values, way.effects)
+                break
+            state = onward or states.follow(state, pick)
+            ways = state.ways
+            if not ways:
+                break
+        stops.append(len(taken))
+        (found.out_of_steps if ways else found.stopped)[node] += 1
+    return np.fromiter(taken, np.int64, len(taken)), np.array(stops, dtype=np.int64)
+
+
+class _Tally:
+    """The evaluator's effects as arrays, applied to many walks a step at a time."""
+
+    def __init__(self, evaluator: Evaluator, goals: Sequence[Goal]) -> None:
+        self._evaluator = evaluator
+        self._goals = goals
+        effects = [effect for way in evaluator.ways for effect in way.effects]
+        self._effects = np.array(effects, dtype=np.int64).reshape(-1, 4).T.copy()
+        self._effect_count = np.array([len(way.effects) for way in evaluator.ways], dtype=np.int64)
+        self._effect_stop = self._effect_count.cumsum()
+        self._pairs = evaluator.story.pairs()
+        numbers = {pair: number for number, pair in enumerate(self._pairs)}
+        self._edge = np.array([numbers[evaluator.pair(way)] for way in evaluator.ways], dtype=np.int64)
+
+    def add(self, taken: Numbers, stops: Numbers, found: Sample) -> None:
+        lengths = np.diff(stops, prepend=0)
+        starts = stops - lengths
+        peaks = self._peaks(taken, starts, lengths)
+        found.peaks = list(map(max, found.peaks, peaks.max(axis=0).tolist()))
+        for goal in self._goals:
+            meeting = np.flatnonzero(peaks[:, goal[0]] >= goal[1])
+            found.met[goal] += len(meeting)
+            if len(meeting) and goal not in found.first_to_meet:
+                numbers = taken[starts[meeting[0]] : stops[meeting[0]]]
+                found.first_to_meet[goal] = [self._evaluator.ways[number] for number in numbers]
+        edges = self._edge[taken]
+        by_walk = np.sort(edges * BATCH + np.repeat(np.arange(len(stops)), lengths))
+        once_a_walk = by_walk[np.diff(by_walk, prepend=-1) != 0] // BATCH
+        for counter, seen in ((found.taken, edges), (found.walks_taking, once_a_walk)):
+            counter.update(dict(zip(self._pairs, np.bincount(seen).tolist(), strict=False)))
+
+    def _peaks(self, taken: Numbers, starts: Numbers, lengths: Numbers) -> Numbers:
+        """A row for each walk, a column for each variable."""
+        variable, amount, low, high = self._effects
+        width = len(self._evaluator.initial)
+        values = np.tile(np.array(self._evaluator.initial, dtype=np.int64), len(starts))
+        peaks = values.copy()
+        for step in range(lengths.max()):
+            walks = np.flatnonzero(lengths > step)
+            ways = taken[starts[walks] + step]
+            counts = self._effect_count[ways]
+            effects = np.repeat(self._effect_stop[ways] - counts.cumsum(), counts) + np.arange(counts.sum())
+            cells = np.repeat(walks * width, counts) + variable[effects]
+            values[cells] = now = np.clip(values[cells] + amount[effects], low[effects], high[effects])
+            peaks[cells] = np.maximum(peaks[cells], now)
+        return peaks.reshape(len(starts), width)

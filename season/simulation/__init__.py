@@ -1,1 +1,0 @@
-"""Leagues played with made-up results."""
