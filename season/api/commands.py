@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from season.api.lazy import commands, files
+from season import files
 from season.api.queries import Queries
 from season.engine import replay
 from season.engine.answers import Advance, Outcome
 from season.engine.handle import Time
 from season.files.source import ReadOptions, Source, Upload
-from season.league import inputs
+from season.league import commands, inputs
 from season.league.answers import Correction
 from season.league.inputs import Choice, Sheet, Terms
 from season.league.rows import Status

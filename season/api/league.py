@@ -10,8 +10,8 @@ from sqlalchemy import Connection, MetaData, select
 
 from domain.league.league import LeagueCreated
 from domain.text import checked
+from season import files
 from season.api.commands import Commands
-from season.api.lazy import commands, files
 from season.engine import replay
 from season.engine.answers import Outcome
 from season.engine.handle import Handle, Time, check_range, moment_in
@@ -20,6 +20,7 @@ from season.engine.store.errors import LeagueExists, NoLeague
 from season.engine.store.format import FORMAT, migrate, stored_format
 from season.engine.transaction import Clock, Progress, real_time
 from season.files.source import Source
+from season.league import commands
 from season.league.projections.seasons import league
 
 if TYPE_CHECKING:

@@ -5,11 +5,10 @@ from concurrent.futures import Executor
 from datetime import timedelta
 
 from domain.league.rulebook import Rulebook
-from season.api.lazy import queries
 from season.engine import replay
 from season.engine.answers import Health
 from season.engine.handle import Handle, Time, check_range
-from season.league import rows
+from season.league import queries, rows
 from season.odds.rows import Odds
 
 

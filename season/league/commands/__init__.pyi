@@ -1,0 +1,12 @@
+# What the API calls. Each is imported on first use, so that a short process starts sooner.
+
+from . import clock as clock
+from . import clubs as clubs
+from . import collecting as collecting
+from . import corrections as corrections
+from . import members as members
+from . import past as past
+from . import planning as planning
+from . import postponing as postponing
+from . import results as results
+from . import signups as signups
