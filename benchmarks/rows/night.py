@@ -12,7 +12,7 @@ from benchmarks.server import Clock, serving
 from benchmarks.surroundings import DATABASES, Absent, described, empty_database
 from benchmarks.timing import require
 from season.api.demo import made_up
-from season.web.access import add_key
+from season.api.doors.access import add_key
 
 START = datetime.fromisoformat("2027-03-06T20:00+08:00")
 # Everyone reaches the core within a minute, and it does not fall, so that no action is refused.

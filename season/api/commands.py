@@ -13,7 +13,8 @@ from season.engine.handle import Time
 from season.files.source import ReadOptions, Source, Upload
 from season.league import commands, inputs
 from season.league.answers import Correction
-from season.league.inputs import Choice, Sheet, Terms
+from season.league.inputs import Choice as Choice
+from season.league.inputs import Sheet, Terms
 from season.league.rows import Status
 
 T = TypeVar("T")

@@ -142,6 +142,11 @@ def import_log(
     return League(copies.import_log(location, file, clock, progress))
 
 
+def with_progress(league: League, progress: Progress) -> League:
+    """The same league, whose long work reports to `progress`, which may stop it by raising."""
+    return League(replace(league._handle, progress=progress))
+
+
 def found(
     location: Location,
     rules: Source,

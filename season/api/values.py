@@ -3,7 +3,7 @@
 from domain.battle.actions import *
 from domain.battle.hexmap import *
 from domain.battle.resolver import *
-from domain.league.rulebook import *
+from domain.league.rulebook import Rulebook as Rulebook
 from domain.runs.combat import *
 from domain.runs.fog import *
 from domain.runs.generator import *

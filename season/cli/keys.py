@@ -36,7 +36,7 @@ def add(
     ] = None,
 ) -> None:
     """Print a new key. Only its hash is kept, so it is shown this once."""
-    from season.web.access import add_key
+    from season.api.doors.access import add_key
 
     if (role == Role.club) != (club is not None):
         raise typer.BadParameter("give it with --role club, and only then", param_hint="--club")
@@ -47,7 +47,7 @@ def add(
 @keys.command("list")
 def list_(format_: FormatOption = Format.table) -> None:
     """The keys that work, without their secrets."""
-    from season.web.access import Caller, list_keys
+    from season.api.doors.access import Caller, list_keys
 
     with season.open(GLOBALS.db) as league:
         show(Caller, list_keys(league), format_, empty="There is no key yet: `season keys add` makes one.")
@@ -56,7 +56,7 @@ def list_(format_: FormatOption = Format.table) -> None:
 @keys.command()
 def revoke(name: Name) -> None:
     """Stop a key from working, at once and on every server."""
-    from season.web.access import revoke_key
+    from season.api.doors.access import revoke_key
 
     with season.open(GLOBALS.db) as league:
         revoke_key(league, name)
@@ -68,7 +68,7 @@ def access(
     to: Annotated[Access | None, typer.Argument(help="In a private league, reading needs a key.")] = None,
 ) -> None:
     """Show or set whether anyone may read the league that is served."""
-    from season.web.access import is_private, set_private
+    from season.api.doors.access import is_private, set_private
 
     with season.open(GLOBALS.db) as league:
         if to is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
-from domain.errors import Refusal
+from season import Refusal
 
 LONGEST_URL = 2_000
 _NAT64 = ip_network("64:ff9b::/96")
@@ -57,8 +57,11 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast and not ip.is_reserved
 
 
-def refuse_if_plainly_private(target: Target) -> None:
+def check_url(url: str, *, allow_private: bool) -> None:
     """Asks no name server: a name can change its address, so it is judged at each connection."""
+    target = target_of(url)
+    if allow_private:
+        return
     if f".{target.host}".rstrip(".").endswith(".localhost"):
         raise PrivateAddress(target.host)
     try:

@@ -9,12 +9,11 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from domain.errors import Refusal
-from season.api.league import League
+from season import League, Refusal
 from season.web import description, limits, pages, problems
 from season.web.api import admin, battles, clubs, corrections, feeds, files, results, rewards, runs, tables
 from season.web.api import league as about
-from season.web.delivery import Courier
+from season.web.delivery import WebhookSender
 from season.web.forecasts import Forecasts
 from season.web.gate import Gate
 from season.web.metrics import Metrics
@@ -48,7 +47,7 @@ def create_app(
             if scheduler:
                 running.enter_context(league.scheduler(keep_scheduled=keep_scheduled))
             if webhooks:
-                running.enter_context(Courier(league, allow_private=allow_private_webhooks).running())
+                running.enter_context(WebhookSender(league, allow_private=allow_private_webhooks).running())
             running.callback(app.state.forecasts.stop)
             yield
 

@@ -5,34 +5,26 @@ its turn runs out and another starts from the last position written.
 """
 
 import logging
-import secrets
 import socket
 import ssl
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 
 from standardwebhooks import Webhook as Signer
 
-from domain.errors import Refusal
 from domain.text import printable
-from season.api.league import League
-from season.engine.store.errors import StorageFailure
-from season.engine.store.tables import head_of
-from season.engine.transaction import Reading, real_time
-from season.league.rows import HistoryRow
-from season.web import addresses, log, settings, webhooks
+from season import HistoryRow, League, Refusal, StorageFailure
+from season.api.doors import log, webhooks
+from season.api.doors.webhooks import Hook
+from season.web import addresses
 from season.web.encoding import to_json
-from season.web.webhooks import Hook
 
 POLL_SECONDS = 0.2
 ANSWER_SECONDS = 10
-FIRST_WAIT = timedelta(seconds=1)
-LONGEST_WAIT = timedelta(minutes=10)
 # No message is begun after SENDING, so the last has ended well before the TURN does.
 SENDING = timedelta(seconds=5)
 TURN = timedelta(seconds=30)
@@ -44,7 +36,7 @@ class NotAccepted(Exception):
     pass
 
 
-class Courier:
+class WebhookSender:
     def __init__(self, league: League, *, allow_private: bool) -> None:
         self._league, self._allow_private = league, allow_private
         self._stopping = threading.Event()
@@ -67,28 +59,20 @@ class Courier:
             self._turns = {name: turn for name, turn in self._turns.items() if turn.is_alive()}
             # Requests and the scheduler report a database that is down; this would only repeat it.
             with suppress(StorageFailure):
-                for name in settings.read(self._league, _waiting) - self._turns.keys():
+                for name in webhooks.waiting(self._league) - self._turns.keys():
                     self._turns[name] = threading.Thread(target=self._work, args=[name], daemon=True)
                     self._turns[name].start()
 
     def _work(self, name: str) -> None:
         try:
-            while not self._stopping.is_set() and (hook := self._claim(name)):
+            while not self._stopping.is_set() and (hook := webhooks.take_turn(self._league, name, TURN)):
                 position, error = self._send(hook)
-                self._release(hook, position, error)
+                if webhooks.end_turn(self._league, hook, position, error) and error:
+                    logger.warning("webhook %s failed, and will be tried again: %s", name, error)
                 if position - hook.position < _BATCH:
                     return
         except Refusal as failure:
             logger.error("webhook %s waits: %s", name, failure)
-
-    def _claim(self, name: str) -> Hook | None:
-        with settings.changing(self._league) as tx:
-            hook = webhooks.load(tx, name)
-            if hook is None or not _is_due(hook, tx.head):
-                return None
-            hook = replace(hook, holder=secrets.token_hex(8), not_before=real_time() + TURN)
-            webhooks.save(tx, hook)
-            return hook
 
     def _send(self, hook: Hook) -> tuple[int, str | None]:
         """How far it got, and what stopped it."""
@@ -97,7 +81,7 @@ class Courier:
         rows, reached = log.events_after(self._league, position, log.Filter(types=hook.types), _BATCH)
         with closing(_Receiver(hook, self._allow_private)) as receiver:
             for row in rows:
-                if self._stopping.is_set() or (real_time() > last_start and position > hook.position):
+                if self._stopping.is_set() or (datetime.now(UTC) > last_start and position > hook.position):
                     return position, None
                 try:
                     receiver.post(row)
@@ -105,34 +89,6 @@ class Courier:
                     return position, printable(str(error) or type(error).__name__)[:300]
                 position = row.position
         return reached, None
-
-    def _release(self, claimed: Hook, position: int, error: str | None) -> None:
-        with settings.changing(self._league) as tx:
-            hook = webhooks.load(tx, claimed.name)
-            if hook is None or hook.holder != claimed.holder:
-                return
-            # If an admin has changed it meanwhile, what they set stands.
-            changed = (hook.position, hook.url) != (claimed.position, claimed.url)
-            hook = replace(hook, holder=None, not_before=None)
-            if not changed:
-                failures = (hook.failures if position == hook.position else 0) + 1 if error else 0
-                until = real_time() + back_off(failures) if error else None
-                hook = replace(hook, position=position, failures=failures, error=error, not_before=until)
-            webhooks.save(tx, hook)
-        if error:
-            logger.warning("webhook %s failed, and will be tried again: %s", claimed.name, error)
-
-
-def back_off(failures: int) -> timedelta:
-    return min(FIRST_WAIT * (1 << min(failures - 1, 20)), LONGEST_WAIT)
-
-
-def _is_due(hook: Hook, head: int) -> bool:
-    return hook.position < head and (hook.not_before is None or hook.not_before <= real_time())
-
-
-def _waiting(tx: Reading) -> set[str]:
-    return {hook.name for hook in webhooks.load_all(tx) if _is_due(hook, head_of(tx.db)[0])}
 
 
 @cache
@@ -159,7 +115,7 @@ class _Receiver:
     def post(self, row: HistoryRow) -> None:
         if self._http.sock is None:
             self._http.sock = self._connect()
-        now = real_time()
+        now = datetime.now(UTC)
         if self._hook.not_before and now + timedelta(seconds=ANSWER_SECONDS) > self._hook.not_before:
             raise TimeoutError("connecting took too long")
         body = to_json(

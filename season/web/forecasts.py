@@ -1,11 +1,10 @@
 """Odds take seconds, so each island's are worked out once for each state of the league, and one at a time."""
 
-from dataclasses import replace
 from threading import Lock
 
-from season.api.league import League
-from season.odds.rows import Odds
-from season.web import log
+from season import League, Odds
+from season.api.doors import log
+from season.api.league import with_progress
 from season.web.problems import Denied
 
 
@@ -16,7 +15,7 @@ class Stopping(Denied):
 
 class Forecasts:
     def __init__(self, league: League) -> None:
-        self._league = League(replace(league._handle, progress=self._go_on))
+        self._league = with_progress(league, self._go_on)
         self._lock, self._stopped = Lock(), False
         self._kept: dict[str, tuple[int, list[Odds]]] = {}
 

@@ -9,10 +9,10 @@ from urllib.parse import unquote_to_bytes
 from fastapi import Request, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from domain.errors import Refusal
-from season.api.league import League
+from season import League, Refusal
+from season.api.doors import access
 from season.files.source import size_in_words
-from season.web import access, lanes, limits
+from season.web import lanes, limits
 from season.web.metrics import Metrics
 from season.web.problems import Denied
 from season.web.rate import RateLimit

@@ -8,8 +8,8 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from starlette.types import Scope
 
-from season.api.league import League
-from season.web import webhooks
+from season import League
+from season.api.doors import webhooks
 from season.web.streams import Streams
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")

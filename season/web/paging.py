@@ -10,9 +10,9 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Query
 from pydantic import Field, TypeAdapter
 
-from season.league.queries.ledger import BadCursor
 from season.web import limits
 from season.web.encoding import to_json
+from season.web.problems import Denied
 
 T = TypeVar("T")
 Count = Annotated[int, Field(ge=0, le=10**14)]
@@ -48,8 +48,8 @@ def place(cursor: str | None, shape: Any) -> Any:
     try:
         return _reader(shape).validate_json(urlsafe_b64decode(cursor + "=="), strict=True)
     except ValueError:
-        raise BadCursor(
-            "that is not a cursor of this listing; send the `cursor` of the page before"
+        raise Denied(
+            422, "bad-cursor", "that is not a cursor of this listing; send the `cursor` of the page before"
         ) from None
 
 

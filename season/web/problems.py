@@ -11,9 +11,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from domain.errors import PROBLEMS_SHOWN, BadInput, NotFound, Problem, Refusal
-from season.engine.store.errors import NewerFormat, StorageFailure
-from season.league.answers import AlreadyPublished, Change
+from season import AlreadyPublished, BadInput, Change, NotFound, Problem, Refusal, StorageFailure
+from season.api.errors import PROBLEMS_SHOWN
 from season.web.encoding import to_json
 
 MEDIA_TYPE = "application/problem+json"
@@ -58,7 +57,7 @@ def describe(error: Exception) -> ProblemDetails:
         return _problem(error.status_code, code, str(detail))
     if isinstance(error, ClientDisconnect):
         return _problem(400, "unreadable-body", "the connection closed before the body had come")
-    if isinstance(error, StorageFailure | NewerFormat):
+    if isinstance(error, Refusal) and (isinstance(error, StorageFailure) or error.code == "newer-format"):
         # Its message names the database, which is for the operator.
         logger.error("%s", error)
         return _problem(503, error.code, "the league's database cannot be used just now; try again")

@@ -11,9 +11,10 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, create_model
 
-from season.api.league import League
-from season.web import access, lanes, limits
-from season.web.access import Caller, Role
+from season import League
+from season.api.doors import access
+from season.api.doors.access import Caller, Role
+from season.web import lanes, limits
 from season.web.gate import SLASH
 from season.web.lanes import Work
 from season.web.problems import Denied

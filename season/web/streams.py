@@ -10,9 +10,9 @@ from fastapi import Request
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.types import Receive, Scope, Send
 
-from season.api.league import League
-from season.engine.store.errors import StorageFailure
-from season.web import access, lanes, limits, log
+from season import League, StorageFailure
+from season.api.doors import access, log
+from season.web import lanes, limits
 from season.web.encoding import to_json
 from season.web.problems import Denied
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html.parser import HTMLParser
 
 import season
-from season.web import access
+from season.api.doors import access
 from season.web.app import create_app
 from tests.league import builders
 from tests.web.servers import client, running

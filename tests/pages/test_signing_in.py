@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from season.web import access, pages
+from season.api.doors import access, sessions
+from season.web import pages
 from season.web.app import create_app
-from season.web.pages import sessions
 from season.web.pages.links import local
 from tests.web.servers import client, running
 

@@ -16,7 +16,7 @@ import httpx
 import uvicorn
 
 import season
-from season.web import access
+from season.api.doors import access
 from season.web.app import create_app
 from tests.league import builders
 

@@ -3,7 +3,8 @@ import re
 import pytest
 
 import season
-from season.web import access, limits
+from season.api.doors import access
+from season.web import limits
 from season.web.problems import Denied
 from season.web.rate import RateLimit
 from tests.web.servers import client, draw, make_league, ok, refusal, serving

@@ -7,7 +7,8 @@ from icalendar import Calendar
 from prometheus_client.parser import text_string_to_metric_families
 
 import season
-from season.web import access, limits
+from season.api.doors import access
+from season.web import limits
 from tests.web.servers import Receiver, draw, events_in, eventually, make_league, ok, refusal, serving
 
 HOSTILE = '</script>",;\\n END:VEVENT data: x'

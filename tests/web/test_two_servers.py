@@ -8,7 +8,8 @@ from datetime import timedelta
 import httpx
 import psycopg
 
-from season.web import access, webhooks
+from season.api.doors import access, webhooks
+from season.web.addresses import target_of
 from tests.league import builders
 from tests.web import shifted
 from tests.web.servers import Process, Receiver, client, eventually, lines_of, make_league
@@ -65,7 +66,7 @@ def test_nothing_acknowledged_is_lost_and_nothing_happens_twice(postgres_url, tm
             for name in ("victim", "survivor")
         )
         key, receiver = access.add_key(league, "game", "admin"), stack.enter_context(Receiver().up())
-        start = webhooks.put_webhook(league, "all", receiver.url, (), None, allow_private=True).position
+        start = webhooks.put_webhook(league, "all", receiver.url, (), None, target_of).position
         servers = [stack.enter_context(client(server.url, key)) for server in (victim, survivor)]
         clubs = [
             row.club for row in league.clubs(island="grey") if league.status(row.club).round == coming.round

@@ -8,15 +8,16 @@ import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 import season
+from season.api.doors import settings, webhooks
 from season.engine.transaction import real_time
-from season.web import addresses, delivery, settings, webhooks
+from season.web import addresses, delivery
 from tests.web.servers import Receiver, eventually, make_league, ok, refusal, serving
 
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
     monkeypatch.setattr(delivery, "POLL_SECONDS", 0.02)
-    monkeypatch.setattr(delivery, "FIRST_WAIT", timedelta(milliseconds=20))
+    monkeypatch.setattr(webhooks, "FIRST_WAIT", timedelta(milliseconds=20))
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def league(tmp_path):
 
 
 def subscribe(league, url, types=(), after=0):
-    return webhooks.put_webhook(league, "game", url, types, after, allow_private=True)
+    return webhooks.put_webhook(league, "game", url, types, after, addresses.target_of)
 
 
 def state(league):
@@ -34,7 +35,7 @@ def state(league):
 
 
 def sending(league, allow_private=True):
-    return delivery.Courier(league, allow_private=allow_private).running()
+    return delivery.WebhookSender(league, allow_private=allow_private).running()
 
 
 def whole_log(league):
@@ -84,7 +85,7 @@ def test_nothing_overtakes_a_message_that_is_not_accepted(league):
 
 def test_the_wait_doubles_up_to_ten_minutes(monkeypatch):
     monkeypatch.undo()
-    assert [delivery.back_off(n).total_seconds() for n in (1, 2, 3, 10, 11, 10**6)] == [
+    assert [webhooks.back_off(n).total_seconds() for n in (1, 2, 3, 10, 11, 10**6)] == [
         1,
         2,
         4,

@@ -1,14 +1,16 @@
 """Keys, privacy and webhooks."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from fastapi import Request
 from pydantic import Field
 
-from season.engine.answers import Outcome
-from season.web import access, webhooks
-from season.web.access import Caller, Role
+from season import Outcome
+from season.api.doors import access, webhooks
+from season.api.doors.access import Caller, Role
+from season.web.addresses import check_url
 from season.web.paging import Cursor, Limit, Page, sliced
 from season.web.routing import ADMIN, ANY_KEY, Body, Reader, Who, router
 
@@ -80,8 +82,8 @@ def put_webhook(
     league: Reader, request: Request, name: str, body: Subscription
 ) -> webhooks.WebhookWithSecret:
     """Add or change a webhook. One that exists keeps its secret and its place, and is tried again at once."""
-    allowed = request.app.state.allow_private_webhooks
-    return webhooks.put_webhook(league, name, body.url, body.types, body.after, allow_private=allowed)
+    check = partial(check_url, allow_private=request.app.state.allow_private_webhooks)
+    return webhooks.put_webhook(league, name, body.url, body.types, body.after, check)
 
 
 @routes.delete("/api/webhooks/{name}")

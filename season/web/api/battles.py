@@ -6,12 +6,9 @@ from typing import Annotated
 import fastapi
 from fastapi import Query, Request, Response
 
-from domain.battle.actions import Action, Enter
-from season.api.league import League
-from season.battles.answers import Acted, BattleEvent, Refused
-from season.battles.views import BattleState
+from season import Acted, Action, BattleEvent, BattleState, Enter, League, Refused
+from season.api.doors.access import Caller
 from season.web import streams
-from season.web.access import Caller
 from season.web.paging import Count, Cursor, Page, page, place
 from season.web.problems import Denied
 from season.web.routing import (

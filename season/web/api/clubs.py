@@ -4,9 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from season.engine.answers import Outcome
-from season.league.inputs import ClubInput, MemberInput
-from season.league.rows import ClubRow, MemberRow, Status
+from season import ClubInput, ClubRow, MemberInput, MemberRow, Outcome, Status
 from season.web.api.bodies import ClubLine, MemberLine, as_inputs
 from season.web.paging import Cursor, Limit, Page, page, place, sliced
 from season.web.problems import Denied

@@ -4,9 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from season.engine.answers import Outcome
-from season.league.answers import Correction
-from season.league.inputs import Choice, FigureInput, ResultInput
+from season import Correction, FigureInput, Outcome, ResultInput
+from season.api.commands import Choice
 from season.web.api.bodies import FigureLine, Number, ResultLine, as_inputs
 from season.web.routing import Body, Writer, router
 

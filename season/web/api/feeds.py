@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from fastapi import Query, Request, Response
 
-from season.engine.handle import check_range
-from season.league.rows import HistoryRow
-from season.web import access, calendars, log, streams
+from season import HistoryRow
+from season.api.doors import access, log
+from season.web import calendars, streams
 from season.web.paging import Count, Cursor, Limit, Page, page, place
 from season.web.routing import EVERYONE, Club, Follow, Island, LastEventId, Reader, Season, answering, router
 
@@ -60,14 +60,10 @@ def events(
 
     The stream begins after `Last-Event-ID`, else after `after`, else now.
     """
-    position, head = after if last_event_id is None else last_event_id, log.head(league)
-    check_range(0, head, position=position)
-    log.check_types(type or ())
-    # An unknown season is refused now, while there is still a status to give.
-    league.history(season=season, limit=1, public=True)
-    wanted = log.Filter(club and league.club(club).club, season, type or ())
+    given = after if last_event_id is None else last_event_id
+    wanted, position = log.subscribe(league, log.Filter(club, season, type or ()), given)
     fetch = partial(log.events_after, league, wanted=wanted, most=streams.BATCH)
-    return streams.Stream(request, fetch, head if position is None else position, follow)
+    return streams.Stream(request, fetch, position, follow)
 
 
 @routes.get("/calendar.ics", **answering("text/calendar"))

@@ -4,10 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import Depends, Query, Request
 
-from season.engine.answers import Outcome
-from season.files.source import ReadOptions, Upload
-from season.league.answers import Correction
-from season.league.inputs import Choice
+from season import Correction, Outcome, ReadOptions, Upload
+from season.api.commands import Choice
 from season.web.routing import Season, Writer, router
 
 routes = router("Files")

@@ -4,8 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from season.engine.answers import Advance, Health, Outcome
-from season.league.rows import About, IslandRow, RoundRow, SeasonRow
+from season import About, Advance, Health, IslandRow, Outcome, RoundRow, SeasonRow
 from season.web.paging import Cursor, Limit, Page, sliced
 from season.web.routing import Body, Island, Reader, Season, Writer, router
 

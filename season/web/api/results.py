@@ -5,11 +5,17 @@ from typing import Annotated, TypeVar
 
 from fastapi import Query
 
-from domain.errors import BadInput, Problem
-from season.api.league import League
-from season.engine.answers import Outcome
-from season.league.inputs import FigureInput, ResultInput
-from season.league.rows import FixtureRow, Ranking, ResultRow
+from season import (
+    BadInput,
+    FigureInput,
+    FixtureRow,
+    League,
+    Outcome,
+    Problem,
+    Ranking,
+    ResultInput,
+    ResultRow,
+)
 from season.web.api.bodies import FigureLine, ResultLine, as_inputs
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
 from season.web.routing import STAFF, Body, Club, Island, Reader, Season, Week, Writer, router

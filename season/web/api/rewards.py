@@ -1,7 +1,6 @@
 """The reward ledger, and collecting from it."""
 
-from season.engine.answers import Outcome
-from season.league.rows import RewardRow
+from season import Outcome, RewardRow
 from season.web.paging import Cursor, Limit, Page
 from season.web.routing import STAFF, Body, Club, Reader, Season, Writer, router
 

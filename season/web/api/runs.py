@@ -6,14 +6,11 @@ from fastapi import Query
 from pydantic import Field
 
 from domain.errors import did_you_mean
-from domain.runs.combat import BattleResult
 from domain.runs.errors import UnknownLevel
 from domain.runs.events import Combat
-from domain.runs.fog import MapView
 from domain.runs.moves import Step
-from domain.runs.view import RunView
-from season.files.source import Source, Upload
-from season.runs.answers import RunEventRow, RunRow, RunStanding, StageRow
+from season import BattleResult, MapView, RunEventRow, RunRow, RunStanding, RunView, StageRow, Upload
+from season.files.source import Source
 from season.runs.levels import LEVELS
 from season.web.encoding import to_json
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced

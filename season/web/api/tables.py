@@ -5,9 +5,7 @@ from typing import Annotated
 
 from fastapi import Query, Request
 
-from domain.errors import BadInput, Problem
-from season.league.rows import BracketRow, MoveRow, Standing
-from season.odds.rows import Odds
+from season import BadInput, BracketRow, MoveRow, Odds, Problem, Standing
 from season.web import lanes, limits
 from season.web.encoding import flat_to_json
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced

@@ -11,8 +11,8 @@ from fastapi.routing import APIRoute
 from starlette.datastructures import FormData
 
 from season import League
-from season.web import access, lanes
-from season.web.pages import sessions
+from season.api.doors import access, sessions
+from season.web import lanes
 from season.web.pages.links import url
 from season.web.pages.visit import Visit
 

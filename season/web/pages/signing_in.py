@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import Form, Request, Response
 
-from season.web import access
-from season.web.pages import links, sessions
+from season.api.doors import access, sessions
+from season.web.pages import links
 from season.web.pages.guards import check_token, page_router
 from season.web.pages.visit import SESSION, Visit
 

@@ -11,9 +11,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from season import About, ClubRow, League, Refusal
+from season.api.doors import sessions
+from season.api.doors.access import Caller
 from season.odds.rows import percent
-from season.web.access import Caller
-from season.web.pages import assets, links, sessions, words
+from season.web.pages import assets, links, words
 from season.web.pages.atlas import Atlas
 from season.web.pages.words import LANGUAGES, Words
 

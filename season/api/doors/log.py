@@ -1,14 +1,15 @@
 """The event log as the outside sees it. Every feed reads it here, so none can carry a secret."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from domain.errors import Refusal, did_you_mean
 from domain.events import TOPICS
+from season.api.doors import settings
 from season.api.league import League
+from season.engine.handle import check_range
 from season.engine.store.tables import head_of
 from season.league.rows import HistoryRow
-from season.web import settings
 
 
 class BadEventType(Refusal):
@@ -38,6 +39,16 @@ def check_types(types: Sequence[str]) -> None:
 
 def head(league: League) -> int:
     return settings.read(league, lambda tx: head_of(tx.db)[0])
+
+
+def subscribe(league: League, wanted: Filter, after: int | None) -> tuple[Filter, int]:
+    """Refuse what is unknown before a feed begins. Gives the filter with its club's id, and where to begin."""
+    end = head(league)
+    check_range(0, end, position=after)
+    check_types(wanted.types)
+    league.history(season=wanted.season, limit=1, public=True)
+    club = wanted.club and league.club(wanted.club).club
+    return replace(wanted, club=club), end if after is None else after
 
 
 def events_after(league: League, position: int, wanted: Filter, most: int) -> tuple[list[HistoryRow], int]:

@@ -10,10 +10,10 @@ from pydantic import TypeAdapter
 
 from domain.errors import NotFound, Refusal, did_you_mean
 from domain.text import BadText, checked, printable
+from season.api.doors import settings
 from season.api.league import League
 from season.engine.transaction import Reading
 from season.league.queries.lookup import find_club
-from season.web import settings
 
 Role = Literal["admin", "game", "club"]
 
@@ -57,11 +57,7 @@ def find_caller(league: League, key: str) -> Caller | None:
 
 def is_private(league: League) -> bool:
     """Whether even reading needs a key."""
-    return settings.read(league, private)
-
-
-def private(tx: Reading) -> bool:
-    return tx.setting("private") is not None
+    return settings.read(league, lambda tx: tx.setting("private") is not None)
 
 
 def set_private(league: League, to: bool) -> None:

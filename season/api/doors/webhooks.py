@@ -2,19 +2,23 @@
 
 import secrets
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
 
 from domain.errors import NotFound, Refusal, did_you_mean
 from domain.text import checked, printable
+from season.api.doors import log, settings
 from season.api.league import League
 from season.engine.handle import check_range
 from season.engine.store.tables import head_of
-from season.engine.transaction import Reading, Writing
-from season.web import addresses, limits, log, settings
+from season.engine.transaction import Reading, Writing, real_time
+
+MOST_WEBHOOKS = 20
+FIRST_WAIT = timedelta(seconds=1)
+LONGEST_WAIT = timedelta(minutes=10)
 
 
 class UnknownWebhook(NotFound):
@@ -76,20 +80,23 @@ def save(tx: Writing, hook: Hook) -> None:
 
 
 def put_webhook(
-    league: League, name: str, url: str, types: Sequence[str], after: int | None, *, allow_private: bool
+    league: League,
+    name: str,
+    url: str,
+    types: Sequence[str],
+    after: int | None,
+    check_url: Callable[[str], object],
 ) -> WebhookWithSecret:
     """One that exists keeps its secret and, without `after`, its place. It is tried again at once."""
     checked(name, "the webhook's name")
     log.check_types(types)
-    target = addresses.target_of(url)
-    if not allow_private:
-        addresses.refuse_if_plainly_private(target)
+    check_url(url)
     with settings.changing(league) as tx:
         check_range(0, tx.head, after=after)
         hook = load(tx, name)
         if hook is None:
-            if len(load_all(tx)) >= limits.WEBHOOKS:
-                raise TooManyWebhooks(f"a league may have {limits.WEBHOOKS} webhooks; delete one first")
+            if len(load_all(tx)) >= MOST_WEBHOOKS:
+                raise TooManyWebhooks(f"a league may have {MOST_WEBHOOKS} webhooks; delete one first")
             secret = f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
             hook = Hook(name, url, (), secret, secrets.token_hex(6), tx.head)
         # A turn that is under way runs out first, so that two servers never send at once.
@@ -123,3 +130,44 @@ def delete_webhook(league: League, name: str) -> None:
             hint = did_you_mean(name, (hook.name for hook in load_all(tx)))
             raise UnknownWebhook(f"there is no webhook {name!r}{hint}")
         tx.set_setting(f"webhook/{name}", None)
+
+
+def waiting(league: League) -> set[str]:
+    """The names of those that have something to send, and that no server is at."""
+    return settings.read(league, lambda tx: {h.name for h in load_all(tx) if _is_due(h, head_of(tx.db)[0])})
+
+
+def take_turn(league: League, name: str, length: timedelta) -> Hook | None:
+    """Keep other servers from a webhook for so long. None if it is not waiting."""
+    with settings.changing(league) as tx:
+        hook = load(tx, name)
+        if hook is None or not _is_due(hook, tx.head):
+            return None
+        hook = replace(hook, holder=secrets.token_hex(8), not_before=real_time() + length)
+        save(tx, hook)
+        return hook
+
+
+def end_turn(league: League, taken: Hook, position: int, error: str | None) -> bool:
+    """Write down how far the turn got. False if the turn was no longer this one's."""
+    with settings.changing(league) as tx:
+        hook = load(tx, taken.name)
+        if hook is None or hook.holder != taken.holder:
+            return False
+        # If an admin has changed it meanwhile, what they set stands.
+        changed = (hook.position, hook.url) != (taken.position, taken.url)
+        hook = replace(hook, holder=None, not_before=None)
+        if not changed:
+            failures = (hook.failures if position == hook.position else 0) + 1 if error else 0
+            until = real_time() + back_off(failures) if error else None
+            hook = replace(hook, position=position, failures=failures, error=error, not_before=until)
+        save(tx, hook)
+        return True
+
+
+def back_off(failures: int) -> timedelta:
+    return min(FIRST_WAIT * (1 << min(failures - 1, 20)), LONGEST_WAIT)
+
+
+def _is_due(hook: Hook, head: int) -> bool:
+    return hook.position < head and (hook.not_before is None or hook.not_before <= real_time())

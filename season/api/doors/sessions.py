@@ -9,9 +9,9 @@ from hashlib import sha256
 from pydantic import TypeAdapter
 
 from season import League
+from season.api.doors import access, settings
+from season.api.doors.access import Caller
 from season.engine.transaction import Reading, real_time
-from season.web import access, settings
-from season.web.access import Caller
 
 LIFETIME = timedelta(hours=12)
 # Past this the key's oldest session ends, so that signing in again and again fills nothing.

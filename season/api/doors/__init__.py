@@ -1,0 +1,1 @@
+"""What only the command line and the server need. Unlike the names in `season`, none of it is promised."""
