@@ -1,0 +1,39 @@
+"""A program written against release 55be288 still finds all that it uses."""
+
+import pytest
+
+from tests.release import pins, surface
+
+
+def kept(name, today):
+    lost = list(pins.lost(pins.load(name), today))
+    assert not lost, "\n".join(lost)
+
+
+def test_public_names_keep_their_arguments_and_fields():
+    kept("names", surface.names())
+
+
+def test_every_error_code_is_still_a_refusal_of_its_kind():
+    kept("error-codes", surface.error_codes())
+
+
+def test_commands_keep_their_arguments_options_and_help():
+    kept("command-line", surface.command_line())
+
+
+def test_routes_keep_their_parameters_and_schemas(tmp_path):
+    kept("openapi", surface.openapi(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("today", "breaks"),
+    [
+        ({"a": [{"b": 1, "new": 2}], "new": 3}, False),
+        ({"a": [{"b": 2}]}, True),
+        ({"a": [{}]}, True),
+        ({"a": [{"b": 1}, {"b": 1}]}, True),
+    ],
+)
+def test_only_a_new_key_keeps_a_pin(today, breaks):
+    assert bool(list(pins.lost({"a": [{"b": 1}]}, today))) == breaks
