@@ -19,7 +19,7 @@ from statistics import correlation, mean, median
 import season
 from domain.battle.battlefield import Battlefield
 from domain.battle.events import Entrant, Member, Terms
-from domain.battle.hexmap import survey
+from domain.battle.hexmap import grid_of
 from domain.battle.play import act
 from domain.battle.rules import BattleRules
 from domain.chance import Dice
@@ -202,7 +202,7 @@ def in_memory(hexmap, powers, seed, options):
 def fairness(_, options):
     for name in options.maps or maps.shipped():
         hexmap, places = season.read_battle_map(name), defaultdict(list)
-        clubs = len(survey(hexmap.rows).cities)
+        clubs = len(grid_of(hexmap.rows).cities)
         for seed in range(options.seeds):
             field = in_memory(hexmap, [1000] * clubs, Dice(seed, name).below(2**32), options)
             for line in field.result.clubs:

@@ -9,7 +9,7 @@ from typing import ClassVar, Literal
 from domain.aggregate import Aggregate
 from domain.battle import events as happened
 from domain.battle.events import Figures, Placing, Terms
-from domain.battle.hexmap import CORE, Grid, survey
+from domain.battle.hexmap import CORE, Grid, grid_of
 from domain.battle.pieces import Building, Journey, Player, Side
 from domain.battle.refusals import MapTooSmall
 from domain.battle.rules import FULL_ENERGY
@@ -49,7 +49,7 @@ class Battlefield(Aggregate):
 
     @property
     def grid(self) -> Grid:
-        return survey(self.terms.map.rows)
+        return grid_of(self.terms.map.rows)
 
     @property
     def live(self) -> bool:
@@ -203,7 +203,7 @@ class Battlefield(Aggregate):
         """Deal out the cities by lot. A battle that is under way, or has its result, stays as it is."""
         if self.live or self.result:
             return
-        grid, clubs = survey(terms.map.rows), [entrant.club for entrant in terms.entrants]
+        grid, clubs = grid_of(terms.map.rows), [entrant.club for entrant in terms.entrants]
         if len(clubs) > len(grid.cities):
             raise MapTooSmall(
                 f"{self.name} has {len(clubs)} clubs and its map has {len(grid.cities)} main cities;"

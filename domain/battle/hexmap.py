@@ -40,7 +40,7 @@ class HexMap(Value):
     @classmethod
     def _legal(cls, rows: str) -> str:
         try:
-            survey(rows)
+            grid_of(rows)
         except BadInput as faults:
             raise ValueError("; ".join(str(faults).splitlines())) from None
         return rows
@@ -125,7 +125,7 @@ class Grid:
 
 
 @lru_cache(maxsize=32)
-def survey(rows: str) -> Grid:
+def grid_of(rows: str) -> Grid:
     """The grid that the rows draw, or `BadInput` with all that is wrong with it."""
     lines = ["".join(line.split()) for line in rows.splitlines() if line.strip()]
     if len(lines) > LONGEST_SIDE or any(len(line) > LONGEST_SIDE for line in lines):

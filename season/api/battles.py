@@ -10,7 +10,7 @@ from domain.text import counted
 from season.battles import bots, commands, queries, simulation
 from season.battles.answers import Acted, BattleEvent, Refused
 from season.battles.picture import draw_battle
-from season.battles.views import BattleState
+from season.battles.rows import BattleState
 from season.engine.answers import Outcome
 from season.engine.handle import Handle, Time, check_range
 from season.league.commands import clock

@@ -5,20 +5,22 @@ from dataclasses import replace
 from os import PathLike
 from typing import Literal, get_args
 
-from domain.errors import BadInput, Problem
+from domain.errors import BadInput, Problem, did_you_mean
 from domain.runs.combat import BattleResult, CombatSide
-from domain.runs.events import Combat
+from domain.runs.errors import UnknownLevel
+from domain.runs.events import Combat as Combat
 from domain.runs.fog import MapView
 from domain.runs.generator import Level
-from domain.runs.moves import Move, Step
+from domain.runs.moves import Move
+from domain.runs.moves import Step as Step
 from domain.runs.view import RunView
 from season.engine.handle import Handle, Time, check_range
 from season.files.source import Source, Upload
 from season.runs import commands, queries
-from season.runs.answers import RunEventRow, RunRow, RunStanding, StageRow
 from season.runs.levels import LEVELS, load_levels, load_tuning
 from season.runs.packs import Folder, load_pack
 from season.runs.queries import LARGEST
+from season.runs.rows import RunEventRow, RunRow, RunStanding, StageRow
 
 
 class Runs:
@@ -126,6 +128,14 @@ class Runs:
         """Runs, the newest first."""
         check_range(0, LARGEST, season=season, limit=limit)
         return self._handle.read(queries.list_runs, season, player, club, under_way, limit)
+
+
+def shipped_level(name: str) -> str:
+    """For a caller who must not name a file, since `Runs.start` takes any other text for a path."""
+    if name not in LEVELS:
+        hint = did_you_mean(name, LEVELS)
+        raise UnknownLevel(f"there is no level {name!r}{hint}; levels: {', '.join(LEVELS)}")
+    return name
 
 
 def _check_setup(combat: str, seed: int | None) -> None:

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Sequence
 from sqlalchemy import Connection
 
 from domain.events import Recorded
-from season.battles import agenda as battle_agenda
 from season.battles import projections as battles
+from season.battles import steps as battle_steps
 from season.engine.projection import Projection
 from season.engine.steps import Step
 from season.engine.store.batches import Writer
 from season.engine.transaction import Reading
 from season.league.commands import agenda
 from season.league.projections import clubs, entries, ledger, mentions, rounds, seasons, standings
-from season.runs import commands as run_commands
 from season.runs import projections as runs
+from season.runs import steps as run_steps
 
 PROJECTIONS: list[Projection] = [
     seasons.project,
@@ -31,8 +31,8 @@ PROJECTIONS: list[Projection] = [
 # Each gives the steps that are next for its part, due or not. It is asked after every commit, so it must be quick.
 AGENDAS: list[Callable[[Reading], Iterable[Step]]] = [
     agenda.steps,
-    battle_agenda.steps,
-    run_commands.steps,
+    battle_steps.steps,
+    run_steps.steps,
 ]
 
 

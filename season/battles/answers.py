@@ -37,7 +37,7 @@ def _flat(tx: Reading, value: object) -> object:
     return list(value) if type(value) is tuple else value
 
 
-def told(tx: Reading, recorded: Recorded) -> BattleEvent:
+def feed_row(tx: Reading, recorded: Recorded) -> BattleEvent:
     event = recorded.event
     if type(event) in (Opened, Ended):
         data = localised(tx, event.public() or {})

@@ -10,7 +10,7 @@ from domain.battle.refusals import BattleOver, Walkover
 from domain.battle.resolver import Resolver
 from domain.errors import Refusal
 from domain.league.fixture import Fixture
-from season.battles.answers import Acted, Refused, told
+from season.battles.answers import Acted, Refused, feed_row
 from season.battles.terms import terms_of
 from season.engine.transaction import Reading, Writing
 from season.league.commands.results import find_fixture, import_results, scope_of
@@ -32,7 +32,7 @@ def act(tx: Writing, name: str, action: Action, resolver: Resolver) -> Acted:
     if not is_current(field, fixture):
         _open(tx, field, fixture, action)
     play.act(field, action, tx.now, resolver)
-    events = tuple(told(tx, recorded) for recorded in field.pending)
+    events = tuple(feed_row(tx, recorded) for recorded in field.pending)
     tx.save(field)
     if field.players and fixture.source is None:
         fixture.take(tx.now)

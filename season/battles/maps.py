@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from pydantic import ValidationError
 
-from domain.battle.hexmap import HexMap, survey
+from domain.battle.hexmap import HexMap, grid_of
 from domain.battle.rules import BattleRules
 from domain.errors import BadInput, Problem, did_you_mean
 from season.files.document import problems_of
@@ -42,7 +42,7 @@ def read_battle_map(source: Source) -> HexMap:
     try:
         data = tomllib.loads(text)
         if isinstance(rows := data.get("rows"), str):
-            survey(rows)
+            grid_of(rows)
         return HexMap.model_validate(data)
     except BadInput as faults:
         placed = (Problem(f"{name}, {p.where}".rstrip(", "), p.cause) for p in faults.problems)

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import ceil, cos, sin, sqrt, tau
 
-from domain.battle.hexmap import CORE, HexMap, Kind, survey
-from season.battles.views import BattleState, BuildingState, ClubState, MarchState
+from domain.battle.hexmap import CORE, HexMap, Kind, grid_of
+from season.battles.rows import BattleState, BuildingState, ClubState, MarchState
 from season.svg.elements import FAINT_INK, INK, PAPER, Element, document, shortened, text_width
 from season.svg.hex_marks import COLOURS, NEUTRAL, THEMES, hexagon, sign
 
@@ -39,7 +39,7 @@ WORDS = {
 
 def badges_of(state: BattleState) -> dict[str, tuple[str, str]]:
     """Each club's colour and number. They go by its city, so they last from the first picture to the last."""
-    cities = survey(state.map.rows).cities
+    cities = grid_of(state.map.rows).cities
     clockwise = sorted(state.clubs, key=lambda club: cities.index(club.city))
     return {club.club: (COLOURS[n % len(COLOURS)], str(n + 1)) for n, club in enumerate(clockwise)}
 
@@ -92,7 +92,7 @@ class _Board:
     """The map on paper."""
 
     def __init__(self, hexmap: HexMap) -> None:
-        self.grid, self.theme = survey(hexmap.rows), THEMES.get(hexmap.theme, THEMES["salt"])
+        self.grid, self.theme = grid_of(hexmap.rows), THEMES.get(hexmap.theme, THEMES["salt"])
         xs, ys = zip(*self.grid.centres.values(), strict=True)
         span = (max(xs) - min(xs)) * CELL
         self.width = max(LEAST_BOARD, ceil(span + 1.5 * CELL))

@@ -10,10 +10,10 @@ from sqlalchemy import select
 
 from domain.battle.battlefield import Battlefield
 from domain.battle.events import CalledOff
-from season.battles.answers import BattleEvent, told
+from season.battles.answers import BattleEvent, feed_row
 from season.battles.commands import is_current
+from season.battles.rows import BattleState, view
 from season.battles.terms import terms_of
-from season.battles.views import BattleState, view
 from season.engine.store.tables import events
 from season.engine.transaction import Reading
 from season.league.commands.results import find_fixture
@@ -51,7 +51,7 @@ class Bookmarks:
 
 def feed(tx: Reading, name: str, after: int, limit: int) -> list[BattleEvent]:
     stream = Battlefield(find_fixture(tx, name).name).id
-    return [told(tx, recorded) for recorded in tx.log.stream(stream, after, limit)]
+    return [feed_row(tx, recorded) for recorded in tx.log.stream(stream, after, limit)]
 
 
 def state(tx: Reading, name: str, at: datetime | None, bookmarks: Bookmarks) -> BattleState:

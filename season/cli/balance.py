@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import typer
 
 import season as api
-from domain.text import counted, printable
 from season.cli.context import progress, say
 from season.cli.map import Language, deliver
 from season.cli.odds import PANEL, Picture, Seed
 from season.cli.output import Format, FormatOption, OutputOption, print_table, show, to_json
+from season.text.plain import counted, printable
 
 app = typer.Typer()
 POPULATION = "The population"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -162,31 +161,22 @@ def draw(battlefield: Field, at: At = None, output: SvgFile = None, language: La
 @battle.command(rich_help_panel=MAPS)
 def check_map(source: Map) -> None:
     """Check that a map is connected and fair, and that no buildings overlap."""
-    from domain.battle.hexmap import CORE, survey
-    from season.battles.maps import PLAIN, shipped
+    from season.api.doors import battle_maps
 
-    hexmap = season.read_battle_map(source)
-    grid = survey(hexmap.rows)
-    steps = sorted({grid.steps_to(CORE)[city] for city in grid.cities})
-    say(
-        f"The map is legal: {len(grid.neighbours)} passable cells, {len(grid.buildings)} buildings, and "
-        f"{len(grid.cities)} main cities {' or '.join(map(str, steps))} steps from the core."
-    )
-    if hexmap.theme not in shipped():
-        say(f"Its theme {hexmap.theme!r} is not one of {', '.join(shipped())}, so it is drawn like {PLAIN}.")
+    say(battle_maps.check(source))
 
 
 @battle.command(rich_help_panel=MAPS)
 def draw_map(source: Map, output: SvgFile = None, language: Language = "en") -> None:
     """Draw an empty map as SVG, with the names of its cells."""
-    from season.battles import picture as battlefield
+    from season.api.doors import battle_maps
 
-    deliver(battlefield.draw_map(season.read_battle_map(source), Path(source).name, language), output, ".svg")
+    deliver(battle_maps.draw(source, language), output, ".svg")
 
 
 @battle.command(rich_help_panel=MAPS)
 def show_map(source: Map) -> None:
     """Print a map as TOML, to save and edit."""
-    from season.battles.maps import map_text
+    from season.api.doors import battle_maps
 
-    print(map_text(season.read_battle_map(source)), end="")
+    print(battle_maps.as_toml(source), end="")

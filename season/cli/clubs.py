@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import season
-from domain.amounts import amount
+from season.api.doors.arguments import amount
 from season.cli.context import reading, report, say, writing
 from season.cli.options import Club, Limit, OfIsland
 from season.cli.output import Format, FormatOption, OutputOption, print_record, show
@@ -56,14 +56,7 @@ def withdraw(clubs: Clubs = None, everyone: All = False) -> None:
 def status(club: Club, format_: FormatOption = Format.table, output: OutputOption = None) -> None:
     """When a club plays next, or why it does not."""
     with reading() as league:
-        show(
-            season.Status,
-            [league.status(club)],
-            format_,
-            output,
-            empty="",
-            table=lambda r: print_record(r[0]),
-        )
+        show(season.Status, [league.status(club)], format_, output, empty="", table=print_record)
 
 
 @app.command("clubs", rich_help_panel=PANEL)

@@ -1,5 +1,6 @@
 """What every command shares: the league that --db names, progress, and messages on standard error."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import season
-from domain.text import printable
+from season.text.plain import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -27,6 +28,16 @@ def say(message: str) -> None:
     """A message for a person. Data goes to standard output, and this does not."""
     progress.stop()
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def log_with_times() -> list[logging.Handler]:
+    """For a command that runs until it is stopped."""
+    handlers = logging.getLogger("season").handlers
+    for handler in handlers:
+        handler.setFormatter(
+            logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S%z")
+        )
+    return handlers
 
 
 class _Progress:

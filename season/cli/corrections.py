@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 import season as api
-from domain.amounts import amount
+from season.api.doors.arguments import amount
 from season.cli import context
 from season.cli.context import say, writing
 from season.cli.options import Club, Decimals, Encoding, File, SheetName, read_options

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 import season
-from domain.text import counted
 from season.cli import corrections
 from season.cli.context import GLOBALS, progress, report, say, writing
 from season.cli.options import Dates, Decimals, Encoding, File, SheetName, read_options
+from season.text.plain import counted
 
 app = typer.Typer()
 imports = typer.Typer(

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 import season
-from domain.text import counted
 from season.cli.context import GLOBALS, progress, reading, report, say, writing
 from season.cli.output import Format, FormatOption, OutputOption, print_record, show
+from season.text.plain import counted
 
 app = typer.Typer()
 clock = typer.Typer(help="Show the league's clock, or go live.")
@@ -102,14 +102,7 @@ def replay(
 def about(format_: FormatOption = Format.table, output: OutputOption = None) -> None:
     """The league's rulebook, clock, season and size."""
     with reading() as league:
-        show(
-            season.About,
-            [league.about()],
-            format_,
-            output,
-            empty="",
-            table=lambda rows: print_record(rows[0]),
-        )
+        show(season.About, [league.about()], format_, output, empty="", table=print_record)
 
 
 @clock.callback(invoke_without_command=True)

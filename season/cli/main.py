@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from domain.errors import Refusal
+from season import Refusal
 from season.cli.context import GLOBALS, progress, say
 
 # The modules of season.cli that hold commands, in the order of the help.

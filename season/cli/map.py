@@ -32,10 +32,9 @@ def deliver(text: str, output: Path | None, suffix: str) -> None:
         return
     if output.suffix.lower() != suffix:
         raise typer.BadParameter(f"the name should end in {suffix}", param_hint="--output")
-    from season.files.exports import replacing
+    from season.api.doors.saving import save_text
 
-    with replacing(output) as draft:
-        draft.write_text(text, encoding="utf-8")
+    save_text(text, output)
     say(f"Saved {output}.")
 
 

@@ -13,7 +13,7 @@ from season.cli.context import reading, say
 from season.cli.map import Language, deliver
 from season.cli.options import OfClub, OfIsland
 from season.cli.output import Format, FormatOption, OutputOption, print_table, show
-from season.odds.rows import QUESTIONS, percent
+from season.text.plain import percent
 
 app = typer.Typer()
 PANEL = "Analyse"
@@ -21,6 +21,7 @@ NO_SEASON = (
     "Odds need an open season and an island with clubs. "
     "`season islands` shows where the clubs are, and `season schedule YYYY-MM` opens a season."
 )
+_QUESTIONS = [one.name.removesuffix("_verdict") for one in fields(api.Odds) if one.name.endswith("_verdict")]
 _FINISHES = (3, 10)
 
 
@@ -36,7 +37,7 @@ Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the sa
 
 def chances(row: "api.Odds") -> dict[str, str]:
     """The columns that people get, by their headings."""
-    heads = {name: f"in {row.stage}" if name == "qualify" else name for name in QUESTIONS}
+    heads = {name: f"in {row.stage}" if name == "qualify" else name for name in _QUESTIONS}
     return {
         head: percent(chance, getattr(row, f"{name}_verdict")).rjust(len(head))
         for name, head in heads.items()
@@ -47,7 +48,7 @@ def chances(row: "api.Odds") -> dict[str, str]:
 def explain(rows: Sequence["api.Odds"]) -> None:
     for island, group in groupby(rows, lambda row: row.island):
         own = list(group)
-        error = max(getattr(row, f"{name}_error") or 0 for row in own for name in QUESTIONS)
+        error = max(getattr(row, f"{name}_error") or 0 for row in own for name in _QUESTIONS)
         why = (
             f" They were played by the real rules, which is slow, since {own[0].fallback}."
             if own[0].fallback

@@ -1,6 +1,5 @@
 """Running a league unattended: the scheduler, its health, and copies of the league."""
 
-import logging
 import signal
 import time
 from datetime import timedelta
@@ -10,7 +9,8 @@ from typing import Annotated
 import typer
 
 import season
-from season.cli.context import GLOBALS, progress, report, say
+from season.api.doors.arguments import length
+from season.cli.context import GLOBALS, log_with_times, progress, report, say
 from season.cli.output import Format, FormatOption, show
 
 app = typer.Typer()
@@ -26,10 +26,7 @@ def scheduler(
     ] = False,
 ) -> None:
     """Drive the league by the real clock until stopped. Any number may run at once."""
-    for handler in logging.getLogger("season").handlers:
-        handler.setFormatter(
-            logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S%z")
-        )
+    log_with_times()
     running = True
 
     def stop(*_: object) -> None:
@@ -47,8 +44,6 @@ def scheduler(
 
 
 def _length(text: str) -> timedelta:
-    from domain.league.notation import length
-
     try:
         return length(text)
     except ValueError as error:

@@ -15,8 +15,8 @@ from typing import Annotated, Any
 
 import typer
 
-from domain.text import printable
 from season.cli.context import progress, say
+from season.text.plain import printable
 
 
 class Format(StrEnum):
@@ -54,12 +54,12 @@ def show(
     rows = [] if first is None else chain([first], rest)
     cells = map(attrgetter(*names), rows)
     if output:
-        from season.files.exports import export
+        from season.api.doors.saving import export
 
         export(headers, cells, output)
         say(f"Saved {output}.")
     elif format_ == Format.csv:
-        from season.files.exports import write_csv
+        from season.api.doors.saving import write_csv
 
         write_csv(headers, cells, sys.stdout)
     elif format_ != Format.table:
@@ -135,8 +135,9 @@ def print_table(headers: Sequence[str], rows: Sequence[Sequence[object]], title:
         print(f"\x1b[{style}m{line}\x1b[0m" if colour and style else line)
 
 
-def print_record(row: Any) -> None:
+def print_record(rows: list[Any]) -> None:
     """One row, down the page, without what it lacks."""
+    (row,) = rows
     pairs = [(field.name, _text(getattr(row, field.name))) for field in fields(row)]
     width = max(len(name) for name, _ in pairs)
     print("\n".join(f"{name:{width}}  {text}" for name, text in pairs if text))

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 import typer
 
 import season
-from domain.text import printable
 from season.cli.context import progress, say
 from season.cli.map import deliver
 from season.cli.output import Format, FormatOption, OutputOption, print_table, show, to_json
+from season.text.plain import printable
 
 app = typer.Typer()
 
@@ -85,7 +85,7 @@ def reach(
 
     As CSV or a workbook, the report is its thresholds alone.
     """
-    from season.reach.report import Finding
+    from season.api.doors.reach_tables import Finding
 
     pictures = [path for path in (graph, heat_map) if path]
     if any(path.suffix.lower() != ".svg" for path in pictures) or len(set(pictures)) < len(pictures):
@@ -139,7 +139,7 @@ def _goal(text: str, option: str) -> tuple[str, int]:
 
 
 def _show(report: "season.ReachReport") -> None:
-    from season.reach.sections import headline, sections
+    from season.api.doors.reach_tables import headline, sections
 
     print(printable(headline(report)))
     for title, columns, rows in sections(report):

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 import season
-from domain.errors import Refusal
-from domain.text import counted
+from season import Refusal
 from season.cli.context import report, say, writing
 from season.cli.corrections import DryRun, IdleKeep, IdleRedo, choice
+from season.text.plain import counted
 
 app = typer.Typer()
 rules = typer.Typer(help="List, export, check and use rulebooks.", no_args_is_help=True)

@@ -12,7 +12,7 @@ from season.cli.options import Club, Limit, OfClub, OfSeason
 from season.cli.output import Format, FormatOption, OutputOption, show
 
 if TYPE_CHECKING:
-    from domain.runs.moves import Step
+    from season.api.runs import Step
 
 app = typer.Typer()
 run = typer.Typer(help="Play through node maps or a dungeon, and look at runs.", no_args_is_help=True)

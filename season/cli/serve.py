@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 import season
-from domain.errors import Refusal
-from season.cli.context import GLOBALS, say
+from season import Refusal
+from season.cli.context import GLOBALS, log_with_times, say
 from season.web.limits import REQUESTS_A_MINUTE
 
 app = typer.Typer()
@@ -49,7 +49,8 @@ def serve(
 
     if keep_scheduled and not scheduler:
         raise typer.BadParameter("it needs the scheduler", param_hint="--keep-scheduled")
-    _log_with_times()
+    logging.getLogger("uvicorn").handlers = log_with_times()
+    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
     with season.open(GLOBALS.db) as league, _listen(host, port) as listener:
         web = create_app(
             league,
@@ -91,13 +92,3 @@ def _listen(host: str, port: int) -> socket.socket:
     # Connections inherit it. Without it a kept-alive client waits 40 ms for each answer's body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _log_with_times() -> None:
-    handlers = logging.getLogger("season").handlers
-    for handler in handlers:
-        handler.setFormatter(
-            logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S%z")
-        )
-    logging.getLogger("uvicorn").handlers = handlers
-    logging.getLogger("uvicorn.access").setLevel(logging.INFO)

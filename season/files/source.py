@@ -7,6 +7,7 @@ from typing import Literal
 
 from domain.errors import BadInput, Problem
 from season.files.encodings import decode
+from season.text.plain import size_in_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +34,6 @@ class ReadOptions:
 def name_of(source: Source) -> str:
     """What messages call the file."""
     return source.name if isinstance(source, Upload) else Path(source).name or os.fspath(source)
-
-
-def size_in_words(size: int) -> str:
-    for unit, name in ((2**30, "GiB"), (2**20, "MiB"), (2**10, "KiB")):
-        if size >= unit and size % unit == 0:
-            return f"{size // unit} {name}"
-    return f"{size:,} bytes"
 
 
 def read_bytes(source: Source, limit_bytes: int) -> bytes:

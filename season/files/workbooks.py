@@ -12,8 +12,8 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from domain.errors import BadInput, Problem
 from season.files.grid import MAX_UNPACKED_BYTES, Exact, Grid, Rounded, Row
-from season.files.source import size_in_words
 from season.files.survey import Marks, Survey
+from season.text.plain import size_in_words
 
 
 def workbook_grids(data: bytes, name: str) -> list[Grid]:

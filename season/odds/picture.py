@@ -6,8 +6,9 @@ from math import sqrt
 from typing import Literal
 
 from season.odds.balance.picture import DOWN, UP
-from season.odds.rows import QUESTIONS, Odds, percent
+from season.odds.rows import QUESTIONS, Odds
 from season.svg.elements import FAINT_INK, Element, document, shortened
+from season.text.plain import percent
 
 _BLUE = "#2563a8"
 _COLOURS = {"qualify": _BLUE, "promotion": UP, "relegation": DOWN, "first": "#9a7400"}

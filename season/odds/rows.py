@@ -41,12 +41,3 @@ class Odds:
     futures: int
     fallback: str | None
     """Why the real rules were looped over in place of the fast path, if they were."""
-
-
-def percent(chance: float | None, verdict: Verdict | None = None) -> str:
-    """Only a proof prints as 0% or 100%."""
-    if chance is None:
-        return ""
-    if verdict:
-        return "100%" if verdict == "clinched" else "0%"
-    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"

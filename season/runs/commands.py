@@ -1,7 +1,4 @@
-"""The use cases of a run, and its steps on the agenda."""
-
-from collections.abc import Iterator
-from functools import partial
+"""The use cases of a run."""
 
 from sqlalchemy import func, select
 
@@ -16,16 +13,11 @@ from domain.runs.run import Run
 from domain.runs.tuning import Tuning
 from domain.runs.view import RunView, view_run
 from domain.text import checked
-from season.engine.steps import Step
-from season.engine.transaction import Reading, Writing
+from season.engine.transaction import Writing
 from season.league.projections.clubs import members
 from season.league.queries.lookup import find_club
 from season.runs.projections import room_groups, runs
 from season.runs.queries import completed_stages, load_run
-
-# The agenda is read after every commit, so it holds only the nearest limits; more than one, lest a step
-# that fails hold up the rest.
-_NEAREST = select(room_groups).order_by(room_groups.c.due, room_groups.c.run).limit(20)
 
 
 class RunMovedOn(OutOfTurn):
@@ -92,20 +84,6 @@ def clear_inventory(tx: Writing, name: str, level: int) -> RunView:
     run = load_run(tx, name)
     walking.inventory_cleared(run, level, tx.now)
     return _saved(tx, run)
-
-
-def steps(tx: Reading) -> Iterator[Step]:
-    for group in tx.db.execute(_NEAREST).all():
-        action = "time-limit" if group.due == group.deadline else "time-warning"
-        yield Step(group.due, action, group.run, partial(_keep_time, name=group.run))
-
-
-def _keep_time(tx: Writing, name: str) -> str:
-    run = tx.load(Run, name)
-    dungeons.keep_time(run, tx.now)
-    tx.save(run)
-    player = run.setup.owner.player
-    return f"{player} ran out of time; the room group is free" if run.ended else f"{player} is warned"
 
 
 def _new_run(tx: Writing, player: str, club: str | None, seed: int | None) -> tuple[Run, Owner, int]:

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from domain.runs.fog import MapView, NodeView
 from domain.runs.view import Offer, OpenMove, RunView
-from season.runs.answers import RunEventRow
 from season.runs.pictures import cell_of
+from season.runs.rows import RunEventRow
 from season.runs.words import Words
 
 # A column of nodes takes about this many characters.

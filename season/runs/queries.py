@@ -17,8 +17,8 @@ from domain.text import printable
 from season.engine.store.tables import events
 from season.engine.transaction import Reading
 from season.league.queries.lookup import find_club
-from season.runs.answers import RunEventRow, RunRow, RunStanding, StageRow
 from season.runs.projections import room_groups, run_maps, run_steps, runs
+from season.runs.rows import RunEventRow, RunRow, RunStanding, StageRow
 
 # Past every version, level and season, and within what both databases take.
 LARGEST = 2**31 - 1

@@ -16,10 +16,10 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 
 from standardwebhooks import Webhook as Signer
 
-from domain.text import printable
 from season import HistoryRow, League, Refusal, StorageFailure
 from season.api.doors import log, webhooks
 from season.api.doors.webhooks import Hook
+from season.text.plain import printable
 from season.web import addresses
 from season.web.encoding import to_json
 

@@ -11,8 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from season import League, Refusal
 from season.api.doors import access
-from season.files.source import size_in_words
-from season.web import lanes, limits
+from season.text.plain import size_in_words
+from season.web import limits, threads
 from season.web.metrics import Metrics
 from season.web.problems import Denied
 from season.web.rate import RateLimit
@@ -50,7 +50,7 @@ class Gate:
         try:
             await self._admit(request)
         except (Denied, Refusal) as error:
-            response = await lanes.READING.run(self._refuse, request, error)
+            response = await threads.READING.run(self._refuse, request, error)
             return await response(scope, receive, answer)
         try:
             return await self._app(scope, _limited(request, receive), answer)
@@ -63,7 +63,7 @@ class Gate:
         state, key = request.state, _key(request)
         state.key, state.caller, state.body_limit = key, None, limits.FILE_BYTES
         if key is not None:
-            state.caller = await lanes.ADMITTING.run(access.find_caller, self._league, key)
+            state.caller = await threads.ADMITTING.run(access.find_caller, self._league, key)
         state.sender = state.caller.actor if state.caller else _address(request)
         staff = state.caller and state.caller.role != "club"
         self._rate.charge(state.sender, limits.STAFF_FACTOR if staff else 1)

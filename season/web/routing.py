@@ -14,10 +14,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, cre
 from season import League
 from season.api.doors import access
 from season.api.doors.access import Caller, Role
-from season.web import lanes, limits
+from season.web import limits, threads
 from season.web.gate import SLASH
-from season.web.lanes import Work
 from season.web.problems import Denied
+from season.web.threads import Work
 
 # Who may call a route. Passed as `openapi_extra`, so the description and the check cannot differ.
 ADMIN: dict[str, Any] = {"x-roles": ["admin"]}
@@ -40,8 +40,8 @@ class Route(APIRoute):
         reads = set(options["methods"]) == {"GET"}
         options["openapi_extra"] = (READERS if reads else ADMIN) | (options.get("openapi_extra") or {})
         self._roles: list[str] = options["openapi_extra"]["x-roles"]
-        lane = lanes.READING if reads else lanes.WRITING
-        self.work = endpoint if isinstance(endpoint, Work) else Work(endpoint, lane)
+        pool = threads.READING if reads else threads.WRITING
+        self.work = endpoint if isinstance(endpoint, Work) else Work(endpoint, pool)
         super().__init__(path, self.work.as_endpoint(), **options)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
@@ -52,7 +52,7 @@ class Route(APIRoute):
             names = request.path_params
             names.update({name: value.replace(SLASH, "/") for name, value in names.items()})
             if request.state.key is None and (arguments := self._plain_arguments(request)) is not None:
-                response = await self.work.lane.run(self._if_public, request.app.state.league, arguments)
+                response = await self.work.pool.run(self._if_public, request.app.state.league, arguments)
             else:
                 await self._admit(request)
                 response = await handle(request)
@@ -104,7 +104,7 @@ class Route(APIRoute):
         if caller is None:
             if request.state.key is not None:
                 raise self._needs_key("invalid-key", "that key is unknown, or has been revoked")
-            if "public" not in self._roles or await lanes.ADMITTING.run(access.is_private, league):
+            if "public" not in self._roles or await threads.ADMITTING.run(access.is_private, league):
                 raise self._needs_key()
             return
         if caller.role not in self._roles:
@@ -114,7 +114,7 @@ class Route(APIRoute):
             request.state.body_limit = limits.CLUB_JSON_BYTES if caller.club else limits.JSON_BYTES
         if caller.club and "public" not in self._roles and "club" in request.path_params:
             if (named := request.path_params["club"]) != caller.club:
-                require_own(caller, (await lanes.ADMITTING.run(league.club, named)).club)
+                require_own(caller, (await threads.ADMITTING.run(league.club, named)).club)
             request.path_params["club"] = caller.club
 
 

@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 
 from season import League, StorageFailure
 from season.api.doors import access, log
-from season.web import lanes, limits
+from season.web import limits, threads
 from season.web.encoding import to_json
 from season.web.problems import Denied
 
@@ -38,7 +38,7 @@ class Streams:
         # With this, a listener that is cut off before its first event still resumes in the right place.
         yield ServerSentEvent(id=str(position), retry=1_000, sep="\n").encode()
         with suppress(StorageFailure):
-            while batch := await lanes.STREAMING.run(self._read, fetch, position, key):
+            while batch := await threads.STREAMING.run(self._read, fetch, position, key):
                 events, reached, head = batch
                 if events:
                     yield events
@@ -66,7 +66,7 @@ class Streams:
     async def _watch(self) -> None:
         while self.open:
             with suppress(StorageFailure):
-                if (head := await lanes.STREAMING.run(log.head, self._league)) != self._head:
+                if (head := await threads.STREAMING.run(log.head, self._league)) != self._head:
                     self._head, news, self._news = head, self._news, asyncio.Event()
                     news.set()
             await asyncio.sleep(_POLL_SECONDS)

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from domain.battle.actions import March
 from season.battles.maps import read_battle_map
 from season.battles.picture import draw_battle, draw_map
-from season.battles.views import view
+from season.battles.rows import view
 from tests.battle.arena import Arena
 
 

@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from domain.battle.hexmap import survey
+from domain.battle.hexmap import grid_of
 from domain.battle.rules import BattleRules
 from domain.errors import BadInput
 from season.battles.maps import choose, read_battle_map, shipped, unknown_maps
@@ -14,7 +14,7 @@ TEXT = f'theme = "峡谷"\nrows = """{ROWS}"""\n'
 @pytest.mark.parametrize("name", ["salt", "sanxingdui", "maya", "moon", "palace"])
 def test_a_shipped_map_has_twenty_cities_equally_far_from_the_core(name):
     hexmap = read_battle_map(name)
-    grid = survey(hexmap.rows)
+    grid = grid_of(hexmap.rows)
     assert (hexmap.theme, len(grid.cities), len(grid.core)) == (name, 20, 7)
     assert 310 <= len(grid.neighbours) <= 330
     assert len({grid.steps_to("core")[city] for city in grid.cities}) == 1
@@ -22,12 +22,12 @@ def test_a_shipped_map_has_twenty_cities_equally_far_from_the_core(name):
 
 
 def test_each_theme_has_its_own_terrain():
-    assert len({frozenset(survey(read_battle_map(name).rows).neighbours) for name in shipped()}) == 5
+    assert len({frozenset(grid_of(read_battle_map(name).rows).neighbours) for name in shipped()}) == 5
 
 
 @pytest.mark.parametrize("clubs", range(2, 21))
 def test_fewer_clubs_are_spread_evenly(clubs):
-    grid = survey(read_battle_map("salt").rows)
+    grid = grid_of(read_battle_map("salt").rows)
     used = [grid.cities.index(city) for city in grid.spread(clubs)]
     gaps = [(after - before) % 20 for before, after in zip(used, used[1:] + used[:1], strict=True)]
     assert sum(gaps) == 20
@@ -59,7 +59,7 @@ def test_a_faulty_map_is_refused_with_its_place(old, new, message):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_map_saved_on_windows_reads_the_same(encoding):
     hexmap = read_battle_map(Upload("mine.toml", TEXT.replace("\n", "\r\n").encode(encoding)))
-    assert (hexmap.theme, survey(hexmap.rows).cities) == ("峡谷", ["G4", "A4", "D1"])
+    assert (hexmap.theme, grid_of(hexmap.rows).cities) == ("峡谷", ["G4", "A4", "D1"])
 
 
 def test_the_map_type_chooses_the_map_and_then_the_theme_does():

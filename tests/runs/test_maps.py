@@ -7,9 +7,9 @@ from domain.errors import BadInput
 from domain.runs.fog import view_map
 from domain.runs.generator import Recipe, generate
 from domain.runs.legality import faults_of, warnings_of
+from season.api.maps import check_map
 from season.files.source import Upload
 from season.runs.levels import LEVELS, load_level, load_tuning
-from season.runs.maps import check_map
 from tests.runs.builders import chart
 
 

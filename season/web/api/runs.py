@@ -5,13 +5,8 @@ from typing import Annotated, Any, Literal
 from fastapi import Query
 from pydantic import Field
 
-from domain.errors import did_you_mean
-from domain.runs.errors import UnknownLevel
-from domain.runs.events import Combat
-from domain.runs.moves import Step
 from season import BattleResult, MapView, RunEventRow, RunRow, RunStanding, RunView, StageRow, Upload
-from season.files.source import Source
-from season.runs.levels import LEVELS
+from season.api.runs import Combat, Step, shipped_level
 from season.web.encoding import to_json
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
 from season.web.problems import Denied
@@ -156,12 +151,5 @@ def inventory_cleared(league: Writer, run: str, body: ClearedLevel) -> RunView:
     return league.runs.inventory_cleared(run, body.level)
 
 
-def _level(number: int, level: str | dict[str, Any]) -> Source:
-    if isinstance(level, dict):
-        return Upload(f"level-{number}", to_json(level))
-    # The league would take any other text for a path on this server.
-    if level not in LEVELS:
-        raise UnknownLevel(
-            f"there is no level {level!r}{did_you_mean(level, LEVELS)}; levels: {', '.join(LEVELS)}"
-        )
-    return level
+def _level(number: int, level: str | dict[str, Any]) -> Upload | str:
+    return Upload(f"level-{number}", to_json(level)) if isinstance(level, dict) else shipped_level(level)

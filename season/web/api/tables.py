@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query, Request
 
 from season import BadInput, BracketRow, MoveRow, Odds, Problem, Standing
-from season.web import lanes, limits
+from season.web import limits, threads
 from season.web.encoding import flat_to_json
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
 from season.web.routing import Club, Island, Moment, Reader, Season, router
@@ -15,7 +15,7 @@ routes = router("Tables")
 
 
 @routes.get("/api/standings")
-@lanes.READING.runs(flat_to_json)
+@threads.READING.runs(flat_to_json)
 def standings(
     league: Reader,
     island: Island = None,
@@ -67,7 +67,7 @@ def moves(
 
 
 @routes.get("/api/odds")
-@lanes.COMPUTING.runs()
+@threads.COMPUTING.runs()
 def odds(request: Request, island: Island = None, limit: Limit = 100, cursor: Cursor = None) -> Page[Odds]:
     """Each club's chances in the open season. The first call after a change can take seconds."""
     return sliced(request.app.state.forecasts.of(island), cursor, limit)

@@ -6,7 +6,7 @@ from dataclasses import astuple, fields
 from fastapi import Response
 
 from season import FixtureRow, Outcome, Refusal, SheetRow
-from season.files.exports import write_csv
+from season.api.doors.saving import write_csv
 from season.web.pages import result_form
 from season.web.pages.guards import Count, Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url

@@ -12,7 +12,7 @@ from starlette.datastructures import FormData
 
 from season import League
 from season.api.doors import access, sessions
-from season.web import lanes
+from season.web import threads
 from season.web.pages.links import url
 from season.web.pages.visit import Visit
 
@@ -34,9 +34,9 @@ class Forbidden(Exception):
 
 class _PageRoute(APIRoute):
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
-        # A router that is included in another makes its routes again, from endpoints that have their lane.
+        # A router that is included in another makes its routes again, from endpoints that have their pool.
         if set(options["methods"]) == {"GET"} and not inspect.iscoroutinefunction(endpoint):
-            endpoint = lanes.Work(endpoint, lanes.READING).as_endpoint()
+            endpoint = threads.Work(endpoint, threads.READING).as_endpoint()
         super().__init__(path, endpoint, **options)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:

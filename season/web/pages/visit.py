@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from season import About, ClubRow, League, Refusal
 from season.api.doors import sessions
 from season.api.doors.access import Caller
-from season.odds.rows import percent
+from season.text.plain import percent
 from season.web.pages import assets, links, words
 from season.web.pages.atlas import Atlas
 from season.web.pages.words import LANGUAGES, Words

@@ -1,7 +1,5 @@
 """Checking, generating and drawing maps, with no league."""
 
-from dataclasses import dataclass
-
 from domain.errors import BadInput, Problem
 from domain.runs.fog import MapView, view_map
 from domain.runs.generator import Level, Recipe, generate
@@ -12,28 +10,8 @@ from season.files.source import Source, name_of
 from season.runs.levels import find_level, is_story, load_level, load_tuning, parse_level
 from season.runs.packs import Folder, load_pack
 from season.runs.pictures import map_picture
+from season.runs.rows import MapCheck, NodeRow, PackRow
 from season.svg.graph import draw_graph
-
-
-@dataclass(frozen=True, slots=True)
-class NodeRow:
-    node: str
-    type: str
-    depth: int
-    layer: int
-
-
-@dataclass(frozen=True, slots=True)
-class MapCheck:
-    nodes: list[NodeRow]
-    warnings: list[Problem]
-
-
-@dataclass(frozen=True, slots=True)
-class PackRow:
-    stage: str
-    order: int
-    dimension: str
 
 
 def check_pack(folder: Folder) -> list[PackRow]:

@@ -16,19 +16,19 @@ T = TypeVar("T")
 TURN_SECONDS = 0.1
 
 
-class Lane:
+class Pool:
     def __init__(self, name: str, threads: int) -> None:
-        self._pool = ThreadPoolExecutor(threads, f"season-{name}")
+        self._threads = ThreadPoolExecutor(threads, f"season-{name}")
 
     def run(self, work: Callable[..., T], *args: object) -> asyncio.Future[T]:
-        return asyncio.wrap_future(self._pool.submit(work, *args))
+        return asyncio.wrap_future(self._threads.submit(work, *args))
 
     def runs(self, encode: Callable[[object], bytes] = to_json) -> Callable[[Callable[..., Any]], "Work"]:
-        """A decorator for a route that has its own lane or encoder."""
+        """A decorator for a route that has its own pool or encoder."""
         return lambda route: Work(route, self, encode)
 
 
-class SingleFile(Lane):
+class TakingTurns(Pool):
     """Its threads take turns.
 
     A thread gives up the interpreter at each row that it fetches, and must win it back from all the others. So
@@ -54,12 +54,12 @@ class SingleFile(Lane):
 
 
 class Work:
-    """A route's function, which runs on a lane's thread together with the encoding of its answer."""
+    """A route's function, which runs on a pool's thread together with the encoding of its answer."""
 
     def __init__(
-        self, route: Callable[..., Any], lane: Lane, encode: Callable[[object], bytes] = to_json
+        self, route: Callable[..., Any], pool: Pool, encode: Callable[[object], bytes] = to_json
     ) -> None:
-        self.route, self.lane, self._encode = route, lane, encode
+        self.route, self.pool, self._encode = route, pool, encode
         self.answers = inspect.signature(route).return_annotation
 
     def __call__(self, **arguments: Any) -> Response:
@@ -72,7 +72,7 @@ class Work:
 
     def as_endpoint(self) -> Callable[..., Any]:
         async def endpoint(**arguments: Any) -> Response:
-            return await self.lane.run(lambda: self(**arguments))
+            return await self.pool.run(lambda: self(**arguments))
 
         # FastAPI would write amounts as strings, so only the description is told what the route answers.
         vars(endpoint)["__signature__"] = inspect.signature(self.route).replace(return_annotation=Response)
@@ -80,9 +80,9 @@ class Work:
         return endpoint
 
 
-WRITING = Lane("writing", 16)
-READING = SingleFile("reading", 8)
+WRITING = Pool("writing", 16)
+READING = TakingTurns("reading", 8)
 # Every write has its key looked up first, and must not queue behind the reads for that.
-ADMITTING = Lane("admitting", 2)
-STREAMING = Lane("streaming", 2)
-COMPUTING = Lane("computing", 2)
+ADMITTING = Pool("admitting", 2)
+STREAMING = Pool("streaming", 2)
+COMPUTING = Pool("computing", 2)

@@ -4,13 +4,13 @@ import asyncio
 from functools import partial
 from threading import Barrier, Event
 
-from season.web import lanes
+from season.web import threads
 from tests.battle.test_sharing import together
 from tests.web.servers import make_league
 
 
 def second_read_begins_during_the_first(wait):
-    readers, first, second = lanes.SingleFile("reading", 2), Event(), Event()
+    readers, first, second = threads.TakingTurns("reading", 2), Event(), Event()
 
     async def both():
         slow = readers.run(lambda: (first.set(), second.wait(wait))[1])
@@ -22,7 +22,7 @@ def second_read_begins_during_the_first(wait):
 
 
 def test_reads_take_turns(monkeypatch):
-    monkeypatch.setattr(lanes, "TURN_SECONDS", 60)
+    monkeypatch.setattr(threads, "TURN_SECONDS", 60)
     assert not second_read_begins_during_the_first(wait=0.2)
 
 
@@ -33,7 +33,7 @@ def test_a_slow_read_loses_its_turn():
 def test_a_write_does_not_queue_behind_reads(site):
     full, done = Barrier(9), Event()
     for _ in range(8):
-        lanes.READING._pool.submit(lambda: (full.wait(), done.wait()))
+        threads.READING._threads.submit(lambda: (full.wait(), done.wait()))
     try:
         full.wait(20)
         assert site.club.post("/api/clubs/grey001/signup", timeout=20).json()["state"] == "signed-up"

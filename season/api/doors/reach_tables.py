@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from season.reach.report import Finding as Finding
 from season.reach.report import ReachReport, per_mille
 
 DEATHS_SHOWN = 20

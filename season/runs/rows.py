@@ -1,8 +1,10 @@
-"""The rows of listings about runs."""
+"""The rows of listings about runs and their maps."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+
+from domain.errors import Problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +59,24 @@ class StageRow:
     state: str
     """For the player: `locked`, `open` or `complete`."""
     free_groups: int
+
+
+@dataclass(frozen=True, slots=True)
+class NodeRow:
+    node: str
+    type: str
+    depth: int
+    layer: int
+
+
+@dataclass(frozen=True, slots=True)
+class MapCheck:
+    nodes: list[NodeRow]
+    warnings: list[Problem]
+
+
+@dataclass(frozen=True, slots=True)
+class PackRow:
+    stage: str
+    order: int
+    dimension: str

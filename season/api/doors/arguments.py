@@ -1,0 +1,4 @@
+"""Typed numbers and lengths of time, read as a rulebook's and a file's are."""
+
+from domain.amounts import amount as amount
+from domain.league.notation import length as length

@@ -1,0 +1,20 @@
+"""Numbers and users' text, as a terminal or a message shows them."""
+
+from domain.text import counted as counted
+from domain.text import printable as printable
+
+
+def percent(chance: float | None, verdict: str | None = None) -> str:
+    """Only a proof prints as 0% or 100%."""
+    if chance is None:
+        return ""
+    if verdict:
+        return "100%" if verdict == "clinched" else "0%"
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def size_in_words(size: int) -> str:
+    for unit, name in ((2**30, "GiB"), (2**20, "MiB"), (2**10, "KiB")):
+        if size >= unit and size % unit == 0:
+            return f"{size // unit} {name}"
+    return f"{size:,} bytes"
