@@ -20,7 +20,6 @@ import season
 from domain.battle.battlefield import Battlefield
 from domain.battle.events import Entrant, Member, Terms
 from domain.battle.hexmap import grid_of
-from domain.battle.play import act
 from domain.battle.rules import BattleRules
 from domain.chance import Dice
 from season.battles import bots, maps
@@ -190,10 +189,10 @@ def in_memory(hexmap, powers, seed, options):
     given = {"entrants": entrants, "rules": BattleRules(), "map": hexmap, "seed": seed}
     field.open(Terms(entry=START, starts=START, ends=ends, **given), at)
     for action in bots.muster(field):
-        act(field, action, at)
+        field.act(action, at)
     while field.live:
         for action in bots.turn(field, at, seed):
-            act(field, action, at)
+            field.act(action, at)
         at += bots.PACE
         field.advance(at)
     return field

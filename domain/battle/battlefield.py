@@ -1,211 +1,33 @@
-"""The battlefield: its state, how events change it, and what time alone does to it."""
+"""The battlefield's decisions. Each checks first and records last, so a refusal changes nothing."""
 
-from bisect import bisect_left, insort
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from decimal import Decimal
-from typing import ClassVar, Literal
+from math import ceil
+from typing import Literal
 
-from domain.aggregate import Aggregate
 from domain.battle import events as happened
-from domain.battle.events import Figures, Placing, Terms
-from domain.battle.hexmap import CORE, Grid, grid_of
-from domain.battle.pieces import Building, Journey, Player, Side
-from domain.battle.refusals import MapTooSmall
+from domain.battle import refusals as no
+from domain.battle.actions import Action, Attack, Besiege, Enter, March, Revive, SetTeam, SpeedUp
+from domain.battle.events import Terms
+from domain.battle.hexmap import CORE, grid_of
+from domain.battle.pieces import Player
+from domain.battle.resolver import Fight, Fighter, FightOutcome, Resolver, resolve
 from domain.battle.rules import FULL_ENERGY
+from domain.battle.state import BattlefieldState
 from domain.chance import Dice
-from domain.events import Event
+from domain.league.fixture import BattleNotStarted
+from domain.text import checked
 
 
 @dataclass
-class Battlefield(Aggregate):
-    """The players' own decisions are in `play`."""
-
-    kind: ClassVar[str] = "battle"
-    snapshot_every: ClassVar[int | None] = 1_000
-
-    opened: Terms | None = None
-    rostered: dict[str, tuple[str, Decimal]] = field(default_factory=dict)
-    """Member to club and power."""
-    entered: dict[str, bool] = field(default_factory=dict)
-    guests: int = 0
-    """How many of those who entered are on no roster."""
-    sides: dict[str, Side] = field(default_factory=dict)
-    players: dict[str, Player] = field(default_factory=dict)
-    buildings: dict[str, Building] = field(default_factory=dict)
-    fallen: list[str] = field(default_factory=list)
-    timers: list[tuple[datetime, str]] = field(default_factory=list)
-    """Arrivals and free revivals to come, soonest first."""
-    fights: int = 0
-    last_move: datetime | None = None
-    """When a player last marched, struck or used an item."""
-    over: datetime | None = None
-    result: happened.Ended | None = None
-
-    @property
-    def terms(self) -> Terms:
-        assert self.opened is not None, f"{self.name} has not opened"
-        return self.opened
-
-    @property
-    def grid(self) -> Grid:
-        return grid_of(self.terms.map.rows)
-
-    @property
-    def live(self) -> bool:
-        return self.opened is not None and self.over is None
-
-    @property
-    def due(self) -> datetime | None:
-        """The next arrival or revival that comes before the end."""
-        return self.timers[0][0] if self.timers and self.timers[0][0] < self.terms.ends else None
-
-    def defenders(self, building: str) -> list[str]:
-        owner, grid = self.buildings[building].owner, self.grid
-        cells = grid.core if building == CORE else (building,)
-        return [m for m in self.sides[owner].players if self.players[m].cell in cells] if owner else []
-
-    def placings(self, at: datetime) -> tuple[Placing, ...]:
-        """Those still in by score, then the fallen, the last first, then those who did not show."""
-        until = min(self.over or at, self.terms.ends)
-        scores = {club: side.score(until) for club, side in self.sides.items()}
-        still_in = sorted((club for club in self.sides if club not in self.fallen), key=lambda c: -scores[c])
-        showed = [club for club in still_in + self.fallen[::-1] if self.sides[club].players]
-        return (
-            *(Placing(club=club, place=place, score=scores[club]) for place, club in enumerate(showed, 1)),
-            *(Placing(club=club, place=None, score=0) for club in self.sides if club not in showed),
-        )
-
-    def figures(self) -> tuple[Figures, ...]:
-        return tuple(
-            Figures(
-                member=member,
-                club=player.club,
-                kills=player.kills,
-                deaths=player.deaths,
-                sieges=player.sieges,
-                revival_items=player.revival_items,
-                score=self.terms.rules.personal_score(player.kills, player.deaths, player.sieges),
-            )
-            for member, player in self.players.items()
-        )
-
-    def apply(self, event: Event, at: datetime) -> None:
-        match event:
-            case happened.Besieged():
-                self._struck(event.member, at).sieges += 1
-                self.buildings[event.building].hit_points = event.hit_points
-            case happened.MarchStarted():
-                player = self.players[event.member]
-                player.cell, player.journey = None, Journey(event.path, at, event.arrives)
-                insort(self.timers, (event.arrives, event.member))
-                self.last_move = at
-            case happened.Arrived():
-                player = self._woken(event.member)
-                player.cell, player.journey, player.energy = event.cell, None, event.energy
-            case happened.Fought():
-                self._fought(event, at)
-            case happened.Revived():
-                player = self._woken(event.member)
-                player.cell, player.revives, player.energy = self.sides[player.club].city, None, FULL_ENERGY
-                if event.item:
-                    player.revival_items += 1
-                    self.last_move = at
-            case happened.MarchSpedUp():
-                player = self._woken(event.member)
-                old = player.journey
-                assert old is not None
-                player.journey = Journey(old.path, at, event.arrives, old.progress(at), old.speed_ups + 1)
-                insort(self.timers, (event.arrives, event.member))
-                self.last_move = at
-            case happened.Captured():
-                self._hand_over(event.building, event.club, at, event.bonus)
-                self.buildings[event.building].captures += 1
-            case happened.Entered():
-                self.entered[event.member] = True
-                self.guests += event.member not in self.rostered
-            case happened.TeamSet():
-                self._team_set(event)
-            case happened.CityFell():
-                self._city_fell(event.club, at)
-            case happened.Opened():
-                self._opened(event)
-            case happened.Ended():
-                self.over, self.result, self.timers = at, event, []
-            case happened.CalledOff():
-                self.over, self.timers = at, []
-
-    def _opened(self, event: happened.Opened) -> None:
-        vars(self).update(vars(Battlefield(self.name, self.version, self.pending, opened=event.terms)))
-        for entrant in event.terms.entrants:
-            self.sides[entrant.club] = Side(event.cities[entrant.club], event.terms.starts)
-            self.rostered |= {member.member: (entrant.club, member.power) for member in entrant.roster}
-        owners = {city: club for club, city in event.cities.items()}
-        self.buildings = {
-            name: Building(kind, event.terms.rules.building(kind).hit_points, owners.get(name))
-            for name, kind in self.grid.buildings.items()
-            if kind != "city" or name in owners
-        }
-
-    def _team_set(self, event: happened.TeamSet) -> None:
-        if player := self.players.get(event.member):
-            player.heroes, player.power = event.heroes, event.power
-        else:
-            side = self.sides[event.club]
-            side.players.append(event.member)
-            self.players[event.member] = Player(event.club, event.heroes, event.power, side.city)
-
-    def _fought(self, event: happened.Fought, at: datetime) -> None:
-        self._struck(event.attacker, at)
-        self.fights += 1
-        winner, loser = self.players[event.winner], self.players[event.loser]
-        winner.kills += 1
-        winner.energy = event.energy
-        loser.deaths += 1
-        loser.cell, loser.revives, loser.energy = None, event.revives, 0
-        if event.free:
-            insort(self.timers, (event.revives, event.loser))
-
-    def _city_fell(self, club: str, at: datetime) -> None:
-        self.fallen.append(club)
-        for name, building in self.buildings.items():
-            if building.owner == club:
-                self._hand_over(name, None, at)
-        for member in self.sides[club].players:
-            player = self._woken(member)
-            player.cell = player.journey = player.revives = None
-
-    def _hand_over(self, name: str, club: str | None, at: datetime, bonus: int = 0) -> None:
-        building = self.buildings[name]
-        rules = self.terms.rules.building(building.kind)
-        if building.owner and self.sides[building.owner].city != name:
-            self.sides[building.owner].earn(at, income=-rules.income)
-        if club:
-            self.sides[club].earn(at, income=rules.income, bonus=bonus)
-        building.owner, building.hit_points = club, rules.hit_points
-
-    def _struck(self, member: str, at: datetime) -> Player:
-        player = self.players[member]
-        player.ready = at + timedelta(seconds=self.terms.rules.cooldown_seconds)
-        self.last_move = at
-        return player
-
-    def _woken(self, member: str) -> Player:
-        """The player, with no timer running."""
-        player = self.players[member]
-        if due := player.journey.arrives if player.journey else player.revives:
-            index = bisect_left(self.timers, (due, member))
-            if self.timers[index : index + 1] == [(due, member)]:
-                del self.timers[index]
-        return player
-
+class Battlefield(BattlefieldState):
     def open(self, terms: Terms, at: datetime) -> None:
         """Deal out the cities by lot. A battle that is under way, or has its result, stays as it is."""
         if self.live or self.result:
             return
         grid, clubs = grid_of(terms.map.rows), [entrant.club for entrant in terms.entrants]
         if len(clubs) > len(grid.cities):
-            raise MapTooSmall(
+            raise no.MapTooSmall(
                 f"{self.name} has {len(clubs)} clubs and its map has {len(grid.cities)} main cities;"
                 " import its result, or give the rulebook a larger map"
             )
@@ -239,3 +61,190 @@ class Battlefield(Aggregate):
     def call_off(self, reason: str, at: datetime) -> None:
         if self.live:
             self.record(happened.CalledOff(reason=reason), at)
+
+    def act(self, action: Action, at: datetime, resolver: Resolver = resolve) -> None:
+        """Carry out one action on a battlefield that has been advanced to `at`."""
+        terms = self.terms
+        checked(action.member, "the member")
+        if self.over or at >= terms.ends:
+            raise no.BattleOver(f"the battle on {self.name} is over")
+        if at < terms.entry:
+            raise no.EntryNotOpen(f"entry to {self.name} opens in {_wait(at, terms.entry)}")
+        if at < terms.starts and not isinstance(action, Enter | SetTeam):
+            raise BattleNotStarted(f"no one moves before the start, which is in {_wait(at, terms.starts)}")
+        match action:
+            case Besiege():
+                self._besiege(action.member, at)
+            case March():
+                self._march(action.member, checked(action.to, "the cell"), at)
+            case Attack():
+                self._attack(action.member, checked(action.target, "the target"), at, resolver)
+            case SpeedUp():
+                self._speed_up(action.member, at)
+            case Revive():
+                self._revive(action.member, at)
+            case Enter():
+                self._enter(action.member, at)
+            case SetTeam():
+                self._set_team(action.member, action.heroes, at)
+
+    def _enter(self, member: str, at: datetime) -> None:
+        if member in self.entered:
+            return
+        if member not in self.rostered and self.guests >= self.terms.rules.spectators:
+            raise no.NoSeatLeft(f"all {self.guests} spectators' seats are taken; follow the feed instead")
+        self.record(happened.Entered(member=member), at)
+
+    def _set_team(self, member: str, heroes: tuple[str, ...], at: datetime) -> None:
+        size = self.terms.rules.team_size
+        if member not in self.rostered:
+            raise no.NotOnRoster(f"{member!r} is on no roster locked for {self.name}, and can only watch")
+        if member not in self.entered:
+            raise no.NotEntered(f"{member!r} must enter {self.name} before setting a team")
+        club, power = self.rostered[member]
+        self._still_in(club)
+        if not 1 <= len(heroes) <= size:
+            raise no.IllegalTeam(f"a team has 1 to {size} heroes, not {len(heroes)}")
+        if len({checked(hero, "a hero") for hero in heroes}) < len(heroes):
+            raise no.IllegalTeam(f"hero {max(heroes, key=heroes.count)!r} is in the team more than once")
+        if player := self.players.get(member):
+            if player.heroes == heroes:
+                return
+            if player.cell != (city := self.sides[club].city):
+                raise no.AwayFromCity(f"{member!r} can change the team only in the main city, at {city}")
+        power = power * len(heroes) / size
+        self.record(happened.TeamSet(member=member, club=club, heroes=heroes, power=power), at)
+
+    def _march(self, member: str, to: str, at: datetime) -> None:
+        _, cell = self._standing(member)
+        grid, goal = self.grid, CORE if to.lower() == CORE else to.upper()
+        if goal != CORE and goal not in grid.neighbours:
+            if goal in grid.centres:
+                raise no.Impassable(f"no one can stand on {goal}; choose another cell")
+            raise no.UnknownCell(f"the map has no cell {to!r}; name one such as {grid.middle!r}, or 'core'")
+        path = grid.path(cell, goal)
+        if len(path) == 1:
+            raise no.AlreadyThere(f"{member!r} already stands on {goal}")
+        arrives = at + timedelta(seconds=(len(path) - 1) * self.terms.rules.step_seconds)
+        self.record(happened.MarchStarted(member=member, path=path, arrives=arrives), at)
+
+    def _speed_up(self, member: str, at: datetime) -> None:
+        rules, journey = self.terms.rules, self._player(member).journey
+        if journey is None:
+            raise no.NotMarching(f"{member!r} is not marching")
+        if journey.speed_ups >= rules.speed_ups:
+            raise no.NoSpeedUpLeft(f"a march can be sped up {rules.speed_ups} times, and this one has been")
+        left = journey.arrives - at
+        if left < timedelta(seconds=rules.speed_up_least_seconds):
+            raise no.TooLateToSpeedUp(
+                f"{member!r} arrives in under {rules.speed_up_least_seconds} s: too soon for a speed-up"
+            )
+        arrives = at + left * (100 - rules.speed_up_percent) / 100
+        self.record(happened.MarchSpedUp(member=member, arrives=arrives), at)
+
+    def _attack(self, member: str, target: str, at: datetime, resolver: Resolver) -> None:
+        attacker, cell = self._ready(member, at)
+        defender, enemy_cell = self._standing(target)
+        if attacker.club == defender.club:
+            raise no.NotAnEnemy(f"{target!r} plays for the same club as {member!r}")
+        if self.grid.site(cell) != self.grid.site(enemy_cell):
+            raise no.OutOfReach(
+                f"{target!r} stands on {enemy_cell} and {member!r} on {cell}; march there first"
+            )
+        rules, dice = self.terms.rules, Dice(self.terms.seed, "fight", self.fights)
+        fighters = self._fighter(member, cell), self._fighter(target, enemy_cell)
+        outcome = resolver(Fight(self.name, *fighters, rules, dice))
+        if not (
+            isinstance(outcome, FightOutcome)
+            and outcome.winner in (member, target)
+            and outcome.energy in range(FULL_ENERGY + 1)
+        ):
+            raise no.IllegalOutcome(
+                f"the resolver gave {outcome!r}; it must give a FightOutcome whose winner is {member!r} or"
+                f" {target!r}, with a whole energy from 0 to {FULL_ENERGY}"
+            )
+        loser = defender if outcome.winner == member else attacker
+        fought = happened.Fought(
+            attacker=member,
+            defender=target,
+            cell=enemy_cell,
+            winner=outcome.winner,
+            energy=outcome.energy,
+            revives=at + timedelta(seconds=rules.revival_seconds),
+            free=loser.deaths < rules.free_revivals,
+        )
+        self.record(fought, at)
+
+    def _besiege(self, member: str, at: datetime) -> None:
+        player, cell = self._ready(member, at)
+        name, rules = self.grid.site(cell), self.terms.rules
+        building = self.buildings.get(name)
+        if building is None:
+            raise no.NoBuildingHere(f"there is no building on {cell}; march to one first")
+        owner = building.owner
+        if owner == player.club:
+            raise no.NotAnEnemy(f"{owner!r} already holds {name}")
+        if defenders := self.defenders(name):
+            raise no.BuildingDefended(f"{defenders[0]!r} defends {name}; beat every defender first")
+        left = max(0, building.hit_points - rules.siege_damage)
+        self.record(happened.Besieged(member=member, building=name, hit_points=left), at)
+        if left:
+            return
+        bonus = 0 if building.captures else rules.building(building.kind).first_capture
+        self.record(happened.Captured(building=name, club=player.club, previous=owner, bonus=bonus), at)
+        if owner and self.sides[owner].city == name:
+            out = tuple(self.sides[owner].players)
+            self.record(happened.CityFell(club=owner, to=player.club, players=out), at)
+            if len(self.fallen) == len(self.sides) - 1:
+                self.end("one-club-left", at)
+
+    def _revive(self, member: str, at: datetime) -> None:
+        rules, player = self.terms.rules, self._player(member)
+        if player.revives is None:
+            raise no.NotDead(f"{member!r} is alive")
+        if player.deaths <= rules.free_revivals:
+            raise no.RevivalNotDue(f"{member!r} revives without an item in {_wait(at, player.revives)}")
+        if player.revival_items >= rules.revival_items:
+            raise no.NoRevivalLeft(
+                f"{member!r} has used all {rules.revival_items} revival items that one may"
+            )
+        if at < player.revives:
+            raise no.RevivalNotDue(f"{member!r} can use a revival item in {_wait(at, player.revives)}")
+        self.record(happened.Revived(member=member, item=True), at)
+
+    def _still_in(self, club: str) -> None:
+        if club in self.fallen:
+            raise no.ClubOut(f"{club!r} is out: its main city has fallen")
+
+    def _player(self, member: str) -> Player:
+        if (player := self.players.get(member)) is None:
+            raise no.NotAPlayer(f"{member!r} is not a player: a member of a roster enters, then sets a team")
+        self._still_in(player.club)
+        return player
+
+    def _standing(self, member: str) -> tuple[Player, str]:
+        player = self._player(member)
+        if player.journey:
+            raise no.PlayerMarching(
+                f"{member!r} is marching to {player.journey.path[-1]}; wait for the arrival"
+            )
+        if player.cell is None:
+            raise no.PlayerDead(f"{member!r} is dead and has not revived")
+        return player, player.cell
+
+    def _ready(self, member: str, at: datetime) -> tuple[Player, str]:
+        player, cell = self._standing(member)
+        if player.ready and at < player.ready:
+            raise no.CoolingDown(f"{member!r} can attack again in {_wait(at, player.ready)}")
+        return player, cell
+
+    def _fighter(self, member: str, cell: str) -> Fighter:
+        player = self.players[member]
+        near = (self.buildings.get(name) for name in (cell, *self.grid.neighbours[cell]))
+        weakened = any(b and b.kind == "tower" and b.owner not in (None, player.club) for b in near)
+        return Fighter(member, player.club, player.heroes, player.power, player.energy, weakened)
+
+
+def _wait(at: datetime, until: datetime) -> str:
+    seconds = ceil((until - at).total_seconds())
+    return f"{seconds} s" if seconds < 120 else str(timedelta(seconds=seconds))

@@ -10,43 +10,124 @@ from domain.runs.combat import Wave
 from domain.runs.maps import Node, NodeMap
 from domain.runs.node_types import battle_at
 from domain.runs.packs import Dimension, Pack, Stage
-from domain.runs.run import Run
+from domain.runs.state import RunState
 from domain.runs.tuning import exactly
 
 
-def enter(
-    run: Run,
-    setup: events.RunStarted,
-    pack: Pack,
-    stage: Stage,
-    at: datetime,
-    *,
-    completed: Collection[str] = (),
-    taken: Collection[int] = (),
-) -> None:
-    """Take a room group. `completed` are the player's stages, and `taken` the dimension's groups in use."""
-    dimension = pack.dimensions[stage.dimension_id]
-    if earlier := pack.locked_by(stage, completed):
-        raise errors.StageLocked(f"{stage.id} is locked until {setup.owner.player} completes {earlier}")
-    group = next((group for group in range(dimension.room_group_count) if group not in taken), None)
-    if group is None:
-        raise errors.DimensionFull(
-            f"every room group of {dimension.id} is taken ({dimension.room_group_count}); "
-            "try again when a run has ended"
+class InDungeon(RunState):
+    def enter(
+        self,
+        setup: events.RunStarted,
+        pack: Pack,
+        stage: Stage,
+        at: datetime,
+        *,
+        completed: Collection[str] = (),
+        taken: Collection[int] = (),
+    ) -> None:
+        """Take a room group. `completed` are the player's stages, and `taken` the dimension's groups in use."""
+        self.expect_new()
+        dimension = pack.dimensions[stage.dimension_id]
+        if earlier := pack.locked_by(stage, completed):
+            raise errors.StageLocked(f"{stage.id} is locked until {setup.owner.player} completes {earlier}")
+        group = next((group for group in range(dimension.room_group_count) if group not in taken), None)
+        if group is None:
+            raise errors.DimensionFull(
+                f"every room group of {dimension.id} is taken ({dimension.room_group_count}); "
+                "try again when a run has ended"
+            )
+        deadline = at + timedelta(minutes=stage.time_limit_minutes)
+        warning = deadline - timedelta(minutes=stage.warning_minutes)
+        entered = events.DungeonEntered(
+            run=self.name,
+            dimension=dimension,
+            stage=stage,
+            group=group,
+            map=shuffle_rooms(dimension, stage, setup.seed),
+            warning=warning if at < warning < deadline else None,
+            deadline=deadline,
         )
-    deadline = at + timedelta(minutes=stage.time_limit_minutes)
-    warning = deadline - timedelta(minutes=stage.warning_minutes)
-    entered = events.DungeonEntered(
-        run=run.name,
-        dimension=dimension,
-        stage=stage,
-        group=group,
-        map=shuffle_rooms(dimension, stage, setup.seed),
-        warning=warning if at < warning < deadline else None,
-        deadline=deadline,
-    )
-    run.record(setup, at)
-    run.record(entered, at)
+        self.record(setup, at)
+        self.record(entered, at)
+
+    def _arrive_in_room(self, room: str, at: datetime) -> None:
+        if room not in self.cleared:
+            self.record(events.RoomSealed(run=self.name, room=room), at)
+            self._next_wave(room, 0, at)
+
+    def _after_wave(self, won: bool, at: datetime) -> None:
+        if not won:
+            self._settle("fell", at)
+        elif self.battle and self.battle.wave:
+            self._next_wave(self.battle.node, self.battle.wave.number, at)
+
+    def _boss_beaten(self) -> bool:
+        return any(self.map.by_id[room].type == "boss" for room in self.cleared)
+
+    def _extract(self, at: datetime) -> None:
+        self.expect("extract", "choose")
+        if not self._boss_beaten():
+            raise errors.BossUnbeaten(
+                f"run {self.name} cannot extract: that takes a dungeon whose boss is beaten"
+            )
+        self._settle("extracted", at)
+
+    def keep_time(self, at: datetime) -> None:
+        """Give the warning or settle the run, if that is due and not yet done."""
+        if self.dungeon is None or self.ended:
+            return
+        if at >= self.dungeon.deadline:
+            self._settle("timed-out", at)
+        elif self.dungeon.warning and at >= self.dungeon.warning and not self.warned:
+            self.record(events.TimeWarned(run=self.name, deadline=self.dungeon.deadline), at)
+
+    def _settle(self, outcome: events.Outcome, at: datetime) -> None:
+        # Nothing here waits for the game, or one that had stopped would hold its room group for ever.
+        dungeon = self._entered()
+        summary = self.summary(min(at, dungeon.deadline)).model_copy(
+            update={"levels": int(outcome == "extracted")}
+        )
+        self.record(events.GroupFreed(run=self.name, dimension=dungeon.dimension.id, group=dungeon.group), at)
+        self.record(
+            events.RunEnded(run=self.name, owner=self.setup.owner, outcome=outcome, summary=summary), at
+        )
+
+    def _next_wave(self, room: str, beaten: int, at: datetime) -> None:
+        stage, node = self._entered().stage, self.map.by_id[room]
+        waves, scalars = _waves(stage, node, self.dice("waves")), stage.scalars
+        if beaten == len(waves):
+            chests = self._chests(stage) if node.type in ("treasure", "boss") else ()
+            self.record(events.RoomCleared(run=self.name, room=room, chests=chests), at)
+            return
+        phases = ((1.0, stage.phase_two_health), (stage.phase_two_health, 0.0))
+        wave = Wave(
+            number=beaten + 1,
+            of=len(waves),
+            monsters=waves[beaten],
+            health_multiplier=scalars.mob_health_multiplier,
+            damage_multiplier=scalars.mob_damage_multiplier,
+            damage_reduction=min(scalars.mob_damage_reduction, scalars.mob_damage_reduction_cap),
+            boss_health=phases[beaten] if node.type == "boss" else None,
+        )
+        if node.type == "boss" and beaten:
+            self.record(events.ReinforcementsCame(run=self.name, monsters=wave.monsters), at)
+        self.record(battle_at(self, node, wave), at)
+
+    def _chests(self, stage: Stage) -> tuple[events.Chest, ...]:
+        scalars, tables, dice = stage.scalars, stage.pools.reward_loot_tables, self.dice("chests")
+        return tuple(
+            events.Chest(
+                table=_drawn(tables, 1, dice)[0] if tables else None,
+                gold=floor(self.setup.tuning.chest_gold * exactly(scalars.loot_multiplier)),
+                multiplier=scalars.loot_multiplier,
+            )
+            for _ in range(scalars.reward_blocks)
+        )
+
+    def _entered(self) -> events.DungeonEntered:
+        if self.dungeon is None:
+            raise errors.OutOfTurn(f"run {self.name} is not in a dungeon")
+        return self.dungeon
 
 
 def shuffle_rooms(dimension: Dimension, stage: Stage, seed: int) -> NodeMap:
@@ -75,72 +156,6 @@ def shuffle_rooms(dimension: Dimension, stage: Stage, seed: int) -> NodeMap:
     return NodeMap(id=stage.id, nodes=tuple(map(room, cells)), edges=tuple(edges))
 
 
-def arrive(run: Run, room: str, at: datetime) -> None:
-    if room not in run.cleared:
-        run.record(events.RoomSealed(run=run.name, room=room), at)
-        _next_wave(run, room, 0, at)
-
-
-def after_battle(run: Run, won: bool, at: datetime) -> None:
-    if not won:
-        settle(run, "fell", at)
-    elif run.battle and run.battle.wave:
-        _next_wave(run, run.battle.node, run.battle.wave.number, at)
-
-
-def boss_beaten(run: Run) -> bool:
-    return any(run.map.by_id[room].type == "boss" for room in run.cleared)
-
-
-def extract(run: Run, at: datetime) -> None:
-    run.expect("extract", "choose")
-    if not boss_beaten(run):
-        raise errors.BossUnbeaten(f"run {run.name} cannot extract: that takes a dungeon whose boss is beaten")
-    settle(run, "extracted", at)
-
-
-def keep_time(run: Run, at: datetime) -> None:
-    """Give the warning or settle the run, if that is due and not yet done."""
-    if run.dungeon is None or run.ended:
-        return
-    if at >= run.dungeon.deadline:
-        settle(run, "timed-out", at)
-    elif run.dungeon.warning and at >= run.dungeon.warning and not run.warned:
-        run.record(events.TimeWarned(run=run.name, deadline=run.dungeon.deadline), at)
-
-
-def settle(run: Run, outcome: events.Outcome, at: datetime) -> None:
-    # Nothing here waits for the game, or one that had stopped would hold its room group for ever.
-    dungeon = _entered(run)
-    summary = run.summary(min(at, dungeon.deadline)).model_copy(
-        update={"levels": int(outcome == "extracted")}
-    )
-    run.record(events.GroupFreed(run=run.name, dimension=dungeon.dimension.id, group=dungeon.group), at)
-    run.record(events.RunEnded(run=run.name, owner=run.setup.owner, outcome=outcome, summary=summary), at)
-
-
-def _next_wave(run: Run, room: str, beaten: int, at: datetime) -> None:
-    stage, node = _entered(run).stage, run.map.by_id[room]
-    waves, scalars = _waves(stage, node, run.dice("waves")), stage.scalars
-    if beaten == len(waves):
-        chests = _chests(run, stage) if node.type in ("treasure", "boss") else ()
-        run.record(events.RoomCleared(run=run.name, room=room, chests=chests), at)
-        return
-    phases = ((1.0, stage.phase_two_health), (stage.phase_two_health, 0.0))
-    wave = Wave(
-        number=beaten + 1,
-        of=len(waves),
-        monsters=waves[beaten],
-        health_multiplier=scalars.mob_health_multiplier,
-        damage_multiplier=scalars.mob_damage_multiplier,
-        damage_reduction=min(scalars.mob_damage_reduction, scalars.mob_damage_reduction_cap),
-        boss_health=phases[beaten] if node.type == "boss" else None,
-    )
-    if node.type == "boss" and beaten:
-        run.record(events.ReinforcementsCame(run=run.name, monsters=wave.monsters), at)
-    run.record(battle_at(run, node, wave), at)
-
-
 def _waves(stage: Stage, room: Node, dice: Dice) -> list[tuple[str, ...]]:
     """The monsters of each wave. The boss's two phases are two waves, so reinforcements come once."""
     if room.type == "boss":
@@ -152,23 +167,5 @@ def _waves(stage: Stage, room: Node, dice: Dice) -> list[tuple[str, ...]]:
     return waves
 
 
-def _chests(run: Run, stage: Stage) -> tuple[events.Chest, ...]:
-    scalars, tables, dice = stage.scalars, stage.pools.reward_loot_tables, run.dice("chests")
-    return tuple(
-        events.Chest(
-            table=_drawn(tables, 1, dice)[0] if tables else None,
-            gold=floor(run.setup.tuning.chest_gold * exactly(scalars.loot_multiplier)),
-            multiplier=scalars.loot_multiplier,
-        )
-        for _ in range(scalars.reward_blocks)
-    )
-
-
 def _drawn(pool: Sequence[str], size: int, dice: Dice) -> tuple[str, ...]:
     return tuple(pool[dice.below(len(pool))] for _ in range(size))
-
-
-def _entered(run: Run) -> events.DungeonEntered:
-    if run.dungeon is None:
-        raise errors.OutOfTurn(f"run {run.name} is not in a dungeon")
-    return run.dungeon

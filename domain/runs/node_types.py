@@ -7,7 +7,7 @@ from domain.events import Event
 from domain.runs.combat import Battle, Wave
 from domain.runs.events import BattleStarted, Healed, ShopOpened, TokensOffered
 from domain.runs.maps import Node
-from domain.runs.run import Run
+from domain.runs.state import RunState
 from domain.runs.tuning import draw_tokens, exactly
 
 NODE_TYPES: dict[str, "NodeType"] = {}
@@ -22,14 +22,14 @@ class NodeType:
     def __init_subclass__(cls, name: str) -> None:
         NODE_TYPES[name] = cls()
 
-    def resolve(self, run: Run, node: Node) -> Event:
+    def resolve(self, run: RunState, node: Node) -> Event:
         raise NotImplementedError
 
 
 class BattleNode(NodeType, name="battle"):
     keys: ClassVar[tuple[str, ...]] = ("elite",)
 
-    def resolve(self, run: Run, node: Node) -> Event:
+    def resolve(self, run: RunState, node: Node) -> Event:
         return battle_at(run, node)
 
 
@@ -39,14 +39,14 @@ class BossNode(BattleNode, name="boss"):
 
 
 class RecoveryNode(NodeType, name="recovery"):
-    def resolve(self, run: Run, node: Node) -> Event:
+    def resolve(self, run: RunState, node: Node) -> Event:
         hero = run.hero
         amount = min(floor(hero.max_health * exactly(run.map.recovery)), hero.max_health - hero.health)
         return Healed(run=run.name, amount=amount, health=hero.health + amount)
 
 
 class RewardNode(NodeType, name="reward"):
-    def resolve(self, run: Run, node: Node) -> Event:
+    def resolve(self, run: RunState, node: Node) -> Event:
         return TokensOffered(run=run.name, tokens=draw_tokens(run.pool, run.dice("reward")))
 
 
@@ -54,7 +54,7 @@ class ShopNode(NodeType, name="shop"):
     keys = ("sells",)
     weighted = False
 
-    def resolve(self, run: Run, node: Node) -> Event:
+    def resolve(self, run: RunState, node: Node) -> Event:
         return ShopOpened(
             run=run.name,
             shelf=draw_tokens(run.pool, run.dice("shelf", 0)) if node.sells is None else node.sells,
@@ -63,7 +63,7 @@ class ShopNode(NodeType, name="shop"):
         )
 
 
-def battle_at(run: Run, node: Node, wave: Wave | None = None) -> BattleStarted:
+def battle_at(run: RunState, node: Node, wave: Wave | None = None) -> BattleStarted:
     battle = Battle(
         number=run.battle.number + 1 if run.battle else 1,
         level=run.level,

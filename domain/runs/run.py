@@ -1,189 +1,131 @@
-"""The run: its state, and how events change it. Its decisions are in `walking` and `dungeons`."""
+"""A run of either kind: what a player may do, and what a combat side answers."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
-from typing import ClassVar, Literal, TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
 
-from domain.aggregate import Aggregate
-from domain.chance import Dice
-from domain.errors import Refusal
-from domain.events import Event
 from domain.runs import errors, events
-from domain.runs.combat import Battle
-from domain.runs.maps import NodeMap
-from domain.runs.tuning import Hero
+from domain.runs.combat import BattleResult, BuiltInCombat, CombatSide
+from domain.runs.dungeons import InDungeon
+from domain.runs.generator import Level
+from domain.runs.tuning import Tuning
+from domain.runs.walking import Walking
 
-T = TypeVar("T")
-Phase = Literal["choose", "battle", "pick", "shop", "confirm", "clearing", "ended"]
-"""What the run waits for."""
+Step = Literal["choose", "confirm", "take", "buy", "refresh", "extract", "leave", "disconnect"]
 
-_WAITS_FOR: dict[Phase, tuple[type[Refusal], str]] = {
-    "choose": (errors.OutOfTurn, "the player is on the map; choose a node"),
-    "battle": (errors.BattleUndecided, "the battle has no result yet; the game must report one"),
-    "pick": (errors.PickPending, "a token is on offer; take one first"),
-    "shop": (errors.NotConfirmed, "the player is in a shop; confirm to leave it"),
-    "confirm": (errors.NotConfirmed, "the last outcome is not yet confirmed; confirm it first"),
-    "clearing": (errors.LevelClosing, "the level is over, and the game must clear its inventory"),
-    "ended": (errors.RunOver, "the run is over ({outcome}); start a new one"),
-}
+
+class Move(NamedTuple):
+    step: Step
+    target: str = ""
+    """The node to choose, or the token to take or buy."""
 
 
 @dataclass
-class Visit:
-    """One stay in a shop."""
-
-    fixed: bool = False
-    free_refreshes: int = 0
-    paid_refreshes: int = 0
-    draws: int = 1
-
-
-@dataclass
-class Run(Aggregate):
-    kind: ClassVar[str] = "run"
-    snapshot_every: ClassVar[int | None] = 500
-
-    started: events.RunStarted | None = None
-    started_at: datetime | None = None
-    ended: events.RunEnded | None = None
-    phase: Phase = "choose"
-    hero_now: Hero | None = None
-    pool: dict[str, int] = field(default_factory=dict)
-    tokens: list[str] = field(default_factory=list)
-    tally: events.Summary = field(default_factory=events.Summary)
-
-    level: int = 0
-    level_map: NodeMap | None = None
-    level_result: events.LevelResult | None = None
-    path: list[str] = field(default_factory=list)
-    offer: tuple[str, ...] = ()
-    visit: Visit = field(default_factory=Visit)
-    battle: Battle | None = None
-    """The latest one."""
-    undecided: bool = False
-    inventory: tuple[str, ...] = ()
-
-    dungeon: events.DungeonEntered | None = None
-    cleared: set[str] = field(default_factory=set)
-    warned: bool = False
-
-    @property
-    def setup(self) -> events.RunStarted:
-        return self._known(self.started)
-
-    @property
-    def hero(self) -> Hero:
-        return self._known(self.hero_now)
-
-    @property
-    def map(self) -> NodeMap:
-        return self._known(self.level_map)
-
-    @property
-    def node(self) -> str | None:
-        return self.path[-1] if self.path else None
-
-    @property
-    def exits(self) -> list[str]:
-        return self.map.exits(self.node, both_ways=self.dungeon is not None)
-
-    def dice(self, *purpose: str | int) -> Dice:
-        """The stream of the node on which the player stands: nothing done elsewhere changes it."""
-        return Dice(self.setup.seed, "node", self.level, self.node or "", *purpose)
-
-    def expect(self, step: str, *phases: Phase) -> None:
-        self._known(self.started)
-        if self.phase in phases:
-            return
-        refusal, reason = _WAITS_FOR[self.phase]
-        if self.dungeon and self.phase == "battle":
-            refusal, reason = errors.RoomIsSealed, "the room is sealed until its last wave is cleared"
-        reason = reason.format(outcome=self.ended and self.ended.outcome)
-        raise refusal(f"run {self.name} cannot {step}: {reason}")
-
-    def summary(self, at: datetime) -> events.Summary:
-        seconds = int((at - self._known(self.started_at)).total_seconds())
-        now = {"gold": self.hero.gold, "health": self.hero.health, "seconds": seconds}
-        return self.tally.model_copy(update=now)
-
-    def apply(self, event: Event, at: datetime) -> None:
-        match event:
-            case events.NodeChosen():
-                self.path.append(event.node)
-                self.phase = "choose" if self.dungeon else "confirm"
-                self._count(nodes=event.node not in self.cleared)
-            case events.Confirmed():
-                self.phase, self.offer = "choose", ()
-            case events.BattleStarted():
-                self.phase, self.battle, self.undecided = "battle", event.battle, True
-            case events.BattleReported(result=result):
-                self.hero_now = self.hero.but(health=result.health, gold=self.hero.gold + result.gold)
-                self.phase, self.inventory, self.undecided = "confirm", result.inventory, False
-                self._count(battles=result.won)
-            case events.Healed():
-                self.hero_now = self.hero.but(health=event.health)
-            case events.RunStarted():
-                self.started, self.started_at, self.hero_now = event, at, event.tuning.hero
-                self.pool = {kind: token.stock for kind, token in event.tuning.tokens.items()}
-            case events.LevelStarted():
-                self.level, self.level_map, self.level_result = event.level, event.map, None
-                self.phase, self.path = "choose", []
-            case events.InventoryRecalled():
-                self.phase, self.level_result, self.offer = "clearing", event.result, ()
-            case events.InventoryCleared():
-                self.inventory = ()
-            case events.LevelEnded():
-                self.phase = "confirm"
-                self._count(levels=event.result == "won")
-            case events.RunEnded():
-                self.phase, self.ended, self.offer = "ended", event, ()
+class Run(Walking, InDungeon):
+    def open_moves(self) -> list[Move]:
+        """Every move that would be accepted now, but for leaving and disconnecting."""
+        match self.phase:
+            case "choose":
+                out = [Move("extract")] if self._boss_beaten() else []
+                return out + [Move("choose", node) for node in self.exits]
+            case "pick":
+                return [Move("take", token) for token in self.offer]
+            case "shop":
+                gold, wares, price = self.hero.gold, self.setup.tuning.tokens, self.refresh_price()
+                buys = [
+                    Move("buy", token) for token in dict.fromkeys(self.offer) if wares[token].price <= gold
+                ]
+                return [
+                    *buys,
+                    *([Move("refresh")] if price is not None and price <= gold else []),
+                    Move("confirm"),
+                ]
+            case "confirm":
+                return [Move("confirm")]
             case _:
-                self._apply_to_tokens(event)
-                self._apply_to_dungeon(event)
+                return []
 
-    def _apply_to_tokens(self, event: Event) -> None:
-        match event:
-            case events.TokensOffered():
-                self.phase, self.offer = "pick" if event.tokens else "confirm", event.tokens
-            case events.TokenTaken():
-                self.phase, self.offer, self.hero_now = "confirm", (), event.hero
-                self.tokens.append(event.token)
-                self.pool[event.token] -= 1
-            case events.ShopOpened():
-                self.phase, self.offer = "shop", event.shelf
-                self.visit = Visit(event.fixed, event.free_refreshes)
-            case events.TokenBought():
-                self.offer, self.hero_now = event.shelf, event.hero
-                self.tokens.append(event.token)
-                self.pool[event.token] -= not self.visit.fixed
-                self.visit.draws += 1
-            case events.ShelfRefreshed():
-                self.offer, self.hero_now = event.shelf, event.hero
-                self.visit.free_refreshes -= event.paid_with == "visit"
-                self.visit.paid_refreshes += event.paid_with == "gold"
-                self.visit.draws += 1
+    def make(self, move: Move, at: datetime) -> None:
+        """Make a move. The built-in combat side answers at once; for a game's own, the run waits."""
+        match move.step:
+            case "choose":
+                self._choose(move.target, at)
+            case "confirm":
+                self._confirm(at)
+            case "take":
+                self._take(move.target, at)
+            case "buy":
+                self._buy(move.target, at)
+            case "refresh":
+                self._refresh(at)
+            case "extract":
+                self._extract(at)
+            case "leave" | "disconnect":
+                self.expect("be left", "choose", "battle", "pick", "shop", "confirm")
+                end = self._settle if self.dungeon else self._leave_level
+                end("left" if move.step == "leave" else "disconnected", at)
+            case _:
+                raise errors.OutOfTurn(f"there is no step {move.step!r}")
+        if self.setup.combat == "built-in":
+            self.serve(BuiltInCombat(self.setup.tuning.combat, self.setup.seed), at)
 
-    def _apply_to_dungeon(self, event: Event) -> None:
-        match event:
-            case events.DungeonEntered():
-                self.dungeon, self.level, self.level_map = event, 1, event.map
-                self.path, self.cleared = list(event.map.entrances), set(event.map.entrances)
-            case events.RoomCleared():
-                self.phase = "choose"
-                self.cleared.add(event.room)
-                self.hero_now = self.hero.but(gold=self.hero.gold + sum(chest.gold for chest in event.chests))
-                self._count(chests=len(event.chests))
-            case events.TimeWarned():
-                self.warned = True
-            case events.GroupFreed():
-                self.inventory = ()
+    def report(self, battle: int, result: BattleResult, at: datetime) -> None:
+        """Record the one result of a battle, named by its number."""
+        most, latest = self.hero.max_health, self.battle.number if self.battle else 0
+        if not 1 <= battle <= latest:
+            raise errors.OutOfTurn(f"run {self.name} has not come to a battle {battle}")
+        if battle < latest or self.phase != "battle":
+            # A battle that the player left, or that ran out of time, never had a first result.
+            if battle == latest and self.undecided:
+                self.expect("take a result", "battle")
+            raise errors.SecondResult(f"battle {battle} of run {self.name} already has its result")
+        if not result.won <= result.health <= most:
+            raise errors.ImpossibleResult(
+                f"health after a battle that is {'won' if result.won else 'lost'} is from "
+                f"{int(result.won)} to {most}, not {result.health}"
+            )
+        self.record(events.BattleReported(run=self.name, battle=battle, result=result), at)
+        (self._after_wave if self.dungeon else self._after_node_battle)(result.won, at)
 
-    def _count(self, **more: int) -> None:
-        self.tally = self.tally.model_copy(
-            update={name: getattr(self.tally, name) + amount for name, amount in more.items()}
-        )
+    def serve(self, side: CombatSide, at: datetime) -> None:
+        """Put to a combat side all that the run waits for from it."""
+        while self.phase == "battle" and self.battle:
+            self.report(self.battle.number, side.fight(self.battle), at)
+        if self.phase == "clearing":
+            side.clear_inventory(self.level)
+            self.inventory_cleared(self.level, at)
 
-    def _known(self, part: T | None) -> T:
-        if part is None:
-            raise errors.UnknownRun(f"there is no run {self.name!r}")
-        return part
+    def _choose(self, node: str, at: datetime) -> None:
+        self.expect("move", "choose")
+        if node not in self.exits:
+            origin = f"from {self.node!r}" if self.node else "into the level"
+            ways = ", ".join(self.exits[:20])
+            raise errors.NoSuchEdge(f"no way leads {origin} to {node!r}; choose one of: {ways}")
+        self.record(events.NodeChosen(run=self.name, level=self.level, node=node), at)
+        (self._arrive_in_room if self.dungeon else self._arrive_at_node)(node, at)
+
+
+def rehearse(
+    levels: Sequence[Level],
+    tuning: Tuning,
+    seed: int,
+    play: Callable[[Run, list[Move]], Move],
+    first_level: int = 1,
+) -> Run:
+    """Play checked levels to the end in memory, with the built-in combat. `Run.pending` holds the events."""
+    run, at = Run("rehearsal"), datetime(2000, 1, 1, tzinfo=UTC)
+    setup = events.RunStarted(
+        run=run.name,
+        owner=events.Owner(player="rehearsal"),
+        kind="node-map",
+        combat="built-in",
+        seed=seed,
+        tuning=tuning,
+        levels=tuple(levels),
+        first_level=first_level,
+    )
+    run.start(setup, at)
+    while moves := run.open_moves():
+        run.make(play(run, moves), at)
+    return run

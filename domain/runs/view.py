@@ -6,10 +6,9 @@ from domain.events import Value
 from domain.runs.combat import Battle
 from domain.runs.events import Combat, Outcome, Site, Summary
 from domain.runs.fog import Kind, MapView, view_map
-from domain.runs.moves import Step, open_moves
-from domain.runs.run import Phase, Run
+from domain.runs.run import Run, Step
+from domain.runs.state import Phase
 from domain.runs.tuning import Effect, Hero
-from domain.runs.walking import refresh_price
 
 
 class Offer(Value):
@@ -69,9 +68,9 @@ def view_run(run: Run, zone: tzinfo = UTC, whole: bool = False) -> RunView:
             Offer(token=t, effect=wares[t].effect, price=wares[t].price if run.phase == "shop" else None)
             for t in run.offer
         ),
-        refresh_price=refresh_price(run),
+        refresh_price=run.refresh_price(),
         battle=run.battle if run.phase == "battle" else None,
-        moves=tuple(OpenMove(step=step, target=target) for step, target in open_moves(run)),
+        moves=tuple(OpenMove(step=step, target=target) for step, target in run.open_moves()),
         site=run.dungeon.site(zone) if run.dungeon else None,
         outcome=ended.outcome if ended else None,
         summary=ended.summary if ended else None,

@@ -11,8 +11,8 @@ from domain.runs.errors import UnknownLevel
 from domain.runs.events import Combat as Combat
 from domain.runs.fog import MapView
 from domain.runs.generator import Level
-from domain.runs.moves import Move
-from domain.runs.moves import Step as Step
+from domain.runs.run import Move
+from domain.runs.run import Step as Step
 from domain.runs.view import RunView
 from season.engine.handle import Handle, Time, check_range
 from season.files.source import Source, Upload

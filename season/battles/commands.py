@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from domain.battle import play
 from domain.battle.actions import Action
 from domain.battle.battlefield import Battlefield
 from domain.battle.events import Ended
@@ -31,7 +30,7 @@ def act(tx: Writing, name: str, action: Action, resolver: Resolver) -> Acted:
     field = tx.load(Battlefield, fixture.name)
     if not is_current(field, fixture):
         _open(tx, field, fixture, action)
-    play.act(field, action, tx.now, resolver)
+    field.act(action, tx.now, resolver)
     events = tuple(feed_row(tx, recorded) for recorded in field.pending)
     tx.save(field)
     if field.players and fixture.source is None:
@@ -75,7 +74,7 @@ def _open(tx: Writing, field: Battlefield, fixture: Fixture, action: Action) -> 
     """A battle opens with its first entry, so those that are fought elsewhere cost nothing here."""
     terms, trial = terms_of(tx, fixture), Battlefield(field.name)
     trial.open(terms, tx.now)
-    play.act(trial, action, tx.now)
+    trial.act(action, tx.now)
     field.call_off("postponed", tx.now)
     field.open(terms, tx.now)
     tx.save(field)

@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 from sqlalchemy import select
 
 from domain.battle.battlefield import Battlefield
-from domain.battle.events import CalledOff
 from season.battles.answers import BattleEvent, feed_row
 from season.battles.commands import is_current
 from season.battles.rows import BattleState, view
@@ -66,8 +65,8 @@ def state(tx: Reading, name: str, at: datetime | None, bookmarks: Bookmarks) -> 
         field = Battlefield(name)
         field.open(terms_of(tx, fixture), at)
     elsewhere = fixture.source != "battle" and (fixture.state != "open" or at >= fixture.ends)
-    if elsewhere and field.live and not in_the_past:
-        field.apply(CalledOff(reason=fixture.state), at)
+    if elsewhere and not in_the_past:
+        field.call_off(fixture.state, at)
     return view(field, at, position, tx.zone)
 
 

@@ -9,8 +9,7 @@ from domain.chance import derive
 from domain.errors import BadInput, Problem, did_you_mean
 from domain.runs.fog import view_map
 from domain.runs.maps import NodeMap
-from domain.runs.moves import Move, rehearse
-from domain.runs.run import Run
+from domain.runs.run import Move, Run, rehearse
 from domain.runs.tuning import Hero, Tuning
 from domain.runs.walking import check_levels
 from season.reach.playing import PLAYS, Taste

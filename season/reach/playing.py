@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from domain.runs.moves import Move
-from domain.runs.run import Run
+from domain.runs.run import Move, Run
 
 Taste = Callable[[Run, Move], float]
 

@@ -3,13 +3,13 @@
 from sqlalchemy import func, select
 
 from domain.chance import derive
-from domain.runs import dungeons, moves, walking
+from domain.runs import walking
 from domain.runs.combat import BattleResult
 from domain.runs.errors import AlreadyInside, NotOfClub, OutOfTurn
 from domain.runs.events import Combat, Owner, RunStarted
 from domain.runs.generator import Level
 from domain.runs.packs import Pack
-from domain.runs.run import Run
+from domain.runs.run import Move, Run
 from domain.runs.tuning import Tuning
 from domain.runs.view import RunView, view_run
 from domain.text import checked
@@ -38,7 +38,7 @@ def start_run(
     setup = RunStarted(
         run=run.name, owner=owner, kind="node-map", combat=combat, seed=seed, tuning=tuning, levels=levels
     )
-    walking.start(run, setup, tx.now)
+    run.start(setup, tx.now)
     return _saved(tx, run)
 
 
@@ -60,29 +60,29 @@ def enter_dungeon(
     stage = pack.next_stage(completed) if stage_id is None else pack.stage(stage_id)
     taken = tx.db.scalars(select(room_groups.c.number).where(room_groups.c.dimension == stage.dimension_id))
     setup = RunStarted(run=run.name, owner=owner, kind="dungeon", combat=combat, seed=seed, tuning=tuning)
-    dungeons.enter(run, setup, pack, stage, tx.now, completed=completed, taken=set(taken))
+    run.enter(setup, pack, stage, tx.now, completed=completed, taken=set(taken))
     return _saved(tx, run)
 
 
-def move_in_run(tx: Writing, name: str, move: moves.Move, version: int | None) -> RunView:
+def move_in_run(tx: Writing, name: str, move: Move, version: int | None) -> RunView:
     run = load_run(tx, name)
     if version not in (None, run.version) and not run.ended:
         raise RunMovedOn(
             f"run {name} is at version {run.version}, not {version}; look again and repeat the move"
         )
-    moves.make(run, move, tx.now)
+    run.make(move, tx.now)
     return _saved(tx, run)
 
 
 def report_battle(tx: Writing, name: str, battle: int, result: BattleResult) -> RunView:
     run = load_run(tx, name)
-    moves.report(run, battle, result, tx.now)
+    run.report(battle, result, tx.now)
     return _saved(tx, run)
 
 
 def clear_inventory(tx: Writing, name: str, level: int) -> RunView:
     run = load_run(tx, name)
-    walking.inventory_cleared(run, level, tx.now)
+    run.inventory_cleared(level, tx.now)
     return _saved(tx, run)
 
 

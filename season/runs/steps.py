@@ -5,7 +5,6 @@ from functools import partial
 
 from sqlalchemy import select
 
-from domain.runs import dungeons
 from domain.runs.run import Run
 from season.engine.steps import Step
 from season.engine.transaction import Reading, Writing
@@ -24,7 +23,7 @@ def steps(tx: Reading) -> Iterator[Step]:
 
 def _keep_time(tx: Writing, name: str) -> str:
     run = tx.load(Run, name)
-    dungeons.keep_time(run, tx.now)
+    run.keep_time(tx.now)
     tx.save(run)
     player = run.setup.owner.player
     return f"{player} ran out of time; the room group is free" if run.ended else f"{player} is warned"

@@ -7,7 +7,6 @@ from domain.battle.actions import Attack, Besiege, Enter, March, SetTeam
 from domain.battle.battlefield import Battlefield
 from domain.battle.events import Entrant, Member, Opened, Terms
 from domain.battle.hexmap import HexMap
-from domain.battle.play import act
 from domain.battle.resolver import FightOutcome
 from domain.battle.rules import BattleRules
 
@@ -64,7 +63,7 @@ class Arena:
         self.now = START
 
     def do(self, action):
-        act(self.field, action, self.now, self.resolver)
+        self.field.act(action, self.now, self.resolver)
 
     def wait(self, seconds):
         self.now += timedelta(seconds=seconds)

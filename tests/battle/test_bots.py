@@ -1,7 +1,6 @@
 from statistics import correlation
 
 from domain.battle.battlefield import Battlefield
-from domain.battle.play import act
 from season.battles import bots
 from season.battles.maps import read_battle_map
 from tests.battle.arena import START, terms
@@ -12,11 +11,11 @@ def played(powers, seed, **more):
     field = Battlefield("B")
     field.open(terms(powers, hexmap=read_battle_map("maya"), seed=seed, **more), START)
     for action in bots.muster(field):
-        act(field, action, START)
+        field.act(action, START)
     at = START
     while field.live:
         for action in bots.turn(field, at, seed):
-            act(field, action, at)
+            field.act(action, at)
         at += bots.PACE
         field.advance(at)
     return field

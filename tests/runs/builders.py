@@ -2,12 +2,10 @@
 
 from datetime import UTC, datetime
 
-from domain.runs import dungeons, walking
 from domain.runs.combat import BattleResult
 from domain.runs.events import Owner, RunStarted
 from domain.runs.maps import Node, NodeMap
-from domain.runs.moves import Move, make, report
-from domain.runs.run import Run
+from domain.runs.run import Move, Run
 from domain.runs.tuning import Tuning
 from season.runs.levels import load_tuning
 from season.runs.packs import load_pack
@@ -45,13 +43,13 @@ def _setup(kind, combat, seed, tuning, levels=()) -> RunStarted:
 def started(*levels, combat="game", seed=1, tuning=None) -> Run:
     run = Run("r1")
     levels = [chart(level) if isinstance(level, str) else level for level in levels]
-    walking.start(run, _setup("node-map", combat, seed, tuning, levels), AT)
+    run.start(_setup("node-map", combat, seed, tuning, levels), AT)
     return run
 
 
 def entered(stage=OUTER, pack=None, combat="game", seed=1, tuning=None, **known) -> Run:
     run, pack = Run("r1"), pack or load_pack()
-    dungeons.enter(run, _setup("dungeon", combat, seed, tuning), pack, pack.stage(stage), AT, **known)
+    run.enter(_setup("dungeon", combat, seed, tuning), pack, pack.stage(stage), AT, **known)
     return run
 
 
@@ -61,11 +59,11 @@ def play(run: Run, steps: str) -> Run:
         if step in ("win", "lose"):
             health = int(rest[0]) if rest else run.hero.health * (step == "win")
             result = BattleResult(won=step == "win", health=health, gold=7, inventory=("rope",))
-            report(run, run.battle.number, result, AT)
+            run.report(run.battle.number, result, AT)
         elif step == "clear":
-            walking.inventory_cleared(run, run.level, AT)
+            run.inventory_cleared(run.level, AT)
         else:
-            make(run, Move(step, *rest), AT)
+            run.make(Move(step, *rest), AT)
     return run
 
 

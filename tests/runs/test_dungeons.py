@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from domain.errors import BadInput
-from domain.runs import dungeons, errors, events
+from domain.runs import errors, events
 from domain.runs.combat import BuiltInCombat
 from domain.runs.view import view_run
 from season.runs.packs import DIMENSIONS, STAGES, load_pack
@@ -123,7 +123,7 @@ def test_every_end_frees_the_group_with_nothing_left_over(end, outcome):
 def test_the_warning_and_the_limit_each_come_once():
     run = entered()
     for seconds, expected in ((1499, 0), (1500, 1), (1799, 1), (1800, 3), (9000, 3)):
-        dungeons.keep_time(run, AT + timedelta(seconds=seconds))
+        run.keep_time(AT + timedelta(seconds=seconds))
         assert topics(run)[2:] == ["time-warned", "group-freed", "ended"][:expected]
     assert run.ended.outcome == "timed-out"
 

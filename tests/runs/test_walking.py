@@ -7,8 +7,8 @@ from domain.runs import errors, events, walking
 from domain.runs.combat import BattleResult, BuiltInCombat
 from domain.runs.generator import Recipe
 from domain.runs.maps import Node, NodeMap
-from domain.runs.moves import Move, open_moves, rehearse, report, serve
 from domain.runs.node_types import NODE_TYPES, NodeType
+from domain.runs.run import Move, rehearse
 from domain.runs.tuning import Tuning
 from season.runs.levels import LEVELS, load_level, load_tuning
 from tests.runs.builders import AT, chart, happened, play, started, topics, tuned
@@ -51,7 +51,7 @@ def test_nothing_moves_by_itself_on_a_chain():
     run = started("h1 h2 z")
     assert run.node is None
     assert play(run, "choose h1, confirm").node == "h1"
-    assert open_moves(run) == [Move("choose", "h2")]
+    assert run.open_moves() == [Move("choose", "h2")]
 
 
 def test_a_battle_is_told_level_depth_and_boss():
@@ -63,7 +63,7 @@ def test_a_battle_is_told_level_depth_and_boss():
 def test_a_late_result_cannot_decide_the_next_battle():
     run = play(started("b z"), "choose b, win, confirm, choose z")
     with pytest.raises(errors.SecondResult):
-        report(run, 1, BattleResult(won=True, health=1), AT)
+        run.report(1, BattleResult(won=True, health=1), AT)
 
 
 @pytest.mark.parametrize(("health", "healed"), [(10, 29), (90, 10), (100, 0)])
@@ -90,7 +90,7 @@ def test_free_refreshes_go_first_and_do_not_raise_the_price():
 
 def test_an_empty_pool_and_an_empty_shelf_pass():
     run = play(started("r s z", "z", tuning=tuned({})), "choose r, confirm, choose s")
-    assert open_moves(run) == [Move("confirm")]
+    assert run.open_moves() == [Move("confirm")]
     with pytest.raises(errors.NothingToRefresh):
         play(run, "refresh")
     assert play(run, "confirm, choose z, win, clear, confirm").level == 2
@@ -133,8 +133,8 @@ def test_the_side_clears_its_inventory_before_the_end_is_announced_once():
         def clear_inventory(self, level):
             told.append((level, run.inventory, "level-ended" in topics(run)))
 
-    serve(run, Game(), AT)
-    walking.inventory_cleared(run, 1, AT)
+    run.serve(Game(), AT)
+    run.inventory_cleared(1, AT)
     assert told == [(1, ("rope",), False)]
     assert topics(run)[-4:] == ["inventory-recalled", "inventory-cleared", "level-ended", "ended"]
 

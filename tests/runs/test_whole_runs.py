@@ -12,7 +12,6 @@ from domain.chance import Dice
 from domain.errors import Refusal
 from domain.runs import events
 from domain.runs.maps import Node, NodeMap
-from domain.runs.moves import open_moves
 from domain.runs.run import Run
 from domain.runs.view import view_run
 from season import draw_map
@@ -47,7 +46,7 @@ def steps(run, seed):
     """Play to the end, with wrong moves between the right ones. Yields each step that was accepted."""
     dice = Dice(seed)
     while run.phase != "ended":
-        right = [" ".join(move) for move in open_moves(run)]
+        right = [" ".join(move) for move in run.open_moves()]
         if run.phase == "battle":
             right = ["lose"] + [f"win {1 + dice.below(run.hero.max_health)}"] * 15
         options = right or ["clear"]
