@@ -183,3 +183,11 @@ def test_a_built_in_battle_that_cannot_be_won_in_time_is_lost():
     tuning["combat"]["ranks"]["boss"]["health"] = 5_000
     run = started("z", combat="built-in", tuning=Tuning.model_validate(tuning))
     assert play(run, "choose z").ended.outcome == "fell"
+
+
+def test_a_run_starts_only_once():
+    run = play(started("b z"), "choose b")
+    before = deepcopy(run)
+    with pytest.raises(errors.OutOfTurn, match="already started"):
+        run.start(run.setup, AT)
+    assert run == before
