@@ -19,7 +19,7 @@ LONGEST_FEED = 10_000
 
 
 @dataclass(repr=False)
-class Ground:
+class _InMemory:
     """What all handles on one open league share of its battles."""
 
     resolver: Resolver = resolve
@@ -38,19 +38,18 @@ class Battles:
 
     def __init__(self, handle: Handle) -> None:
         self._handle = handle
-        with handle.shared.lock:
-            self._ground = handle.shared.battles = handle.shared.battles or Ground()
+        self._memory = handle.kept(_InMemory)
 
     def use_resolver(self, resolver: Resolver) -> None:
         """Let a game's own function decide this open league's fights. It runs under the writer's lock."""
-        self._ground.resolver = resolver
+        self._memory.resolver = resolver
 
     def act(self, battlefield: str, action: Action) -> Acted:
-        return self._handle.share(commands.act, battlefield, action, self._ground)
+        return self._handle.share(commands.act, battlefield, action, self._memory)
 
     def act_all(self, actions: Iterable[tuple[str, Action]]) -> list[Acted | Refused]:
         """Many actions, in order and in one commit. One that is refused does not stop the others."""
-        return self._handle.share(commands.act_all, list(actions), self._ground)
+        return self._handle.share(commands.act_all, list(actions), self._memory)
 
     def enter(self, battlefield: str, member: str) -> Acted:
         return self.act(battlefield, Enter(member=member))
@@ -83,7 +82,7 @@ class Battles:
     def state(self, battlefield: str, *, at: Time | None = None) -> BattleState:
         """How things stand now, or stood at a time. A time to come means now."""
         moment = None if at is None else self._handle.moment(at)
-        return self._handle.read(queries.state, battlefield, moment, self._ground.bookmarks)
+        return self._handle.read(queries.state, battlefield, moment, self._memory.bookmarks)
 
     def picture(
         self, battlefield: str, *, at: Time | None = None, language: str = "en", scores: bool = True
@@ -106,7 +105,7 @@ class Battles:
             due = [name for name in turns if turns[name] == now]
             handle.write(clock.turn, now)
             turns = {name: moment for name, moment in turns.items() if moment != now}
-            turns |= handle.write(simulation.turn, due, seed, timedelta(seconds=pace), self._ground)
+            turns |= handle.write(simulation.turn, due, seed, timedelta(seconds=pace), self._memory)
             if handle.progress:
                 total = int((last - first).total_seconds())
                 handle.progress("Playing", int((now - first).total_seconds()) if turns else total, total)

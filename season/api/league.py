@@ -12,6 +12,7 @@ from domain.league.league import LeagueCreated
 from domain.text import checked
 from season import files
 from season.api.commands import Commands
+from season.api.wiring import WIRING
 from season.engine import replay
 from season.engine.answers import Outcome
 from season.engine.handle import Handle, Time, check_range, moment_in
@@ -97,7 +98,7 @@ def open(location: Location, *, clock: Clock = real_time, progress: Progress | N
 
     `clock` stands in for the real clock, and `progress` is told of long work.
     """
-    handle = Handle(Database(location), clock, progress)
+    handle = Handle(Database(location), WIRING, clock, progress)
     try:
         with handle.database.reading() as db:
             found = stored_format(db, handle.database.name)
@@ -139,7 +140,7 @@ def import_log(
     """Make a league from what `League.export_log` saved: all of it, or nothing."""
     from season.operations import copies
 
-    return League(copies.import_log(location, file, clock, progress))
+    return League(copies.import_log(location, file, WIRING, clock, progress))
 
 
 def with_progress(league: League, progress: Progress) -> League:
@@ -174,7 +175,7 @@ def found(
     if not book.islands_in(created.first_season):
         raise commands.planning.BadRulebook(f"{book.name!r} has no island in season {created.first_season}")
     at = clock().astimezone(UTC) if manual_clock is None else moment_in(zone, manual_clock)
-    handle = Handle(Database(location, create=True), clock, progress)
+    handle = Handle(Database(location, create=True), WIRING, clock, progress)
     try:
         with handle.runner.founding(lambda db: _make_room(db, handle.database.name, demo)) as tx:
             commands.clock.found(tx, created, book, at)

@@ -1,48 +1,22 @@
-"""The one place that knows every projection and every source of due steps."""
+"""The one place that hands the features to the engine."""
 
-from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
-from sqlalchemy import Connection
+from sqlalchemy import select
 
-from domain.events import Recorded
-from season.battles import projections as battles
-from season.battles import steps as battle_steps
-from season.engine.projection import Projection
-from season.engine.steps import Step
-from season.engine.store.batches import Writer
-from season.engine.transaction import Reading
-from season.league.commands import agenda
-from season.league.projections import clubs, entries, ledger, mentions, rounds, seasons, standings
-from season.runs import projections as runs
-from season.runs import steps as run_steps
-
-PROJECTIONS: list[Projection] = [
-    seasons.project,
-    clubs.project,
-    rounds.project,
-    entries.project,
-    standings.project,
-    ledger.project,
-    mentions.project,
-    battles.project,
-    runs.project,
-]
-
-# Each gives the steps that are next for its part, due or not. It is asked after every commit, so it must be quick.
-AGENDAS: list[Callable[[Reading], Iterable[Step]]] = [
-    agenda.steps,
-    battle_steps.steps,
-    run_steps.steps,
-]
+from season.engine.features import Feature, Wiring
+from season.engine.store.query import Query
+from season.league.projections.seasons import league
 
 
-def project(db: Connection, batch: Sequence[Recorded]) -> None:
-    out = Writer(db)
-    for projection in PROJECTIONS:
-        projection(out, batch)
-    out.flush()
+@cache
+def _features() -> list[Feature]:
+    """Steps of one moment are done in this order."""
+    from season.battles.feature import BATTLES
+    from season.league.feature import LEAGUE
+    from season.runs.feature import RUNS
+
+    return [LEAGUE, BATTLES, RUNS]
 
 
-def steps(tx: Reading) -> list[Step]:
-    """What is next, earliest first. Steps of one moment keep the order in which they were given."""
-    return sorted((step for source in AGENDAS for step in source(tx)), key=lambda step: step.moment)
+WIRING = Wiring(about=Query(select(league)), features=_features)

@@ -18,7 +18,7 @@ Command = Callable[[Writing], T]
 _MOST = 1_000
 
 
-class _Tangled(Exception):
+class _CommandFailed(Exception):
     """A command failed, and may have left the transaction half changed. Its cause is the failure."""
 
 
@@ -28,10 +28,10 @@ class _Call(Generic[T]):
     answer: T = field(init=False)
     error: BaseException | None = None
     over: bool = False
-    bell: Lock = field(default_factory=Lock)
+    turn: Lock = field(default_factory=Lock)
 
 
-class Sharing:
+class GroupCommit:
     """For commands that write nothing but events and make no step due at once. One may be run twice."""
 
     def __init__(self, run: Callable[[Command[Any]], Any]) -> None:
@@ -44,13 +44,13 @@ class Sharing:
     def run(self, command: Command[T]) -> T:
         """The answer or the refusal comes after the commit, since it may rest on the others' events."""
         call = _Call(command)
-        call.bell.acquire()
+        call.turn.acquire()
         try:
             with self._lock:
                 self._waiting.append(call)
                 leader = self._leader = self._leader or call
             if leader is not call:
-                call.bell.acquire()
+                call.turn.acquire()
             if not call.over:
                 self._lead()
         finally:
@@ -61,7 +61,7 @@ class Sharing:
         return call.answer
 
     def _lead(self) -> None:
-        """The first in the queue does everyone's commands, and rings for each thread when they are safe."""
+        """The first in the queue does everyone's commands, and wakes each thread when they are safe."""
         # The last commit's threads are on their way back; without a pause the first would commit alone.
         seen = 0
         while seen < len(self._waiting) < self._last_size:
@@ -76,7 +76,7 @@ class Sharing:
             for call in (call for call in group if not call.over):
                 call.error, call.over = error, True
         for call in group[1:]:
-            call.bell.release()
+            call.turn.release()
 
     def _leave(self, call: _Call[Any]) -> None:
         """Also for a thread that was interrupted as it waited, which must not hold up those behind it."""
@@ -86,14 +86,14 @@ class Sharing:
             if self._leader is call:
                 self._leader = next(iter(self._waiting), None)
                 if self._leader:
-                    self._leader.bell.release()
+                    self._leader.turn.release()
 
     def _commit(self, group: list[_Call[Any]]) -> None:
         try:
             self._run(lambda tx: _all(tx, group))
-        except _Tangled as tangled:
+        except _CommandFailed as failure:
             if len(group) == 1:
-                group[0].error = tangled.__cause__
+                group[0].error = failure.__cause__
             else:
                 for call in group:
                     self._commit([call])
@@ -116,4 +116,4 @@ def _all(tx: Writing, group: list[_Call[Any]]) -> None:
     except DBAPIError:
         raise
     except Exception as error:
-        raise _Tangled from error
+        raise _CommandFailed from error

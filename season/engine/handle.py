@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 from threading import Lock
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 from zoneinfo import ZoneInfo
 
 from domain.errors import Refusal
 from schedulers.calendar import YEARS, to_utc
+from season.engine.features import Wiring
 from season.engine.store.database import Database
 from season.engine.transaction import Clock, Progress, Reading, Writing
 
 if TYPE_CHECKING:
-    from season.api.battles import Ground
     from season.engine.runner import Runner
 
 P = ParamSpec("P")
@@ -54,7 +54,7 @@ class _Shared:
     """What all handles on one open league have in common."""
 
     runner: "Runner | None" = None
-    battles: "Ground | None" = None
+    kept: dict[type, Any] = field(default_factory=dict)
     zone: ZoneInfo | None = None
     lock: Lock = field(default_factory=Lock)
 
@@ -62,6 +62,7 @@ class _Shared:
 @dataclass(frozen=True)
 class Handle:
     database: Database
+    wiring: Wiring
     clock: Clock
     progress: Progress | None = None
     actor: str | None = None
@@ -75,12 +76,18 @@ class Handle:
                 # Imported on the first write, so that a process that only reads starts sooner.
                 from season.engine.runner import Runner
 
-                self.shared.runner = Runner(self.database, self.clock, self.progress)
+                self.shared.runner = Runner(self.database, self.wiring, self.clock, self.progress)
             return self.shared.runner
+
+    def kept(self, kind: type[T]) -> T:
+        """The open league's one object of this class, for what a feature holds in memory."""
+        with self.shared.lock:
+            kept: T = self.shared.kept.setdefault(kind, kind())
+            return kept
 
     def read(self, query: Callable[Concatenate[Reading, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         with self.database.reading() as db:
-            return query(Reading(db, self.clock, self.progress), *args, **kwargs)
+            return query(Reading(db, self.wiring, self.clock, self.progress), *args, **kwargs)
 
     def write(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Due steps, then the command, then the commit. Under a retry key the command's answer is stored, so its
@@ -91,7 +98,7 @@ class Handle:
         return self.runner.run(lambda tx: command(tx, *args, **kwargs), actor=self.actor, retry=retry)
 
     def share(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """`write`, in one commit with other threads' commands. See `Sharing` for which commands may."""
+        """`write`, in one commit with other threads' commands. See `GroupCommit` for which commands may."""
         from season.engine.retries import Retry
 
         retry = Retry(self.retry_key, command, (args, kwargs)) if self.retry_key else None

@@ -5,12 +5,10 @@ from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, Table, func, inspect, select
+from sqlalchemy import Connection, MetaData, Table, func, inspect, select
 
 from domain.text import counted
-from season.api import wiring
 from season.engine.answers import Outcome
-from season.engine.projection import metadata
 from season.engine.store import tables
 from season.engine.store.columns import as_stored
 from season.engine.store.database import Database
@@ -20,12 +18,12 @@ from season.engine.transaction import Reading, Writing
 
 def replay(tx: Writing, *, reshape: bool = False) -> Outcome:
     """`reshape` is for an upgrade, after which the tables may have other columns."""
-    db = tx.db
+    db, metadata = tx.db, tx.wiring.tables
     # On PostgreSQL, dropping a table would make its readers wait.
     if reshape or db.dialect.name == "sqlite":
         metadata.drop_all(db)
     else:
-        metadata.drop_all(db, [metadata.tables[name] for name in _misshapen(db)])
+        metadata.drop_all(db, [metadata.tables[name] for name in _misshapen(db, metadata)])
     metadata.create_all(db)
     tables.metadata.create_all(db)
     for table in (*metadata.sorted_tables, tables.snapshots):
@@ -36,7 +34,7 @@ def replay(tx: Writing, *, reshape: bool = False) -> Outcome:
     )
 
 
-def _misshapen(db: Connection) -> dict[str, str]:
+def _misshapen(db: Connection, metadata: MetaData) -> dict[str, str]:
     """What is wrong with each table that cannot be read as it stands."""
     stored = {name: {c["name"] for c in of} for (_, name), of in inspect(db).get_multi_columns().items()}
     return {
@@ -49,7 +47,7 @@ def _misshapen(db: Connection) -> dict[str, str]:
 def _project(tx: Reading, into: Connection) -> int:
     head = head_of(tx.db)[0]
     for batch in tx.log.batches():
-        wiring.project(into, batch)
+        tx.wiring.project(into, batch)
         tx.report("Replaying", batch[-1].position, head)
     return head
 
@@ -59,6 +57,7 @@ def differences(tx: Reading) -> list[str]:
     logged, head = tx.db.execute(select(func.count(), func.max(tables.events.c.position))).one()
     if logged != head:
         return [f"events: {counted(head - logged, 'event')} missing from the log; go back to a backup"]
+    metadata = tx.wiring.tables
     with TemporaryDirectory(prefix="season-check-") as folder:
         scratch = Database(Path(folder, "check.db"), create=True)
         # It explains whatever fails within, and the league is read there too.
@@ -67,7 +66,7 @@ def differences(tx: Reading) -> list[str]:
             with scratch.writing() as rebuilt:
                 metadata.create_all(rebuilt)
                 _project(tx, rebuilt)
-                faults = _misshapen(tx.db)
+                faults = _misshapen(tx.db, metadata)
                 missing = [f"{name}: {fault}" for name, fault in faults.items()]
                 tables_there = (table for name, table in metadata.tables.items() if name not in faults)
                 return missing + [line for table in tables_there for line in _compare(table, tx.db, rebuilt)]

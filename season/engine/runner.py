@@ -2,7 +2,7 @@
 
 import gc
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,17 +14,15 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from domain.errors import Refusal
-from season.api import wiring
 from season.engine.answers import Done, Waiting
-from season.engine.group_commit import Sharing
-from season.engine.projection import metadata
+from season.engine.features import Wiring
+from season.engine.group_commit import GroupCommit
 from season.engine.retries import Retry
-from season.engine.steps import Step
-from season.engine.store.cache import Cache
+from season.engine.steps import Step, agenda
 from season.engine.store.database import Database
 from season.engine.store.format import migrate, require_current
+from season.engine.store.log import WriterLog
 from season.engine.transaction import Clock, Progress, Writing
-from season.league.commands import grace
 
 T = TypeVar("T")
 logger = logging.getLogger("season.steps")
@@ -36,6 +34,8 @@ class Steps:
 
     done: list[Done] = field(default_factory=list)
     failed: dict[tuple[str, str], Waiting] = field(default_factory=dict)
+    held: Collection[tuple[str, str]] = ()
+    """The action and subject of each step that is not to be tried."""
     present: datetime | None = None
     """After a frequent step the real clock stands still for this call, or it might never catch up."""
 
@@ -58,19 +58,19 @@ def _collector_paused() -> Iterator[None]:
 
 
 class Runner:
-    def __init__(self, database: Database, clock: Clock, progress: Progress | None) -> None:
-        self._database, self._clock, self._progress = database, clock, progress
-        self._cache = Cache()
-        # The database's lock would do for threads too, but the cache is given back after the commit.
+    def __init__(self, database: Database, wiring: Wiring, clock: Clock, progress: Progress | None) -> None:
+        self._database, self._wiring, self._clock, self._progress = database, wiring, clock, progress
+        self._log: WriterLog | None = None
+        # The database's lock would do for threads too, but aggregates return to the cache after the commit.
         self._lock = RLock()
-        self._sharing = Sharing(partial(self.run, shared=True))
+        self._group_commit = GroupCommit(partial(self.run, shared=True))
 
     @contextmanager
     def writing(self) -> Iterator[Writing]:
         """A transaction that is rolled back unless it is committed."""
         with self._lock, self._database.writing() as db, _collector_paused():
             require_current(db, self._database.name)
-            tx = Writing(db, self._clock, self._progress, self._cache, wiring.project)
+            tx = self._begin(db)
             try:
                 yield tx
             finally:
@@ -83,10 +83,14 @@ class Runner:
         with self._lock, self._database.writing() as db:
             make_room(db)
             migrate(db)
-            metadata.create_all(db)
-            tx = Writing(db, self._clock, self._progress, self._cache, wiring.project)
+            self._wiring.tables.create_all(db)
+            tx = self._begin(db)
             yield tx
             tx.commit()
+
+    def _begin(self, db: Connection) -> Writing:
+        self._log = self._log or WriterLog(db, self._wiring.features)
+        return Writing(db, self._wiring, self._clock, self._progress, self._log)
 
     def run(
         self,
@@ -120,7 +124,7 @@ class Runner:
 
     def share(self, command: Callable[[Writing], T], *, actor: str | None, retry: Retry[T] | None) -> T:
         """Like `run`, in one commit with the commands that other threads share meanwhile."""
-        return self._sharing.run(lambda tx: _caused(tx, command, actor, retry))
+        return self._group_commit.run(lambda tx: _caused(tx, command, actor, retry))
 
     def catch_up(self, steps: Steps, stop: Callable[[], bool] = lambda: False) -> None:
         """Do every due step, each in a transaction of its own."""
@@ -134,9 +138,11 @@ class Runner:
         """Try the earliest due step, if there is one. That uses the transaction up."""
         if steps.present and not tx.about.manual_clock:
             tx.present = max(steps.present, tx.last_event)
-        grace.note_awake(tx)
-        due = (step for step in wiring.steps(tx) if step.moment <= tx.present) if tx.steps_due else ()
-        untried = (step for step in due if (step.action, step.subject) not in steps.failed)
+        for feature in self._wiring.features():
+            feature.before_steps(tx)
+        due = (step for step in agenda(tx) if step.moment <= tx.present) if tx.steps_due else ()
+        passed_over = {*steps.failed, *steps.held}
+        untried = (step for step in due if (step.action, step.subject) not in passed_over)
         step = next(untried, None)
         if step is None:
             return False
@@ -174,6 +180,6 @@ class Runner:
 
     def _commit(self, tx: Writing) -> None:
         tx.flush()
-        moments: list[datetime] = [step.moment for step in wiring.steps(tx)]
+        moments: list[datetime] = [step.moment for step in agenda(tx)]
         tx.set_time("next_due", moments[0] if moments else None)
         tx.commit()

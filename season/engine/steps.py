@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from season.engine.transaction import Writing
+from season.engine.transaction import Reading, Writing
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,3 +16,9 @@ class Step:
     """Does it and says what it did. Afterwards the step must no longer be on the agenda."""
     frequent: bool = False
     """It may fall due again every few milliseconds, so a caller does not wait for it twice."""
+
+
+def agenda(tx: Reading) -> list[Step]:
+    """What is next, earliest first. Steps of one moment keep the order in which they were given."""
+    steps = (step for feature in tx.wiring.features() for step in feature.steps(tx))
+    return sorted(steps, key=lambda step: step.moment)

@@ -11,25 +11,22 @@ from sqlalchemy import Connection, select
 from domain.aggregate import Aggregate
 from domain.events import Event, Recorded
 from domain.league.league import League
+from season.engine.features import Wiring
 from season.engine.store.batches import Writer
-from season.engine.store.cache import Cache
 from season.engine.store.query import Query, Record, one_of
 from season.engine.store.tables import head_of, last_of, settings
-from season.league.projections.seasons import league
 
 if TYPE_CHECKING:
-    from season.engine.store.log import Log
+    from season.engine.store.log import Log, WriterLog
 
 A = TypeVar("A", bound=Aggregate)
 T = TypeVar("T")
 Clock = Callable[[], datetime]
-Project = Callable[[Connection, Sequence[Recorded]], None]
 Progress = Callable[[str, int, int], None]
 """Told of long work: what it is, how much is done, and how much there is."""
 
 # Events are written in batches of about this many, so that a bulk step's memory stays flat.
 _BATCH = 500
-_ABOUT = Query(select(league))
 _SETTINGS = Query(select(settings).where(one_of(settings.c.name, "names")))
 _TIMES = ["clock", "next_due", "awake", "seen"]
 
@@ -41,9 +38,9 @@ def real_time() -> datetime:
 class Reading:
     """One consistent view of a league."""
 
-    def __init__(self, db: Connection, clock: Clock, progress: Progress | None = None) -> None:
+    def __init__(self, db: Connection, wiring: Wiring, clock: Clock, progress: Progress | None) -> None:
         self._db, self._progress = db, progress
-        self.wall_clock = clock
+        self.wiring, self.wall_clock = wiring, clock
         self._loaded: dict[str, Aggregate] = {}
 
     @property
@@ -55,12 +52,12 @@ class Reading:
         # Most queries need only the projections, and start sooner without eventsourcing.
         from season.engine.store.log import Log
 
-        return Log(self._db)
+        return Log(self._db, self.wiring.features)
 
     @cached_property
     def about(self) -> Record:
         """The league's row: timezone, first_season, manual_clock, demo and rulebook."""
-        return _ABOUT.first(self.db)
+        return self.wiring.about.first(self.db)
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -113,7 +110,7 @@ class Reading:
         return [cast(A, self._loaded[stream]) for _, stream in streams]
 
     def _fetch(self, kind: type[A], names: list[str]) -> list[A]:
-        return self.log.load(kind, names)
+        return self.log.get_many(kind, names)
 
     def report(self, task: str, done: int, total: int) -> None:
         if self._progress:
@@ -131,11 +128,13 @@ class Reading:
 class Writing(Reading):
     """The league's one writer. Events and their projections are written together, and only the runner commits."""
 
+    log: "WriterLog"
+
     def __init__(
-        self, db: Connection, clock: Clock, progress: Progress | None, cache: Cache, project: Project
+        self, db: Connection, wiring: Wiring, clock: Clock, progress: Progress | None, log: "WriterLog"
     ) -> None:
-        super().__init__(db, clock, progress)
-        self._cache, self._project = cache, project
+        super().__init__(db, wiring, clock, progress)
+        self.log = log
         self._pending: list[Recorded] = []
         self._causes: list[tuple[str | None, str | None]] = []
         self._versions: dict[str, int] = {}
@@ -148,7 +147,7 @@ class Writing(Reading):
         self.until = self.last_event
         """For a step: how far it may go on without passing another step or the present."""
         self._began = self._written
-        cache.begin(db, self._began)
+        log.begin(db, self._began)
 
     @cached_property
     def now(self) -> datetime:
@@ -224,23 +223,22 @@ class Writing(Reading):
             batch, self._pending = self._pending, []
             causes, self._causes = self._causes, []
             self._written = self.head, self.wall_clock().astimezone(UTC)
-            self.log.events.put(batch, written=self._written[1], causes=causes)
-            self._project(self._db, batch)
-            if due := [aggregate for aggregate in self._to_snapshot.values() if not aggregate.pending]:
-                self.log.keep_snapshots(due)
+            due = [aggregate for aggregate in self._to_snapshot.values() if not aggregate.pending]
             self._to_snapshot.clear()
+            self.log.write(batch, due, self._written[1], causes)
+            self.wiring.project(self._db, batch)
 
     def commit(self) -> None:
         self.flush()
         self._db.commit()
         self._began = self._written
-        self._cache.give_back((a for a in self._loaded.values() if a.exists and not a.pending), self._began)
+        self.log.put_back((a for a in self._loaded.values() if a.exists and not a.pending), self._began)
         self._loaded.clear()
 
     def abandon(self) -> None:
         """Before a rollback: only the aggregates that this transaction never changed are still true."""
         true = (a for a in self._loaded.values() if a.exists and not a.pending and a.id not in self._saved)
-        self._cache.give_back(true, self._began)
+        self.log.put_back(true, self._began)
         self._loaded.clear()
 
     def _add(self, recorded: list[Recorded]) -> None:
@@ -256,14 +254,12 @@ class Writing(Reading):
 
     def _fetch(self, kind: type[A], names: list[str]) -> list[A]:
         found, missing = [], []
-        for name in names:
-            if kept := self._cache.take(f"{kind.kind}/{name}"):
-                if not kept[1]:
-                    self.log.catch_up(kept[0])
-                found.append(cast(A, kept[0]))
+        for name in dict.fromkeys(names):
+            if self.log.is_cached(f"{kind.kind}/{name}"):
+                found.append(self.log.get(kind, name))
             else:
                 missing.append(name)
         if missing:
             self.flush()
-            found += self.log.load(kind, missing)
+            found += self.log.get_many(kind, missing)
         return found

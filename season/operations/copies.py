@@ -13,6 +13,7 @@ from sqlalchemy.exc import IntegrityError
 
 from domain.text import counted
 from season.engine.answers import Outcome
+from season.engine.features import Wiring
 from season.engine.handle import Handle
 from season.engine.replay import replay
 from season.engine.store import format as formats
@@ -46,17 +47,21 @@ def backup(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
         else:
             with closing(Database(draft)) as copy, closing(_rows(tx)) as rows:
                 copy.name = str(path)
-                _fill(Handle(copy, tx.wall_clock, tx.report), formats.FORMAT, rows)
+                _fill(Handle(copy, tx.wiring, tx.wall_clock, tx.report), formats.FORMAT, rows)
     return outcome
 
 
 def import_log(
-    location: str | os.PathLike[str], path: str | os.PathLike[str], clock: Clock, progress: Progress | None
+    location: str | os.PathLike[str],
+    path: str | os.PathLike[str],
+    wiring: Wiring,
+    clock: Clock,
+    progress: Progress | None,
 ) -> Handle:
     file = LogFile(path)
     # Read through once first, so that a damaged export leaves not even an empty database behind.
     deque(file.rows(), maxlen=0)
-    handle = Handle(Database(location, create=True), clock, progress)
+    handle = Handle(Database(location, create=True), wiring, clock, progress)
     try:
         _fill(handle, file.format, file.rows())
     except BaseException as error:

@@ -5,14 +5,15 @@ from datetime import timedelta
 from threading import Event, Lock
 from typing import Self
 
-from schedulers.waker import Waker
+from schedulers.jobs import Jobs
+from schedulers.loop import Loop
 from season.engine.handle import Handle
-from season.operations.watch import Watch
+from season.operations.league_work import LeagueWork
 
 logger = logging.getLogger("season.scheduler")
 
 # How soon it notices what another process has scheduled or postponed.
-_LOOK_EVERY = timedelta(seconds=1)
+_CHECK_EVERY = timedelta(seconds=1)
 
 
 class Scheduler:
@@ -23,30 +24,30 @@ class Scheduler:
 
     def __init__(self, handle: Handle, keep_scheduled: bool) -> None:
         self._handle, self._keep_scheduled = handle, keep_scheduled
-        self._waker: Waker | None = None
+        self._jobs: Jobs | None = None
         self._stopping, self._lock = Event(), Lock()
 
     @property
     def running(self) -> bool:
-        return self._waker is not None
+        return self._jobs is not None
 
     def start(self) -> None:
         """Returns at once. Starting one that is running changes nothing."""
         with self._lock:
-            if self._waker is None:
+            if self._jobs is None:
                 logger.info("scheduler started on %s", self._handle.database.name)
                 self._stopping.clear()
-                watch = Watch(self._handle, self._keep_scheduled, self._stopping.is_set)
-                self._waker = Waker(watch.look, _LOOK_EVERY)
-                self._waker.start()
+                loop = Loop(LeagueWork(self._handle, self._keep_scheduled), self._stopping.is_set)
+                self._jobs = Jobs(loop, _CHECK_EVERY)
+                self._jobs.start()
 
     def stop(self) -> None:
         """Returns when the step in hand is committed. The next start takes up the rest."""
         with self._lock:
-            if self._waker is not None:
+            if self._jobs is not None:
                 self._stopping.set()
-                self._waker.stop()
-                self._waker = None
+                self._jobs.stop()
+                self._jobs = None
                 logger.info("scheduler stopped")
 
     def __enter__(self) -> Self:

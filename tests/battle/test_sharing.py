@@ -22,7 +22,7 @@ def together(league, *calls):
             futures = []
             for number, call in enumerate(calls):
                 futures.append(pool.submit(call))
-                while runner._sharing._leader is None or len(runner._sharing._waiting) != number:
+                while runner._group_commit._leader is None or len(runner._group_commit._waiting) != number:
                     time.sleep(0.001)
         return [future.exception() or future.result() for future in futures]
 

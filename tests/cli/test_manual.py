@@ -66,7 +66,7 @@ def test_the_python_example(tmp_path):
 
 
 def test_every_method_and_league_event_is_in_the_manual():
-    import_module("season.api.wiring")
+    import_module("season.api.wiring").WIRING.features()
     assert [name for name in dir(api.League) if name[0] != "_" and f"`{name}`" not in page("python.md")] == [
         "close"
     ]

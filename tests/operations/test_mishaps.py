@@ -8,14 +8,14 @@ import pytest
 import season
 from domain.league.club import Club
 from season import ClubInput
-from season.api import wiring
-from season.engine import group_commit as sharing
+from season.engine import group_commit
 from season.league.commands import clubs
+from season.league.feature import LEAGUE
 from tests.league.builders import by_id, make, play, to_week
 
 
 def rename(club, name):
-    return sharing._Call(lambda tx: clubs.update_club(tx, club, name, None, None))
+    return group_commit._Call(lambda tx: clubs.update_club(tx, club, name, None, None))
 
 
 @pytest.mark.parametrize("last", [[], [lambda tx: tx.db]], ids=["at the commit", "in another's command"])
@@ -27,9 +27,9 @@ def test_events_that_cannot_be_written_fail_only_their_own_command_of_a_shared_c
             raise ZeroDivisionError
 
     with make(tmp_path, grey=2) as league:
-        monkeypatch.setattr(wiring, "PROJECTIONS", [faulty, *wiring.PROJECTIONS])
-        group = [rename("grey001", "Sound"), rename("grey002", "Poison"), *map(sharing._Call, last)]
-        league._handle.runner._sharing._commit(group)
+        monkeypatch.setitem(vars(LEAGUE), "projections", [faulty, *LEAGUE.projections])
+        group = [rename("grey001", "Sound"), rename("grey002", "Poison"), *map(group_commit._Call, last)]
+        league._handle.runner._group_commit._commit(group)
         assert [type(call.error) for call in group[:2]] == [type(None), ZeroDivisionError]
         assert [row.name for row in league.clubs()] == ["Sound", "grey002"]
         assert league.check_replay() == []

@@ -8,7 +8,8 @@ import psycopg
 import pytest
 
 import season
-from season.operations import scheduler, watch
+from schedulers import loop
+from season.operations import scheduler
 from tests.league.builders import make
 from tests.operations import sprint
 from tests.operations.processes import assert_sound, log_of, run, wait_for
@@ -110,8 +111,8 @@ def test_a_server_that_crashes_under_a_command_refuses_it_whole(server):
 
 
 def test_the_scheduler_outlives_a_restart(server, monkeypatch, said):
-    monkeypatch.setattr(scheduler, "_LOOK_EVERY", timedelta(milliseconds=10))
-    monkeypatch.setattr(watch, "_SLOWEST_FOR_DATABASE", 0.01)
+    monkeypatch.setattr(scheduler, "_CHECK_EVERY", timedelta(milliseconds=10))
+    monkeypatch.setattr(loop, "_SLOWEST_FOR_DATABASE", 0.01)
     clock = sprint.Clock()
     with sprint.make(server.url(), clock) as league, league.scheduler():
         wait_for(lambda: said("next: lock"))

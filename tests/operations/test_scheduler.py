@@ -1,15 +1,18 @@
 """The embedded scheduler, in its own thread, on a clock that the test turns."""
 
 import threading
+import time
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 import pytest
 from sqlalchemy import event
 
 import season
-from schedulers.waker import Waker
-from season.league.commands import agenda
-from season.operations import scheduler, watch
+from schedulers import loop
+from schedulers.jobs import Jobs
+from season.league import steps
+from season.operations import league_work, scheduler
 from tests.league.builders import by_id, make
 from tests.operations import sprint
 from tests.operations.processes import wait_for
@@ -17,8 +20,8 @@ from tests.operations.processes import wait_for
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(scheduler, "_LOOK_EVERY", timedelta(milliseconds=10))
-    monkeypatch.setattr(watch, "_SURVEY_SOONEST", 0)
+    monkeypatch.setattr(scheduler, "_CHECK_EVERY", timedelta(milliseconds=10))
+    monkeypatch.setattr(league_work, "_REVIEW_SOONEST", 0)
 
 
 @pytest.fixture
@@ -40,51 +43,83 @@ def statements(league):
 
 def watching(league, monkeypatch, keep_scheduled=False):
     """The scheduler's looks without its thread, with the seconds of its back-off counted by the league's clock."""
-    monkeypatch.setattr(watch, "monotonic", lambda: league._handle.clock.seconds)
-    watcher = watch.Watch(league._handle, keep_scheduled, lambda: False)
+    for module in (loop, league_work):
+        monkeypatch.setattr(module, "monotonic", lambda: league._handle.clock.seconds)
+    jobs = loop.Loop(league_work.LeagueWork(league._handle, keep_scheduled), lambda: False)
 
     def look(*moments):
         for league._handle.clock.seconds in moments:
-            sleep = next(filter(None, (watcher.look() for _ in range(5))), None)
+            sleep = next(filter(None, (jobs.wake() or jobs.check() for _ in range(5))), None)
             assert sleep, "it spins"
         return sleep
 
     return look
 
 
-def test_the_waker_wakes_when_asked_and_outlives_an_error():
-    calls = []
+class Chores:
+    """Work that is due `times` times, each `gap` seconds after the last was done."""
 
-    def wake():
-        calls.append(1)
-        return timedelta(0) if len(calls) < 20 else timedelta.max
+    def __init__(self, times, gap=0.0, each=lambda: None):
+        self.left, self.gap, self.each, self.last = times, gap, each, time.monotonic()
 
-    waker = Waker(wake, timedelta(hours=1))
-    waker.start()
-    wait_for(lambda: len(calls) == 20)
-    waker.stop()
+    def due_in(self, held):
+        return timedelta(seconds=self.last + self.gap - time.monotonic()) if self.left else timedelta.max
 
-    waker = Waker(lambda: calls.append(1) or 1 / 0, timedelta(milliseconds=1))
-    waker.start()
-    wait_for(lambda: len(calls) > 22)
-    waker.stop()
+    def do(self, held, stopping):
+        self.left, self.last = self.left - 1, time.monotonic()
+        self.each()
+        return ()
 
 
-def test_the_waker_goes_on_when_the_machines_clock_is_set_back(monkeypatch):
-    class Yesterday(datetime):
+@contextmanager
+def started(work, check_every):
+    jobs = Jobs(loop.Loop(work, lambda: False), timedelta(seconds=check_every))
+    jobs.start()
+    yield work
+    jobs.stop()
+
+
+@pytest.mark.parametrize("gap", [0, 0.005])
+def test_work_is_done_at_its_moment_and_not_at_the_next_check(gap):
+    with started(Chores(20, gap), check_every=3600) as chores:
+        wait_for(lambda: not chores.left)
+
+
+def test_the_jobs_outlive_an_error(monkeypatch, said):
+    monkeypatch.setattr(loop, "_SLOWEST_FOR_DATABASE", 0.001)
+    with started(Chores(3, each=lambda: 1 / 0), check_every=0.005):
+        wait_for(lambda: said("working again"))
+    assert len(said("ZeroDivisionError")) == len(said("working again")) == 1
+
+
+def test_a_job_that_is_late_still_runs():
+    class Slow(Chores):
+        def due_in(self, held):
+            self.due_in = super().due_in
+            # Holds the scheduler's thread between the setting of the job and its moment.
+            jobs._scheduler.add_job(time.sleep, args=[1.3], executor="season")
+            return timedelta(seconds=0.1)
+
+    chores = Slow(1)
+    jobs = Jobs(loop.Loop(chores, lambda: False), timedelta(hours=1))
+    jobs.start()
+    wait_for(lambda: not chores.left)
+    jobs.stop()
+
+
+@pytest.mark.parametrize("days", [-1, 20_000])
+def test_the_jobs_go_on_when_the_machines_clock_is_set(monkeypatch, days):
+    class Jumped(datetime):
         @classmethod
         def now(cls, tz=None):
-            return datetime.now(tz) - timedelta(days=1)
+            return datetime.now(tz) + timedelta(days=days)
 
-    calls = []
-    waker = Waker(lambda: calls.append(1) or timedelta.max, timedelta(milliseconds=50))
-    waker.start()
-    wait_for(lambda: calls)
-    for module in ("apscheduler.schedulers.base", "schedulers.waker"):
-        monkeypatch.setattr(f"{module}.datetime", Yesterday)
-    before = len(calls)
-    wait_for(lambda: len(calls) > before + 2)
-    waker.stop()
+    with started(Chores(1), check_every=0.05) as chores:
+        wait_for(lambda: not chores.left)
+        for module in ("schedulers.jobs", "apscheduler.schedulers.base"):
+            monkeypatch.setattr(f"{module}.datetime", Jumped)
+        chores.left, chores.gap = 3, 0.12
+        wait_for(lambda: not chores.left)
 
 
 def test_it_says_once_what_was_done_and_what_waits(league, clock, said):
@@ -109,7 +144,7 @@ def test_idle_it_sleeps_until_the_next_step_and_writes_nothing(league, monkeypat
 
 
 def test_a_failing_step_is_tried_ever_less_often_while_the_others_go_on(league, monkeypatch, said):
-    tries, draw = [], agenda._ACTIONS["draw"]
+    tries, draw = [], steps._ACTIONS["draw"]
 
     def faulty(tx, scope, round_):
         if round_.id == "S1-low-heat-1" and league._handle.clock.seconds < 100:
@@ -117,7 +152,7 @@ def test_a_failing_step_is_tried_ever_less_often_while_the_others_go_on(league, 
             raise RuntimeError("a bug")
         return draw(tx, scope, round_)
 
-    monkeypatch.setitem(agenda._ACTIONS, "draw", faulty)
+    monkeypatch.setitem(steps._ACTIONS, "draw", faulty)
     league.import_clubs([season.ClubInput(club, island="high") for club in "xy"])
     look = watching(league, monkeypatch)
     look(-0.5, *(second + 0.5 for second in range(70)))
@@ -167,7 +202,7 @@ def test_a_manual_clock_is_left_alone(tmp_path, said):
 def test_stopping_finishes_the_step_in_hand_and_starting_again_does_the_rest(
     league, clock, monkeypatch, said
 ):
-    locking, lock, running = threading.Event(), agenda._ACTIONS["lock"], league.scheduler()
+    locking, lock, running = threading.Event(), steps._ACTIONS["lock"], league.scheduler()
 
     def slow(*args):
         locking.set()
@@ -175,7 +210,7 @@ def test_stopping_finishes_the_step_in_hand_and_starting_again_does_the_rest(
         return lock(*args)
 
     with monkeypatch.context() as patch:
-        patch.setitem(agenda._ACTIONS, "lock", slow)
+        patch.setitem(steps._ACTIONS, "lock", slow)
         clock.seconds = -0.5
         with running:
             assert locking.wait(60)

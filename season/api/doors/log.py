@@ -7,6 +7,7 @@ from domain.errors import Refusal, did_you_mean
 from domain.events import TOPICS
 from season.api.doors import settings
 from season.api.league import League
+from season.api.wiring import WIRING
 from season.engine.handle import check_range
 from season.engine.store.tables import head_of
 from season.league.rows import HistoryRow
@@ -29,9 +30,7 @@ class Filter:
 
 
 def check_types(types: Sequence[str]) -> None:
-    # Importing the wiring defines every event.
-    import season.api.wiring  # noqa: F401
-
+    WIRING.features()
     known = {*TOPICS, *(topic.partition(".")[0] for topic in TOPICS)}
     for unknown in (kind for kind in types if kind not in known):
         raise BadEventType(f"no event has the type {unknown!r}{did_you_mean(unknown, sorted(known))}")

@@ -1,59 +1,76 @@
-"""The event log as an eventsourcing application, for the length of one transaction."""
+"""The event log as an eventsourcing application, which works in its caller's transaction."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from typing import Any, TypeVar
 
-from eventsourcing.application import Application
+from eventsourcing.application import Application, LRUCache
+from eventsourcing.persistence import EventStore
 from eventsourcing.utils import Environment, EnvType
-from pydantic import TypeAdapter
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from domain.aggregate import Aggregate
 from domain.events import Recorded
-from season.engine.store.batches import Writer
 from season.engine.store.mapper import EventMapper
-from season.engine.store.query import Query, one_of
 from season.engine.store.recorder import Recorder
-from season.engine.store.tables import snapshots
+from season.engine.store.snapshots import Snapshot, SnapshotMapper, SnapshotRecorder
+from season.engine.store.tables import Mark, holds
 
 A = TypeVar("A", bound=Aggregate)
-_SNAPSHOTS = Query(select(snapshots).where(one_of(snapshots.c.stream, "streams")))
-# The query for many streams steps over each whole stream, so one this long gets a query of its own.
+# The query for many streams steps over each whole stream, so one this long is loaded by itself.
 _LONG = 1_000
+_CACHED = 2_000
 
 
-_CODECS: dict[type[Aggregate], TypeAdapter[Any]] = {}
+def _evolve(kind: type[A], name: str, aggregate: A | None, history: Iterable[Any]) -> A:
+    """The repository's projector function. A stream without events gives a blank aggregate."""
+    aggregate = kind(name) if aggregate is None else aggregate
+    for item in history:
+        if isinstance(item, Snapshot):
+            aggregate = item.restore(kind)
+        else:
+            aggregate.apply(item.event, item.at)
+            aggregate.version = item.originator_version
+    return aggregate
 
 
-def _codec(kind: type[Aggregate]) -> TypeAdapter[Any]:
-    if kind not in _CODECS:
-        _CODECS[kind] = TypeAdapter(kind)
-    return _CODECS[kind]
+@dataclass
+class _Batch:
+    """Saved as one aggregate: that keeps the events' order, and `save` inspects each of its arguments slowly."""
 
+    events: list[Recorded]
+    id: str = ""
+    version: int = 0
 
-def _apply(aggregate: A, recorded: Recorded) -> None:
-    aggregate.apply(recorded.event, recorded.at)
-    aggregate.version = recorded.originator_version
+    def collect_events(self) -> list[Recorded]:
+        return self.events
 
 
 class Log(Application[str]):
     log_section_size = 500
     recorder: Recorder
     mapper: EventMapper
+    snapshots: EventStore[str]
 
-    def __init__(self, db: Connection) -> None:
-        self._db = db
+    def __init__(self, db: Connection, define_events: Callable[[], object]) -> None:
+        self._first_db, self._define_events = db, define_events
         super().__init__()
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         """Not the process's environment, where a stray PERSISTENCE_MODULE would take over."""
-        return Environment(name, {})
+        return Environment(name, {"IS_SNAPSHOTTING_ENABLED": "y", self.DEEPCOPY_FROM_AGGREGATE_CACHE: "n"})
 
     def construct_mapper(self) -> EventMapper:
-        return EventMapper()
+        return EventMapper(self._define_events)
 
     def construct_recorder(self) -> Recorder:
-        return Recorder(self._db)
+        return Recorder(self._first_db)
+
+    def construct_snapshot_store(self) -> EventStore[str]:
+        self._snapshot_recorder = SnapshotRecorder(self.recorder)
+        return EventStore(SnapshotMapper(), self._snapshot_recorder)
 
     def batches(self, after: int = 0) -> Iterator[list[Recorded]]:
         """The log in order, in memory that does not grow with it."""
@@ -61,32 +78,74 @@ class Log(Application[str]):
             yield [self.mapper.to_domain_event(stored) for stored in section]
             after = section[-1].id
 
-    def stream(self, stream: str, after: int = 0, limit: int | None = None) -> list[Recorded]:
-        """One stream's events past a version."""
-        stored = self.recorder.select_events(stream, gt=after, limit=limit)
-        return [self.mapper.to_domain_event(event) for event in stored]
+    def stream(self, stream: str, after: int = 0, limit: int | None = None) -> list[Any]:
+        """One stream's `Recorded` events past a version."""
+        return list(self.events.get(stream, gt=after, limit=limit))
 
-    def catch_up(self, aggregate: Aggregate) -> None:
-        for recorded in self.stream(aggregate.id, aggregate.version):
-            _apply(aggregate, recorded)
+    def get(self, kind: type[A], name: str) -> A:
+        # Saves a query for the kinds that have no snapshots.
+        self.repository.snapshot_store = self.snapshots if kind.snapshot_every else None
+        found: A = self.repository.get(f"{kind.kind}/{name}", projector_func=partial(_evolve, kind, name))
+        return found
 
-    def load(self, kind: type[A], names: Iterable[str]) -> list[A]:
-        """Aggregates from their snapshots and later events, in two queries however many there are."""
-        loaded = {(blank := kind(name)).id: blank for name in names}
-        if kind.snapshot_every:
-            for row in _SNAPSHOTS.rows(self._db, streams=list(loaded)):
-                loaded[row.stream] = _codec(kind).validate_json(row.data)
-        long = [aggregate for aggregate in loaded.values() if aggregate.version >= _LONG]
-        for stored in self.recorder.past_snapshots([s for s in loaded if loaded[s].version < _LONG]):
-            recorded = self.mapper.to_domain_event(stored)
-            _apply(loaded[recorded.originator_id], recorded)
-        for aggregate in long:
-            self.catch_up(aggregate)
-        return list(loaded.values())
+    def get_many(self, kind: type[A], names: list[str]) -> list[A]:
+        """In two queries however many there are, where the repository takes two for each."""
+        if len(names) == 1:
+            return [self.get(kind, names[0])]
+        named = {f"{kind.kind}/{name}": name for name in names}
+        histories: dict[Any, list[Any]] = {stream: [] for stream in named}
+        for snapshot in self._snapshot_recorder.of_streams(list(named)) if kind.snapshot_every else ():
+            histories[snapshot.originator_id].append(snapshot)
+            if snapshot.originator_version >= _LONG:
+                del histories[snapshot.originator_id]
+        for stored in self.recorder.past_snapshots(histories):
+            histories[stored.originator_id].append(self.mapper.to_domain_event(stored))
+        return [
+            _evolve(kind, name, None, histories[stream]) if stream in histories else self.get(kind, name)
+            for stream, name in named.items()
+        ]
 
-    def keep_snapshots(self, aggregates: Sequence[Aggregate]) -> None:
-        out = Writer(self._db)
+
+class WriterLog(Log):
+    """It outlasts its transactions, and the repository's cache holds only what they committed: aggregates are
+    taken out of it to be changed, since copying them would be quadratic, and put back if they are still true."""
+
+    def __init__(self, db: Connection, define_events: Callable[[], object]) -> None:
+        super().__init__(db, define_events)
+        self._head: Mark | None = None
+        self._behind: set[str] = set()
+
+    def begin(self, db: Connection, head: Mark) -> None:
+        self.recorder.db = db
+        if head != self._head:
+            if not (self._head and holds(db, self._head)):
+                # This is a log not seen before, such as a restored backup or a replica that was behind.
+                self._cache = self.repository.cache = LRUCache[str, Any](_CACHED)
+            # Another process has written, so the repository must fast-forward what is cached.
+            self._behind, self._head = set(self._cache.cache), head
+
+    def is_cached(self, stream: str) -> bool:
+        return stream in self._cache.cache
+
+    def get(self, kind: type[A], name: str) -> A:
+        stream = f"{kind.kind}/{name}"
+        self.repository.fastforward = stream in self._behind
+        try:
+            return super().get(kind, name)
+        finally:
+            if self.is_cached(stream):
+                self._cache.get(stream, evict=True)
+            self._behind.discard(stream)
+
+    def put_back(self, aggregates: Iterable[Aggregate], head: Mark) -> None:
+        self._head = head
         for aggregate in aggregates:
-            data = _codec(type(aggregate)).dump_json(aggregate, exclude={"pending"}).decode()
-            out.upsert(snapshots, stream=aggregate.id, version=aggregate.version, data=data)
-        out.flush()
+            self._cache.put(aggregate.id, aggregate)
+
+    def write(self, events: list[Recorded], due: list[Aggregate], written: datetime, causes: object) -> None:
+        """The aggregates that are `due` a snapshot are in hand, where `take_snapshot` would load each again."""
+        # Otherwise `save` would cache what is not yet committed.
+        self.repository.fastforward = True
+        self.save(_Batch(events), written=written, causes=causes)
+        if due:
+            self.snapshots.put([Snapshot.take(aggregate) for aggregate in due])  # type: ignore[misc]

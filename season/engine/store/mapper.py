@@ -1,10 +1,10 @@
 """Between frozen pydantic events and what eventsourcing stores: stable topics, and upcasting."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from eventsourcing.persistence import Mapper, Notification, StoredEvent
@@ -21,8 +21,9 @@ class Logged(Notification):
 
 
 class EventMapper(Mapper[str]):
-    def __init__(self) -> None:
+    def __init__(self, define_events: Callable[[], object]) -> None:
         """Pydantic does the transcoding, so there is no transcoder to keep."""
+        self._define_events = define_events
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         recorded: Recorded = domain_event
@@ -39,28 +40,26 @@ class EventMapper(Mapper[str]):
 
     def to_domain_event(self, stored_event: StoredEvent) -> Recorded:
         assert isinstance(stored_event, Logged)
-        event = decode(stored_event.topic, stored_event.state)
+        event = self.decode(stored_event.topic, stored_event.state)
         stream = str(stored_event.originator_id)
         return Recorded(stream, stored_event.originator_version, stored_event.at, event, stored_event.id)
 
-
-def decode(topic: str, data: bytes | str) -> Event:
-    kind, versions = _reader(topic)
-    if versions:
-        fields = json.loads(data)
-        for version in versions:
-            fields = kind.upcast(version, fields)
-        data = json.dumps(fields)
-    return kind.model_validate_json(data)
+    def decode(self, topic: str, data: bytes | str) -> Event:
+        kind, versions = _reader(topic, self._define_events)
+        if versions:
+            fields = json.loads(data)
+            for version in versions:
+                fields = kind.upcast(version, fields)
+            data = json.dumps(fields)
+        return kind.model_validate_json(data)
 
 
 @cache
-def _reader(topic: str) -> tuple[type[Event], range]:
+def _reader(topic: str, define_events: Callable[[], object]) -> tuple[type[Event], range]:
     """A topic's class, and the versions through which it must be brought up."""
     name, _, version = topic.rpartition(".v")
     if name not in TOPICS:
-        # Defining an event registers it, and the wiring reaches every one.
-        import_module("season.api.wiring")
+        define_events()
     if name in TOPICS and version.isdecimal():
         newest = int(TOPICS[name].topic.rpartition(".v")[2])
         if int(version) <= newest:

@@ -7,8 +7,8 @@ from sqlalchemy import func, select
 
 from domain.league.island import Phase, Round
 from domain.text import counted
-from season.api import wiring
 from season.engine.answers import Health, Waiting
+from season.engine.steps import agenda
 from season.engine.transaction import Reading
 from season.league.commands.scope import Scope
 from season.league.projections.entries import battlefields
@@ -17,7 +17,7 @@ from season.league.projections.rounds import rounds
 
 def health(tx: Reading, patience: timedelta) -> Health:
     """A step counts as waiting once it has been due for `patience`."""
-    steps, season = wiring.steps(tx), tx.league.open_season
+    steps, season = agenda(tx), tx.league.open_season
     waiting = [item for scope in (Scope.all(tx, season.number) if season else ()) for item in _held_up(scope)]
     waiting += _overlap(tx)
     for step in (step for step in steps if tx.present - step.moment >= patience):

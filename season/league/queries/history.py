@@ -5,7 +5,6 @@ from typing import Any
 
 from sqlalchemy import select
 
-from season.engine.store.mapper import decode
 from season.engine.store.tables import events
 from season.engine.transaction import Reading
 from season.league.projections import mentions
@@ -36,7 +35,7 @@ def history(
     query = select(events).where(events.c.position.in_(wanted)).order_by(events.c.position)
     rows = []
     for row in tx.db.execute(query):
-        event, at = decode(row.topic, row.data), tx.local(row.at)
+        event, at = tx.log.mapper.decode(row.topic, row.data), tx.local(row.at)
         data = event.public() if public else event.model_dump()
         if data is None:
             rows.append(HistoryRow(row.position, at, "hidden", {}, "", None))
