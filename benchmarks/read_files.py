@@ -8,7 +8,9 @@ from pathlib import Path
 
 from season.files.exports import export
 from season.files.grid import EXCEL_ROWS
-from season.files.imports import read_members
+from season.files.source import ReadOptions
+from season.files.table import read_table
+from season.league.inputs import MEMBERS
 
 
 def measure(count: int, path: Path) -> None:
@@ -16,7 +18,7 @@ def measure(count: int, path: Path) -> None:
     start = time.process_time()
     export(["club", "member", "name", "power"], members, path)
     written = time.process_time()
-    sheet = read_members(path)
+    sheet = read_table(path, MEMBERS, ReadOptions())
     read = time.process_time()
     assert (len(sheet.rows), sheet.problems) == (count, [])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

@@ -10,6 +10,7 @@ from season.api.queries import Queries
 from season.engine import replay
 from season.engine.answers import Advance, Outcome
 from season.engine.handle import Time
+from season.files.columns import Table
 from season.files.source import ReadOptions, Source, Upload
 from season.league import commands, inputs
 from season.league.answers import Correction
@@ -23,16 +24,16 @@ Rows = Source | Iterable[T]
 _AUTO = ReadOptions()
 
 
-def _sheet(rows: Rows[T], read: Callable[[Source, ReadOptions], Sheet[T]], options: ReadOptions) -> Sheet[T]:
-    return read(rows, options) if isinstance(rows, str | os.PathLike | Upload) else Sheet(list(rows))
+def _sheet(rows: Rows[T], table: Table[T], options: ReadOptions) -> Sheet[T]:
+    if isinstance(rows, str | os.PathLike | Upload):
+        return files.table.read_table(rows, table, options)
+    return Sheet(list(rows))
 
 
 class Commands(Queries):
     def import_clubs(self, rows: Rows[inputs.ClubInput], *, options: ReadOptions = _AUTO) -> Outcome:
         """Register clubs, or update those that are known."""
-        return self._handle.write(
-            commands.clubs.import_clubs, _sheet(rows, files.imports.read_clubs, options)
-        )
+        return self._handle.write(commands.clubs.import_clubs, _sheet(rows, inputs.CLUBS, options))
 
     def update_club(
         self,
@@ -49,9 +50,7 @@ class Commands(Queries):
 
     def import_members(self, rows: Rows[inputs.MemberInput], *, options: ReadOptions = _AUTO) -> Outcome:
         """Add or update members. One who is in another club is transferred."""
-        return self._handle.write(
-            commands.members.import_members, _sheet(rows, files.imports.read_members, options)
-        )
+        return self._handle.write(commands.members.import_members, _sheet(rows, inputs.MEMBERS, options))
 
     def remove_members(self, *members: str) -> Outcome:
         return self._handle.write(commands.members.remove_members, members)
@@ -105,8 +104,8 @@ class Commands(Queries):
         figures: Rows[inputs.FigureInput] | None = None,
         options: ReadOptions = _AUTO,
     ) -> Outcome:
-        members = None if figures is None else _sheet(figures, files.imports.read_figures, options)
-        results = _sheet(rows, files.imports.read_results, options)
+        members = None if figures is None else _sheet(figures, inputs.FIGURES, options)
+        results = _sheet(rows, inputs.RESULTS, options)
         return self._handle.write(commands.results.import_results, results, members)
 
     def import_figures(
@@ -118,7 +117,7 @@ class Commands(Queries):
         options: ReadOptions = _AUTO,
     ) -> Outcome:
         """Members' figures for finished battlefields. With a `reason` they replace earlier ones."""
-        sheet = _sheet(rows, files.imports.read_figures, options)
+        sheet = _sheet(rows, inputs.FIGURES, options)
         run = self._handle.try_out if dry_run else self._handle.write
         return run(commands.results.import_figures, sheet, reason)
 
@@ -126,9 +125,7 @@ class Commands(Queries):
         self, rows: Rows[inputs.PlacingInput | inputs.MatchInput], *, options: ReadOptions = _AUTO
     ) -> Outcome:
         """One whole past season, which becomes the next season and is closed."""
-        return self._handle.write(
-            commands.past.import_history, _sheet(rows, files.imports.read_history, options)
-        )
+        return self._handle.write(commands.past.import_history, _sheet(rows, inputs.HISTORY, options))
 
     def amend(
         self,
@@ -141,7 +138,7 @@ class Commands(Queries):
     ) -> Correction:
         """Replace results. Like every correction it raises `AlreadyPublished` if it would change a draw, a cut or
         a move, unless `published` says what to do about that."""
-        sheet = _sheet(rows, files.imports.read_results, options)
+        sheet = _sheet(rows, inputs.RESULTS, options)
         return self._correct(commands.corrections.amend, Terms(reason, published, dry_run), sheet)
 
     def void(
@@ -189,7 +186,7 @@ class Commands(Queries):
     ) -> Correction:
         """Rows that the season already has are passed over."""
         sheet, terms = (
-            _sheet(rows, files.imports.read_adjustments, options),
+            _sheet(rows, inputs.ADJUSTMENTS, options),
             Terms("adjustments", published, dry_run),
         )
         return self._correct(commands.corrections.adjust, terms, sheet, season, True)

@@ -2,27 +2,23 @@
 
 import json
 import tomllib
-from functools import cache
-from importlib.resources import files
 
 from pydantic import ValidationError
 
 from domain.battle.hexmap import HexMap, grid_of
 from domain.battle.rules import BattleRules
-from domain.errors import BadInput, Problem, did_you_mean
+from domain.errors import BadInput, Problem
 from season.files.document import problems_of
+from season.files.shipped import shipped_names, shipped_text
 from season.files.source import Source, name_of, read_text
 
 MAX_BYTES = 64 * 2**10
 PLAIN = "salt"
 """For an island whose theme has no map."""
 
-_SHIPPED = files("season") / "data" / "battle_maps"
 
-
-@cache
 def shipped() -> tuple[str, ...]:
-    return tuple(sorted(file.name.removesuffix(".toml") for file in _SHIPPED.iterdir()))
+    return shipped_names("battle_maps")
 
 
 def map_text(hexmap: HexMap) -> str:
@@ -34,11 +30,7 @@ def map_text(hexmap: HexMap) -> str:
 def read_battle_map(source: Source) -> HexMap:
     """The map that ships under a name, or the one in a file. `BadInput` lists what is wrong with it."""
     name = name_of(source)
-    text = (
-        (_SHIPPED / f"{name}.toml").read_text("utf-8")
-        if source in shipped()
-        else read_text(source, MAX_BYTES)
-    )
+    text = shipped_text("battle_maps", name) if source in shipped() else read_text(source, MAX_BYTES)
     try:
         data = tomllib.loads(text)
         if isinstance(rows := data.get("rows"), str):
@@ -57,13 +49,3 @@ def choose(rules: BattleRules, map_type: int | None, theme: str | None) -> HexMa
     """The map that the rulebook gives the map type, else the one named like the island's theme."""
     name = (rules.map_for.get(map_type) if map_type is not None else None) or theme or PLAIN
     return rules.maps.get(name) or read_battle_map(name if name in shipped() else PLAIN)
-
-
-def unknown_maps(rules: BattleRules) -> dict[int, str]:
-    """What is wrong with each entry of `map_for` that names no map."""
-    known = (*rules.maps, *shipped())
-    return {
-        map_type: f"there is no map {name!r}{did_you_mean(name, known)}; the maps are {', '.join(known)}"
-        for map_type, name in rules.map_for.items()
-        if name not in known
-    }

@@ -20,7 +20,7 @@ NOTHING = frozenset(("-", "--", "–", "—", "——", "/", "n/a", "na", "null"
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class Notation:
     """How one column is written, as far as the options, the file and its header tell."""
 
     delimited: bool = False
@@ -32,7 +32,7 @@ class Habits:
     power: int = 0
 
 
-Kind = Callable[[str, Habits], object]
+Kind = Callable[[str, Notation], object]
 
 _ERRORS = frozenset(("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"))
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -78,10 +78,10 @@ _UNPLACED = {word for word, status in _STATUSES.items() if status} | set(
 )
 
 
-def text(cell: str, habits: Habits) -> str | None:
-    if habits.delimited and cell in _ERRORS:
+def text(cell: str, notation: Notation) -> str | None:
+    if notation.delimited and cell in _ERRORS:
         raise BadCell("is a spreadsheet error; mend its formula")
-    if habits.delimited and cell[0] in "'=":
+    if notation.delimited and cell[0] in "'=":
         cell = unguard(cell)
     if not cell.isprintable():
         if _UNSTORABLE.search(cell):
@@ -91,31 +91,33 @@ def text(cell: str, habits: Habits) -> str | None:
     return unicodedata.normalize("NFC", cell) or None
 
 
-def identifier(cell: str, habits: Habits) -> str | None:
+def identifier(cell: str, notation: Notation) -> str | None:
     if type(cell) is Rounded or ("E+" in cell and _SHORTENED.fullmatch(cell)):
         raise BadCell("is an id that a spreadsheet has rounded; format the column as text and enter it again")
     if not cell.isprintable() and _CONTROL.search(cell):
         raise BadCell("holds a line break, a tab or another control character")
-    return text(cell, habits)
+    return text(cell, notation)
 
 
-def round_name(cell: str, habits: Habits) -> str | None:
+def round_name(cell: str, notation: Notation) -> str | None:
     """Any label, but 3.0 and 3 are one round."""
-    return identifier(re.sub(r"^([0-9]+)[.,]0+$", r"\1", cell), habits)
+    return identifier(re.sub(r"^([0-9]+)[.,]0+$", r"\1", cell), notation)
 
 
-def number(cell: str, habits: Habits, *, whole: bool = False) -> Decimal | None:
+def number(cell: str, notation: Notation, *, whole: bool = False) -> Decimal | None:
     if cell.lower() in NOTHING:
         return None
-    value = read_number(cell, habits.decimal, insist=habits.decimal_given, whole=whole and not habits.power)
+    value = read_number(
+        cell, notation.decimal, insist=notation.decimal_given, whole=whole and not notation.power
+    )
     # A cell with a unit of its own does not take its header's as well.
-    if habits.power and not cell.lower().endswith(tuple(UNITS)):
-        return within_limits(scaled(value, habits.power))
+    if notation.power and not cell.lower().endswith(tuple(UNITS)):
+        return within_limits(scaled(value, notation.power))
     return value
 
 
-def count(cell: str, habits: Habits) -> int | None:
-    value = number(cell, habits, whole=True)
+def count(cell: str, notation: Notation) -> int | None:
+    value = number(cell, notation, whole=True)
     if value is None:
         return None
     if value < 0 or value != value.to_integral_value():
@@ -125,40 +127,40 @@ def count(cell: str, habits: Habits) -> int | None:
     return int(value)
 
 
-def place(cell: str, habits: Habits) -> int | None:
+def place(cell: str, notation: Notation) -> int | None:
     if cell.lower() in NOTHING or cell in _PLACE_WORDS:
         return _PLACE_WORDS.get(cell)
     ordinal = _ORDINAL.fullmatch(cell.lower())
     digits = ordinal[1] if ordinal else cell
-    if digits[-1].isdecimal() and (value := count(digits, habits)):
+    if digits[-1].isdecimal() and (value := count(digits, notation)):
         return value
     hint = "; put that in the status column" if _STATUSES.get(fold(cell)) else ""
     raise BadCell(f"is not a place (1, 2, 3, ...){hint}")
 
 
-def past_place(cell: str, habits: Habits) -> int | None:
+def past_place(cell: str, notation: Notation) -> int | None:
     """A place, or letters such as DNF for none."""
     if fold(cell) in _UNPLACED or _ABBREVIATION.fullmatch(cell):
         return None
     try:
-        return place(cell, habits)
+        return place(cell, notation)
     except BadCell as fault:
         raise BadCell(f"{fault}; for no place, write DNF or leave it empty") from None
 
 
-def date(cell: str, habits: Habits) -> datetime.date | None:
+def date(cell: str, notation: Notation) -> datetime.date | None:
     if cell.lower() in NOTHING:
         return None
-    if habits.year_may_lead and len(cell) <= 8:
+    if notation.year_may_lead and len(cell) <= 8:
         raise BadCell("may begin or end with its year; write the year in four digits, or give --dates")
-    return read_date(cell, habits.dates, insist=habits.dates_given)
+    return read_date(cell, notation.dates, insist=notation.dates_given)
 
 
-def yes_or_no(cell: str, habits: Habits) -> bool | None:
+def yes_or_no(cell: str, notation: Notation) -> bool | None:
     return _word(cell, _YES_OR_NO, "yes", "no")
 
 
-def status(cell: str, habits: Habits) -> str | None:
+def status(cell: str, notation: Notation) -> str | None:
     return _word(cell, _STATUSES, "no-show", "disqualified")
 
 

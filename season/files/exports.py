@@ -8,12 +8,13 @@ import math
 import os
 import shutil
 import tempfile
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TextIO
+
+from rich.cells import cell_len
 
 from domain.errors import Refusal
 from season.files.delimited import guard
@@ -97,7 +98,7 @@ def _fill(book: Any, columns: Sequence[str], rows: Rows) -> None:
     as_text = book.add_format({"num_format": "@"})
     as_date = book.add_format({"num_format": "yyyy-mm-dd"})
     as_whole = book.add_format({"num_format": "0"})
-    widths = [_width(column) for column in columns]
+    widths = [cell_len(column) for column in columns]
     for index, column in enumerate(columns):
         _write_text(sheet, 0, index, column, bold)
     number = 0
@@ -118,7 +119,7 @@ def _fill(book: Any, columns: Sequence[str], rows: Rows) -> None:
             elif cell is not None:
                 _write_text(sheet, number, index, _text(cell), as_text)
             if number <= _ROWS_MEASURED:
-                widths[index] = max(widths[index], _width(_text(cell)))
+                widths[index] = max(widths[index], cell_len(_text(cell)[:_WIDEST]))
     for index, width in enumerate(widths):
         sheet.set_column(index, index, min(width + 3, _WIDEST))
     sheet.freeze_panes(1, 0)
@@ -144,10 +145,6 @@ def _excel_keeps(number: int | float | Decimal) -> bool:
         return math.isfinite(number) and abs(number) < 10**_EXCEL_DIGITS
     exact = Decimal(number)
     return exact.is_finite() and abs(exact) < 10**_EXCEL_DIGITS and Decimal(f"{float(exact):.15g}") == exact
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text[:_WIDEST])
 
 
 def _text(cell: object) -> str:

@@ -1,7 +1,7 @@
 """Finding the header row, and which of its cells is which column."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -9,7 +9,8 @@ from itertools import islice
 from typing import Generic, TypeVar
 
 from domain.errors import BadInput, Problem, did_you_mean
-from season.files.cells import Kind, fold
+from season.files.cells import fold
+from season.files.columns import Column, Layout
 from season.files.grid import Grid, Row, Unreadable, quoted
 from season.files.numbers import UNITS
 
@@ -27,37 +28,6 @@ _NO_SLIPS = "starts stats state data religion plate palace played players store 
 
 
 @dataclass(frozen=True)
-class Column:
-    """`synonyms` are separated by spaces, the likeliest first. A `needed` column's cells must be filled,
-    unless it is `sparse`."""
-
-    name: str
-    kind: Kind
-    synonyms: str = ""
-    needed: bool = False
-    sparse: bool = False
-    default: object = None
-
-    @cached_property
-    def spellings(self) -> list[str]:
-        return [fold(word) for word in (self.name, *self.synonyms.split())]
-
-
-@dataclass(frozen=True)
-class Layout(Generic[T]):
-    """The columns of one kind of row, in the order in which `build` takes them."""
-
-    build: Callable[..., T]
-    columns: tuple[Column, ...]
-    one_of: tuple[str, ...] = ()
-
-    @property
-    def needs(self) -> str:
-        names = ", ".join(column.name for column in self.columns if column.needed)
-        return f"{names} and one of {', '.join(self.one_of)}" if self.one_of else names
-
-
-@dataclass(frozen=True)
 class Header(Generic[T]):
     """One row of a grid, taken as the header of one layout."""
 
@@ -70,7 +40,7 @@ class Header(Generic[T]):
     @cached_property
     def missing(self) -> list[Column]:
         absent = [column for column in self.layout.columns if column.name not in self.positions]
-        wanted = self.layout.one_of[:1] if self.positions.keys().isdisjoint(self.layout.one_of) else ()
+        wanted = self.layout.one_of[:1] if self.positions.keys().isdisjoint(self.layout.one_of) else []
         return [column for column in absent if column.needed or column.name in wanted]
 
     @cached_property

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path as File
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -16,12 +15,11 @@ from domain.league import rulebook_check
 from domain.league.rulebook import Rulebook
 from domain.league.rulebook_check import Fault, Path
 from schedulers import calendar
-from season.battles.maps import unknown_maps
 from season.files.document import own_faults, place_of
+from season.files.shipped import shipped_names, shipped_text
 from season.files.source import Source, Upload, name_of, read_text
 
 MAX_BYTES = 2**20
-_SHIPPED = files("season") / "data" / "rulebooks"
 
 
 class UnknownRulebook(NotFound):
@@ -33,7 +31,7 @@ class UnknownTimezone(Refusal):
 
 
 def built_in_rulebooks() -> list[str]:
-    return sorted(file.name.removesuffix(".toml") for file in _SHIPPED.iterdir())
+    return list(shipped_names("rulebooks"))
 
 
 def rulebook_text(name: str) -> str:
@@ -43,7 +41,7 @@ def rulebook_text(name: str) -> str:
         raise UnknownRulebook(
             f"there is no rulebook {name!r}{did_you_mean(name, known)}; give a file, or one of {', '.join(known)}"
         )
-    return (_SHIPPED / f"{name}.toml").read_text("utf-8")
+    return shipped_text("rulebooks", name)
 
 
 def find_zone(name: str) -> ZoneInfo:
@@ -63,10 +61,7 @@ def load_rulebook(source: Source) -> Rulebook:
     try:
         book = Rulebook.model_validate(tomllib.loads(text))
         faults = list(rulebook_check.faults(book)) or list(calendar.faults(book))
-        faults += _zone_faults(book)
-        faults += [
-            (("battle", "map_for", str(key)), cause) for key, cause in unknown_maps(book.battle).items()
-        ]
+        faults += [*_zone_faults(book), *_map_faults(book)]
     except tomllib.TOMLDecodeError as error:
         raise BadInput(_syntax(name, text, str(error))) from None
     except ValidationError as error:
@@ -88,6 +83,14 @@ def _zone_faults(book: Rulebook) -> Iterator[Fault]:
         find_zone(book.timezone)
     except UnknownTimezone as error:
         yield ("timezone",), str(error)
+
+
+def _map_faults(book: Rulebook) -> Iterator[Fault]:
+    known = (*book.battle.maps, *shipped_names("battle_maps"))
+    for map_type, name in book.battle.map_for.items():
+        if name not in known:
+            cause = f"there is no map {name!r}{did_you_mean(name, known)}; the maps are {', '.join(known)}"
+            yield ("battle", "map_for", str(map_type)), cause
 
 
 def _syntax(name: str, text: str, message: str) -> Problem:

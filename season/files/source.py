@@ -1,13 +1,18 @@
 """Where a file comes from, and the one place where its bytes become text."""
 
+import codecs
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+import chardetng_py
+import webencodings
+
 from domain.errors import BadInput, Problem
-from season.files.encodings import decode
 from season.text.plain import size_in_words
+
+_ADVICE = "save it as UTF-8, or name its encoding with --encoding"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +49,37 @@ def read_bytes(source: Source, limit_bytes: int) -> bytes:
     return data
 
 
-def read_text(source: Source, limit_bytes: int, encoding: str | None = None) -> str:
-    """The text of a file in UTF-8, UTF-16, GB18030, Windows-1252 or the given encoding, without its mark."""
-    return decode(read_bytes(source, limit_bytes), name_of(source), encoding)
+def read_text(source: Source, limit_bytes: int) -> str:
+    return decode(read_bytes(source, limit_bytes), name_of(source))
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """As a browser does it: by the byte-order mark, else in the encoding given, else in the likeliest."""
+    label = _codec(encoding, name) if encoding else chardetng_py.detect(data, allow_utf8=True)
+    try:
+        text: str = webencodings.decode(data, label, errors="strict")[0]
+        if not text.isascii():
+            text.encode()  # Some codecs let half a surrogate pair through, which nothing can store.
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"this is not {encoding or error.encoding} text; {_ADVICE}"
+        raise BadInput(Problem(f"{name}, line {line}", cause)) from None
+    except (UnicodeError, LookupError):
+        raise BadInput(Problem(name, f"this cannot be read as {encoding or label} text; {_ADVICE}")) from None
+    if "\0" in text:
+        cause = f"this is not a text file: it holds zero bytes (NUL); if it is UTF-16, {_ADVICE}"
+        raise BadInput(Problem(name, cause))
+    return text.lstrip("\ufeff").removesuffix("\x1a")
+
+
+def _codec(encoding: str, name: str) -> webencodings.Encoding:
+    """By Python's names, which are more than a browser's."""
+    try:
+        "".encode(encoding)  # Refuses the codecs that are not for text, such as hex.
+    except (LookupError, ValueError):
+        cause = f"--encoding {encoding!r} is not known; try utf-8, utf-16, gb18030 or windows-1252"
+        raise BadInput(Problem(name, cause)) from None
+    return webencodings.Encoding(encoding, codecs.lookup(encoding))
 
 
 def _from_disk(path: str, limit_bytes: int) -> bytes | None:

@@ -1,23 +1,22 @@
 """The one table reader: a file becomes grids, one grid gets a header, and its columns become rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
 from domain.errors import BadInput, Problem, did_you_mean
 from season.files import cells as kinds
-from season.files.body import body
-from season.files.cells import Habits, fold
+from season.files.cells import Notation, fold
+from season.files.columns import Column, Sheet, Table
+from season.files.data_rows import data_rows
 from season.files.dates import order_shown, year_may_lead
 from season.files.delimited import delimited_grids
-from season.files.encodings import decode
 from season.files.grid import MAX_BYTES, MAX_CELL_LENGTH, BadCell, Broken, Grid, Unreadable, quoted
-from season.files.headers import Column, Header, Layout, find_header
+from season.files.headers import Header, find_header
+from season.files.json_tables import is_json, json_grids
 from season.files.numbers import marks_shown
-from season.files.records import is_json, json_grids
-from season.files.source import ReadOptions, Source, name_of, read_bytes
-from season.league.inputs import Sheet
+from season.files.source import ReadOptions, Source, decode, name_of, read_bytes
 
 T = TypeVar("T")
 Faults = list[tuple[int, str]]
@@ -28,8 +27,8 @@ _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _MARKUP = re.compile(r"\s*(<(!doctype|html|table|\?xml)|%PDF)", re.IGNORECASE)
 
 
-def read_table(source: Source, options: ReadOptions, titles: str, *layouts: Layout[T]) -> Sheet[T]:
-    """Reads the layout that the headers fit. `titles` are the names that its sheet may have."""
+def read_table(source: Source, table: Table[T], options: ReadOptions) -> Sheet[T]:
+    """Faults in rows come back in `Sheet.problems`; a file that cannot be read at all raises BadInput."""
     name = name_of(source)
     for flag, given, known in (
         ("--dates", options.dates, ("dmy", "mdy")),
@@ -38,12 +37,12 @@ def read_table(source: Source, options: ReadOptions, titles: str, *layouts: Layo
         if given not in (None, *known):
             raise BadInput(Problem("", f"{flag} is {' or '.join(known)}, not {given!r}"))
     grids = _grids(read_bytes(source, MAX_BYTES), name, options)
-    header = _choose(_named(grids, name, options.sheet), name, titles.split(), layouts)
+    header = _choose(_named(grids, name, options.sheet), name, table)
     if header:
         return _read(header, options)
     if any(grid.keyed for grid in grids):
         return Sheet([])
-    needs = "; or ".join(layout.needs for layout in layouts)
+    needs = "; or ".join(layout.needs for layout in table.layouts)
     raise BadInput(Problem(name, f"the table is empty; it needs a header row with {needs}"))
 
 
@@ -74,9 +73,8 @@ def _named(grids: list[Grid], name: str, wanted: str | None) -> list[Grid]:
     raise BadInput(Problem(name, cause))
 
 
-def _choose(
-    grids: list[Grid], name: str, titles: list[str], layouts: Sequence[Layout[T]]
-) -> Header[T] | None:
+def _choose(grids: list[Grid], name: str, table: Table[T]) -> Header[T] | None:
+    titles, layouts = table.titles, table.layouts
     titled = [grid for title in titles for grid in grids if fold(grid.sheet or "") == title]
     for grid in titled:
         # A sheet with the import's own name is the one meant, even if its headers are wrong.
@@ -111,23 +109,24 @@ def _read(header: Header[T], options: ReadOptions) -> Sheet[T]:
     # Column by column, since one cell may settle how all the others are written.
     texts: dict[str, list[str]] = {name: [] for name in header.positions}
     collectors = [(texts[name].append, position) for name, position in header.positions.items()]
-    for number, cells in body(header):
+    for number, cells in data_rows(header):
         if isinstance(cells, Unreadable):
             faults.append((number, cells[0]))
             continue
         numbers.append(number)
         for collect, position in collectors:
             collect(cells[position])
-    habits = _habits(header, texts, options)
+    notations = _notations(header, texts, options)
     values = [
-        _column(column, texts.pop(column.name), numbers, habits[column.name], faults)
-        if column.name in habits
+        _column(column, texts.pop(column.name), numbers, notations[column.name], faults)
+        if column.name in notations
         else [column.default] * len(numbers)
         for column in layout.columns
     ]
+    build: Callable[..., T] = layout.row
     faulty = {number for number, _ in faults}
     rows = [
-        layout.build(*row, where=grid.where(number))
+        build(*row, where=grid.where(number))
         for number, row in zip(numbers, zip(*values, strict=True), strict=True)
         if number not in faulty
     ]
@@ -135,16 +134,16 @@ def _read(header: Header[T], options: ReadOptions) -> Sheet[T]:
     return Sheet(rows, slips + [Problem(grid.where(number), cause) for number, cause in faults])
 
 
-def _habits(header: Header[T], texts: dict[str, list[str]], options: ReadOptions) -> dict[str, Habits]:
+def _notations(header: Header[T], texts: dict[str, list[str]], options: ReadOptions) -> dict[str, Notation]:
     columns = [column for column in header.layout.columns if column.name in texts]
     numeric = [column.name for column in columns if column.kind in (kinds.number, kinds.count)]
     shown = {name: marks_shown(texts[name]) for name in numeric}
     # Where commas part the cells, the point is the decimal mark, unless the file shows otherwise.
     in_file = set().union(*shown.values()) or ({"point"} if header.grid.delimiter == "," else set())
-    habits = {}
+    notations = {}
     for column in columns:
         marks = shown.get(column.name) or in_file
-        found = Habits(
+        found = Notation(
             delimited=header.grid.delimiter is not None,
             decimal=options.decimal or (min(marks) if len(marks) == 1 else None),
             decimal_given=options.decimal is not None,
@@ -155,15 +154,15 @@ def _habits(header: Header[T], texts: dict[str, list[str]], options: ReadOptions
         if column.kind is kinds.date and not options.dates:
             dates = texts[column.name]
             found = replace(found, dates=order_shown(dates), year_may_lead=year_may_lead(dates))
-        habits[column.name] = found
-    return habits
+        notations[column.name] = found
+    return notations
 
 
 def _column(
-    column: Column, cells: list[str], numbers: list[int], habits: Habits, faults: Faults
+    column: Column, cells: list[str], numbers: list[int], notation: Notation, faults: Faults
 ) -> list[object]:
     values: list[object] = []
-    kind, must_be_filled = column.kind, column.needed and not column.sparse
+    kind, must_be_filled = column.kind, column.must_be_filled
     # Clubs, dates and places repeat; remembering some saves time, and lets rows share one value.
     seen: dict[str, object] = {}
     for number, cell in zip(numbers, cells, strict=True):
@@ -176,7 +175,7 @@ def _column(
                     raise BadCell(cell)
                 if len(text) > MAX_CELL_LENGTH:
                     raise BadCell(f"is longer than the limit of {MAX_CELL_LENGTH:,} characters")
-                value = kind(text, habits) if text else None
+                value = kind(text, notation) if text else None
                 if value is None and must_be_filled:
                     raise BadCell("is no value, and one is needed" if text else "is empty")
             except BadCell as fault:

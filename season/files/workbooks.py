@@ -12,7 +12,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from domain.errors import BadInput, Problem
 from season.files.grid import MAX_UNPACKED_BYTES, Exact, Grid, Rounded, Row
-from season.files.survey import Marks, Survey
+from season.files.workbook_xml import Missed, WorkbookXml
 from season.text.plain import size_in_words
 
 
@@ -22,15 +22,15 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             limit = size_in_words(MAX_UNPACKED_BYTES)
             raise BadInput(Problem(name, f"the workbook unpacks to more than the limit of {limit}; use CSV"))
-        survey = Survey(archive, name)
+        xml = WorkbookXml(archive, name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
 
     def grid(sheet: str, hidden: bool) -> Grid:
         place = f"{name}, sheet {sheet if sheet.isprintable() else repr(sheet)}"
 
         @cache
-        def load() -> tuple[Marks, CalamineSheet]:
-            return survey.marks(sheet, place), workbook.get_sheet_by_name(sheet)
+        def load() -> tuple[Missed, CalamineSheet]:
+            return xml.missed(sheet, place), workbook.get_sheet_by_name(sheet)
 
         def rows() -> Iterator[Row]:
             with _readable(place):
@@ -59,7 +59,7 @@ def _readable(place: str) -> Iterator[None]:
         raise BadInput(Problem(place, cause)) from None
 
 
-def _rows(marks: Marks, sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(missed: Missed, sheet: CalamineSheet) -> Iterator[Row]:
     merges: dict[int, dict[int, int]] = {}
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         if bottom > top:
@@ -67,14 +67,14 @@ def _rows(marks: Marks, sheet: CalamineSheet) -> Iterator[Row]:
     # Calamine's rows begin at the top of the sheet, but at the first column that has a value.
     margin = [""] * (sheet.start[1] if sheet.start else 0)
     height = sheet.end[0] + 1 if sheet.end else 0
-    beyond = repeat((), max(marks.broken, default=-1) + 1 - height)
+    beyond = repeat((), max(missed.broken, default=-1) + 1 - height)
     merged: dict[int, tuple[int, str]] = {}
     for index, values in enumerate(chain(sheet.iter_rows() if height else (), beyond)):
         cells = margin + [value if isinstance(value, str) else _text(value) for value in values]
-        for column, digits in marks.digits.get(index, {}).items():
+        for column, digits in missed.digits.get(index, {}).items():
             if column < len(cells) and type(cells[column]) is Exact and cells[column].isdigit():
                 cells[column] = Exact(cells[column].zfill(digits))
-        for column, broken in marks.broken.get(index, {}).items():
+        for column, broken in missed.broken.get(index, {}).items():
             cells += [""] * (column + 1 - len(cells))
             cells[column] = broken
         # A cell merged downwards, such as one battlefield beside its clubs, belongs to each of its rows.

@@ -1,106 +1,145 @@
-"""The rows that imports take, from a file or from a program. `where` names a row's place in messages."""
+"""The rows that imports take, from a file or from a program. File readers and HTTP bodies derive from these."""
 
 import datetime
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import Generic, Literal, TypeVar, get_args
+from typing import Annotated, Literal, get_args
 
-from domain.errors import Problem, Refusal
+from domain.errors import Refusal
 from domain.text import LONGEST_REASON, checked
+from season.files import cells
+from season.files.cells import count, identifier, number, text
+from season.files.columns import Column, Table
+from season.files.columns import Located as Located
+from season.files.columns import Sheet as Sheet
 
 Number = Decimal | int | float
-T = TypeVar("T")
 
-
-@dataclass(frozen=True, slots=True)
-class Located:
-    where: str = field(default="", kw_only=True, repr=False, compare=False)
+_CLUB_IDS = "club_id team_id guild_id club_code team_code 俱乐部ID 俱樂部ID 俱乐部编号 战队ID 公会ID 队伍ID"
+_CLUB_WORDS = "team guild clan alliance entrant 俱乐部 俱樂部 战队 戰隊 队伍 隊伍 球队 球隊 公会 公會 联盟"
+_CLUB_NAMES = (
+    "club_name team_name guild_name 俱乐部名称 俱樂部名稱 俱乐部名 战队名称 队伍名称 球队名称 公会名称 队名"
+)
+_NAMES = "name display_name full_name 名称 名稱 名字"
+_CLUBS = f"{_CLUB_IDS} {_CLUB_WORDS} {_CLUB_NAMES} 所属俱乐部"
+_MEMBER_IDS = "member_id player_id user_id uid 成员ID 成員ID 成员编号 玩家ID 角色ID id"
+_MEMBER_WORDS = "player 成员 成員 玩家 队员 选手"
+_MEMBER_NAMES = (
+    f"member_name player_name 成员名称 成員名稱 成员名 玩家名称 角色名 {_NAMES} nickname 昵称 姓名"
+)
+_MEMBERS = f"{_MEMBER_IDS} {_MEMBER_WORDS} {_MEMBER_NAMES}"
+_BATTLEFIELDS = "battlefield_id battle battle_id match_id match fixture 战场 戰場 战场ID 战场编号 场次"
+_GROUPS = "battlefield_id group heat 战场 戰場 战场ID 战场编号 分组 小组"
+_REGIONS = "area server country 地区 地區 区域 區域 赛区 大区 区服 服务器"
+_ISLANDS = "island_id division tier 岛 島 岛屿 島嶼 海岛 所在岛屿 级别"
+_AUTOMATIC = "automatic_signup auto_register auto 自动报名 自動報名"
+_POWERS = "combat_power battle_power strength might 战力 戰力 战斗力 戰鬥力 总战力"
+_SCORES = "points pts goals total_score 得分 分数 分數 积分 積分 总分 比分 进球"
+_PLACES = "position pos rank ranking placing finish 排名 名次"
+_DATES = "match_date race_date played_on 日期 比赛日期 比賽日期 比赛时间"
+_KILLS = "kill kill_count 击杀数 擊殺數 击杀 擊殺 击杀次数 杀敌数"
+_DEATHS = "death death_count 死亡数 死亡數 死亡 死亡次数 阵亡数"
+_REVIVALS = "revival revives revival_pills pills 复活丹 復活丹 复活丹数 复活 复活数 复活次数"
+_HOME_SCORES = (
+    "home_goals home_team_score score_home home_points home_pts fthg hg score_1 score_a "
+    "主队得分 主隊得分 主队比分 主队进球"
+)
+_AWAY_SCORES = (
+    "away_goals away_team_score score_away away_points away_pts ftag ag score_2 score_b "
+    "客队得分 客隊得分 客队比分 客队进球"
+)
 
 
 @dataclass(frozen=True, slots=True)
 class ClubInput(Located):
     """A club to register or update. None leaves a detail as it is."""
 
-    club: str
-    name: str | None = None
-    region: str | None = None
-    island: str | None = None
-    auto_signup: bool | None = None
+    club: Annotated[
+        str, Column(identifier, f"{_CLUB_IDS} id {_CLUB_WORDS} code {_CLUB_NAMES} {_NAMES} clubs teams")
+    ]
+    name: Annotated[str | None, Column(text, f"{_CLUB_NAMES} {_NAMES} {_CLUB_WORDS}")] = None
+    region: Annotated[str | None, Column(text, _REGIONS)] = None
+    island: Annotated[str | None, Column(identifier, _ISLANDS)] = None
+    auto_signup: Annotated[bool | None, Column(cells.yes_or_no, _AUTOMATIC)] = None
 
 
 @dataclass(frozen=True, slots=True)
 class MemberInput(Located):
     """A member to add, update or transfer. None leaves a detail as it is."""
 
-    club: str
-    member: str
-    name: str | None = None
-    power: Number | None = None
+    club: Annotated[str, Column(identifier, _CLUBS)]
+    member: Annotated[str, Column(identifier, _MEMBERS)]
+    name: Annotated[str | None, Column(text, f"{_MEMBER_NAMES} {_MEMBER_WORDS}")] = None
+    power: Annotated[Number | None, Column(number, _POWERS)] = None
 
 
 @dataclass(frozen=True, slots=True)
 class ResultInput(Located):
     """One club's line in a battlefield's result."""
 
-    battlefield: str
-    club: str
-    score: Number | None = None
-    place: int | None = None
-    status: Literal["no-show", "disqualified"] | None = None
+    battlefield: Annotated[str, Column(identifier, _BATTLEFIELDS)]
+    club: Annotated[str, Column(identifier, f"{_CLUBS} {_NAMES}")]
+    score: Annotated[Number | None, Column(number, _SCORES, needed=True)] = None
+    place: Annotated[int | None, Column(cells.place, _PLACES)] = None
+    status: Annotated[
+        Literal["no-show", "disqualified"] | None, Column(cells.status, "状态 狀態 参赛状态")
+    ] = None
 
 
 @dataclass(frozen=True, slots=True)
 class FigureInput(Located):
     """One member's figures in a battlefield. Without a score, the rulebook works one out."""
 
-    battlefield: str
-    member: str
-    club: str | None = None
-    kills: int = 0
-    deaths: int = 0
-    sieges: int = 0
-    revivals: int = 0
-    score: Number | None = None
+    battlefield: Annotated[str, Column(identifier, _BATTLEFIELDS)]
+    member: Annotated[str, Column(identifier, _MEMBERS)]
+    club: Annotated[str | None, Column(identifier, _CLUBS)] = None
+    kills: Annotated[int, Column(count, _KILLS, one_of=True)] = 0
+    deaths: Annotated[int, Column(count, _DEATHS, one_of=True)] = 0
+    sieges: Annotated[int, Column(count, "siege siege_blows 攻城数 攻城數 攻城 攻城次数", one_of=True)] = 0
+    revivals: Annotated[int, Column(count, _REVIVALS, one_of=True)] = 0
+    score: Annotated[Number | None, Column(number, _SCORES, one_of=True)] = None
 
 
 @dataclass(frozen=True, slots=True)
 class AdjustmentInput(Located):
-    club: str
-    points: Number
-    reason: str
+    club: Annotated[str, Column(identifier, _CLUBS)]
+    # Not "deduction" or 扣分: a 3 under those means -3.
+    points: Annotated[Number, Column(number, "pts adjustment change 积分 積分 分数 调整 积分调整")]
+    reason: Annotated[str, Column(text, "why note notes comment description 原因 理由 说明 备注")]
 
 
 @dataclass(frozen=True, slots=True)
 class PlacingInput(Located):
     """One club's line in a past all-against-all round. `battlefield` tells a round's groups apart."""
 
-    round: str
-    date: datetime.date
-    club: str
-    place: int | None
-    score: Number | None = None
-    bonus: Number | None = None
-    battlefield: str | None = None
+    round: Annotated[str, Column(cells.round_name, "rd rnd round_no race week matchday 轮次 輪次 轮 回合")]
+    date: Annotated[datetime.date, Column(cells.date, _DATES)]
+    club: Annotated[str, Column(identifier, f"{_CLUBS} driver player {_NAMES} 车手 选手")]
+    place: Annotated[int | None, Column(cells.past_place, _PLACES)]
+    score: Annotated[Number | None, Column(number, _SCORES)] = None
+    bonus: Annotated[
+        Number | None, Column(number, "bonus_points bonus_pts extra_points 加分 奖励分 附加分 额外积分")
+    ] = None
+    battlefield: Annotated[str | None, Column(identifier, _GROUPS)] = None
 
 
 @dataclass(frozen=True, slots=True)
 class MatchInput(Located):
     """One past head-to-head match."""
 
-    home: str
-    away: str
-    home_score: Number
-    away_score: Number
-    date: datetime.date | None = None
+    home: Annotated[str, Column(identifier, "home_team home_club team_1 team_a 主队 主隊 主场")]
+    away: Annotated[str, Column(identifier, "away_team away_club visitor team_2 team_b 客队 客隊 客场")]
+    home_score: Annotated[Number, Column(number, _HOME_SCORES)]
+    away_score: Annotated[Number, Column(number, _AWAY_SCORES)]
+    date: Annotated[datetime.date | None, Column(cells.date, _DATES)] = None
 
 
-@dataclass(frozen=True)
-class Sheet(Generic[T]):
-    """The rows that could be read, and the faults of the others, so that one message can give them all."""
-
-    rows: list[T]
-    problems: list[Problem] = field(default_factory=list)
-
+CLUBS = Table("clubs club teams 俱乐部 俱樂部", ClubInput)
+MEMBERS = Table("members member players 成员 成員", MemberInput)
+RESULTS = Table("results result 结果 成绩 赛果", ResultInput)
+FIGURES = Table("figures rankings 战绩 个人战绩", FigureInput)
+ADJUSTMENTS = Table("adjustments adjustment 调整 积分调整", AdjustmentInput)
+HISTORY = Table[PlacingInput | MatchInput]("history 历史 歷史", PlacingInput, MatchInput)
 
 Choice = Literal["keep", "redo", "redo-unplayed"]
 

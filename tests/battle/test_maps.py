@@ -4,7 +4,7 @@ from pydantic import ValidationError
 from domain.battle.hexmap import grid_of
 from domain.battle.rules import BattleRules
 from domain.errors import BadInput
-from season.battles.maps import choose, read_battle_map, shipped, unknown_maps
+from season.battles.maps import choose, read_battle_map, shipped
 from season.files.source import Upload
 from tests.battle.arena import ROWS
 
@@ -69,6 +69,5 @@ def test_the_map_type_chooses_the_map_and_then_the_theme_does():
 
 
 def test_a_rulebooks_maps_are_checked():
-    assert "did you mean 'maya'" in unknown_maps(BattleRules(map_for={1: "maja"}))[1]
     with pytest.raises(ValidationError, match="needs one X"):
         BattleRules(maps={"mine": {"theme": "canyon", "rows": "C . C"}})

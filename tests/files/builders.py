@@ -4,7 +4,21 @@ from collections.abc import Callable
 
 import xlsxwriter
 
-from season.files.source import Upload
+from season.files.source import ReadOptions, Upload
+from season.files.table import read_table
+from season.league import inputs
+
+
+def reader(table):
+    return lambda source, options=None: read_table(source, table, options or ReadOptions())
+
+
+read_clubs = reader(inputs.CLUBS)
+read_members = reader(inputs.MEMBERS)
+read_results = reader(inputs.RESULTS)
+read_figures = reader(inputs.FIGURES)
+read_adjustments = reader(inputs.ADJUSTMENTS)
+read_history = reader(inputs.HISTORY)
 
 
 def csv(*lines: str, encoding: str = "utf-8", name: str = "t.csv") -> Upload:

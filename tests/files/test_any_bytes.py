@@ -6,17 +6,26 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from domain.errors import BadInput
-from season.files import imports
 from season.files.source import ReadOptions, Upload
-from tests.files.builders import parts, repacked, workbook
+from tests.files.builders import (
+    parts,
+    read_adjustments,
+    read_clubs,
+    read_figures,
+    read_history,
+    read_members,
+    read_results,
+    repacked,
+    workbook,
+)
 
 HEADERS = {
-    imports.read_clubs: "club,name,auto_signup",
-    imports.read_members: "club,member,power(万)",
-    imports.read_results: "battlefield,club,score,place,status",
-    imports.read_figures: "battlefield,member,kills",
-    imports.read_adjustments: "club,points,reason",
-    imports.read_history: "round,date,club,place,bonus",
+    read_clubs: "club,name,auto_signup",
+    read_members: "club,member,power(万)",
+    read_results: "battlefield,club,score,place,status",
+    read_figures: "battlefield,member,kills",
+    read_adjustments: "club,points,reason",
+    read_history: "round,date,club,place,bonus",
 }
 PIECES = [
     *"0123456789,,;\t\n\r\"'.-/=e()[]{}: 亿万年²٣\xa0",
@@ -72,7 +81,7 @@ def test_any_cells(read, table, as_json):
     )
 )
 def test_any_json(value):
-    survives(imports.read_clubs, Upload("t.json", json.dumps(value).encode()))
+    survives(read_clubs, Upload("t.json", json.dumps(value).encode()))
 
 
 @settings(max_examples=200)
@@ -82,4 +91,4 @@ def test_any_damage_to_a_workbook(part, back, junk):
         cut = max(0, len(xml) - back)
         return xml[:cut] + junk.encode() + xml[cut + 1 :]
 
-    survives(imports.read_members, repacked(BOOK, part, damage))
+    survives(read_members, repacked(BOOK, part, damage))

@@ -10,10 +10,9 @@ from python_calamine import CalamineWorkbook
 
 from domain.errors import Refusal
 from season.files.exports import export, write_csv
-from season.files.imports import read_clubs, read_results
 from season.files.source import Upload
 from season.league.inputs import ClubInput, ResultInput
-from tests.files.builders import parts, rows
+from tests.files.builders import parts, read_clubs, read_results, rows
 
 MOMENT = datetime.fromisoformat("2027-03-06T20:00+08:00")
 CELLS = [

@@ -3,101 +3,45 @@ import codecs
 import pytest
 
 from domain.errors import BadInput
-from season.files.source import Upload, read_text
-
-WESTERN = [
-    "München",
-    "São Paulo",
-    "Conceição",
-    "CONCEIÇÃO",
-    "Málaga",
-    "Köln",
-    "Größe",
-    "Saint-Étienne",
-    "Jyväskylä",
-    "Häämäki",
-    "Bodø",
-    "Århus",
-    "Peñarol",
-    "Muñóz",
-    "Liège",
-    "Régis",
-    "L’Équipe",
-    "Víðir",
-    "Þór",
-    "Café",
-    "à la",
-    "5 €",
-    "Atlético – Grêmio",
-    "“Red”",
-    "Nîmes",
-    "1º de Maio",
-]
-CHINESE = [
-    "龙",
-    "草帽",
-    "学校",
-    "联通",
-    "A队",
-    "FC龙",
-    "中",
-    "1.2亿",
-    "3500万",
-    "俱樂部",
-    "東海",
-    "王鑫",
-    "张玥",
-    "麒麟",
-    "饕餮",
-    "红发（二队）",
-    "Team王",
-    "𠮷田",
-    "魑魅魍魉",
-    "皇马B",
-]
+from season.files.source import decode, read_text
 
 
 def read(data: bytes, encoding=None) -> str:
-    return read_text(Upload("t.txt", data), 10_000, encoding)
-
-
-@pytest.mark.parametrize(
-    ("encoding", "name"), [("cp1252", name) for name in WESTERN] + [("gb18030", name) for name in CHINESE]
-)
-def test_one_name_is_enough_to_tell_the_encoding(encoding, name):
-    text = f"club,name\r\na,{name}\r\n"
-    assert read(text.encode(encoding)) == text
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-@pytest.mark.parametrize("name", ["草帽一号", "é", "Сила", "Ωμέγα", "🏴‍☠️"])
-def test_unicode_reads_with_or_without_a_mark(encoding, name):
-    assert read(f"club\n{name}\n".encode(encoding)) == f"club\n{name}\n"
+    return decode(data, "t.txt", encoding)
 
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1251", "Спартак\nЗенит\nДинамо Москва"),
-        ("shift_jis", "さくら\nドラゴンズ"),
-        ("big5", "中華台北\n大同\n天下"),
+        ("cp1252", "München São_Paulo L’Équipe"),
+        ("gb18030", "草帽海贼团 红发（二队） 𠮷田"),
+        ("cp949", "서울 부산갈매기"),
+        ("cp1251", "Спартак Зенит"),
+        ("cp932", "さくら ドラゴンズ"),
+        ("big5", "中華台北 大同 天下"),
     ],
 )
-def test_another_encoding_needs_the_option(encoding, names):
-    data = f"club\n{names}\n".encode(encoding)
-    with pytest.raises(BadInput, match=r"line 2: .*--encoding"):
-        read(data)
-    assert read(data, encoding) == f"club\n{names}\n"
+def test_what_excel_saves_in_each_country_needs_no_option(encoding, names):
+    text = "\r\n".join(["club", *names.split()])
+    assert read(text.encode(encoding)) == text
 
 
-def test_a_mix_of_encodings_is_refused_at_its_line():
-    with pytest.raises(BadInput, match="line 3: the file is UTF-8 in part"):
-        read("club\nKöln\n".encode() + "München\n".encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["草帽一号", "é", "Сила", "Ωμέγα", "🏴‍☠️"])
+def test_unicode_reads_as_it_is(encoding, name):
+    assert read(f"club\n{name}\n".encode(encoding)) == f"club\n{name}\n"
 
 
-def test_one_utf8_line_among_chinese_ones_is_refused():
-    with pytest.raises(BadInput, match="UTF-8 in part"):
-        read("红发海贼团\n".encode("gb18030") * 20 + "草帽\n".encode())
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("mac_roman", "Köln"), ("cp850", "Köln"), ("gb18030", "龙"), ("utf-16-le", "龙")]
+)
+def test_the_option_settles_what_cannot_be_told(encoding, name):
+    assert read(f"club\n{name}\n".encode(encoding), encoding) == f"club\n{name}\n"
+
+
+def test_text_that_is_not_in_the_encoding_given_is_refused_at_its_line():
+    with pytest.raises(BadInput, match="line 3: this is not utf-8 text"):
+        read("club\nKöln\n".encode() + "München\n".encode("cp1252"), "utf-8")
 
 
 def test_a_mark_outranks_the_option():

@@ -5,10 +5,18 @@ from pathlib import Path
 import pytest
 
 from domain.errors import BadInput
-from season.files import imports
-from season.files.imports import read_adjustments, read_clubs, read_history, read_members, read_results
 from season.league.inputs import AdjustmentInput, ClubInput, FigureInput, MatchInput, MemberInput, ResultInput
-from tests.files.builders import csv, faults, rows
+from tests.files.builders import (
+    csv,
+    faults,
+    read_adjustments,
+    read_clubs,
+    read_figures,
+    read_history,
+    read_members,
+    read_results,
+    rows,
+)
 
 MEMBERS = [MemberInput("red", "007", "Ann", 10), MemberInput("blue", "m2", "Bo", 20)]
 PLAIN = "club,member,name,power\nred,007,Ann,10\nblue,m2,Bo,20\n"
@@ -115,9 +123,9 @@ def test_chinese_figures():
         "b,草帽,路飞,1.2万,3,4,5,6",
         encoding="gb18030",
     )
-    assert rows(imports.read_figures(sheet)) == [FigureInput("b", "路飞", "草帽", 12_000, 3, 4, 5, 6)]
+    assert rows(read_figures(sheet)) == [FigureInput("b", "路飞", "草帽", 12_000, 3, 4, 5, 6)]
     with pytest.raises(BadInput, match="one of kills"):
-        imports.read_figures(csv("battlefield,member", "b,m"))
+        read_figures(csv("battlefield,member", "b,m"))
 
 
 def test_a_club_called_total_is_kept_or_asked_about():

@@ -3,9 +3,17 @@ from decimal import Decimal
 
 import pytest
 
-from season.files.imports import read_clubs, read_figures, read_history, read_members, read_results
 from season.files.source import ReadOptions
-from tests.files.builders import csv, faults, rows
+from tests.files.builders import (
+    csv,
+    faults,
+    read_clubs,
+    read_figures,
+    read_history,
+    read_members,
+    read_results,
+    rows,
+)
 
 
 def powers(*cells, header="power", **options):

@@ -4,10 +4,18 @@ from decimal import Decimal
 import pytest
 
 from domain.errors import BadInput
-from season.files.imports import read_clubs, read_history, read_members, read_results
 from season.files.source import ReadOptions, Upload
 from season.league.inputs import ClubInput, MatchInput
-from tests.files.builders import faults, repacked, rows, workbook
+from tests.files.builders import (
+    faults,
+    read_clubs,
+    read_history,
+    read_members,
+    read_results,
+    repacked,
+    rows,
+    workbook,
+)
 
 CLUBS = [["club"], ["red"]]
 MEMBERS = [["club", "member"], ["blue", "m"]]

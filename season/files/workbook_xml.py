@@ -21,14 +21,14 @@ Attributes = dict[str, str]
 
 
 @dataclass
-class Marks:
-    """What calamine would lose in one sheet, by row and then column, both counted from 0."""
+class Missed:
+    """What calamine would miss in one sheet, by row and then column, both counted from 0."""
 
     broken: dict[int, dict[int, Broken]] = field(default_factory=dict)
     digits: dict[int, dict[int, int]] = field(default_factory=dict)
 
 
-class Survey:
+class WorkbookXml:
     def __init__(self, archive: ZipFile, name: str) -> None:
         self._archive = archive
         self._parts = {part.lower().replace("\\", "/"): part for part in archive.namelist()}
@@ -38,12 +38,12 @@ class Survey:
         self._lengths = self._string_lengths(name)
         self._digits = self._padded_styles()
 
-    def marks(self, sheet: str, place: str) -> Marks:
+    def missed(self, sheet: str, place: str) -> Missed:
         """Refuses a sheet that is too large to load."""
         walk = _SheetWalk(place, self._lengths, self._digits)
         self._scan(self._sheets[sheet], walk.start, walk.text)
         walk.end_cell()
-        return walk.marks
+        return walk.missed
 
     def _scan(
         self, part: str, start: Callable[[str, Attributes], None], text: Callable[[str], None] | None = None
@@ -110,7 +110,7 @@ class Survey:
 
 class _SheetWalk:
     def __init__(self, place: str, lengths: list[int], digits: dict[str, int]) -> None:
-        self.marks = Marks()
+        self.missed = Missed()
         self._place, self._lengths, self._digits = place, lengths, digits
         self._row = self._column = -1
         self._height = self._width = self._characters = 0
@@ -151,11 +151,11 @@ class _SheetWalk:
             if self._characters > MAX_UNPACKED_BYTES:
                 raise over_limit(self._place, MAX_UNPACKED_BYTES, "characters of text")
         elif kind == "e":
-            self.marks.broken.setdefault(row, {})[column] = _ERROR
+            self.missed.broken.setdefault(row, {})[column] = _ERROR
         elif self._formula and not value and kind not in ("str", "inlineStr"):
-            self.marks.broken.setdefault(row, {})[column] = _UNCALCULATED
+            self.missed.broken.setdefault(row, {})[column] = _UNCALCULATED
         elif digits := self._digits.get(self._cell.get("s", "")):
-            self.marks.digits.setdefault(row, {})[column] = digits
+            self.missed.digits.setdefault(row, {})[column] = digits
         self._value, self._formula, self._filled = "", False, False
 
     def _grow(self, height: int, width: int) -> None:

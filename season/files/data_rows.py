@@ -27,7 +27,7 @@ _NOTE = re.compile(
 _TEXT = (kinds.text, kinds.identifier)
 
 
-def body(header: Header[object]) -> Iterator[Row]:
+def data_rows(header: Header[object]) -> Iterator[Row]:
     """The rows of data, each at least as wide as the header, and an Unreadable for each doubtful row."""
     grid, width = header.grid, len(header.cells)
     named = max(i for i, cell in enumerate(header.cells) if cell.strip()) + 1
@@ -102,7 +102,7 @@ def _has_words(header: Header[object], cells: list[str], label: str) -> bool:
 
 
 def _lacks_needed(header: Header[object], cells: list[str]) -> bool:
-    needed = (column for column in header.layout.columns if column.needed and not column.sparse)
+    needed = (column for column in header.layout.columns if column.must_be_filled)
     return any(cells[header.positions[column.name]].strip() in ("", *NOTHING) for column in needed)
 
 

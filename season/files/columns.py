@@ -1,0 +1,75 @@
+"""How a dataclass says that it is a row of a table: each field is annotated with its `Column`."""
+
+from dataclasses import MISSING, dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, Generic, TypeVar, get_args
+
+from domain.errors import Problem
+from season.files.cells import Kind, fold
+
+T = TypeVar("T", covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    """`where` names a row's place in messages."""
+
+    where: str = field(default="", kw_only=True, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Sheet(Generic[T]):
+    """The rows that could be read, and the faults of the others, so that one message can give them all."""
+
+    rows: list[T]
+    problems: list[Problem] = field(default_factory=list)
+
+
+@dataclass(frozen=True, repr=False)
+class Column:
+    kind: Kind
+    synonyms: str = ""
+    """Other headers, separated by spaces, the likeliest first."""
+    needed: bool = False
+    """Whether a file must have it. So it must, too, if the field has no default."""
+    one_of: bool = False
+    """A file must have at least one of the columns that are marked so."""
+    # The rest is filled in from the field.
+    name: str = ""
+    type: Any = None
+    default: object = None
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return [fold(word) for word in (self.name, *self.synonyms.split())]
+
+    @property
+    def must_be_filled(self) -> bool:
+        return self.needed and type(None) not in get_args(self.type)
+
+
+class Layout(Generic[T]):
+    """The columns of one kind of row, in the order of its fields."""
+
+    def __init__(self, row: type[T]) -> None:
+        self.row = row
+        self.columns: list[Column] = []
+        for one in fields(row):  # type: ignore[arg-type]
+            if one.name != "where":
+                held, column = get_args(one.type)
+                filled = {"needed": True} if one.default is MISSING else {"default": one.default}
+                self.columns.append(replace(column, name=one.name, type=held, **filled))
+        self.one_of = [column.name for column in self.columns if column.one_of]
+
+    @property
+    def needs(self) -> str:
+        names = ", ".join(column.name for column in self.columns if column.needed)
+        return f"{names} and one of {', '.join(self.one_of)}" if self.one_of else names
+
+
+class Table(Generic[T]):
+    """What one import reads: the names that its sheet may have, and the kinds of row that its headers pick from."""
+
+    def __init__(self, titles: str, *rows: type[T]) -> None:
+        self.titles = titles.split()
+        self.layouts = [Layout(row) for row in rows]
