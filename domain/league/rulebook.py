@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, NaiveDatetime, PlainValidator, StrictInt
 
 from domain.battle.rules import BattleRules
 from domain.events import Value
 from domain.league import notation
+from domain.league.tie_breaks import TIE_BREAKS
 
 
 def _written_as(read: Callable[[str], object]) -> AfterValidator:
@@ -47,9 +48,10 @@ Ranks = Annotated[str, BeforeValidator(str), _written_as(notation.ranks)]
 Moment = Annotated[str, _written_as(lambda text: notation.wall_time(text, datetime.fromordinal(700_000)))]
 Points = Annotated[Decimal, Field(gt=-(10**6), lt=10**6, decimal_places=4)]
 Day = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-TieBreak = Literal[
-    "points", "wins", "difference", "score", "head-to-head", "countback", "buchholz", "progress", "seed", "shared"
-]  # fmt: skip
+if TYPE_CHECKING:
+    TieBreak = str
+else:
+    TieBreak = Literal[*TIE_BREAKS, "shared"]
 FormatName = Literal["battlefields", "round-robin", "swiss", "single-elimination", "double-elimination"]
 
 

@@ -152,7 +152,10 @@ class Bounds:
         return fewest, greatest
 
     def _range(self, week: int) -> _Range:
-        """Keys are: lifted, the table's first rule, and today's rank where nothing of the club's can change."""
+        """Keys are: lifted, the table's first rule, and today's rank where nothing of the club's can change.
+
+        Only points and progress have known limits. By any other first rule, a club may end anywhere.
+        """
         position, rules = self._position, self._position.rules.table
         fewest, most = self._gains(week)
         to_come = self._counting(week)

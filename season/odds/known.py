@@ -8,7 +8,7 @@ from domain.league.rulebook import Stage
 from season.odds.luck import Model
 from season.odds.position import Ints, Position, Record
 from season.odds.strengths import decimals_of
-from season.odds.tables import Results, Start, Units, whole
+from season.odds.tables import RESTATED, Results, Start, Units, whole
 
 # Leaves room in 64 bits for a difference of two totals.
 _LARGEST = 2**61
@@ -26,8 +26,8 @@ def _amounts(position: Position) -> tuple[set[Decimal], set[Decimal]]:
 
 def obstacle(position: Position, model: Model) -> str | None:
     """Why the fast path cannot express this island, if it cannot."""
-    if "buchholz" in position.rules.table:
-        return "its table breaks ties by buchholz"
+    if others := [word for word in position.rules.table if word not in RESTATED]:
+        return f"its table breaks ties by {others[0]}"
     for stage in position.rules.stages:
         if reason := _stage_obstacle(position, stage):
             return f"its stage {stage.id!r} {reason}"

@@ -14,6 +14,8 @@ from season.odds.position import NEVER, Ints, Mask, Position
 
 # These compare clubs by more than one number, so they are worked out only for the clubs that are level.
 _COSTLY = ("countback", "head-to-head")
+RESTATED = ("points", "wins", "difference", "score", "progress", *_COSTLY, "seed", "shared")
+"""The tie-breaks that are written again here, in arrays. A table with any other is played by the real rules."""
 
 
 class Units(NamedTuple):
