@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import Column, Index
 
 from domain.battle import events as happened
-from domain.battle.battlefield import Battlefield
+from domain.battle.state import BattlefieldState
 from domain.events import Recorded
 from season.engine.projection import table
 from season.engine.store.batches import Writer
@@ -22,7 +22,7 @@ battle_timers = table(
     Index("battle_timers_by_due", "due"),
 )
 
-_STREAM = f"{Battlefield.kind}/"
+_STREAM = f"{BattlefieldState.kind}/"
 
 
 def project(out: Writer, batch: Sequence[Recorded]) -> None:

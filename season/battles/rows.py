@@ -5,9 +5,9 @@ from datetime import datetime, tzinfo
 from decimal import Decimal
 from typing import Literal
 
-from domain.battle.battlefield import Battlefield
 from domain.battle.hexmap import HexMap, Kind
 from domain.battle.pieces import Player
+from domain.battle.state import BattlefieldState
 
 Phase = Literal["waiting", "entry", "fighting", "ended", "called-off"]
 
@@ -84,7 +84,7 @@ class BattleState:
     buildings: tuple[BuildingState, ...]
 
 
-def view(field: Battlefield, at: datetime, position: int, zone: tzinfo) -> BattleState:
+def view(field: BattlefieldState, at: datetime, position: int, zone: tzinfo) -> BattleState:
     terms, moment = field.terms, min(at, field.over or field.terms.ends)
     entrants = {entrant.club: entrant for entrant in terms.entrants}
     names = {member.member: member.name for entrant in terms.entrants for member in entrant.roster}
@@ -127,7 +127,7 @@ def view(field: Battlefield, at: datetime, position: int, zone: tzinfo) -> Battl
     )
 
 
-def _phase(field: Battlefield, at: datetime) -> Phase:
+def _phase(field: BattlefieldState, at: datetime) -> Phase:
     if field.over:
         return "ended" if field.result else "called-off"
     if at < field.terms.entry:
@@ -136,7 +136,7 @@ def _phase(field: Battlefield, at: datetime) -> Phase:
 
 
 def _player(
-    field: Battlefield, member: str, name: str, player: Player, at: datetime, zone: tzinfo
+    field: BattlefieldState, member: str, name: str, player: Player, at: datetime, zone: tzinfo
 ) -> PlayerState:
     way = player.journey
     return PlayerState(

@@ -10,7 +10,7 @@ import season as api
 from season.cli.context import progress, say
 from season.cli.map import Language, deliver
 from season.cli.odds import PANEL, Picture, Seed
-from season.cli.output import Format, FormatOption, OutputOption, print_table, show, to_json
+from season.cli.output import FormatOption, OutputOption, print_table, show, to_json
 from season.text.plain import counted, printable
 
 app = typer.Typer()
@@ -134,7 +134,7 @@ def balance(
     check: Annotated[bool, typer.Option("--check", help="Exit 1 if an island is flagged.")] = False,
     picture: Picture = None,
     language: Language = "en",
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """What a rulebook does over many seasons: sizes, climbs, bounces and rewards. No league is needed."""
@@ -166,15 +166,15 @@ def balance(
     progress.stop()
     if picture:
         deliver(reports[0].picture(*reports[1:], language=language), picture, ".svg")
-    if output or format_ == Format.csv:
+    if output or format_ == "csv":
         show(*_flat(reports), format_, output, empty="")
-    elif format_ == Format.table:
+    elif format_ == "table":
         _print_balance(reports)
     else:
         plain = [
             asdict(one, dict_factory=lambda pairs: {k.rstrip("_"): v for k, v in pairs}) for one in reports
         ]
-        print(to_json(plain) if format_ == Format.json else "\n".join(map(to_json, plain)))
+        print(to_json(plain) if format_ == "json" else "\n".join(map(to_json, plain)))
     for report in (report for report in reports if report.fallback):
         say(f"{report.rules} was played by the real rules, which is slow, because of {report.fallback}.")
     if check and (flags := [(report, flag) for report in reports for flag in report.flags]):

@@ -1,8 +1,7 @@
 """`season battle`: acting on a battlefield, watching it, and checking maps."""
 
 from collections.abc import Callable, Iterator
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,12 +16,7 @@ battle = typer.Typer(help="Fight on a battlefield here, watch it, or let bots pl
 app.add_typer(battle, name="battle", rich_help_panel="Battles, runs and maps")
 
 
-class Part(StrEnum):
-    clubs = "clubs"
-    players = "players"
-    buildings = "buildings"
-
-
+Part = Literal["clubs", "players", "buildings"]
 Field = Annotated[str, typer.Argument(metavar="BATTLEFIELD", help="An id from `season fixtures`.")]
 Member = Annotated[str, typer.Argument(help="A member's id.")]
 At = Annotated[str | None, typer.Option(metavar="TIME", help="As it stood then. By default now.")]
@@ -50,15 +44,13 @@ def _print_events(events: list["season.BattleEvent"]) -> None:
 
 
 @battle.command(rich_help_panel=ACT)
-def enter(battlefield: Field, member: Member, format_: FormatOption = Format.table) -> None:
+def enter(battlefield: Field, member: Member, format_: FormatOption = "table") -> None:
     """Come in as a spectator."""
     _act(format_, lambda battles: battles.enter(battlefield, member))
 
 
 @battle.command(rich_help_panel=ACT)
-def set_team(
-    battlefield: Field, member: Member, heroes: list[str], format_: FormatOption = Format.table
-) -> None:
+def set_team(battlefield: Field, member: Member, heroes: list[str], format_: FormatOption = "table") -> None:
     """Become a player with these heroes, or change them in the main city."""
     _act(format_, lambda battles: battles.set_team(battlefield, member, heroes))
 
@@ -68,32 +60,32 @@ def march(
     battlefield: Field,
     member: Member,
     to: Annotated[str, typer.Argument(help="A cell such as L8, or core.")],
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
 ) -> None:
     """Set out by the shortest way."""
     _act(format_, lambda battles: battles.march(battlefield, member, to))
 
 
 @battle.command(rich_help_panel=ACT)
-def speed_up(battlefield: Field, member: Member, format_: FormatOption = Format.table) -> None:
+def speed_up(battlefield: Field, member: Member, format_: FormatOption = "table") -> None:
     """Shorten the march under way."""
     _act(format_, lambda battles: battles.speed_up(battlefield, member))
 
 
 @battle.command(rich_help_panel=ACT)
-def attack(battlefield: Field, member: Member, target: Member, format_: FormatOption = Format.table) -> None:
+def attack(battlefield: Field, member: Member, target: Member, format_: FormatOption = "table") -> None:
     """Fight an enemy on the same cell."""
     _act(format_, lambda battles: battles.attack(battlefield, member, target))
 
 
 @battle.command(rich_help_panel=ACT)
-def besiege(battlefield: Field, member: Member, format_: FormatOption = Format.table) -> None:
+def besiege(battlefield: Field, member: Member, format_: FormatOption = "table") -> None:
     """Strike the building on the member's cell."""
     _act(format_, lambda battles: battles.besiege(battlefield, member))
 
 
 @battle.command(rich_help_panel=ACT)
-def revive(battlefield: Field, member: Member, format_: FormatOption = Format.table) -> None:
+def revive(battlefield: Field, member: Member, format_: FormatOption = "table") -> None:
     """Come back for a revival item."""
     _act(format_, lambda battles: battles.revive(battlefield, member))
 
@@ -115,9 +107,9 @@ def simulate(
 @battle.command(rich_help_panel=WATCH)
 def state(
     battlefield: Field,
-    part: Annotated[Part, typer.Argument(help="What to list.")] = Part.clubs,
+    part: Annotated[Part, typer.Argument(help="What to list.")] = "clubs",
     at: At = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """List the clubs, the players or the buildings as they stand."""
@@ -125,9 +117,9 @@ def state(
         now = league.battles.state(battlefield, at=at)
     say(f"{now.battlefield} at {now.at.isoformat(timespec='seconds')}: {now.phase}")
     kind, columns = {
-        Part.clubs: (season.ClubState, ""),
-        Part.players: (season.PlayerState, "member club state cell energy kills deaths sieges score"),
-        Part.buildings: (season.BuildingState, ""),
+        "clubs": (season.ClubState, ""),
+        "players": (season.PlayerState, "member club state cell energy kills deaths sieges score"),
+        "buildings": (season.BuildingState, ""),
     }[part]
     show(kind, getattr(now, part), format_, output, empty="Nobody has set a team.", columns=columns)
 
@@ -137,7 +129,7 @@ def feed(
     battlefield: Field,
     after: Annotated[int, typer.Option(metavar="POSITION", min=0, help="The last one already seen.")] = 0,
     limit: Limit = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
 ) -> None:
     """List the battlefield's events."""
 

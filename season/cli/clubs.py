@@ -8,7 +8,7 @@ import season
 from season.api.doors.arguments import amount
 from season.cli.context import reading, report, say, writing
 from season.cli.options import Club, Limit, OfIsland
-from season.cli.output import Format, FormatOption, OutputOption, print_record, show
+from season.cli.output import FormatOption, OutputOption, print_record, show
 
 app = typer.Typer()
 club = typer.Typer(help="Add, update or disband a club, or pick its roster.", no_args_is_help=True)
@@ -53,7 +53,7 @@ def withdraw(clubs: Clubs = None, everyone: All = False) -> None:
 
 
 @app.command(rich_help_panel=PANEL)
-def status(club: Club, format_: FormatOption = Format.table, output: OutputOption = None) -> None:
+def status(club: Club, format_: FormatOption = "table", output: OutputOption = None) -> None:
     """When a club plays next, or why it does not."""
     with reading() as league:
         show(season.Status, [league.status(club)], format_, output, empty="", table=print_record)
@@ -65,7 +65,7 @@ def list_clubs(
     search: Annotated[str | None, typer.Option(metavar="TEXT", help="A part of an id or name.")] = None,
     disbanded: Annotated[bool, typer.Option("--disbanded", help="Disbanded clubs too.")] = False,
     limit: Limit = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """The clubs and their islands."""
@@ -83,7 +83,7 @@ def list_clubs(
 @app.command(rich_help_panel=PANEL)
 def members(
     club: Annotated[str | None, typer.Argument(help="By default, every club.")] = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """A club's members, strongest first."""
@@ -99,7 +99,7 @@ def roster(
         str | None,
         typer.Option("--locked-for", metavar="ROUND", help="As locked for a round or battlefield."),
     ] = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """A club's roster. `season club pick` chooses it."""

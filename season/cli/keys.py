@@ -1,30 +1,20 @@
 """`season keys` and `season access`: who may use the server."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 import season
 from season.cli.context import GLOBALS, say
-from season.cli.output import Format, FormatOption, show
+from season.cli.output import FormatOption, show
 from season.cli.serve import PANEL
 
 app = typer.Typer()
 keys = typer.Typer(help="Add, list and revoke API keys.", no_args_is_help=True)
 app.add_typer(keys, name="keys", rich_help_panel=PANEL)
 Name = Annotated[str, typer.Argument(help="What the history calls its holder.")]
-
-
-class Role(StrEnum):
-    admin = "admin"
-    game = "game"
-    club = "club"
-
-
-class Access(StrEnum):
-    public = "public"
-    private = "private"
+Role = Literal["admin", "game", "club"]
+Access = Literal["public", "private"]
 
 
 @keys.command()
@@ -38,14 +28,14 @@ def add(
     """Print a new key. Only its hash is kept, so it is shown this once."""
     from season.api.doors.access import add_key
 
-    if (role == Role.club) != (club is not None):
+    if (role == "club") != (club is not None):
         raise typer.BadParameter("give it with --role club, and only then", param_hint="--club")
     with season.open(GLOBALS.db) as league:
-        print(add_key(league, name, role.value, club))
+        print(add_key(league, name, role, club))
 
 
 @keys.command("list")
-def list_(format_: FormatOption = Format.table) -> None:
+def list_(format_: FormatOption = "table") -> None:
     """The keys that work, without their secrets."""
     from season.api.doors.access import Caller, list_keys
 
@@ -72,5 +62,5 @@ def access(
 
     with season.open(GLOBALS.db) as league:
         if to is not None:
-            set_private(league, to == Access.private)
-        print(Access.private if is_private(league) else Access.public)
+            set_private(league, to == "private")
+        print("private" if is_private(league) else "public")

@@ -7,7 +7,7 @@ import typer
 
 import season
 from season.cli.context import GLOBALS, progress, reading, report, say, writing
-from season.cli.output import Format, FormatOption, OutputOption, print_record, show
+from season.cli.output import FormatOption, OutputOption, print_record, show
 from season.text.plain import counted
 
 app = typer.Typer()
@@ -59,7 +59,7 @@ def advance(
     to: Annotated[
         str | None, typer.Option(metavar="TIME", help="Turn a manual clock to this time first.")
     ] = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
 ) -> None:
     """Do everything that is due, in order, and say what waits."""
     # The steps are the answer here, so they are not logged as well.
@@ -99,7 +99,7 @@ def replay(
 
 
 @app.command(rich_help_panel=PANEL)
-def about(format_: FormatOption = Format.table, output: OutputOption = None) -> None:
+def about(format_: FormatOption = "table", output: OutputOption = None) -> None:
     """The league's rulebook, clock, season and size."""
     with reading() as league:
         show(season.About, [league.about()], format_, output, empty="", table=print_record)

@@ -8,7 +8,7 @@ import typer
 import season as api
 from season.cli.context import reading, report, writing
 from season.cli.options import Limit, OfClub, OfSeason
-from season.cli.output import Format, FormatOption, OutputOption, show
+from season.cli.output import FormatOption, OutputOption, show
 
 app = typer.Typer()
 PANEL = "Rewards"
@@ -25,7 +25,7 @@ def rewards(
         str | None, typer.Option(metavar="CURSOR", help="Only the grants after this one.")
     ] = None,
     limit: Limit = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """The ledger: every grant once, each under a key of its own."""
@@ -49,7 +49,7 @@ def rewards(
 def collect(
     consumer: Consumer,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="At most this many.")] = 1_000,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """The next grants to pay. They come again until they are acknowledged."""

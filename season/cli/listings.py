@@ -8,7 +8,7 @@ import typer
 import season as api
 from season.cli.context import reading
 from season.cli.options import Limit, OfClub, OfIsland, OfSeason, OfWeek
-from season.cli.output import Format, FormatOption, OutputOption, print_table, show
+from season.cli.output import FormatOption, OutputOption, print_table, show
 
 app = typer.Typer()
 PANEL = "Ask it"
@@ -18,16 +18,14 @@ _PAGE = 5_000
 
 
 @app.command(rich_help_panel=PANEL)
-def seasons(format_: FormatOption = Format.table, output: OutputOption = None) -> None:
+def seasons(format_: FormatOption = "table", output: OutputOption = None) -> None:
     """The seasons and their months."""
     with reading() as league:
         show(api.SeasonRow, league.seasons(), format_, output, empty=_NOT_SCHEDULED)
 
 
 @app.command(rich_help_panel=PANEL)
-def islands(
-    season: OfSeason = None, format_: FormatOption = Format.table, output: OutputOption = None
-) -> None:
+def islands(season: OfSeason = None, format_: FormatOption = "table", output: OutputOption = None) -> None:
     """The islands and their sizes, highest first."""
     with reading() as league:
         empty = "The rulebook has no island left: `season rules use FILE` adopts another."
@@ -38,7 +36,7 @@ def islands(
 def calendar(
     season: OfSeason = None,
     island: OfIsland = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """Every round and its moments."""
@@ -64,7 +62,7 @@ def fixtures(
     week: OfWeek = None,
     club: OfClub = None,
     only_open: Annotated[bool, typer.Option("--open", help="Drawn, and still needing a result.")] = False,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """The battlefields that have been drawn."""
@@ -78,10 +76,7 @@ def fixtures(
 
 @app.command(rich_help_panel=PANEL)
 def sheet(
-    island: OfIsland = None,
-    week: OfWeek = None,
-    format_: FormatOption = Format.table,
-    output: OutputOption = None,
+    island: OfIsland = None, week: OfWeek = None, format_: FormatOption = "table", output: OutputOption = None
 ) -> None:
     """A blank result sheet for the open battlefields, to fill in and import."""
     with reading() as league:
@@ -95,7 +90,7 @@ def results(
     week: OfWeek = None,
     club: OfClub = None,
     battlefield: Annotated[str | None, typer.Option(help="Only this battlefield.")] = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """Every club's place, score and points in every finished battlefield."""
@@ -113,7 +108,7 @@ def results(
 
 
 @app.command(rich_help_panel=PANEL)
-def rankings(battlefield: str, format_: FormatOption = Format.table, output: OutputOption = None) -> None:
+def rankings(battlefield: str, format_: FormatOption = "table", output: OutputOption = None) -> None:
     """A battlefield's personal rankings."""
     with reading() as league:
         empty = "It has no members' figures: `season import figures FILE` records them."
@@ -122,10 +117,7 @@ def rankings(battlefield: str, format_: FormatOption = Format.table, output: Out
 
 @app.command(rich_help_panel=PANEL)
 def moves(
-    season: OfSeason = None,
-    club: OfClub = None,
-    format_: FormatOption = Format.table,
-    output: OutputOption = None,
+    season: OfSeason = None, club: OfClub = None, format_: FormatOption = "table", output: OutputOption = None
 ) -> None:
     """The clubs that changed island."""
     with reading() as league:
@@ -139,7 +131,7 @@ def history(
     season: OfSeason = None,
     start: Annotated[int, typer.Option("--from", metavar="POSITION", min=0, help="Start at this event.")] = 1,
     limit: Limit = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """What happened, in order. One club's history reads as its story."""

@@ -10,7 +10,7 @@ import typer
 
 import season
 from season.cli.context import say
-from season.cli.output import Format, FormatOption, show, to_json
+from season.cli.output import FormatOption, show, to_json
 
 app = typer.Typer()
 maps = typer.Typer(help="Check, generate or draw a map. No league is needed.", no_args_is_help=True)
@@ -39,7 +39,7 @@ def deliver(text: str, output: Path | None, suffix: str) -> None:
 
 
 @maps.command()
-def check(file: LevelFile, seed: MapSeed = 1, format_: FormatOption = Format.table) -> None:
+def check(file: LevelFile, seed: MapSeed = 1, format_: FormatOption = "table") -> None:
     """List a map's nodes with their depth and layer, or every fault. A folder is checked as a pack."""
     if os.path.isdir(file):
         show(season.PackRow, season.check_pack(file), format_, empty="")

@@ -12,7 +12,7 @@ import season as api
 from season.cli.context import reading, say
 from season.cli.map import Language, deliver
 from season.cli.options import OfClub, OfIsland
-from season.cli.output import Format, FormatOption, OutputOption, print_table, show
+from season.cli.output import FormatOption, OutputOption, print_table, show
 from season.text.plain import percent
 
 app = typer.Typer()
@@ -101,7 +101,7 @@ def odds(
     seed: Seed = 1,
     picture: Picture = None,
     language: Language = "en",
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """Each club's chances in the open season: of the monthly, of going up or down, and of each finish."""

@@ -11,7 +11,7 @@ import typer
 import season
 from season.api.doors.arguments import length
 from season.cli.context import GLOBALS, log_with_times, progress, report, say
-from season.cli.output import Format, FormatOption, show
+from season.cli.output import FormatOption, show
 
 app = typer.Typer()
 export = typer.Typer(help="Save the league's whole log.", no_args_is_help=True)
@@ -55,7 +55,7 @@ def health(
     patience: Annotated[
         str, typer.Option(metavar="LENGTH", help="How long a step may be due, such as 30s or 10m.")
     ] = "1m",
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
 ) -> None:
     """What is next, overdue or late. Exits 1 if anything waits."""
     allowed = _length(patience)

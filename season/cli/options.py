@@ -1,24 +1,14 @@
 """Options that several commands take."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 import season
 
-
-class DateOrder(StrEnum):
-    dmy = "dmy"
-    mdy = "mdy"
-
-
-class DecimalMark(StrEnum):
-    point = "point"
-    comma = "comma"
-
-
+DateOrder = Literal["dmy", "mdy"]
+DecimalMark = Literal["point", "comma"]
 _READING = "Where the file leaves it open"
 
 File = Annotated[Path, typer.Argument(help="A CSV, TSV, xlsx or JSON file.", readable=False)]
@@ -38,6 +28,4 @@ Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="At most thi
 def read_options(
     encoding: str | None, decimal: DecimalMark | None, sheet: str | None, dates: DateOrder | None = None
 ) -> "season.ReadOptions":
-    return season.ReadOptions(
-        encoding, dates.value if dates else None, decimal.value if decimal else None, sheet
-    )
+    return season.ReadOptions(encoding, dates, decimal, sheet)

@@ -7,25 +7,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, fields, is_dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from enum import StrEnum
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from season.cli.context import progress, say
 from season.text.plain import printable
 
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-    jsonl = "jsonl"
-    csv = "csv"
-
-
+Format = Literal["table", "json", "jsonl", "csv"]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print it.")]
 OutputOption = Annotated[
     Path | None, typer.Option("--output", "-o", help="Save it as a .csv or .xlsx file, for a spreadsheet.")
@@ -58,12 +50,12 @@ def show(
 
         export(headers, cells, output)
         say(f"Saved {output}.")
-    elif format_ == Format.csv:
+    elif format_ == "csv":
         from season.api.doors.saving import write_csv
 
         write_csv(headers, cells, sys.stdout)
-    elif format_ != Format.table:
-        _print_json((dict(zip(headers, row, strict=True)) for row in cells), lines=format_ == Format.jsonl)
+    elif format_ != "table":
+        _print_json((dict(zip(headers, row, strict=True)) for row in cells), lines=format_ == "jsonl")
     elif first is not None and table:
         table(list(rows))
     elif first is not None:

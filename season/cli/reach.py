@@ -9,7 +9,7 @@ import typer
 import season
 from season.cli.context import progress, say
 from season.cli.map import deliver
-from season.cli.output import Format, FormatOption, OutputOption, print_table, show, to_json
+from season.cli.output import FormatOption, OutputOption, print_table, show, to_json
 from season.text.plain import printable
 
 app = typer.Typer()
@@ -49,7 +49,7 @@ def reach(
     exact_limit: Annotated[
         int, typer.Option(min=0, help="The most states to solve exactly; 0 only samples.")
     ] = 50_000,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
     graph: Annotated[
         Path | None,
@@ -107,7 +107,7 @@ def reach(
     for path, draw in ((graph, report.branch_graph), (heat_map, report.heat_map)):
         if path:
             deliver(draw(language), path, ".svg")
-    if output or format_ == Format.csv:
+    if output or format_ == "csv":
         show(
             Finding,
             report.thresholds,
@@ -115,7 +115,7 @@ def reach(
             output,
             empty="There are no thresholds; name one with --threshold.",
         )
-    elif format_ == Format.table:
+    elif format_ == "table":
         _show(report)
     else:
         print(to_json(report.as_json()))

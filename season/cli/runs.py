@@ -9,7 +9,7 @@ import season
 from season.cli.context import reading, writing
 from season.cli.map import Language, SvgFile, deliver
 from season.cli.options import Club, Limit, OfClub, OfSeason
-from season.cli.output import Format, FormatOption, OutputOption, show
+from season.cli.output import FormatOption, OutputOption, show
 
 if TYPE_CHECKING:
     from season.api.runs import Step
@@ -222,7 +222,7 @@ def draw(
 
 
 @run.command(rich_help_panel=LOOK)
-def events(name: RunId, format_: FormatOption = Format.table) -> None:
+def events(name: RunId, format_: FormatOption = "table") -> None:
     """A run's events, as its player may see them."""
     with reading() as league:
         show(season.RunEventRow, league.runs.events(name), format_, empty="", columns="version at type")
@@ -235,7 +235,7 @@ def list_runs(
     club: OfClub = None,
     under_way: Annotated[bool, typer.Option("--under-way", help="Only runs that have not ended.")] = False,
     limit: Limit = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """Runs, the newest first."""
@@ -248,7 +248,7 @@ def list_runs(
 def table(
     season_: OfSeason = None,
     by: Annotated[Literal["member", "club"], typer.Option(help="What a row is.")] = "member",
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """A season's table of runs."""
@@ -259,7 +259,7 @@ def table(
 
 
 @run.command(rich_help_panel=LOOK)
-def stages(player: Player, pack: Pack = None, format_: FormatOption = Format.table) -> None:
+def stages(player: Player, pack: Pack = None, format_: FormatOption = "table") -> None:
     """Which stages are open to a player, and how many room groups are free."""
     with reading() as league:
         rows = league.runs.stages(player, pack=pack)

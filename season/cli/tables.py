@@ -111,7 +111,7 @@ def standings(
         str | None, typer.Option(metavar="CLUB", help="Only the rows around this club.")
     ] = None,
     odds: Annotated[bool, typer.Option("--odds", help="The open season, with each club's chances.")] = False,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """The tables, with their promotion (▲) and relegation (▼) zones."""
@@ -132,7 +132,7 @@ def standings(
 def bracket(
     island: OfIsland = None,
     season: Season = None,
-    format_: FormatOption = Format.table,
+    format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """The rounds that put clubs out, such as the Golden Palace's, and where each club went next."""

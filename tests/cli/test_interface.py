@@ -147,6 +147,12 @@ def test_the_demo_can_be_run_again_and_is_the_same_in_any_process(season, tmp_pa
     season("replay --check")
 
 
-def test_help_does_not_load_the_database_libraries():
-    code = "import sys, season.cli.main; print({'sqlalchemy', 'numpy', 'fastapi'} & sys.modules.keys())"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+@pytest.mark.parametrize(
+    "command", ["--help", "rules list", "map check first-descent", "battle check-map salt"]
+)
+def test_what_needs_no_league_does_not_load_the_database_libraries(command):
+    line = [sys.executable, "-X", "importtime", "-m", "season", *command.split()]
+    imports = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+    loaded = {row.rpartition("|")[2].strip() for row in imports.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"sqlalchemy", "numpy", "fastapi"}

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from domain.battle.hexmap import CORE, grid_of
 from season.battles.maps import PLAIN, map_text, read_battle_map, shipped
-from season.battles.picture import draw_map
 
 
 def check(source: str) -> str:
@@ -22,6 +21,8 @@ def check(source: str) -> str:
 
 
 def draw(source: str, language: str) -> str:
+    from season.battles.picture import draw_map
+
     return draw_map(read_battle_map(source), Path(source).name, language)
 
 
