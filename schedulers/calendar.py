@@ -97,15 +97,7 @@ def plan_island(
         if slot.follows and slot.stage.draw_at_once:
             first = plans[slot.follows].moments
             moments = moments.model_copy(update={"locks": first.locks, "draw": first.draw})
-        plans[slot.round] = RoundPlan(
-            round=slot.round,
-            stage=slot.stage.id,
-            week=slot.week,
-            moments=moments,
-            after=tuple(slot.after),
-            fed_by=tuple(slot.fed_by),
-            follows=slot.follows,
-        )
+        plans[slot.round] = slot.on(moments)
     return list(plans.values())
 
 

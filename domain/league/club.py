@@ -8,6 +8,7 @@ from decimal import Decimal
 from domain.aggregate import Aggregate
 from domain.errors import NotFound, Refusal
 from domain.events import Event
+from domain.league.rulebook import Rulebook
 
 
 # Not a `Value`: an import makes millions, and this takes a third of the memory.
@@ -155,8 +156,11 @@ class Club(Aggregate):
             self._must_be_active()
             self.record(ClubPlaced(club=self.name, island=island, start=start), at)
 
-    def move(self, season: int, island: str, at: datetime, *, up: bool, reason: str | None = None) -> None:
+    def move(self, season: int, island: str, book: Rulebook, at: datetime, reason: str | None = None) -> None:
+        """Promotion or relegation, by the islands of the season's rulebook."""
         if island != self.island and not self.disbanded:
+            levels = {rules.id: level for level, rules in enumerate(book.islands)}
+            up = levels[island] > levels.get(self.island, 0)
             self.record(
                 ClubMoved(
                     club=self.name, season=season, origin=self.island, island=island, up=up, reason=reason
@@ -194,7 +198,11 @@ class Club(Aggregate):
         if (members := self.line_up(size)) != self.roster:
             self.record(RosterSet(club=self.name, roster=self.rosters + 1, members=members, current=True), at)
 
-    def roster_for_one_lock(self, members: tuple[str, ...], at: datetime) -> int:
+    def roster_without(
+        self, held: Collection[str], again: Sequence[str] | None, size: int, at: datetime
+    ) -> int:
+        """A version for one lock. A roster that is used `again` gets smaller; in a fresh one the next fills in."""
+        members = self.line_up(size, held) if again is None else tuple(m for m in again if m not in held)
         self.record(RosterSet(club=self.name, roster=self.rosters + 1, members=members, current=False), at)
         return self.rosters
 

@@ -1,10 +1,16 @@
-"""Splitting a round's entrants into battlefields whose sizes differ by at most one."""
+"""Who meets whom: a round's entrants become matches, or battlefields whose sizes differ by at most one."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 
+from domain.amounts import ZERO
 from domain.chance import Dice
+from domain.league.pairing import Pairing, PastRound, Played
+from domain.league.rounds import Round
+from domain.league.schedule import format_of
+from domain.league.season import IslandSeason
+from domain.league.table import by_seed
 
 Regions = Mapping[str, str | None]
 Draw = Callable[[Sequence[str], int, Dice, Regions], list[list[str]]]
@@ -39,5 +45,43 @@ def _by_region(clubs: Sequence[str], size: int, dice: Dice, regions: Regions) ->
 DRAWS: dict[str, Draw] = {"random": _random, "region": _by_region, "snake": _snake}
 
 
-def battlefield_id(round_id: str, revision: int, number: int) -> str:
-    return f"{round_id}-{number:03}" if revision == 1 else f"{round_id}-r{revision}-{number:03}"
+def draw(season: IslandSeason, round_: Round) -> list[Pairing]:
+    stage, field = season.stage(round_), season.entrants(round_.id)
+    if stage.head_to_head:
+        return _matches(season, round_, field)
+    tallies = season.table_before(round_.week, field) if stage.draw == "snake" else season.tallies(field)
+    regions = season.regions(field) if stage.draw == "region" else {}
+    groups = DRAWS[stage.draw]([tally.club for tally in tallies], stage.size, season.dice(round_.id), regions)
+    seeds = {tally.club: by_seed(tally) for tally in tallies}
+    return [Pairing("", tuple(sorted(group, key=seeds.__getitem__))) for group in groups]
+
+
+def _matches(season: IslandSeason, round_: Round, field: list[str]) -> list[Pairing]:
+    stage = season.stage(round_)
+    seeded, past = stage_so_far(season, round_)
+    if len(past) >= format_of(stage).rounds(len(seeded)):
+        return []
+    if stage.format == "swiss":
+        present = {tally.club: tally.points for tally in season.table_before(round_.week, field)}
+    else:
+        present = dict.fromkeys(field, ZERO)
+    return format_of(stage).pair(seeded, past, present)
+
+
+def stage_so_far(season: IslandSeason, round_: Round) -> tuple[list[str], list[PastRound]]:
+    """A head-to-head stage's seeding, and its rounds before this one as they were published."""
+    stage = season.stage(round_)
+    earlier = [other for other in season.island.of_stage(stage.id) if other.week < round_.week]
+    seeded = season.entrants(round_.plan.follows or round_.id)
+    if format_of(stage).independent:
+        return seeded, [PastRound(frozenset(), ())] * len(earlier)
+    return seeded, [as_played(season, other, season.won(other.id)) for other in earlier]
+
+
+def as_played(season: IslandSeason, round_: Round, won: Mapping[str, bool]) -> PastRound:
+    """`won` has every club that was present. A match has two clubs, or one for a bye."""
+    matches = [
+        Played(label, tuple(pair), pair[0] if won[pair[0]] else pair[-1] if won[pair[-1]] else None)
+        for label, pair in season.pairings(round_.id)
+    ]
+    return PastRound(frozenset(won), tuple(matches))

@@ -1,15 +1,12 @@
-"""What happens to clubs in an island's rounds and table.
-
-These events belong to no aggregate that must be loaded: one sign-up never reads 100,000 others. Steps that
-touch every club record them in pages.
-"""
+"""What happens to clubs in an island's rounds and table. The island records these beside its own stream."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from domain.events import Value
-from domain.league.island import IslandEvent, RoundEvent
+from domain.league.rounds import IslandEvent, RoundEvent
+from domain.league.rulebook import Rosters
 
 T = TypeVar("T")
 
@@ -19,6 +16,23 @@ PAGE = 50
 
 def pages(items: Sequence[T]) -> Iterator[tuple[T, ...]]:
     return (tuple(items[start : start + PAGE]) for start in range(0, len(items), PAGE))
+
+
+class Applicant(NamedTuple):
+    """What a sign-up needs to know of a club."""
+
+    club: str
+    auto_signup: bool = False
+    roster_size: int = 0
+
+
+def is_coming(club: Applicant, said: bool | None) -> bool:
+    """Its last answer for the round counts, and without one its standing order."""
+    return club.auto_signup if said is None else said
+
+
+def has_a_roster(club: Applicant, rosters: Rosters) -> bool:
+    return club.roster_size >= rosters.least
 
 
 class SignupEvent(RoundEvent):
@@ -66,7 +80,7 @@ class RostersLocked(RoundEvent, topic="round.rosters_locked.v1"):
         return (entry.club for entry in self.entries)
 
 
-class Way(Value):
+class Destination(Value):
     club: str
     onward: str | None = None
     """The round that it goes on to."""
@@ -82,7 +96,7 @@ class ClubsRouted(RoundEvent, topic="round.clubs_routed.v1"):
     in_table: bool
     last: bool
     """Whether the first of those that it puts out has won the stage."""
-    ways: tuple[Way, ...]
+    ways: tuple[Destination, ...]
 
     def concerns(self) -> Iterable[str]:
         return (way.club for way in self.ways)

@@ -9,7 +9,9 @@ from typing import Any, Literal
 from domain.aggregate import Aggregate
 from domain.errors import NotFound, Refusal
 from domain.events import Event, Value
-from domain.league.island import RoundEvent
+from domain.league.pairing import Pairing
+from domain.league.rounds import Round, RoundEvent
+from domain.league.rulebook import Stage
 
 Status = Literal["no-show", "disqualified"]
 Source = Literal["reported", "battle", "walkover"]
@@ -113,6 +115,10 @@ class Replaced(Refusal):
     pass
 
 
+class CannotBeVoid(Refusal):
+    pass
+
+
 class BeingFought(Refusal):
     pass
 
@@ -163,10 +169,23 @@ class Fixture(Aggregate):
     def ends(self) -> datetime:
         return self.times[1] if self.times else self.draw.ends
 
-    @property
-    def played(self) -> bool:
-        """It has a player or a result. A walkover has neither."""
-        return self.source != "walkover" and (self.source == "battle" or self.state == "finished")
+    def set_up(
+        self, season: int, island: str, round_: Round, stage: Stage, group: Pairing, at: datetime
+    ) -> None:
+        event = BattlefieldDrawn(
+            season=season,
+            island=island,
+            round=round_.id,
+            battlefield=self.name,
+            clubs=group.clubs,
+            label=group.label,
+            match=stage.head_to_head,
+            in_table=stage.in_table,
+            lifts=stage.lifts,
+            starts=round_.moments.starts,
+            ends=round_.moments.ends,
+        )
+        self.record(event, at)
 
     def report(self, lines: tuple[Line, ...], source: Source, at: datetime) -> None:
         self._must_stand()
@@ -192,7 +211,11 @@ class Fixture(Aggregate):
         if lines != self.lines:
             self.record(ResultAmended(**self._scored(), lines=lines, reason=reason), at)
 
-    def void(self, reason: str, at: datetime) -> None:
+    def void(self, stage: Stage, reason: str, at: datetime) -> None:
+        if stage.puts_out:
+            raise CannotBeVoid(
+                f"{self.name} puts clubs out, so it cannot be void: postpone it, or give it a result"
+            )
         self._must_stand()
         if self.state == "open" and self.source == "battle":
             raise BeingFought(f"{self.name} is being fought; void it once the battle is over")

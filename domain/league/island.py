@@ -1,108 +1,42 @@
-"""An island in one season: its rounds, and how far each has come. What concerns single clubs is in `entries`."""
+"""An island in one season. It records all that happens to its rounds, its table and the clubs in them.
 
-from collections.abc import Iterable
+Its own stream holds only the rounds. What concerns single clubs goes to streams beside it, in pages, so that one
+sign-up never reads 100,000 others.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import IntEnum
-from typing import Literal
+from decimal import Decimal
+from typing import Any, Literal
 
 from domain.aggregate import Aggregate
-from domain.errors import NotFound
+from domain.errors import Refusal
 from domain.events import Event
-from domain.league.league import SeasonEvent
-from domain.league.schedule import Moments, RoundPlan
+from domain.league import entries, ledger, rounds
+from domain.league.entries import Applicant, Destination, Entry, Finish, Seat, pages
+from domain.league.fixture import Fixture
+from domain.league.pairing import Pairing
+from domain.league.rounds import IslandEvent, IslandPlanned, Phase, Rewind, Round, RoundEvent
+from domain.league.rulebook import Rosters, Stage
+from domain.league.schedule import Moments, RoundPlan, battlefield_id
+from domain.text import counted
 
 
-class Phase(IntEnum):
-    PLANNED = 0
-    OPEN = 1
-    LOCKED = 2
-    DRAWN = 3
-    STARTED = 4
-    SETTLED = 5
-
-
-class IslandEvent(SeasonEvent):
-    island: str
-
-
-class IslandPlanned(IslandEvent, topic="island.planned.v1"):
-    """The rounds that have not locked, in place of those planned before."""
-
-    table: tuple[str, ...]
-    rounds: tuple[RoundPlan, ...]
-    dropped: tuple[str, ...] = ()
-
-
-class RoundEvent(IslandEvent):
-    round: str
-
-
-class SignupOpened(RoundEvent, topic="round.signup_opened.v1"):
+class SignupClosed(Refusal):
     pass
 
 
-class RoundLocked(RoundEvent, topic="round.locked.v1"):
-    entrants: int
-
-
-class RoundDrawn(RoundEvent, topic="round.drawn.v1"):
-    revision: int
-    battlefields: int
-
-
-class RoundStarted(RoundEvent, topic="round.started.v1"):
+class RosterTooSmall(Refusal):
     pass
 
 
-class RoundSettled(RoundEvent, topic="round.settled.v1"):
+class NotInSeason(Refusal):
     pass
 
 
-class RoundLate(RoundEvent, topic="round.late.v1"):
-    cause: str
-
-
-class RoundPostponed(RoundEvent, topic="round.postponed.v1"):
-    moments: Moments
-    reason: str
-
-
-class RoundRewound(RoundEvent, topic="round.rewound.v1"):
-    """Back to before its draw, or before its lock, to be done again."""
-
-    to: Literal["planned", "open", "locked"]
-    holds: bool
-    """Its lock has passed, so its entrants keep their entries and rosters."""
-    reason: str
-
-
-class UnknownRound(NotFound):
+class OutOfTurn(Refusal):
     pass
-
-
-@dataclass
-class Round:
-    plan: RoundPlan
-    planned_start: datetime
-    phase: Phase = Phase.PLANNED
-    late: bool = False
-    holds: bool = False
-    entrants: int = 0
-    draws: int = 0
-
-    @property
-    def id(self) -> str:
-        return self.plan.round
-
-    @property
-    def moments(self) -> Moments:
-        return self.plan.moments
-
-    @property
-    def open_entry(self) -> bool:
-        """No earlier round sends it its clubs."""
-        return not self.plan.fed_by and not self.plan.follows
 
 
 Action = Literal["open", "lock", "draw", "start", "settle"]
@@ -124,7 +58,7 @@ class Island(Aggregate):
         if isinstance(event, IslandPlanned):
             self._plan(event)
         elif isinstance(event, RoundEvent):
-            _advance(self.rounds[event.round], event, at)
+            self.rounds[event.round].apply(event, at)
 
     def _plan(self, event: IslandPlanned) -> None:
         self.season, self.island, self.table = event.season, event.island, event.table
@@ -136,17 +70,23 @@ class Island(Aggregate):
             if plan.moments != round_.moments:
                 round_.planned_start = plan.moments.starts
             round_.plan, round_.late = plan, False
-        self.rounds = dict(sorted(self.rounds.items(), key=lambda item: item[1].plan.week))
+        self.rounds = dict(sorted(self.rounds.items(), key=lambda item: item[1].week))
 
     @property
     def finished(self) -> bool:
         return all(round_.phase == Phase.SETTLED for round_ in self.rounds.values())
 
+    @property
+    def fields(self) -> dict[str, int]:
+        """How many clubs each stage began with, once that is known."""
+        first = (r for r in self.rounds.values() if r.phase >= Phase.LOCKED and not r.plan.follows)
+        return {round_.plan.stage: round_.entrants for round_ in first}
+
     def of_stage(self, stage: str) -> list[Round]:
         return [round_ for round_ in self.rounds.values() if round_.plan.stage == stage]
 
     def next_of(self, stage: str, week: int) -> Round | None:
-        return next((round_ for round_ in self.of_stage(stage) if round_.plan.week > week), None)
+        return next((round_ for round_ in self.of_stage(stage) if round_.week > week), None)
 
     def waits_for(self, round_: Round) -> list[str]:
         waits = [name for name in round_.plan.after if self.rounds[name].phase < Phase.SETTLED]
@@ -195,28 +135,160 @@ class Island(Aggregate):
                 at,
             )
 
-    def mark(self, kind: type[RoundEvent], round_: Round, at: datetime, **details: object) -> None:
-        place = {"season": self.season, "island": self.island, "round": round_.id}
-        self.record(kind.model_validate(place | details), at)
+    def resize(self, plans: list[RoundPlan], at: datetime) -> None:
+        """Plan more rounds or fewer. Those that it has keep their dates, which may have been postponed."""
+        known = self.rounds
+        plans = [
+            p.model_copy(update={"moments": known[p.round].moments}) if p.round in known else p for p in plans
+        ]
+        self.plan(self.season, self.island, self.table, plans, at)
 
+    def open_signup(self, round_: Round, at: datetime) -> None:
+        self._must_be_next(round_, "open")
+        self.record(rounds.SignupOpened(**self._place(round_)), at)
 
-def _advance(round_: Round, event: RoundEvent, at: datetime) -> None:
-    match event:
-        case SignupOpened():
-            round_.phase = Phase.OPEN
-        case RoundLocked():
-            round_.phase, round_.entrants, round_.holds = Phase.LOCKED, event.entrants, False
-        case RoundDrawn():
-            round_.phase, round_.draws = Phase.DRAWN, event.revision
-        case RoundStarted():
-            round_.phase = Phase.STARTED
-        case RoundSettled():
-            round_.phase = Phase.SETTLED
-        case RoundLate():
-            round_.late = True
-        case RoundPostponed():
-            round_.plan, round_.late = round_.plan.model_copy(update={"moments": event.moments}), False
-            round_.phase = Phase.DRAWN if round_.phase == Phase.STARTED else round_.phase
-            round_.holds = round_.holds and event.moments.locks <= at
-        case RoundRewound():
-            round_.phase, round_.holds, round_.late = Phase[event.to.upper()], event.holds, False
+    def sign_up(
+        self, round_: Round, club: Applicant, said: bool | None, rosters: Rosters, at: datetime
+    ) -> None:
+        """`said` is the club's last answer. A sign-up is recorded beside a standing order, which may be cancelled."""
+        self._must_take_answers(round_, club, at)
+        if not entries.has_a_roster(club, rosters):
+            raise RosterTooSmall(
+                f"{club.club} has {counted(club.roster_size, 'member')} on its roster, "
+                f"and needs {rosters.least} to sign up"
+            )
+        if not said:
+            self._of_round(entries.SignedUp(**self._place(round_), club=club.club), at)
+
+    def withdraw(self, round_: Round, club: Applicant, said: bool | None, at: datetime) -> None:
+        self._must_take_answers(round_, club, at)
+        if entries.is_coming(club, said):
+            self._of_round(entries.Withdrew(**self._place(round_), club=club.club), at)
+
+    def let_in(self, clubs: Sequence[str], after: int, at: datetime, signed: Collection[str] = ()) -> None:
+        """After a redo, enter clubs in the sign-ups that they never could answer, or `signed` on another island."""
+        for round_ in self.rounds.values():
+            if round_.week > after and round_.phase == Phase.OPEN:
+                for club in (club for club in clubs if round_.moments.locks <= at or club in signed):
+                    self._of_round(entries.SignedUp(**self._place(round_), club=club), at)
+
+    def lock(self, round_: Round, stage: Stage, field: Sequence[Entry], at: datetime) -> None:
+        self._must_be_next(round_, "lock")
+        if not field:
+            self._call_off(round_, at)
+            return
+        self.record(rounds.RoundLocked(**self._place(round_), entrants=len(field)), at)
+        frozen = stage.roster != "fresh"
+        for page in pages(field):
+            self._of_round(entries.RostersLocked(**self._place(round_), frozen=frozen, entries=page), at)
+
+    def strike(self, round_: Round, disbanded: Collection[str], at: datetime) -> None:
+        """Take out the entrants that disbanded between the lock and the draw."""
+        self._must_be_next(round_, "draw")
+        for club in sorted(disbanded):
+            self._of_round(entries.Withdrew(**self._place(round_), club=club, reason="disbanded"), at)
+
+    def draw(self, round_: Round, stage: Stage, groups: Sequence[Pairing], at: datetime) -> list[Fixture]:
+        self._must_be_next(round_, "draw")
+        revision = round_.draws + 1
+        self.record(rounds.RoundDrawn(**self._place(round_), revision=revision, battlefields=len(groups)), at)
+        fixtures = [Fixture(battlefield_id(round_.id, revision, n)) for n in range(1, len(groups) + 1)]
+        for fixture, group in zip(fixtures, groups, strict=True):
+            fixture.set_up(self.season, self.island, round_, stage, group, at)
+        return fixtures
+
+    def start(self, round_: Round, at: datetime) -> None:
+        self._must_be_next(round_, "start")
+        self.record(rounds.RoundStarted(**self._place(round_)), at)
+
+    def settle(self, round_: Round, stage: Stage, ways: Iterable[Destination], at: datetime) -> None:
+        self._must_be_next(round_, "settle")
+        self.record(rounds.RoundSettled(**self._place(round_)), at)
+        self.route(round_, stage, [way for way in ways if way.onward or way.out], at)
+
+    def route(self, round_: Round, stage: Stage, ways: Sequence[Destination], at: datetime) -> None:
+        if round_.phase < Phase.LOCKED:
+            raise OutOfTurn(f"{round_.id} has no clubs to send anywhere before it locks")
+        terms: dict[str, Any] = self._place(round_) | {
+            "week": round_.week,
+            "last": stage.crowns_in(round_.week),
+        }
+        for page in pages(ways):
+            self._of_round(
+                entries.ClubsRouted(**terms, in_table=stage.in_table and stage.puts_out, ways=page), at
+            )
+
+    def end_stage(self, stage: str, at: datetime) -> None:
+        """A reset that is not needed must not keep the season open until its date."""
+        for spare in self.of_stage(stage):
+            if spare.phase < Phase.LOCKED:
+                self._call_off(spare, at)
+
+    def hold_up(self, round_: Round, cause: str, at: datetime) -> None:
+        """The round is late, and waits for a new date."""
+        self._must_be_next(round_, "open", "lock", "draw")
+        self.record(rounds.RoundLate(**self._place(round_), cause=cause), at)
+
+    def postpone(self, round_: Round, moments: Moments, reason: str, at: datetime) -> None:
+        if round_.phase == Phase.SETTLED:
+            raise rounds.CannotPostpone(f"{round_.id} is over")
+        if round_.phase == Phase.LOCKED and moments.signup_opens and moments.locks > at:
+            self.record(rounds.RoundRewound(**self._place(round_), to="open", holds=False, reason=reason), at)
+        self.record(rounds.RoundPostponed(**self._place(round_), moments=moments, reason=reason), at)
+
+    def rewind(self, round_: Round, back: Rewind, reason: str, at: datetime) -> None:
+        if round_.phase == Phase.PLANNED:
+            raise OutOfTurn(f"{round_.id} has done nothing that could be taken back")
+        reopens = back == "lock" and round_.moments.signup_opens
+        to: Any = "locked" if back == "draw" else "open" if reopens else "planned"
+        self.record(
+            rounds.RoundRewound(**self._place(round_), to=to, holds=back == "lock", reason=reason), at
+        )
+
+    def seat(self, clubs: Sequence[str], seeds: Mapping[str, int], at: datetime) -> None:
+        for page in pages([Seat(club=club, seed=seeds.get(club)) for club in clubs]):
+            self._of_table(entries.ClubsSeated(**self._place(), seats=page), at)
+
+    def must_go_by_points(self, club: str) -> None:
+        if "points" not in self.table:
+            raise NotInSeason(f"{club} is on {self.island}, whose table does not go by points")
+
+    def adjust(self, club: str, points: Decimal, reason: str, at: datetime) -> None:
+        self.must_go_by_points(club)
+        self._of_table(entries.PointsAdjusted(**self._place(), club=club, points=points, reason=reason), at)
+
+    def finish(self, finishes: Sequence[Finish], at: datetime, reason: str | None = None) -> None:
+        if not self.finished:
+            raise OutOfTurn(f"{self.name} has no final ranks until every round has settled")
+        for page in pages(finishes):
+            self._of_table(entries.ClubsFinished(**self._place(), finishes=page, reason=reason), at)
+
+    def grant(self, source: str, owed: ledger.Owed, granted: Iterable[ledger.Granted], at: datetime) -> int:
+        """Bring what `source` has granted in line with what it owes, and say how many entries that took."""
+        revision, due = ledger.reconcile(owed, granted)
+        for page in pages(due):
+            event = ledger.RewardsGranted(season=self.season, source=source, revision=revision, grants=page)
+            self.record_beside(f"rewards/{source}", event, at)
+        return len(due)
+
+    def _call_off(self, round_: Round, at: datetime) -> None:
+        self.record(rounds.RoundLocked(**self._place(round_), entrants=0), at)
+        self.record(rounds.RoundSettled(**self._place(round_)), at)
+
+    def _must_be_next(self, round_: Round, *actions: Action) -> None:
+        due = self.next_action(round_)
+        if due is None or due[0] not in actions:
+            raise OutOfTurn(f"{round_.id} is {round_.phase.name.lower()}, and cannot {actions[0]} now")
+
+    def _must_take_answers(self, round_: Round, club: Applicant, at: datetime) -> None:
+        if not round_.takes_answers(at):
+            raise SignupClosed(f"sign-up for {round_.id} is closed to {club.club}")
+
+    def _place(self, round_: Round | None = None) -> dict[str, Any]:
+        return {"season": self.season, "island": self.island} | ({"round": round_.id} if round_ else {})
+
+    def _of_round(self, event: RoundEvent, at: datetime) -> None:
+        self.record_beside(f"round/{event.round}", event, at)
+
+    def _of_table(self, event: IslandEvent, at: datetime) -> None:
+        self.record_beside(f"table/{self.name}", event, at)

@@ -1,13 +1,14 @@
 """The league: its settings, its rulebooks and its seasons."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
 from domain.aggregate import Aggregate
-from domain.errors import NotFound
+from domain.errors import NotFound, Refusal
 from domain.events import Event
-from domain.league.rulebook import Rulebook
+from domain.league.rulebook import IslandRules, Rulebook
 
 
 class LeagueCreated(Event, topic="league.created.v1"):
@@ -60,6 +61,14 @@ class UnknownSeason(NotFound):
         number, known = self.args
         have = f"the league has {known[0]} to {known[-1]}" if known else "`season schedule` makes the first"
         return f"there is no season {number}; {have}"
+
+
+class SeasonsOutOfOrder(Refusal):
+    pass
+
+
+class BadRulebook(Refusal):
+    pass
 
 
 @dataclass
@@ -115,6 +124,10 @@ class League(Aggregate):
         return self.first_season + len(self.seasons)
 
     @property
+    def next_to_open(self) -> int:
+        return next((season.number for season in self.waiting_seasons), self.next_number)
+
+    @property
     def current_number(self) -> int:
         """The open season, else the next to open."""
         return next((s.number for s in self.seasons.values() if s.state != "closed"), self.next_number)
@@ -128,7 +141,33 @@ class League(Aggregate):
         """The rulebook that a season has, or will have once it is scheduled."""
         return self.rulebooks[self.seasons[season].rulebook - 1 if season in self.seasons else -1]
 
+    def islands(self, season: int) -> list[IslandRules]:
+        return self.rules(season).islands_in(season)
+
+    def landing(self, season: int, island: str) -> str:
+        """Where a club of `island` plays in a season, which may be of another era: then it starts on the lowest."""
+        known = [rules.id for rules in self.islands(season)]
+        return island if island in known or not known else known[0]
+
+    def seeds(self, season: int, finishes: Iterable[tuple[str, str, int]]) -> dict[str, int]:
+        """By each club's island and final rank in the season before: the higher island first, then the rank."""
+        levels = {island.id: level for level, island in enumerate(self.rules(season - 1).islands)}
+        order = sorted((-levels[island], rank, club) for club, island, rank in finishes)
+        return {club: seed for seed, (_, _, club) in enumerate(order, 1)}
+
+    def resizes_rosters(self, season: int) -> bool:
+        """Whether rosters may have been made to another size than this season's."""
+        since = self.seasons[season - 1].rulebook if season - 1 in self.seasons else 1
+        return len({book.rosters.size for book in self.rulebooks[since - 1 :]}) > 1
+
+    def found(self, created: LeagueCreated, rulebook: Rulebook, at: datetime) -> None:
+        if not self.exists:
+            self.record(created, at)
+            self.adopt(rulebook, at)
+
     def adopt(self, rulebook: Rulebook, at: datetime) -> None:
+        if not rulebook.islands_in(self.next_to_open):
+            raise BadRulebook(f"this rulebook has no island in season {self.next_to_open}, the next to open")
         if not self.rulebooks or rulebook != self.rulebooks[-1]:
             self.record(RulebookAdopted(revision=len(self.rulebooks) + 1, rulebook=rulebook), at)
 
@@ -140,6 +179,16 @@ class League(Aggregate):
         rulebook = known.rulebook if known and known.state != "scheduled" else len(self.rulebooks)
         event = SeasonScheduled(season=season, month=month, rulebook=rulebook, history=history, reason=reason)
         self.record(event, at)
+
+    def open(self, season: int, at: datetime) -> None:
+        if self.season(season).state != "scheduled" or season != self.current_number:
+            raise SeasonsOutOfOrder(f"season {season} is not the next to open")
+        self.record(SeasonOpened(season=season), at)
+
+    def close(self, season: int, at: datetime) -> None:
+        if self.season(season).state != "open":
+            raise SeasonsOutOfOrder(f"season {season} is not open")
+        self.record(SeasonClosed(season=season), at)
 
     def go_live(self, at: datetime) -> None:
         if self.manual_clock:

@@ -1,56 +1,54 @@
-"""What is owed, and the ledger entries that bring what was granted in line with it."""
+"""Who is owed what, by the source that pays it. A season that was imported was paid by whatever ran it."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
-from urllib.parse import quote
+from collections.abc import Sequence
 
-from domain.events import Value
-from domain.league.league import SeasonEvent
+from domain.league.entries import Finish
+from domain.league.ledger import Claim, Owed
 from domain.league.notation import ranks
+from domain.league.rounds import Round
 from domain.league.rulebook import Reward
+from domain.league.season import IslandSeason
 
 
-class Claim(NamedTuple):
-    """Who is owed what: a club, one member, or each member of one version of a club's roster."""
-
-    club: str
-    member: str | None
-    roster: int | None
-    item: str
-
-
-class Grant(Value):
-    club: str
-    member: str | None = None
-    roster: int | None = None
-    item: str
-    amount: int
-    reverses: int | None = None
-    """The revision whose grant this one takes back."""
+def for_round(season: IslandSeason, round_: Round) -> dict[str, Owed]:
+    stage, owed = season.stage(round_), Owed()
+    if season.imported or not (stage.rewards or stage.personal_rewards):
+        return {}
+    placed = set()
+    for entry in season.entries(round_.id):
+        if entry.place:
+            placed.add(entry.club)
+            owe(owed, stage.rewards, entry.place, entry.club, entry.roster)
+    for figure in season.figures(round_.id):
+        if figure.club in placed:
+            owe(owed, stage.personal_rewards, figure.rank, figure.club, 0, figure.member)
+    return {round_.id: owed}
 
 
-class RewardsGranted(SeasonEvent, topic="rewards.granted.v1"):
-    source: str
-    revision: int
-    grants: tuple[Grant, ...]
-
-    def concerns(self) -> Iterable[str]:
-        return dict.fromkeys(grant.club for grant in self.grants)
-
-
-class Held(NamedTuple):
-    revision: int
-    amount: int
+def for_season(season: IslandSeason, finishes: Sequence[Finish], placed: set[str]) -> dict[str, Owed]:
+    """Rewards by final rank, for the clubs that took a place, and rewards for moves. Both go to the last roster."""
+    if season.imported:
+        return {}
+    rules = season.rules
+    earning = [finish for finish in finishes if finish.club in placed or finish.zone is not None]
+    offered = [*rules.rewards, *(reward for move in rules.moves for reward in move.rewards)]
+    to_members = any(reward.to == "members" for reward in offered)
+    entries = (
+        season.entries_of(season.island.rounds, [finish.club for finish in earning]) if to_members else ()
+    )
+    last = {entry.club: entry.roster for entry in entries}
+    for_rank, for_move = Owed(), Owed()
+    for finish in earning:
+        roster = last.get(finish.club, 0)
+        if finish.club in placed:
+            owe(for_rank, rules.rewards, finish.rank, finish.club, roster)
+        if finish.zone is not None:
+            owe(for_move, rules.moves[finish.zone].rewards, finish.rank, finish.club, roster)
+    return {f"{season.id}.rank": for_rank, f"{season.id}.move": for_move}
 
 
 def owe(
-    owed: Counter[Claim],
-    rewards: Sequence[Reward],
-    rank: int,
-    club: str,
-    roster: int,
-    member: str | None = None,
+    owed: Owed, rewards: Sequence[Reward], rank: int, club: str, roster: int, member: str | None = None
 ) -> None:
     """Add what a rank earns. Roster 0 is the empty one, which is owed nothing."""
     for reward in rewards:
@@ -58,30 +56,3 @@ def owe(
         if rank in ranks(reward.ranks) and (roster or not whole_roster):
             for item, amount in reward.items.items():
                 owed[Claim(club, member, roster if whole_roster else None, item)] += amount
-
-
-def reconcile(owed: Mapping[Claim, int], held: Mapping[Claim, Held]) -> list[Grant]:
-    """Nothing for a grant that stands; a reversal for one that does not; a grant for what is new."""
-    entries = [
-        Grant(
-            club=c.club,
-            member=c.member,
-            roster=c.roster,
-            item=c.item,
-            amount=-had.amount,
-            reverses=had.revision,
-        )
-        for c, had in held.items()
-        if owed.get(c) != had.amount
-    ]
-    entries += [
-        Grant(club=c.club, member=c.member, roster=c.roster, item=c.item, amount=amount)
-        for c, amount in owed.items()
-        if c not in held or held[c].amount != amount
-    ]
-    return entries
-
-
-def grant_key(source: str, revision: int, club: str, member: str | None, item: str) -> str:
-    who = "/".join(quote(part, safe="") for part in (club, member or "", item))
-    return f"{source}/{who}/{revision}"

@@ -1,12 +1,19 @@
 """Where the places of a round lead."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from domain.amounts import ZERO
+from domain.league import draws
+from domain.league.entries import Destination
 from domain.league.notation import count_of
+from domain.league.rounds import Round
 from domain.league.rulebook import Route
+from domain.league.schedule import format_of
+from domain.league.season import IslandSeason
+from domain.league.table import by_seed
 
 
 class Showing(NamedTuple):
@@ -17,6 +24,71 @@ class Showing(NamedTuple):
     score: Decimal | None
     seed: bytes
     """Anything that sorts the clubs by seed."""
+
+
+Destinations = dict[str, Destination]
+
+
+def destinations(season: IslandSeason, round_: Round, kept: Destinations | None = None) -> Destinations:
+    """What the rules make of a round's results. With `kept`, only the order of those put out is worked out anew."""
+    stage = season.stage(round_)
+    pairs_by_results = stage.head_to_head and not format_of(stage).independent
+    if season.imported or not (stage.routes_in(round_.week) or pairs_by_results or stage.puts_out):
+        return {}
+    field = season.entries(round_.id)
+    if stage.head_to_head:
+        return kept or _after_matches(season, round_, {entry.club: entry.place == 1 for entry in field})
+    seeds = {tally.club: by_seed(tally) for tally in season.tallies([entry.club for entry in field])}
+    showings, groups = [], defaultdict(list)
+    for entry in field:
+        showings.append(Showing(entry.club, entry.place, entry.score, seeds[entry.club]))
+        groups[entry.battlefield].append(showings[-1])
+    if kept is None:
+        onward = _by_routes(season, round_, list(groups.values()))
+    else:
+        onward = {club: way.onward for club, way in kept.items() if way.onward}
+    out = order_out(showings, onward) if stage.puts_out else {}
+    return {club: Destination(club=club, onward=onward.get(club), out=out.get(club)) for club, *_ in showings}
+
+
+def of_disbanded(season: IslandSeason, round_: Round, gone: Collection[str]) -> list[Destination]:
+    """Clubs that disbanded while still in go out in this round, behind all that play it."""
+    behind = round_.entrants + len(gone) + 2
+    return [Destination(club=club, out=behind) for club in sorted(gone) if season.stage(round_).puts_out]
+
+
+def ends_the_stage(season: IslandSeason, round_: Round, ways: Destinations) -> bool:
+    return season.stage(round_).knockout and not any(way.onward for way in ways.values())
+
+
+def _by_routes(season: IslandSeason, round_: Round, groups: list[list[Showing]]) -> dict[str, str]:
+    island, routes = season.island, season.stage(round_).routes_in(round_.week)
+    targets = {route.to: target.id for route in routes if (target := island.next_of(route.to, round_.week))}
+    sent = {
+        (like, route.to): len(season.sent_on([r.id for r in island.of_stage(like)], targets[route.to]))
+        for route in routes
+        if (like := route.limit_like)
+    }
+    # One that disbanded after it was sent on keeps its spot, also when a correction asks again.
+    gone = season.gone()
+    stages = follow(routes, groups, gone and gone - season.sent_on([round_.id]), sent)
+    return {club: targets[stage] for club, stage in stages.items()}
+
+
+def _after_matches(season: IslandSeason, round_: Round, won: dict[str, bool]) -> Destinations:
+    stage = season.stage(round_)
+    following = season.island.next_of(stage.id, round_.week)
+    if not stage.knockout:
+        return {club: Destination(club=club, onward=following.id if following else None) for club in won}
+    seeded, past = draws.stage_so_far(season, round_)
+    alive = format_of(stage).survivors(seeded, [*past, draws.as_played(season, round_, won)])
+    onward = following.id if following and len(alive) > 1 else None
+    return {
+        club: Destination(club=club, won=has_won, onward=onward)
+        if onward and club in alive
+        else Destination(club=club, won=has_won, out=1 if club in alive else 2)
+        for club, has_won in won.items()
+    }
 
 
 def merit(showing: Showing) -> tuple[bool, int, Decimal, bytes]:

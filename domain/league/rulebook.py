@@ -149,6 +149,10 @@ class Stage(Value):
         return self.format.endswith("-elimination")
 
     @property
+    def may_draw(self) -> bool:
+        return self.head_to_head and not self.knockout
+
+    @property
     def puts_out(self) -> bool:
         return self.eliminates or self.knockout
 
@@ -158,6 +162,10 @@ class Stage(Value):
     def crowns_in(self, week: int) -> bool:
         """Whether the first of the clubs that go no further from this round has won the stage."""
         return self.knockout or not self.routes_in(week)
+
+    def crowns(self, week: int, out: int | None, status: str | None) -> bool:
+        """Whether a club that went no further, in place `out`, has won the stage."""
+        return out == 1 and not status and self.crowns_in(week)
 
 
 class Move(Value):

@@ -51,6 +51,17 @@ class Slot:
     def takes_signups(self) -> bool:
         return self.stage.enter == "signup" and not self.fed_by and not self.follows
 
+    def on(self, moments: Moments) -> RoundPlan:
+        return RoundPlan(
+            round=self.round,
+            stage=self.stage.id,
+            week=self.week,
+            moments=moments,
+            after=tuple(self.after),
+            fed_by=tuple(self.fed_by),
+            follows=self.follows,
+        )
+
 
 def island_id(season: int, island: str) -> str:
     return f"S{season}-{island}"
@@ -58,6 +69,10 @@ def island_id(season: int, island: str) -> str:
 
 def round_id(season: int, island: str, stage: str, week: int) -> str:
     return f"{island_id(season, island)}-{stage}-{week}"
+
+
+def battlefield_id(round_id: str, revision: int, number: int) -> str:
+    return f"{round_id}-{number:03}" if revision == 1 else f"{round_id}-r{revision}-{number:03}"
 
 
 def format_of(stage: Stage) -> Format:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from domain.amounts import ZERO, plain
 from domain.errors import Refusal
-from domain.league.fixture import Figure, Line, Status
+from domain.league.fixture import Figure, Fixture, Line, NoResultYet, Status
 from domain.league.rulebook import Scoring, Stage
 
 
@@ -44,20 +44,24 @@ def score(
     return tuple(lines)
 
 
+def walkover(club: str, stage: Stage, scoring: Scoring) -> tuple[Line, ...]:
+    """A club that is alone in its battlefield wins it."""
+    return score([club], {club: Report()}, stage, scoring)
+
+
 def _places(shown: list[str], reports: Mapping[str, Report], stage: Stage) -> dict[str, int]:
     stated = {club: place for club in shown if (place := reports[club].place) is not None}
     scores = {club: made for club in shown if (made := reports[club].score) is not None}
-    may_draw = stage.head_to_head and not stage.knockout
     if stated:
         given = sorted(stated.values())
-        if given != list(range(1, len(shown) + 1)) and not (may_draw and given == [1, 1]):
+        if given != list(range(1, len(shown) + 1)) and not (stage.may_draw and given == [1, 1]):
             raise BadResult(_wrong_places(shown, stated))
         return stated
     if len(shown) > 1 and len(scores) < len(shown):
         club = next(club for club in shown if club not in scores)
         raise BadResult(f"{club!r} has no score; give it one, or the status no-show")
     if stage.head_to_head and len(shown) == 2 and scores[shown[0]] == scores[shown[1]]:
-        if not may_draw:
+        if not stage.may_draw:
             raise BadResult("a knockout match needs a winner: with equal scores, give the places 1 and 2")
         return dict.fromkeys(shown, 1)
     order = sorted(shown, key=lambda club: -scores.get(club, ZERO))
@@ -83,8 +87,15 @@ def _earned(place: int | None, drawn: bool, stage: Stage, scoring: Scoring) -> D
     return scoring.places[place - 1] if place <= len(scoring.places) else ZERO
 
 
-def without(club: str, lines: Sequence[Line], stage: Stage, scoring: Scoring) -> tuple[Line, ...]:
+def without(club: str, fixture: Fixture, stage: Stage, scoring: Scoring) -> tuple[Line, ...]:
     """The same result with `club` disqualified: those behind it move up, and bonuses stay."""
+    if club not in fixture.draw.clubs:
+        raise BadResult(f"{club!r} was not drawn in {fixture.name}")
+    if fixture.state != "finished":
+        raise NoResultYet(
+            f"{fixture.name} has no result; give {club} the status disqualified when it has one"
+        )
+    lines = fixture.lines
     drawn = stage.head_to_head and [line.place for line in lines] == [1, 1]
     reports, place = {}, 0
     for line in lines:

@@ -1,9 +1,9 @@
 """What a table knows of a club: the sum of its results, and whom it has met."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from domain.amounts import ZERO
 
@@ -34,6 +34,10 @@ class Tally:
     """How many draws have put it above the clubs that were left out of them."""
     out: tuple[int, int] | None = None
     """The week in which it went out, and its place among those that did."""
+
+    def but(self, **changes: Any) -> "Tally":
+        """A copy."""
+        return replace(self, places=dict(self.places), **changes)
 
     def count(self, line: Line, lines: Sequence[Line], match: bool, sign: int = 1) -> None:
         """Add its line of a result or, with a sign of -1, take it back."""

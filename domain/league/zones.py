@@ -1,31 +1,76 @@
-"""What the table decides: who makes a cut, and who goes up or down."""
+"""What the table decides: who goes up or down, today as it stands and at the close for good."""
 
-from collections.abc import Collection, Mapping, Sequence, Sized
-from typing import Protocol
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
+from domain.league import entering
+from domain.league.entries import Finish
 from domain.league.notation import count_of
-from domain.league.rulebook import Cut, Move
+from domain.league.rounds import Phase
+from domain.league.rulebook import IslandRules, Move, Stage
+from domain.league.season import Contender, IslandSeason
 
 
-class Contender(Protocol):
-    """What zones need to know of a row of the table."""
-
-    @property
-    def club(self) -> str: ...
-    @property
-    def played(self) -> int: ...
-    @property
-    def places(self) -> Sized:
-        """Empty if it has taken no place."""
+class Zones(NamedTuple):
+    cuts: dict[str, str]
+    """The stage whose cut each club makes."""
+    moves: dict[str, int]
+    """Which of the island's moves takes each club."""
 
 
-def make_cut(
-    cut: Cut, table: Sequence[Contender], pool: Collection[str] | None, gone: Collection[str]
-) -> list[str]:
-    """The best of `pool` or, without one, of the clubs that played. `gone` clubs pass their places on."""
-    running = [t.club for t in table if (t.played > 0 if pool is None else t.club in pool)]
-    places = count_of(cut.top, len(running))
-    return [club for club in running if club not in gone][cut.skip : cut.skip + places]
+def finishes(season: IslandSeason) -> tuple[list[Finish], set[str]]:
+    """Every club's final rank and next island, and the clubs that took a place."""
+    rules, table = season.rules, season.table()
+    taken = zones(season, [row.tally for row in table]).moves
+    ranked = [
+        Finish(club=club, rank=rank, zone=zone, to=rules.id if zone is None else rules.moves[zone].to)
+        for rank, club, zone in ((row.rank, row.tally.club, taken.get(row.tally.club)) for row in table)
+    ]
+    return ranked, {row.tally.club for row in table if row.tally.places}
+
+
+def zones(season: IslandSeason, table: Sequence[Contender]) -> Zones:
+    """What happens if every round still to come leaves the table as it is. Its top will do, down to `depth`."""
+    rules, cuts, placed, outcomes = season.rules, dict[str, str](), {}, {}
+    for stage in rules.stages:
+        if stage.cut or any(move.placed_in == stage.id for move in rules.moves):
+            field, placed[stage.id] = _field(season, stage, table)
+            cuts.update(dict.fromkeys(field if stage.cut else (), stage.id))
+        if any(move.by == stage.id for move in rules.moves):
+            outcomes[stage.id] = _winner_first(season, stage)
+    gone = season.gone()
+    if gone and season.closed:
+        # One that disbanded after it had moved keeps its move, also when a correction asks again.
+        gone = gone - {club for club, finish in season.finishes().items() if finish.zone is not None}
+    return Zones(cuts, make_moves(rules.moves, table, placed, outcomes, gone))
+
+
+def the_rest(rules: IslandRules, top: Sequence[Contender]) -> str | None:
+    """Where every club goes that `zones` gave no move, when it was shown only the top of the table."""
+    last = rules.moves[-1] if rules.moves else None
+    return last.to if last and last.takes_the_rest and any(tally.places for tally in top) else None
+
+
+def _field(season: IslandSeason, stage: Stage, table: Sequence[Contender]) -> tuple[list[str], set[str]]:
+    """A stage's clubs, and those of them that took a place in it or still may."""
+    own = season.island.of_stage(stage.id)
+    locked = [round_.id for round_ in own if round_.phase >= Phase.LOCKED]
+    if stage.cut and not locked:
+        field = entering.cut(season, own[0], table)
+        return field, set(field)
+    unsettled, showings = {r.id for r in own if r.phase < Phase.SETTLED}, season.showings(locked)
+    hopeful = (e for e in showings if e.place or (e.round in unsettled and (season.past or e.points is None)))
+    return [entry.club for entry in showings], {entry.club for entry in hopeful}
+
+
+def _winner_first(season: IslandSeason, stage: Stage) -> list[str]:
+    """A knockout's clubs, the last to go out first; none until it is over, or if nobody won."""
+    own = season.island.of_stage(stage.id)
+    if any(round_.phase < Phase.SETTLED for round_ in own):
+        return []
+    weeks = {round_.id: round_.week for round_ in own}
+    ranked = sorted((-weeks[e.round], e.out, e.seat, e.club) for e in season.showings(weeks) if e.out)
+    return [club for *_, club in ranked] if ranked and ranked[0][1] == 1 else []
 
 
 def make_moves(
@@ -54,3 +99,18 @@ def make_moves(
         chosen = left[::-1][:spots] if move.bottom else [club for club in left if club not in gone][:spots]
         taken.update((club, index) for club in chosen if club not in gone)
     return taken
+
+
+def depth(rules: IslandRules) -> int | None:
+    """How much of the top of a table decides its zones; None for all of it.
+
+    Twice the widest zone leaves room for the clubs that it passes over.
+    """
+    sizes = [*(s.cut.top for s in rules.stages if s.cut), *(move.top for move in rules.moves if move.top)]
+    counts = [size for size in sizes if isinstance(size, int)]
+    if len(counts) < len(sizes) or any(
+        move.bottom or (move.at_most and not move.placed_in) for move in rules.moves
+    ):
+        return None
+    widest = max(counts, default=0) + sum(move.top for move in rules.moves[1:] if isinstance(move.top, int))
+    return 2 * widest + sum(stage.cut.skip for stage in rules.stages if stage.cut) + 1

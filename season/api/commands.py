@@ -125,7 +125,7 @@ class Commands(Queries):
         self, rows: Rows[inputs.PlacingInput | inputs.MatchInput], *, options: ReadOptions = _AUTO
     ) -> Outcome:
         """One whole past season, which becomes the next season and is closed."""
-        return self._handle.write(commands.past.import_history, _sheet(rows, inputs.HISTORY, options))
+        return self._handle.write(commands.history.import_history, _sheet(rows, inputs.HISTORY, options))
 
     def amend(
         self,

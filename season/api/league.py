@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from sqlalchemy import Connection, MetaData, select
 
-from domain.league.league import LeagueCreated
+from domain.league.league import BadRulebook, LeagueCreated
 from domain.text import checked
 from season import files
 from season.api.commands import Commands
@@ -173,7 +173,7 @@ def found(
         demo=demo,
     )
     if not book.islands_in(created.first_season):
-        raise commands.planning.BadRulebook(f"{book.name!r} has no island in season {created.first_season}")
+        raise BadRulebook(f"{book.name!r} has no island in season {created.first_season}")
     at = clock().astimezone(UTC) if manual_clock is None else moment_in(zone, manual_clock)
     handle = Handle(Database(location, create=True), WIRING, clock, progress)
     try:

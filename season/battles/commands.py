@@ -12,8 +12,10 @@ from domain.league.fixture import Fixture
 from season.battles.answers import Acted, Refused, feed_row
 from season.battles.terms import terms_of
 from season.engine.transaction import Reading, Writing
-from season.league.commands.results import find_fixture, import_results, scope_of
+from season.league.commands.results import import_results
 from season.league.inputs import FigureInput, ResultInput, Sheet
+from season.league.queries.lookup import find_fixture
+from season.league.stored import place_of
 
 MOST_ACTIONS = 10_000
 
@@ -82,10 +84,8 @@ def _open(tx: Writing, field: Battlefield, fixture: Fixture, action: Action) -> 
 
 def report(tx: Writing, name: str, result: Ended) -> None:
     fixture = find_fixture(tx, name)
-    scope = scope_of(tx, fixture)
-    stage = scope.stage(scope.island.rounds[fixture.draw.round])
     # Without places, a match goes by its scores, and equal ones are a draw as in an imported result.
-    may_draw = stage.head_to_head and not stage.knockout and result.reason == "time"
+    may_draw = place_of(tx, fixture)[1].may_draw and result.reason == "time"
     lines = [
         ResultInput(name, line.club, line.score, None if may_draw else line.place)
         if line.place

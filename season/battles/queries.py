@@ -15,7 +15,7 @@ from season.battles.rows import BattleState, view
 from season.battles.terms import terms_of
 from season.engine.store.tables import events
 from season.engine.transaction import Reading
-from season.league.commands.results import find_fixture
+from season.league.queries.lookup import find_fixture
 
 _STRIDE = 1_000
 _BATTLES_KEPT = 4

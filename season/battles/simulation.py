@@ -14,8 +14,8 @@ from season.battles.terms import entry_of, terms_of
 from season.engine.transaction import Writing
 from season.league.commands.clock import RealClock
 from season.league.commands.postponing import postpone
-from season.league.commands.results import find_fixture
 from season.league.inputs import Terms
+from season.league.queries.lookup import find_fixture
 
 _LEAST_NOTICE = timedelta(minutes=1)
 

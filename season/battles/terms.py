@@ -10,19 +10,19 @@ from domain.league.fixture import Fixture
 from season.battles import maps
 from season.engine.store.batches import among
 from season.engine.transaction import Reading
-from season.league.commands.results import scope_of
 from season.league.projections import entries
 from season.league.projections.clubs import clubs, members, roster_members
+from season.league.stored import league_of, place_of
 
 
 def entry_of(tx: Reading, fixture: Fixture) -> datetime:
     """A battlefield that was postponed by itself opens as long before its start as its round does."""
-    moments = scope_of(tx, fixture).island.rounds[fixture.draw.round].moments
+    moments = place_of(tx, fixture)[0].island.rounds[fixture.draw.round].moments
     return fixture.starts - (moments.starts - moments.entry)
 
 
 def terms_of(tx: Reading, fixture: Fixture) -> Terms:
-    draw, scope = fixture.draw, scope_of(tx, fixture)
+    draw, (season, stage) = fixture.draw, place_of(tx, fixture)
     locked = entries.of_clubs(tx.db, [draw.round], draw.clubs)
     versions = [(entry.club, entry.roster) for entry in locked]
     rosters = {club: roster for (club, _), roster in roster_members(tx.db, versions).items()}
@@ -40,9 +40,7 @@ def terms_of(tx: Reading, fixture: Fixture) -> Terms:
             Entrant(club=club, name=names[club], roster=tuple(known[m] for m in rosters.get(club, ())))
             for club in draw.clubs
         ),
-        rules=scope.book.battle.without_maps(),
-        map=maps.choose(
-            scope.book.battle, scope.stage(scope.island.rounds[draw.round]).map, scope.rules.theme
-        ),
-        seed=derive(tx.league.seed, "battle", fixture.name),
+        rules=season.book.battle.without_maps(),
+        map=maps.choose(season.book.battle, stage.map, season.rules.theme),
+        seed=derive(league_of(tx).seed, "battle", fixture.name),
     )

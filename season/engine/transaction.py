@@ -9,8 +9,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Connection, select
 
 from domain.aggregate import Aggregate
-from domain.events import Event, Recorded
-from domain.league.league import League
+from domain.events import Recorded
 from season.engine.features import Wiring
 from season.engine.store.batches import Writer
 from season.engine.store.query import Query, Record, one_of
@@ -85,10 +84,6 @@ class Reading:
     def steps_due(self) -> bool:
         due = self.times.get("next_due", self.present)
         return due is not None and due <= self.present
-
-    @property
-    def league(self) -> League:
-        return self.load(League, "")
 
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(self.zone)
@@ -175,11 +170,6 @@ class Writing(Reading):
                     self._to_snapshot[aggregate.id] = aggregate
             self._add(recorded)
         return self.head - before
-
-    def append(self, stream: str, events: Iterable[Event]) -> None:
-        """Add to a stream that no aggregate is made from."""
-        for event in events:
-            self._add([Recorded(stream, self._next_version(stream), self.now, event)])
 
     def _next_version(self, stream: str) -> int:
         self._versions[stream] = (self._versions.get(stream) or self.log.recorder.version_of(stream)) + 1

@@ -3,18 +3,8 @@
 from dataclasses import dataclass
 
 from domain.errors import Refusal
+from domain.league.decisions import Change as Change
 from season.engine.answers import Outcome
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    what: str
-    club: str
-    before: str
-    after: str
-
-    def __str__(self) -> str:
-        return f"{self.what}: {self.club}: {self.before} -> {self.after}"
 
 
 @dataclass(frozen=True, slots=True)

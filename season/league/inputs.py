@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Annotated, Literal, get_args
 
 from domain.errors import Refusal
+from domain.league.redo import Choice as Choice
 from domain.text import LONGEST_REASON, checked
 from season.files import cells
 from season.files.cells import count, identifier, number, text
@@ -140,8 +141,6 @@ RESULTS = Table("results result 结果 成绩 赛果", ResultInput)
 FIGURES = Table("figures rankings 战绩 个人战绩", FigureInput)
 ADJUSTMENTS = Table("adjustments adjustment 调整 积分调整", AdjustmentInput)
 HISTORY = Table[PlacingInput | MatchInput]("history 历史 歷史", PlacingInput, MatchInput)
-
-Choice = Literal["keep", "redo", "redo-unplayed"]
 
 
 class UnknownChoice(Refusal):

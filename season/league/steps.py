@@ -6,20 +6,21 @@ from functools import partial
 
 from sqlalchemy import bindparam, select
 
-from domain.league.island import Round
+from domain.league import lateness
+from domain.league.rounds import Round
 from season.engine.steps import Step
 from season.engine.store.query import Query
 from season.engine.transaction import Reading, Writing
-from season.league.commands import drawing, grace, locking, seasons, settling
-from season.league.commands.scope import Scope
+from season.league.commands import grace, rounds, seasons
 from season.league.projections.entries import battlefields
+from season.league.stored import StoredSeason, islands_of, league_of
 
-_ACTIONS: dict[str, Callable[[Writing, Scope, Round], str]] = {
-    "open": locking.open_signup,
-    "lock": locking.lock,
-    "draw": drawing.draw,
-    "start": drawing.start,
-    "settle": settling.settle,
+_ACTIONS: dict[str, Callable[[Writing, StoredSeason, Round], str]] = {
+    "open": rounds.open_signup,
+    "lock": rounds.lock,
+    "draw": rounds.draw,
+    "start": rounds.start,
+    "settle": rounds.settle,
     "expire": grace.expire,
 }
 _OPEN = (
@@ -32,35 +33,38 @@ _FIRST_OPEN, _FIRST_NOT_TAKEN = Query(_OPEN), Query(_OPEN.where(~battlefields.c.
 
 
 def steps(tx: Reading) -> Iterator[Step]:
-    season = tx.league.open_season
-    if season is None:
-        for waiting in tx.league.waiting_seasons[:1]:
-            run = partial(seasons.open_season, season=waiting.number)
+    league = league_of(tx)
+    if league.open_season is None:
+        for waiting in league.waiting_seasons[:1]:
+            run = partial(seasons.open_season, number=waiting.number)
             yield Step(tx.last_event, "open", f"season {waiting.number}", run)
         return
-    scopes = Scope.all(tx, season.number)
-    if all(scope.island.finished for scope in scopes):
-        run = partial(seasons.close_season, season=season.number)
-        yield Step(tx.last_event, "close", f"season {season.number}", run)
-    for scope in scopes:
-        for round_ in scope.island.rounds.values():
-            if due := _next(scope, round_):
-                yield Step(due[1], due[0], round_.id, partial(_run, due[0], scope, round_))
+    number = league.open_season.number
+    islands = islands_of(tx, number)
+    if all(season.island.finished for season in islands):
+        yield Step(tx.last_event, "close", f"season {number}", partial(seasons.close_season, number=number))
+    for season in islands:
+        for round_ in season.island.rounds.values():
+            if due := _next(tx, season, round_):
+                yield Step(due[1], due[0], round_.id, partial(_run, due[0], season, round_))
 
 
-def _run(action: str, scope: Scope, round_: Round, tx: Writing) -> str:
-    return _ACTIONS[action](tx, scope, round_)
+def _run(action: str, season: StoredSeason, round_: Round, tx: Writing) -> str:
+    return _ACTIONS[action](tx, season, round_)
 
 
-def _next(scope: Scope, round_: Round) -> tuple[str, datetime] | None:
-    due = scope.island.next_action(round_)
-    if due is None or due[0] != "settle" or due[1] > scope.tx.present:
+def _next(tx: Reading, season: StoredSeason, round_: Round) -> tuple[str, datetime] | None:
+    """A round settles once it has every result. Until then, the grace of one may run out."""
+    due = season.island.next_action(round_)
+    if (
+        due is None
+        or due[0] != "settle"
+        or due[1] > tx.present
+        or not _FIRST_OPEN.value(tx.db, round=round_.id)
+    ):
         return due
-    db = scope.tx.db
-    if _FIRST_OPEN.value(db, round=round_.id) is None:
-        return due
-    if scope.book.grace is None:
-        return None
-    ends = _FIRST_NOT_TAKEN.value(db, round=round_.id)
-    deadline = ends and grace.deadline(scope, round_, ends)
+    ends = season.book.grace and _FIRST_NOT_TAKEN.value(tx.db, round=round_.id)
+    deadline = ends and lateness.end_of_grace(
+        season.book.grace, season.stage(round_), ends, tx.times.get("awake")
+    )
     return ("expire", deadline) if deadline else None

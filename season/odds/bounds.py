@@ -15,7 +15,7 @@ from domain.league import table
 from domain.league.notation import count_of
 from domain.league.rulebook import Cut, Move
 from domain.league.schedule import Slot
-from season.odds.position import NEVER, Position, barring
+from season.odds.position import NEVER, Position
 from season.odds.rows import Verdict
 
 Key = tuple[float | Decimal, ...]
@@ -111,7 +111,7 @@ class Bounds:
         elif stage.cut:
             found = self._cut(slot, stage.cut)
         else:
-            barred = either(self._sent(name, None) for name in barring(position.slots, slot))
+            barred = either(self._sent(name, None) for name in position.barring(slot))
             found = Between(set(), set() if stage.enter == "routes" else self._everyone - barred.sure)
         # A club plays once in a week, and a round that is laid out later may still lock sooner.
         others = [other for other in position.slots if other.week == slot.week and other is not slot]
@@ -122,7 +122,7 @@ class Bounds:
         if cut.of:
             running = self.entered(cut.of)
         else:
-            played = {tally.club for tally in self._position.tallies_before(slot.week) if tally.played}
+            played = {tally.club for tally in self._position.today.tallies_before(slot.week) if tally.played}
             running = Between(
                 played, played.union(*(self._to_play[s.round] for s in self._counting(slot.week)))
             )
@@ -167,7 +167,7 @@ class Bounds:
         moving = fewest.keys() | may_go_out | lifted.maybe
         shaky = bool(moving) and table.needs_meetings(rules)
         found = _Range({}, {})
-        for rank, tally, _ in position.table() if week == NEVER else position.table_before(week):
+        for rank, tally, _ in position.today.table() if week == NEVER else position.today.rows_before(week):
             club, still = tally.club, tally.club not in moving and not shaky
             low: float | Decimal = 0 if not moving else -inf
             high: float | Decimal = 0 if not moving else inf

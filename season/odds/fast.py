@@ -13,7 +13,7 @@ from season.odds import draws
 from season.odds.arrays import count, order_by, pick, seats_in, sizes_of, spots, turns, within
 from season.odds.known import Known, Opening
 from season.odds.luck import Day, Luck
-from season.odds.position import Endings, Ints, Mask, barring, target
+from season.odds.position import Endings, Ints, Mask
 from season.odds.tables import Results, Tallies, whole
 
 
@@ -107,7 +107,7 @@ class _Futures:
             return running & ~self.gone & (turn >= 0) & (turn < spots(count(running), cut.top))
         if slot.stage.enter == "routes":
             return self.nobody
-        barred = [clubs for name in barring(self.slots, slot) for clubs in self.sent[name].values()]
+        barred = [clubs for name in _barring(self.slots, slot) for clubs in self.sent[name].values()]
         return day.signs_up & ~self._any([self.gone, *barred])
 
     def _lock(self, slot: Slot, day: Day, known: Known | None) -> None:
@@ -172,7 +172,7 @@ class _Futures:
 
     def _settle(self, slot: Slot, field: Ints, results: Results) -> None:
         stage, routes, sent = slot.stage, slot.stage.routes_in(slot.week), self.sent[slot.round]
-        targets = {route.to: target(self.slots, slot, route.to) for route in routes}
+        targets = {route.to: _target(self.slots, slot, route.to) for route in routes}
         like = {
             (route.limit_like, route.to): count(
                 self._sent_to(
@@ -214,3 +214,13 @@ class _Futures:
         return Endings(
             rank, taken, placed, {stage: self._entered(stage) for stage in self.places}, self.places
         )
+
+
+def _barring(slots: list[Slot], slot: Slot) -> list[str]:
+    """The rounds whose routes take a club out of this one."""
+    return [other.round for other in slots if other.stage.routes and other.round in slot.after]
+
+
+def _target(slots: list[Slot], slot: Slot, stage: str) -> str | None:
+    """The first round of `stage` after this one."""
+    return next((other.round for other in slots if other.stage.id == stage and other.week > slot.week), None)

@@ -4,9 +4,10 @@ from decimal import Decimal
 
 import numpy as np
 
+from domain.league.in_memory import Record
 from domain.league.rulebook import Stage
 from season.odds.luck import Model
-from season.odds.position import Ints, Position, Record
+from season.odds.position import Ints, Position
 from season.odds.strengths import decimals_of
 from season.odds.tables import RESTATED, Results, Start, Units, whole
 

@@ -5,20 +5,25 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from domain.league.entries import Way
-from domain.league.island import Phase, Round
+from domain.league.entries import Destination
+from domain.league.in_memory import Record
+from domain.league.joining import find_island
 from domain.league.pairing import Pairing
+from domain.league.rounds import Phase, Round
 from domain.league.rulebook import Rulebook
 from domain.league.table import by_seed
 from season.engine.store.batches import among
 from season.engine.transaction import Reading
-from season.league.commands.scope import Scope
-from season.league.projections import entries, standings
+from season.league.projections import entries
 from season.league.projections.clubs import clubs, members
 from season.league.projections.entries import signups
 from season.league.projections.standings import STILL, finishes
-from season.league.queries.lookup import find_island
-from season.odds.position import Position, Record
+from season.league.stored import (
+    StoredSeason,
+    islands_of,
+    league_of,
+)
+from season.odds.position import Position
 from season.odds.strengths import Background
 
 
@@ -31,28 +36,28 @@ class Today(NamedTuple):
 
 def open_season(tx: Reading, island: str | None) -> list[Today]:
     """The islands that have clubs, highest first."""
-    season = tx.league.open_season
-    scopes = Scope.all(tx, tx.league.current_number)[::-1]
+    league = league_of(tx)
+    seasons = islands_of(tx, league.current_number)[::-1]
     if island is not None:
-        wanted = find_island((scope.rules for scope in scopes), island, tx.league.current_number)
-        scopes = [scope for scope in scopes if scope.rules is wanted]
-    return [today for scope in scopes if season and (today := _today(scope)).position.tallies]
+        wanted = find_island((season.rules for season in seasons), island, league.current_number)
+        seasons = [season for season in seasons if season.rules is wanted]
+    return [today for season in seasons if league.open_season and (today := _today(season)).position.tallies]
 
 
-def _today(scope: Scope) -> Today:
-    db, rounds = scope.tx.db, scope.island.rounds
-    tallies = sorted(standings.of_island(db, scope.season, scope.rules.id), key=by_seed)
+def _today(season: StoredSeason) -> Today:
+    db, rounds = season.tx.db, season.island.rounds
+    tallies = sorted(season.tallies(), key=by_seed)
     about = {row.club: row for row in among(db, select(clubs), clubs.c.club, (t.club for t in tallies))}
     locked = [round_ for round_ in rounds.values() if round_.phase >= Phase.LOCKED]
     position = Position(
-        scope.season,
-        scope.rules,
-        scope.book.scoring,
+        season.number,
+        season.rules,
+        season.book.scoring,
         tallies,
         regions={club: row.region for club, row in about.items()},
         gone=frozenset(club for club, row in about.items() if row.disbanded),
-        records={round_.id: _record(scope, round_) for round_ in locked},
-        lengths={r.plan.stage: r.entrants for r in locked if not r.plan.follows},
+        records={round_.id: _record(season, round_) for round_ in locked},
+        lengths=season.island.fields,
     )
     answers: dict[str, dict[str, bool]] = defaultdict(dict)
     to_come = [name for name in rounds if name not in position.records]
@@ -63,9 +68,9 @@ def _today(scope: Scope) -> Today:
     for club, power in among(db, select(members.c.club, members.c.power), members.c.club, about):
         powers[club].append(float(power))
     last = select(finishes.c.club, finishes.c.island).where(
-        finishes.c.season == scope.season - 1, finishes.c.until == STILL
+        finishes.c.season == season.number - 1, finishes.c.until == STILL
     )
-    roster = scope.book.rosters
+    roster = season.book.rosters
     background = Background(
         {club: sum(sorted(own, reverse=True)[: roster.size]) for club, own in powers.items()},
         dict(among(db, last, finishes.c.club, about)),
@@ -73,11 +78,11 @@ def _today(scope: Scope) -> Today:
         frozenset(club for club, row in about.items() if row.roster_size < roster.least),
         dict(answers),
     )
-    return Today(scope.book, position, background, {club: row.name for club, row in about.items()})
+    return Today(season.book, position, background, {club: row.name for club, row in about.items()})
 
 
-def _record(scope: Scope, round_: Round) -> Record:
-    db = scope.tx.db
+def _record(season: StoredSeason, round_: Round) -> Record:
+    db = season.tx.db
     rows = entries.of_round(db, round_.id)
     record = Record([row.club for row in rows])
     if round_.phase >= Phase.DRAWN:
@@ -90,7 +95,7 @@ def _record(scope: Scope, round_: Round) -> Record:
         }
     if round_.phase == Phase.SETTLED:
         record.ways = {
-            row.club: Way(club=row.club, onward=row.onward, won=bool(row.won), out=row.out)
+            row.club: Destination(club=row.club, onward=row.onward, won=bool(row.won), out=row.out)
             for row in rows
             if row.onward or row.out
         }

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from domain.league.fixture import Line
 from season.odds.luck import USUAL_SCORELINES, Model
-from season.odds.position import Floats, Ints, Position, barring
+from season.odds.position import Floats, Ints, Position
 
 # What is believed before any result, in days' standard deviations: a mean and a spread for what one standard
 # deviation of power is worth, one of last season's rank, and having come from each other island.
@@ -167,7 +167,7 @@ def _turnout(position: Position, background: Background) -> Floats:
     asked, came = np.zeros((2, len(position.clubs)))
     for slot in position.slots:
         if slot.takes_signups and slot.round in position.records:
-            sent = (position.records[name].sent() for name in barring(position.slots, slot))
+            sent = (position.records[name].sent() for name in position.barring(slot))
             asked += ~position.mask(position.gone.union(*sent))
             came += position.mask(position.records[slot.round].entrants)
     ordered = position.mask(background.standing_orders)

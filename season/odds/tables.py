@@ -43,7 +43,7 @@ class Start:
     """The tallies that every future starts from."""
 
     def __init__(self, position: Position, units: Units) -> None:
-        tallies = position.start
+        tallies = position.today.tallies_before(position.week)
         figures = [
             (
                 *(whole(t.points, units.points), whole(t.score, units.score), whole(t.against, units.score)),

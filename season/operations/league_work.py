@@ -6,6 +6,7 @@ from datetime import timedelta
 from math import inf
 from time import monotonic
 
+from domain.league.league import BadRulebook
 from domain.league.notation import length
 from schedulers.calendar import BadMonth
 from schedulers.loop import AT_ONCE, NO_HURRY, Backoff, StepNames
@@ -16,6 +17,7 @@ from season.engine.store.tables import head_of
 from season.engine.transaction import Reading
 from season.league.commands import planning
 from season.league.queries.health import health
+from season.league.stored import league_of
 
 logger = logging.getLogger("season.scheduler")
 
@@ -56,7 +58,7 @@ class LeagueWork:
     def _schedule_next(self, steps: Steps) -> None:
         try:
             outcome = self._handle.runner.run(planning.keep_scheduled, actor="scheduler", steps=steps)
-        except (BadMonth, planning.BadRulebook) as refusal:
+        except (BadMonth, BadRulebook) as refusal:
             if not self._planning.delay:
                 logger.warning("the next season cannot be scheduled: %s", refusal)
             self._planning.failed()
@@ -88,7 +90,7 @@ class LeagueWork:
         rest = _REVIEW_LATEST if state == self._reviewed[0] else _REVIEW_SOONEST
         if monotonic() - self._reviewed[1] < rest:
             return
-        league, season = tx.league, tx.league.open_season
+        league, season = league_of(tx), league_of(tx).open_season
         grace = league.rules(season.number).grace if season and not league.manual_clock else None
         self._grace = length(grace) if grace else None
         self._needs_season = self._keep_scheduled and not league.waiting_seasons

@@ -16,6 +16,7 @@ from domain.text import checked
 from season.engine.transaction import Writing
 from season.league.projections.clubs import members
 from season.league.queries.lookup import find_club
+from season.league.stored import league_of
 from season.runs.projections import room_groups, runs
 from season.runs.queries import completed_stages, load_run
 
@@ -92,8 +93,8 @@ def _new_run(tx: Writing, player: str, club: str | None, seed: int | None) -> tu
     if club is not None and find_club(tx, club).club != own:
         raise NotOfClub(f"{player} is not a member of {club!r}")
     name = f"R{(tx.db.scalar(select(func.max(runs.c.number))) or 0) + 1}"
-    owner = Owner(player=player, club=own, season=tx.league.current_number)
-    return tx.load(Run, name), owner, derive(tx.league.seed, "run", name) if seed is None else seed
+    owner = Owner(player=player, club=own, season=league_of(tx).current_number)
+    return tx.load(Run, name), owner, derive(league_of(tx).seed, "run", name) if seed is None else seed
 
 
 def _saved(tx: Writing, run: Run) -> RunView:

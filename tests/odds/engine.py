@@ -58,7 +58,7 @@ def live_through(league, island, luck, disband_at=None):
         league.advance(max(moment, league.about().now))
         look()
 
-    with patch("season.league.commands.drawing.Dice", dice):
+    with patch("season.league.stored.Dice", dice):
         while league.about().season == start.season:
             left = [row for row in league.calendar() if row.state != "settled"]
             rounds = [row for row in left if row.week == min(row.week for row in left)]

@@ -4,8 +4,8 @@ from . import clock as clock
 from . import clubs as clubs
 from . import collecting as collecting
 from . import corrections as corrections
+from . import history as history
 from . import members as members
-from . import past as past
 from . import planning as planning
 from . import postponing as postponing
 from . import results as results

@@ -7,6 +7,7 @@ from domain.league.league import LeagueCreated
 from domain.league.rulebook import Rulebook
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
+from season.league.stored import league_of
 
 
 class RealClock(Refusal):
@@ -18,9 +19,8 @@ class ClockAhead(Refusal):
 
 
 def found(tx: Writing, created: LeagueCreated, rulebook: Rulebook, at: datetime) -> None:
-    league = tx.league
-    league.record(created, at)
-    league.adopt(rulebook, at)
+    league = league_of(tx)
+    league.found(created, rulebook, at)
     tx.save(league)
     if created.manual_clock:
         tx.set_time("clock", at)
@@ -39,7 +39,7 @@ def turn(tx: Writing, to: datetime) -> None:
 
 
 def go_live(tx: Writing) -> Outcome:
-    league = tx.league
+    league = league_of(tx)
     if not league.manual_clock:
         return Outcome(0, "the league already follows the real clock")
     if tx.present > tx.wall_clock():

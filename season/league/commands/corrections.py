@@ -2,39 +2,32 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 
 from sqlalchemy import select
 
 from domain.amounts import amount
-from domain.errors import Refusal
 from domain.league import scoring
-from domain.league.entries import PointsAdjusted
 from domain.league.fixture import Fixture, NoResultYet
-from domain.league.rulebook import Stage
+from domain.league.island import NotInSeason
 from domain.text import LONGEST_REASON, checked, counted
 from season.engine.transaction import Writing
 from season.league.answers import Correction
 from season.league.commands import results
-from season.league.commands.correcting import correct
+from season.league.commands.consequences import correct
 from season.league.commands.faults import Faults
-from season.league.commands.scope import Scope
 from season.league.inputs import AdjustmentInput, ResultInput, Sheet, Terms
 from season.league.projections import entries, standings
 from season.league.projections.standings import adjustments
-from season.league.queries.lookup import Directory, find_club
-
-
-class CannotBeVoid(Refusal):
-    pass
-
-
-class NotInSeason(Refusal):
-    pass
-
-
-def _stage(tx: Writing, fixture: Fixture) -> Stage:
-    scope = results.scope_of(tx, fixture)
-    return scope.stage(scope.island.rounds[fixture.draw.round])
+from season.league.queries.lookup import Directory, find_club, find_fixture
+from season.league.stored import (
+    StoredSeason,
+    islands_of,
+    league_of,
+    place_of,
+    rounds_of,
+    season_of,
+)
 
 
 def _each(
@@ -47,8 +40,8 @@ def _each(
             changed += tx.save(fixture)
         return changed, f"{counted(changed, 'battlefield')} {done}"
 
-    scopes = (results.scope_of(tx, fixture) for fixture in fixtures)
-    return correct(tx, scopes, terms, act, {fixture.draw.round for fixture in fixtures})
+    seasons = (place_of(tx, fixture)[0] for fixture in fixtures)
+    return correct(tx, seasons, terms, act, {fixture.draw.round for fixture in fixtures})
 
 
 def amend(tx: Writing, sheet: Sheet[ResultInput], terms: Terms) -> Correction:
@@ -64,12 +57,8 @@ def amend(tx: Writing, sheet: Sheet[ResultInput], terms: Terms) -> Correction:
 
 
 def void(tx: Writing, names: tuple[str, ...], terms: Terms) -> Correction:
-    fixtures = [results.find_fixture(tx, name) for name in dict.fromkeys(names)]
-    for fixture in (fixture for fixture in fixtures if _stage(tx, fixture).puts_out):
-        raise CannotBeVoid(
-            f"{fixture.name} puts clubs out, so it cannot be void: postpone it, or give it a result"
-        )
-    return _each(tx, fixtures, terms, "void", lambda fixture: fixture.void(terms.reason, tx.now))
+    fixtures = [find_fixture(tx, name) for name in dict.fromkeys(names)]
+    return _each(tx, fixtures, terms, "void", lambda f: f.void(place_of(tx, f)[1], terms.reason, tx.now))
 
 
 def disqualify(
@@ -79,33 +68,25 @@ def disqualify(
     club = find_club(tx, word).club
     if not names:
         number = _season(tx, season)
-        rounds = [name for scope in Scope.all(tx, number) for name in scope.island.rounds]
+        rounds = rounds_of(islands_of(tx, number))
         names = tuple(e.battlefield for e in entries.of_clubs(tx.db, rounds, [club]) if e.points is not None)
         if not names:
             raise NoResultYet(
                 f"{club} has no result in season {number}; to take it out, use `season club disband`"
             )
-    fixtures = [results.find_fixture(tx, name) for name in dict.fromkeys(names)]
+    fixtures = [find_fixture(tx, name) for name in dict.fromkeys(names)]
 
     def change(fixture: Fixture) -> None:
-        if club not in fixture.draw.clubs:
-            raise scoring.BadResult(f"{club!r} was not drawn in {fixture.name}")
-        if fixture.state != "finished":
-            raise NoResultYet(
-                f"{fixture.name} has no result; give {club} the status disqualified when it has one"
-            )
-        book = results.scope_of(tx, fixture).book
-        fixture.amend(
-            scoring.without(club, fixture.lines, _stage(tx, fixture), book.scoring), terms.reason, tx.now
-        )
+        here, stage = place_of(tx, fixture)
+        fixture.amend(scoring.without(club, fixture, stage, here.scoring), terms.reason, tx.now)
 
     return _each(tx, fixtures, terms, f"without {club}", change)
 
 
 def _season(tx: Writing, number: int | None) -> int:
     """The season named, else the open one, else the latest."""
-    begun = [season.number for season in tx.league.seasons.values() if season.state != "scheduled"]
-    if number is not None and tx.league.season(number).state == "scheduled":
+    begun = [season.number for season in league_of(tx).seasons.values() if season.state != "scheduled"]
+    if number is not None and league_of(tx).season(number).state == "scheduled":
         raise NotInSeason(f"season {number} has not opened")
     if not begun:
         raise NotInSeason("no season has opened; `season schedule` or `season import history` makes one")
@@ -122,7 +103,7 @@ def adjust(
         adjustments.c.season == number
     )
     known = Counter(tuple(row) for row in tx.db.execute(made) if repeatable)
-    new: list[tuple[Scope, PointsAdjusted]] = []
+    new: list[tuple[StoredSeason, str, Decimal, str]] = []
     for row in sheet.rows:
         with faults.at(row):
             club, points = directory.find(row.club).club, amount(row.points, "points")
@@ -132,17 +113,17 @@ def adjust(
             )
             if not tallies:
                 raise NotInSeason(f"{club} is in no table of season {number}")
-            scope = Scope.of(tx, number, tallies[0].island)
-            if "points" not in scope.rules.table:
-                raise NotInSeason(f"{club} is on {scope.rules.id}, whose table does not go by points")
+            here = season_of(tx, number, tallies[0].island)
+            here.island.must_go_by_points(club)
             known[club, points, reason] -= 1
             if known[club, points, reason] < 0 and points:
-                new.append((scope, PointsAdjusted(**scope.place(), club=club, points=points, reason=reason)))
+                new.append((here, club, points, reason))
     faults.raise_any()
 
     def act() -> tuple[int, str]:
-        for scope, event in new:
-            tx.append(f"table/{scope.id}", [event])
+        for here, club, points, reason in new:
+            here.island.adjust(club, points, reason, tx.now)
+            tx.save(here.island)
         return len(new), f"{counted(len(new), 'adjustment')} in season {number}"
 
-    return correct(tx, (scope for scope, _ in new), terms, act)
+    return correct(tx, (here for here, *_ in new), terms, act)

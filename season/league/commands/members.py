@@ -14,12 +14,14 @@ from season.league.commands.faults import Faults
 from season.league.inputs import MemberInput, Sheet
 from season.league.projections.clubs import members
 from season.league.queries.lookup import Directory, Record, find_club
+from season.league.stored import league_of
 
 _BY_ID = Query(select(members).where(one_of(members.c.member, "members")))
 
 
 def _roster_size(tx: Writing) -> int:
-    return tx.league.rules(tx.league.current_number).rosters.size
+    league = league_of(tx)
+    return league.rules(league.current_number).rosters.size
 
 
 def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:

@@ -5,43 +5,30 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import TypeVar
 
-from sqlalchemy import select
-
 from domain.amounts import amount
-from domain.errors import NAMES_SEARCHED, did_you_mean
+from domain.battle.rules import BattleRules
+from domain.errors import did_you_mean
 from domain.league import scoring
-from domain.league.fixture import BattleNotStarted, Figure, Fixture, Line, Source, UnknownBattlefield
-from domain.league.island import Phase
+from domain.league.fixture import BattleNotStarted, Figure, Fixture, Line, Source
+from domain.league.rounds import Phase
 from domain.league.scoring import BadResult, Report
 from domain.text import checked, counted, printable
 from season.engine.answers import Outcome
-from season.engine.transaction import Reading, Writing
+from season.engine.transaction import Writing
 from season.league.commands import payouts
 from season.league.commands.faults import Faults
-from season.league.commands.scope import Scope
 from season.league.inputs import FigureInput, ResultInput, Sheet
 from season.league.projections import entries
 from season.league.projections.clubs import roster_members
-from season.league.projections.entries import battlefields
-from season.league.queries.lookup import Directory
+from season.league.queries.lookup import Directory, find_fixture
+from season.league.stored import (
+    find_round,
+    league_of,
+    place_of,
+)
 
 R = TypeVar("R", ResultInput, FigureInput)
 _MOST_OF_A_FIGURE = 10**9
-
-
-def find_fixture(tx: Reading, name: str, *, suggest: bool = True) -> Fixture:
-    fixture = tx.load(Fixture, printable(name))
-    if not fixture.exists:
-        waiting = (
-            select(battlefields.c.battlefield).where(battlefields.c.state == "open").limit(NAMES_SEARCHED)
-        )
-        hint = did_you_mean(name, tx.db.scalars(waiting)) if suggest else ""
-        raise UnknownBattlefield(f"there is no battlefield {name!r}{hint}; `season fixtures` lists them")
-    return fixture
-
-
-def scope_of(tx: Reading, fixture: Fixture) -> Scope:
-    return Scope.of(tx, fixture.draw.season, fixture.draw.island)
 
 
 def import_results(
@@ -105,11 +92,10 @@ def scored(
                 reports[club] = _report(row)
         # A row that could not be read has its own message, and is not also "left out".
         if len(faults.problems) == before and not (unreadable and len(reports) < len(drawn)):
-            scope, lines = scope_of(tx, fixture), None
-            stage = scope.stage(scope.island.rounds[fixture.draw.round])
+            (season, stage), lines = place_of(tx, fixture), None
             with faults.at(group[0]):
                 try:
-                    lines = scoring.score(fixture.draw.clubs, reports, stage, scope.book.scoring)
+                    lines = scoring.score(fixture.draw.clubs, reports, stage, season.scoring)
                 except BadResult as fault:
                     raise BadResult(f"{fixture.name}: {fault}") from None
             if lines:
@@ -151,21 +137,21 @@ def _rank(tx: Writing, rows: Sequence[FigureInput], reason: str | None, faults: 
                     raise BadResult(f"{row.member!r} is not on {whose} locked roster in {fixture.name}{hint}")
                 if row.member in figures:
                     raise BadResult(f"{row.member!r} is in {fixture.name} twice")
-                figures[row.member] = _figure(scope_of(tx, fixture), row, club)
+                figures[row.member] = _figure(league_of(tx).rules(fixture.draw.season).battle, row, club)
         with faults.at(group[0]):
             fixture.rank_members(scoring.rank_members(figures.values()), reason, tx.now)
             changed += [fixture] if tx.save(fixture) else []
-    for name, scope in {fixture.draw.round: scope_of(tx, fixture) for fixture in changed}.items():
-        if scope.island.rounds[name].phase == Phase.SETTLED:
-            payouts.for_round(tx, scope, scope.island.rounds[name])
+    for season, round_ in (find_round(tx, name) for name in dict.fromkeys(f.draw.round for f in changed)):
+        if round_.phase == Phase.SETTLED:
+            payouts.for_round(tx, season, round_)
     return len(changed)
 
 
-def _figure(scope: Scope, row: FigureInput, club: str) -> Figure:
+def _figure(rules: BattleRules, row: FigureInput, club: str) -> Figure:
     counts = {name: getattr(row, name) for name in ("kills", "deaths", "sieges", "revivals")}
     for name, count in counts.items():
         if type(count) is not int or not 0 <= count <= _MOST_OF_A_FIGURE:
             raise BadResult(f"{name} {count!r} is not a whole number from 0 to {_MOST_OF_A_FIGURE:,}")
-    worked_out = Decimal(scope.book.battle.personal_score(row.kills, row.deaths, row.sieges))
+    worked_out = Decimal(rules.personal_score(row.kills, row.deaths, row.sieges))
     score = worked_out if row.score is None else amount(row.score, "score")
     return Figure(rank=0, member=row.member, club=club, score=score, **counts)

@@ -1,116 +1,104 @@
-"""Signing up and withdrawing. A club names no stage: its island and its results give the round."""
+"""Signing up and withdrawing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import select
 
-from domain.errors import Refusal
+from domain.league import entering
 from domain.league.club import Disbanded
-from domain.league.entries import SignedUp, Withdrew
-from domain.league.island import Phase, Round
+from domain.league.entries import has_a_roster
+from domain.league.island import SignupClosed
+from domain.league.outlook import signing
+from domain.league.rounds import Round
 from domain.text import counted
 from season.engine.answers import Outcome
-from season.engine.store.batches import among
+from season.engine.store.query import Query, Record
 from season.engine.transaction import Writing
-from season.league.commands import entrants
-from season.league.commands.scope import Scope
-from season.league.projections import entries
 from season.league.projections.clubs import ACTIVE, clubs
-from season.league.projections.entries import signups
 from season.league.queries import status
-from season.league.queries.lookup import Directory, Record
+from season.league.queries.lookup import Directory
 from season.league.rows import Status
+from season.league.stored import StoredSeason, league_of, open_islands
+
+_EVERYONE = Query(
+    select(clubs.c.club, clubs.c.island, clubs.c.auto_signup, clubs.c.roster_size)
+    .where(ACTIVE)
+    .order_by(clubs.c.club)
+)
 
 
-class SignupClosed(Refusal):
-    pass
+class _Question(NamedTuple):
+    """The round that is open to a club, and what the club has last said to it."""
 
-
-class RosterTooSmall(Refusal):
-    pass
+    season: StoredSeason
+    round: Round
+    said: bool | None
 
 
 def sign_up(tx: Writing, names: tuple[str, ...]) -> list[Status]:
-    rows = _named(tx, names)
-    opened = _open_rounds(tx, rows)
-    for row in rows:
-        if row.club in opened and row.roster_size < (least := opened[row.club][0].book.rosters.least):
-            raise RosterTooSmall(
-                f"{row.club} has {counted(row.roster_size, 'member')} on its roster, and needs {least} to sign up"
-            )
-        if row.club not in opened and (now := status.status(tx, row.club)).state != "qualified":
-            raise SignupClosed(_closed(tx, now))
-    _answer(tx, rows, opened, entered=True)
-    return _statuses(tx, rows, opened)
+    return _answer_for(tx, names, True)
 
 
 def withdraw(tx: Writing, names: tuple[str, ...]) -> list[Status]:
-    rows = _named(tx, names)
-    opened = _open_rounds(tx, rows)
-    for row in (row for row in rows if row.club not in opened):
-        raise SignupClosed(_closed(tx, status.status(tx, row.club)))
-    _answer(tx, rows, opened, entered=False)
-    return _statuses(tx, rows, opened)
+    return _answer_for(tx, names, False)
 
 
 def everyone(tx: Writing, entered: bool) -> Outcome:
     """Sign up, or withdraw, every club that has a round open to it."""
-    least = tx.league.rules(tx.league.current_number).rosters.least if entered else 0
-    rows = tx.db.execute(select(clubs).where(ACTIVE).order_by(clubs.c.club)).all()
-    opened = _open_rounds(tx, [row for row in rows if row.roster_size >= least])
-    changed = _answer(tx, rows, opened, entered=entered)
+    league, rows = league_of(tx), _EVERYONE.rows(tx.db)
+    rosters = league.rules(league.current_number).rosters
+    asked = _questions(tx, [club for club in rows if not entered or has_a_roster(club, rosters)])
+    able = tx.track("Signing up" if entered else "Withdrawing", [club for club in rows if club.club in asked])
+    changed = sum(_answer(tx, club, asked[club.club], entered) for club in able)
     verb = "signed up" if entered else "withdrew"
-    summary = f"{counted(changed, 'club')} {verb}, {len(opened) - changed:,} unchanged"
-    hint = () if opened else ("no sign-up is open; `season calendar` says when the next opens",)
-    return Outcome(changed, f"{summary}, {len(rows) - len(opened):,} with no round open to them", hint)
+    summary = f"{counted(changed, 'club')} {verb}, {len(asked) - changed:,} unchanged"
+    hint = () if asked else ("no sign-up is open; `season calendar` says when the next opens",)
+    return Outcome(changed, f"{summary}, {len(rows) - len(asked):,} with no round open to them", hint)
 
 
-def _named(tx: Writing, names: Sequence[str]) -> list[Record]:
-    directory = Directory(tx, names)
-    rows = {row.club: row for row in map(directory.find, names)}
-    for row in (row for row in rows.values() if row.disbanded):
-        raise Disbanded(row.club)
-    return list(rows.values())
+def _answer_for(tx: Writing, names: Sequence[str], coming: bool) -> list[Status]:
+    named = list({club.club: club for club in map(Directory(tx, names).find, names)}.values())
+    for club in (club for club in named if club.disbanded):
+        raise Disbanded(club.club)
+    asked, replies = _questions(tx, named), []
+    for club in tx.track("Signing up" if coming else "Withdrawing", named):
+        if question := asked.get(club.club):
+            _answer(tx, club, question, coming)
+            replies.append(status.row(question.season, club.club, signing(question.round, club, coming)))
+            continue
+        now = status.status(tx, club.club)
+        # A club that has a place without signing up is told so.
+        if not coming or now.state != "qualified":
+            raise SignupClosed(_why_closed(tx, now))
+        replies.append(now)
+    return replies
 
 
-def _statuses(tx: Writing, rows: Sequence[Record], opened: dict[str, tuple[Scope, Round]]) -> list[Status]:
-    return [status.status(tx, r.club, opened[r.club][1].id if r.club in opened else None) for r in rows]
+def _questions(tx: Writing, rows: Sequence[Record]) -> dict[str, _Question]:
+    on_island, found = defaultdict[str, list[str]](list), dict[str, _Question]()
+    for club in rows:
+        on_island[club.island].append(club.club)
+    for season in (season for season in open_islands(tx) if season.rules.id in on_island):
+        here = on_island[season.rules.id]
+        rounds = entering.open_rounds(season, here, tx.now)
+        said = {name: season.answers(name, here) for name in {round_.id for round_ in rounds.values()}}
+        found |= {club: _Question(season, r, said[r.id].get(club)) for club, r in rounds.items()}
+    return found
 
 
-def _closed(tx: Writing, now: Status) -> str:
+def _answer(tx: Writing, club: Record, question: _Question, coming: bool) -> int:
+    season, round_, said = question
+    if coming:
+        season.island.sign_up(round_, club, said, season.rosters, tx.now)
+    else:
+        season.island.withdraw(round_, club, said, tx.now)
+    return tx.save(season.island)
+
+
+def _why_closed(tx: Writing, now: Status) -> str:
     if now.state == "signup-later" and now.signup_opens:
         return f"sign-up is closed for {now.club}; it opens for {now.round} at {tx.show(now.signup_opens)}"
     why = now.reason or f"it is already entered in {now.round}"
     return f"no sign-up is open to {now.club}: {why}"
-
-
-def _open_rounds(tx: Writing, rows: Sequence[Record]) -> dict[str, tuple[Scope, Round]]:
-    """For each club that has one, the open round that locks first."""
-    season, found = tx.league.open_season, dict[str, tuple[Scope, Round]]()
-    for scope in Scope.all(tx, season.number) if season else ():
-        here = [row.club for row in rows if row.island == scope.rules.id]
-        rounds = scope.island.rounds.values() if here else ()
-        open_now = [r for r in rounds if r.phase == Phase.OPEN and not r.late and tx.now < r.moments.locks]
-        for round_ in sorted(open_now, key=lambda round_: round_.moments.locks):
-            barring = entrants.barring(scope, round_)
-            barred = {e.club for e in entries.of_clubs(tx.db, barring, here if barring else ()) if e.onward}
-            found = {club: (scope, round_) for club in here if club not in barred} | found
-    return found
-
-
-def _answer(
-    tx: Writing, rows: Sequence[Record], opened: dict[str, tuple[Scope, Round]], *, entered: bool
-) -> int:
-    query = select(signups).where(signups.c.round.in_({round_.id for _, round_ in opened.values()}))
-    said = {(row.round, row.club): row.entered for row in among(tx.db, query, signups.c.club, opened)}
-    changed = 0
-    for row in tx.track(
-        "Signing up" if entered else "Withdrawing", [row for row in rows if row.club in opened]
-    ):
-        scope, round_ = opened[row.club]
-        # A sign-up by hand is recorded beside a standing order too, since the order may be cancelled.
-        if said.get((round_.id, row.club), row.auto_signup and not entered) != entered:
-            kind = SignedUp if entered else Withdrew
-            tx.append(f"round/{round_.id}", [kind(**scope.place(round_), club=row.club)])
-            changed += 1
-    return changed

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, false, select, true
+from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindparam, false, select, true
 
 from domain.events import Recorded
 from domain.league.club import (
@@ -57,6 +57,12 @@ GONE = clubs.c.disbanded == true()
 
 _GONE = Query(select(clubs.c.club, clubs.c.disbanded_at).where(GONE))
 _BY_ID = Query(select(clubs).where(one_of(clubs.c.club, "clubs")))
+ON_ISLAND = Query(
+    select(clubs.c.club, clubs.c.auto_signup, clubs.c.roster_size).where(
+        ACTIVE, clubs.c.island == bindparam("island")
+    )
+)
+REGIONS = Query(select(clubs.c.club, clubs.c.region).where(one_of(clubs.c.club, "clubs")))
 
 project = Handlers()
 

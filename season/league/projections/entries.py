@@ -1,8 +1,9 @@
 """Who signed up for each round, who was in it, and how they did."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindparam, select
+from sqlalchemy import Boolean, Column, Connection, Index, Integer, Select, Text, bindparam, select
 
 from domain.events import Recorded
 from domain.league.entries import ClubsRouted, RostersLocked, SignedUp, Withdrew
@@ -16,7 +17,7 @@ from domain.league.fixture import (
     Line,
     Scored,
 )
-from domain.league.island import RoundRewound
+from domain.league.rounds import RoundRewound
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
 from season.engine.store.columns import Amount, Id, Json, Moment, Position
@@ -67,6 +68,22 @@ figures = table(
     Column("score", Amount),
 )
 
+
+class _OfClubs:
+    """A query of every club, or of some."""
+
+    def __init__(self, every: Select[*tuple[Any, ...]]) -> None:
+        self._every = Query(every)
+        self._some = Query(every.where(one_of(every.selected_columns.club, "clubs")))
+
+    def rows(self, db: Connection, among: Iterable[str] | None, **values: object) -> list[Record]:
+        return (
+            self._every.rows(db, **values)
+            if among is None
+            else self._some.rows(db, clubs=list(among), **values)
+        )
+
+
 _IN_ROUND = select(entries).where(entries.c.round == bindparam("round"))
 _OF_ROUND = Query(_IN_ROUND.order_by(entries.c.seat))
 _RESULTS = Query(_IN_ROUND.where(entries.c.points.is_not(None)))
@@ -75,11 +92,25 @@ _OF_CLUBS = Query(
     .where(one_of(entries.c.round, "rounds"), one_of(entries.c.club, "clubs"))
     .order_by(entries.c.locked, entries.c.seat)
 )
-_FIELDS = Query(
+_STANDING = (
     select(battlefields)
     .where(battlefields.c.round == bindparam("round"), battlefields.c.state != "replaced")
     .order_by(battlefields.c.drawn)
 )
+_FIELDS = Query(_STANDING)
+_IN_ROUNDS = select(entries.c.club).where(one_of(entries.c.round, "rounds"))
+_FINISHED = select(battlefields.c.battlefield).where(
+    battlefields.c.round == bindparam("round"), battlefields.c.state == "finished"
+)
+# The rules ask for few columns of many rows, which is several times as fast as reading whole rows.
+ANSWERS = _OfClubs(select(signups.c.club, signups.c.entered).where(signups.c.round == bindparam("round")))
+ENTERED = _OfClubs(_IN_ROUNDS)
+SENT = _OfClubs(_IN_ROUNDS.add_columns(entries.c.onward).where(entries.c.onward.is_not(None)))
+SHOWINGS = Query(_IN_ROUNDS.add_columns(*entries.c["round", "seat", "place", "points", "out"]))
+ENTRANTS = Query(_IN_ROUND.with_only_columns(entries.c.club).order_by(entries.c.seat))
+WON = Query(_IN_ROUND.with_only_columns(entries.c.club, entries.c.won))
+PAIRINGS = Query(_STANDING.with_only_columns(battlefields.c.label, battlefields.c.clubs))
+FIGURES = Query(select(figures).where(figures.c.battlefield.in_(_FINISHED)).order_by(*figures.primary_key))
 
 project = Handlers()
 

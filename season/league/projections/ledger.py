@@ -1,12 +1,13 @@
 """The reward ledger. A grant to a whole roster is one row, which points at that version of the roster."""
 
-from sqlalchemy import Column, Index, Integer, Text
+from sqlalchemy import Column, Connection, Index, Integer, Text, bindparam, select
 
 from domain.events import Recorded
-from domain.league.rewards import RewardsGranted
+from domain.league.ledger import Claim, Granted, RewardsGranted
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
 from season.engine.store.columns import Id, Position
+from season.engine.store.query import Query
 
 grants = table(
     "grants",
@@ -22,6 +23,7 @@ grants = table(
     Column("reverses", Integer),
     Index("grants_by_source", "source"),
 )
+_OF_SOURCE = Query(select(grants).where(grants.c.source == bindparam("source")).order_by(*grants.primary_key))
 
 project = Handlers()
 
@@ -36,3 +38,10 @@ def _granted(out: Writer, event: RewardsGranted, recorded: Recorded) -> None:
     out.insert_all(
         grants, "position season source revision number club member roster item amount reverses", rows
     )
+
+
+def granted(db: Connection, source: str) -> list[Granted]:
+    return [
+        Granted(Claim(row.club, row.member, row.roster, row.item), row.amount, row.revision, row.reverses)
+        for row in _OF_SOURCE.rows(db, source=source)
+    ]

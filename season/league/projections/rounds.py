@@ -1,11 +1,16 @@
 """Rounds, and how far each has come."""
 
+from datetime import datetime
+from functools import lru_cache
+
 from sqlalchemy import Column, Connection, Index, Integer, Text, bindparam, select
 
 from domain.events import Recorded
-from domain.league.island import (
+from domain.league.island import Island
+from domain.league.rounds import (
     IslandPlanned,
     Phase,
+    Round,
     RoundDrawn,
     RoundEvent,
     RoundLate,
@@ -16,11 +21,13 @@ from domain.league.island import (
     RoundStarted,
     SignupOpened,
 )
-from domain.league.schedule import Moments
+from domain.league.schedule import Moments, RoundPlan, island_id
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
 from season.engine.store.columns import Id, Json, Moment
-from season.engine.store.query import Query, Record
+from season.engine.store.query import Query
+
+_MOMENTS = tuple(Moments.model_fields)
 
 rounds = table(
     "rounds",
@@ -29,7 +36,7 @@ rounds = table(
     Column("island", Id),
     Column("stage", Id),
     Column("week", Integer),
-    *(Column(name, Moment) for name in Moments.model_fields),
+    *(Column(name, Moment) for name in _MOMENTS),
     Column("after", Json),
     Column("fed_by", Json),
     Column("follows", Id),
@@ -50,8 +57,40 @@ _OF_ISLAND = Query(
 project = Handlers()
 
 
-def of_island(db: Connection, season: int, island: str) -> list[Record]:
-    return _OF_ISLAND.rows(db, season=season, island=island)
+def island(db: Connection, season: int, name: str, as_of: datetime | None) -> Island:
+    """An island's rounds, to be read only. As of a time, each is planned, locked or settled."""
+    found = {}
+    for row in _OF_ISLAND.rows(db, season=season, island=name):
+        phase = Phase(row.phase)
+        if as_of:
+            passed = [moment is not None and moment <= as_of for moment in (row.locked, row.settled)]
+            phase = Phase.SETTLED if passed[1] else Phase.LOCKED if passed[0] else Phase.PLANNED
+        moments = [getattr(row, moment) for moment in _MOMENTS]
+        plan = _plan(
+            row.round, row.stage, row.week, tuple(row.after), tuple(row.fed_by), row.follows, *moments
+        )
+        found[row.round] = Round(plan, row.starts, phase, bool(row.late), entrants=row.entrants or 0)
+    return Island(island_id(season, name), season=season, island=name, rounds=found)
+
+
+@lru_cache(maxsize=1024)
+def _plan(
+    name: str,
+    stage: str,
+    week: int,
+    after: tuple[str, ...],
+    fed_by: tuple[str, ...],
+    follows: str | None,
+    *at: datetime,
+) -> RoundPlan:
+    moments = Moments(**dict(zip(_MOMENTS, at, strict=True)))
+    return RoundPlan(
+        round=name, stage=stage, week=week, moments=moments, after=after, fed_by=fed_by, follows=follows
+    )
+
+
+def why_late(db: Connection, round_id: str) -> str:
+    return str(db.scalar(select(rounds.c.late).where(rounds.c.round == round_id)))
 
 
 def _set(out: Writer, event: RoundEvent, **values: object) -> None:

@@ -23,7 +23,7 @@ from domain.events import Event, Recorded
 from domain.league import table as rules
 from domain.league.entries import ClubsFinished, ClubsRouted, ClubsSeated, PointsAdjusted
 from domain.league.fixture import BattlefieldDrawn, BattlefieldReplaced, Scored
-from domain.league.island import IslandEvent, IslandPlanned
+from domain.league.rounds import IslandEvent, IslandPlanned
 from domain.league.table import Meeting, Tally
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
@@ -105,6 +105,13 @@ _THEN = Query(
 _CONTENDERS = Query(_NOW.with_only_columns(standings.c.club, standings.c.played, standings.c.places))
 _ORDERS = Query(
     select(table_orders.c.island, table_orders.c.rules).where(table_orders.c.season == bindparam("season"))
+)
+FINISHES = Query(
+    select(finishes).where(
+        finishes.c.season == bindparam("season"),
+        finishes.c.until == STILL,
+        finishes.c.island == bindparam("island"),
+    )
 )
 _plain_fields = attrgetter(*_PLAIN)
 

@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 
 from domain.amounts import plain
 from domain.league.fixture import UnknownBattlefield
-from domain.league.island import Phase
+from domain.league.rounds import Phase
 from domain.league.rulebook import Rulebook
 from domain.text import printable
 from season.engine.transaction import Reading
@@ -43,7 +43,7 @@ def _fixture(tx: Reading, field: Record, round_: Record, book: Rulebook) -> Fixt
         clubs=tuple(field.clubs),
         round=round_.round,
         label=field.label or None,
-        **client_fields(book, round_),
+        **client_fields(book.island(round_.island), round_.stage),
     )
 
 
@@ -150,13 +150,7 @@ def bracket(tx: Reading, season: int | None, island: str | None) -> list[Bracket
         labels = {one.battlefield: one.label for one in entries.fields_of(tx.db, round_.round)}
         names = clubs.names(tx, (entry.club for entry in field))
         for e in field:
-            fate = (
-                "champion"
-                if e.out == 1 and stage.crowns_in(round_.week) and not e.status
-                else "out"
-                if e.out
-                else None
-            )
+            fate = "champion" if stage.crowns(round_.week, e.out, e.status) else "out" if e.out else None
             rows.append(
                 BracketRow(
                     *(round_.season, round_.island, round_.stage, round_.week),

@@ -5,8 +5,9 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from domain.league.island import Phase
-from domain.league.rulebook import Rulebook
+from domain.league.joining import find_island
+from domain.league.rounds import Phase
+from domain.league.rulebook import IslandRules, Rulebook
 from domain.league.schedule import Moments
 from season.engine.store.format import FORMAT
 from season.engine.store.tables import head_of
@@ -15,7 +16,7 @@ from season.league.projections.clubs import ACTIVE, clubs
 from season.league.projections.entries import battlefields
 from season.league.projections.rounds import rounds
 from season.league.projections.standings import STILL, standings
-from season.league.queries.lookup import Record, all_seasons, find_island, find_seasons, rulebook
+from season.league.queries.lookup import Record, all_seasons, find_seasons, rulebook
 from season.league.rows import About, IslandRow, RoundRow, SeasonRow
 
 
@@ -66,10 +67,9 @@ def islands(tx: Reading, season: int | None) -> list[IslandRow]:
     ]
 
 
-def client_fields(book: Rulebook, round_: Record) -> dict[str, Any]:
+def client_fields(island: IslandRules, stage_id: str) -> dict[str, Any]:
     """How a game client knows a round."""
-    island = book.island(round_.island)
-    stage = island.stage(round_.stage)
+    stage = island.stage(stage_id)
     map_name = stage.client_name and f"{stage.client_name}_MAP"
     codes = {"client_name": stage.client_name, "type": stage.type, "map": stage.map}
     return codes | {"map_name": map_name, "theme": island.theme}
@@ -112,7 +112,7 @@ def calendar(tx: Reading, season: int | None, island: str | None) -> list[RoundR
         RoundRow(
             **{name: getattr(row, name) for name in plain},
             **_moments(tx, row),
-            **client_fields(book, row),
+            **client_fields(book.island(row.island), row.stage),
             state=state_of(tx, row),
         )
         for row, book in find_rounds(tx, season, island)

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from sqlalchemy import or_, select
 
 from domain.errors import NotFound
+from domain.league.joining import find_island
 from domain.text import printable
 from season.engine.store.batches import among
 from season.engine.transaction import Reading
 from season.league.projections import entries
 from season.league.projections.clubs import ACTIVE, clubs, members, roster_members
 from season.league.projections.entries import battlefields
-from season.league.queries.lookup import Record, find_club, find_island, rulebook
+from season.league.queries.lookup import Record, find_club, rulebook
 from season.league.rows import ClubRow, MemberRow
 
 

@@ -5,20 +5,26 @@ from datetime import timedelta
 
 from sqlalchemy import func, select
 
-from domain.league.island import Phase, Round
+from domain.league.island import Island
+from domain.league.rounds import Phase, Round
 from domain.text import counted
 from season.engine.answers import Health, Waiting
 from season.engine.steps import agenda
 from season.engine.transaction import Reading
-from season.league.commands.scope import Scope
 from season.league.projections.entries import battlefields
-from season.league.projections.rounds import rounds
+from season.league.projections.rounds import why_late
+from season.league.stored import (
+    islands_of,
+    league_of,
+    open_islands,
+    rounds_of,
+)
 
 
 def health(tx: Reading, patience: timedelta) -> Health:
     """A step counts as waiting once it has been due for `patience`."""
-    steps, season = agenda(tx), tx.league.open_season
-    waiting = [item for scope in (Scope.all(tx, season.number) if season else ()) for item in _held_up(scope)]
+    steps = agenda(tx)
+    waiting = [item for season in open_islands(tx) for item in _held_up(tx, season.island)]
     waiting += _overlap(tx)
     for step in (step for step in steps if tx.present - step.moment >= patience):
         detail = f"{step.action} is due; run `season advance`, or start `season scheduler`"
@@ -31,11 +37,8 @@ def health(tx: Reading, patience: timedelta) -> Health:
 
 def _overlap(tx: Reading) -> Iterator[Waiting]:
     """A stage that grew, or was postponed, may run into the next season."""
-    for season in tx.league.waiting_seasons[:1] if tx.league.open_season else ():
-        before, own = (
-            [r for s in Scope.all(tx, n) for r in s.island.rounds.values()]
-            for n in (season.number - 1, season.number)
-        )
+    for season in league_of(tx).waiting_seasons[:1] if league_of(tx).open_season else ():
+        before, own = (rounds_of(islands_of(tx, n)).values() for n in (season.number - 1, season.number))
         ends, locks = max(r.moments.ends for r in before), min(r.moments.locks for r in own)
         if locks <= ends:
             detail = (
@@ -45,15 +48,14 @@ def _overlap(tx: Reading) -> Iterator[Waiting]:
             yield Waiting(f"season {season.number}", "blocked", tx.local(locks), detail)
 
 
-def _held_up(scope: Scope) -> Iterator[Waiting]:
-    tx = scope.tx
-    for round_ in scope.island.rounds.values():
-        moments, waits = round_.moments, scope.island.waits_for(round_)
+def _held_up(tx: Reading, island: Island) -> Iterator[Waiting]:
+    for round_ in island.rounds.values():
+        moments, waits = round_.moments, island.waits_for(round_)
         first = (
             moments.signup_opens if round_.phase == Phase.PLANNED and moments.signup_opens else moments.locks
         )
         if round_.late:
-            cause = tx.db.execute(select(rounds.c.late).where(rounds.c.round == round_.id)).scalar_one()
+            cause = why_late(tx.db, round_.id)
             advice = f"`season postpone {round_.id} --to TIME`, or move the whole season"
             yield Waiting(round_.id, "late", tx.local(moments.starts), f"{cause}; use {advice}")
         elif Phase.DRAWN <= round_.phase < Phase.SETTLED and moments.ends <= tx.present:

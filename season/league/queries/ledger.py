@@ -7,7 +7,7 @@ from itertools import islice
 from sqlalchemy import select, tuple_
 
 from domain.errors import Refusal
-from domain.league.rewards import grant_key
+from domain.league.ledger import grant_key
 from domain.text import checked
 from season.engine.transaction import Reading
 from season.league.projections import mentions

@@ -5,15 +5,17 @@ from functools import cached_property, lru_cache
 
 from sqlalchemy import bindparam, select
 
-from domain.errors import NAMES_SEARCHED, NotFound, Refusal, did_you_mean
+from domain.errors import NAMES_SEARCHED, Refusal, did_you_mean
 from domain.league.club import UnknownClub
+from domain.league.fixture import Fixture, UnknownBattlefield
 from domain.league.league import UnknownSeason
-from domain.league.rulebook import IslandRules, Rulebook
+from domain.league.rulebook import Rulebook
 from domain.text import printable
 from season.engine.store.query import Query, one_of
 from season.engine.store.query import Record as Record
 from season.engine.transaction import Reading
 from season.league.projections.clubs import by_id, clubs
+from season.league.projections.entries import battlefields
 from season.league.projections.seasons import rulebooks, seasons
 
 _SEASONS = Query(select(seasons).order_by(seasons.c.season))
@@ -24,10 +26,6 @@ _SUGGESTIONS = 20
 
 
 class AmbiguousClub(Refusal):
-    pass
-
-
-class UnknownIsland(NotFound):
     pass
 
 
@@ -93,14 +91,12 @@ def _parsed(text: str) -> Rulebook:
     return Rulebook.model_validate_json(text)
 
 
-def find_island(islands: Iterable[IslandRules], word: str, season: int | None = None) -> IslandRules:
-    """An island by its id, in any case, or by either of its names."""
-    known = list(islands)
-    for island in sorted(known, key=lambda island: island.id != word):
-        if island.is_called(word):
-            return island
-    ids = [island.id for island in known]
-    when = f" in season {season}" if season else ""
-    raise UnknownIsland(
-        f"there is no island {word!r}{when}{did_you_mean(word, ids)}; islands: {', '.join(ids)}"
-    )
+def find_fixture(tx: Reading, name: str, *, suggest: bool = True) -> Fixture:
+    fixture = tx.load(Fixture, printable(name))
+    if not fixture.exists:
+        waiting = (
+            select(battlefields.c.battlefield).where(battlefields.c.state == "open").limit(NAMES_SEARCHED)
+        )
+        hint = did_you_mean(name, tx.db.scalars(waiting)) if suggest else ""
+        raise UnknownBattlefield(f"there is no battlefield {name!r}{hint}; `season fixtures` lists them")
+    return fixture

@@ -1,23 +1,33 @@
 """Tables, whole or in part, today or as of any time."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from domain.errors import NotFound
-from domain.league import table
+from domain.league import table, zones
+from domain.league.joining import find_island
 from domain.league.rulebook import IslandRules, Rulebook
-from domain.league.zones import Contender
+from domain.league.season import Contender
+from season.engine.store.query import Query, one_of
 from season.engine.transaction import Reading
 from season.league.projections import standings as stored
-from season.league.projections.clubs import by_id, disbanded
+from season.league.projections.clubs import by_id
 from season.league.projections.standings import finishes, standings, valid
-from season.league.queries import zones
-from season.league.queries.lookup import Record, all_seasons, find_club, find_island, find_seasons, rulebook
+from season.league.queries.lookup import Record, all_seasons, find_club, find_seasons, rulebook
 from season.league.rows import MoveRow, Standing
+from season.league.stored import ShownSeason
 
 AROUND = 11
+_FINISHES = Query(
+    select(finishes.c.club, finishes.c.to).where(
+        finishes.c.season == bindparam("season"),
+        one_of(finishes.c.club, "clubs"),
+        finishes.c.since <= bindparam("as_of"),
+        finishes.c.until > bindparam("as_of"),
+    )
+)
 
 
 class NotInTable(NotFound):
@@ -118,14 +128,22 @@ def _of_island(
         return []
     about = by_id(tx.db, ids)
     if season.closed and season.closed <= (as_of or stored.STILL):
-        marks, dropped = zones.final(tx, season.season, rules, as_of, ids), set[str]()
+        shown, dropped, rest = ShownSeason(tx, season.season, book, rules), set[str](), None
+        with_cuts = [stage.id for stage in rules.stages if stage.cut]
+        cuts = {c: s for s in with_cuts for c in shown.entered([r.id for r in shown.island.of_stage(s)], ids)}
+        then = as_of or stored.STILL - timedelta(1)
+        going = dict(_FINISHES.rows(tx.db, season=season.season, clubs=ids, as_of=then))
     else:
-        dropped = disbanded(tx.db, as_of)
-        marks = zones.as_it_stands(tx, season.season, rules, as_of, top_of(tx, season.season, rules, as_of))
+        shown, top = (
+            ShownSeason(tx, season.season, book, rules, as_of),
+            top_of(tx, season.season, rules, as_of),
+        )
+        (cuts, taken), dropped, rest = zones.zones(shown, top), set(shown.gone()), zones.the_rest(rules, top)
+        going = {club: rules.moves[index].to for club, index in taken.items()}
     level, listed = book.level(rules.id), []
     ways = {move.to: "promotion" if book.level(move.to) > level else "relegation" for move in rules.moves}
     for rank, t, behind_on in rows:
-        to = marks.moves.get(t.club, marks.rest)
+        to = going.get(t.club, rest)
         gone = t.club in dropped
         to = None if gone or to == rules.id else to
         zone = "disbanded" if gone else to and ways[to]
@@ -133,7 +151,7 @@ def _of_island(
             Standing(
                 *(season.season, rules.id, rank, t.club, about[t.club].name, t.points, t.score),
                 *(t.played, t.wins, t.draws, t.losses, t.against, t.seed, behind_on),
-                cut=marks.cuts.get(t.club),
+                cut=cuts.get(t.club),
                 zone=zone,
                 to=to,
             )

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from domain.events import Event
 from domain.league import club as clubs
-from domain.league import entries, fixture, island, league
-from domain.league.rewards import Grant, RewardsGranted
+from domain.league import entries, fixture, league, rounds
+from domain.league.ledger import Grant, RewardsGranted
 from domain.text import counted
 
 Show = Callable[[datetime], str]
@@ -148,25 +148,25 @@ def _of_entries(event: Event, club: str | None) -> str | None:
 
 def _of_round(event: Event, show: Show) -> str | None:
     match event:
-        case island.IslandPlanned():
+        case rounds.IslandPlanned():
             return (
                 f"planned {counted(len(event.rounds), 'round')} on {event.island} for season {event.season}"
             )
-        case island.SignupOpened():
+        case rounds.SignupOpened():
             return f"sign-up opened for {event.round}"
-        case island.RoundLocked():
+        case rounds.RoundLocked():
             return f"{event.round} locked with {counted(event.entrants, 'club')}"
-        case island.RoundDrawn():
+        case rounds.RoundDrawn():
             return f"{event.round} was drawn into {counted(event.battlefields, 'battlefield')}"
-        case island.RoundStarted():
+        case rounds.RoundStarted():
             return f"{event.round} started"
-        case island.RoundSettled():
+        case rounds.RoundSettled():
             return f"{event.round} settled"
-        case island.RoundLate():
+        case rounds.RoundLate():
             return f"{event.round} is late: {event.cause}"
-        case island.RoundPostponed():
+        case rounds.RoundPostponed():
             return f"{event.round} was postponed to {show(event.moments.starts)}"
-        case island.RoundRewound():
+        case rounds.RoundRewound():
             return f"{event.round} will be {'drawn' if event.to == 'locked' else 'locked'} again"
     return None
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from datetime import datetime, time
 
 from domain.league import scoring
+from domain.league.entering import Lock
 from domain.league.fixture import Fixture
-from domain.league.island import RoundStarted
 from domain.league.pairing import Pairing
 from domain.league.rulebook import Stage
 from domain.league.schedule import Moments, RoundPlan, round_id
@@ -14,18 +14,19 @@ from domain.text import counted
 from schedulers.calendar import to_utc
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
-from season.league.commands import clubs, drawing, locking, planning, seasons, settling
+from season.league.commands import clubs, planning, seasons
+from season.league.commands import rounds as steps
 from season.league.commands.faults import Faults
-from season.league.commands.past_rounds import Field, HistoryDoesNotFit, PastRound, digest_of, rounds_of
-from season.league.commands.scope import Scope
+from season.league.commands.history_rows import Field, HistoryDoesNotFit, PastRound, digest_of, rounds_of
 from season.league.inputs import ClubInput, MatchInput, PlacingInput, Sheet
 from season.league.projections import entries
+from season.league.stored import StoredSeason, islands_of, league_of, season_of
 
 MOST_IN_A_BATTLEFIELD = 10_000
 
 
 def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outcome:
-    league, faults = tx.league, Faults(sheet)
+    league, faults = league_of(tx), Faults(sheet)
     season = league.next_number
     book = league.rules(season)
     rounds = rounds_of(tx, sheet.rows, faults)
@@ -44,14 +45,14 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
     clubs.import_clubs(tx, Sheet([ClubInput(name) for name in names]))
     league.schedule(season, f"{tx.local(noons[0]):%Y-%m}", tx.now, history=digest)
     tx.save(league)
-    scope = Scope.of(tx, season, book.islands_in(season)[0].id)
-    plans = [_plan(scope, stage, week, noon) for week, noon in enumerate(noons, 1)]
-    planning.plan(tx, scope, plans)
+    here = season_of(tx, season, book.islands_in(season)[0].id)
+    plans = [_plan(here, stage, week, noon) for week, noon in enumerate(noons, 1)]
+    planning.plan(tx, here, plans)
     seasons.open_season(tx, season, set(names))
     for plan, round_ in zip(plans, rounds, strict=True):
         if tx.about.manual_clock:
             tx.move_clock(plan.moments.starts)
-        _play(tx, scope, plan.round, round_)
+        _play(tx, here, plan.round, round_)
         tx.report("Playing the history", plan.week, len(plans))
     seasons.close_season(tx, season)
     return Outcome(
@@ -60,7 +61,7 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
 
 
 def _stage(tx: Writing, rows: list[PlacingInput | MatchInput]) -> Stage:
-    league = tx.league
+    league = league_of(tx)
     if league.current_number != league.next_number:
         raise HistoryDoesNotFit(
             f"a history becomes the next season, but season {league.current_number} is not over; "
@@ -88,7 +89,7 @@ def _check(tx: Writing, stage: Stage, rounds: list[PastRound], faults: Faults) -
                 )
             # A row that could not be read would show again as a gap in the places.
             if sound:
-                scoring.score(list(one.reports), one.reports, stage, tx.league.rulebooks[-1].scoring)
+                scoring.score(list(one.reports), one.reports, stage, league_of(tx).rulebooks[-1].scoring)
             met[tuple(one.reports)].append(one)
             if stage.format == "round-robin" and len(met[tuple(one.reports)]) > (stage.legs + 1) // 2:
                 home, away = one.reports
@@ -100,10 +101,10 @@ def _check(tx: Writing, stage: Stage, rounds: list[PastRound], faults: Faults) -
 
 def _check_order(tx: Writing, rounds: list[PastRound], first: datetime) -> None:
     """A file that was corrected and imported again must not become a second season."""
-    last = tx.league.seasons.get(tx.league.next_number - 1)
+    last = league_of(tx).seasons.get(league_of(tx).next_number - 1)
     if last is None:
         return
-    before = [r for scope in Scope.all(tx, last.number) for r in scope.island.rounds.values()]
+    before = [r for here in islands_of(tx, last.number) for r in here.island.rounds.values()]
     advice = f"to correct season {last.number}, use `season amend`"
     if rounds[0].date:
         # Undated rounds took place when their season opened, which says nothing of their order.
@@ -142,20 +143,20 @@ def _check_clock(tx: Writing, noons: list[datetime]) -> tuple[str, ...]:
     return ()
 
 
-def _plan(scope: Scope, stage: Stage, week: int, noon: datetime) -> RoundPlan:
+def _plan(here: StoredSeason, stage: Stage, week: int, noon: datetime) -> RoundPlan:
     moments = Moments(signup_opens=None, locks=noon, draw=noon, entry=noon, starts=noon, ends=noon)
-    name = round_id(scope.season, scope.rules.id, stage.id, week)
+    name = round_id(here.number, here.rules.id, stage.id, week)
     return RoundPlan(round=name, stage=stage.id, week=week, moments=moments)
 
 
-def _play(tx: Writing, scope: Scope, name: str, past: PastRound) -> None:
-    round_, fields = scope.island.rounds[name], list(past.fields.values())
-    locking.record_lock(tx, scope, round_, sorted(past.clubs))
-    drawn = drawing.record_draw(tx, scope, round_, [Pairing("", tuple(one.reports)) for one in fields])
-    scope.island.mark(RoundStarted, round_, tx.now)
-    tx.save(scope.island)
+def _play(tx: Writing, here: StoredSeason, name: str, past: PastRound) -> None:
+    round_, fields = here.island.rounds[name], list(past.fields.values())
+    steps.lock_in(tx, here, round_, Lock(sorted(past.clubs)))
+    drawn = steps.publish(tx, here, round_, [Pairing("", tuple(one.reports)) for one in fields])
+    here.island.start(round_, tx.now)
+    tx.save(here.island)
     for fixture, one in zip(tx.load_many(Fixture, drawn), fields, strict=True):
-        lines = scoring.score(fixture.draw.clubs, one.reports, scope.stage(round_), scope.book.scoring)
+        lines = scoring.score(fixture.draw.clubs, one.reports, here.stage(round_), here.scoring)
         fixture.report(lines, "reported", tx.now)
         tx.save(fixture)
-    settling.settle(tx, scope, round_)
+    steps.settle(tx, here, round_)

@@ -1,0 +1,216 @@
+"""A season that is kept in memory, and played there by the same rules as a stored one."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from domain.chance import Dice
+from domain.league import draws, entering, routes, table
+from domain.league.entries import Applicant, Destination, Finish
+from domain.league.fixture import Figure, Line
+from domain.league.island import Island
+from domain.league.pairing import Pairing
+from domain.league.rounds import Phase, Round
+from domain.league.rulebook import IslandRules, Rosters, Scoring
+from domain.league.schedule import Moments, RoundPlan, battlefield_id, lay_out
+from domain.league.season import Among, Drawn, Entrant, IslandSeason
+from domain.league.table import Meeting, Tally
+
+_EVER = datetime.min.replace(tzinfo=UTC)
+_UNDATED = Moments(signup_opens=None, locks=_EVER, draw=_EVER, entry=_EVER, starts=_EVER, ends=_EVER)
+
+
+@dataclass
+class Record:
+    """What is known of a round that has locked."""
+
+    entrants: list[str]
+    fields: list[Pairing] | None = None
+    """None until the draw."""
+    results: dict[int, tuple[Line, ...]] = field(default_factory=dict)
+    """By the number of the battlefield in `fields`. A void one has no lines."""
+    ways: dict[str, Destination] | None = None
+    """None until it settles. It holds only the clubs that go on or out."""
+
+    def lines(self) -> Iterator[Line]:
+        return (line for lines in self.results.values() for line in lines)
+
+    def sent(self, to: str | None = None) -> set[str]:
+        """The clubs that it sent to one round, or to any."""
+        return {way.club for way in (self.ways or {}).values() if way.onward and to in (None, way.onward)}
+
+
+@dataclass
+class SeasonInMemory(IslandSeason):
+    """It changes the tallies and records that it is given. Its rounds have no dates, and move when told."""
+
+    number: int
+    rules: IslandRules
+    scoring: Scoring
+    clubs: dict[str, Tally]
+    homes: Mapping[str, str | None] = field(default_factory=dict)
+    disbanded: Set[str] = frozenset()
+    records: dict[str, Record] = field(default_factory=dict)
+    lengths: dict[str, int] = field(default_factory=dict)
+    """How many clubs each head-to-head stage locked with, which fixed its number of rounds."""
+    plans: dict[tuple[tuple[str, int], ...], list[RoundPlan]] = field(default_factory=dict)
+    """By `lengths`. Many futures of one season may share them."""
+    rosters: Rosters = field(default_factory=Rosters)
+
+    def __post_init__(self) -> None:
+        self._island = Island(self.id, season=self.number, island=self.rules.id, table=self.rules.table)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        key, known = tuple(self.lengths.items()), self._island.rounds
+        if key not in self.plans:
+            slots = lay_out(self.number, self.rules, len(self.clubs) - len(self.disbanded), self.lengths)
+            self.plans[key] = [slot.on(_UNDATED) for slot in slots]
+        self._island.rounds = {
+            p.round: known[p.round] if p.round in known else self._round(p) for p in self.plans[key]
+        }
+        for plan in self.plans[key]:
+            self._island.rounds[plan.round].plan = plan
+
+    def _round(self, plan: RoundPlan) -> Round:
+        if (record := self.records.get(plan.round)) is None:
+            return Round(plan, _EVER)
+        drawn = record.fields is not None
+        phase = Phase.SETTLED if record.ways is not None else Phase.STARTED if drawn else Phase.LOCKED
+        return Round(plan, _EVER, phase, entrants=len(record.entrants), draws=drawn)
+
+    def lock(self, round_: Round) -> None:
+        lock = entering.lock(self, round_)
+        self.records[round_.id] = Record(lock.field)
+        round_.phase, round_.entrants = Phase.LOCKED, len(lock.field)
+        self._put_out(round_, routes.of_disbanded(self, round_, lock.disbanded))
+        if entering.opens_a_stage(self, round_):
+            self.lengths[round_.plan.stage] = len(lock.field)
+            self._lay_out()
+
+    def draw(self, round_: Round) -> list[Pairing]:
+        record = self.records[round_.id]
+        if gone := self.disbanded and self.entered([round_.id], self.disbanded):
+            self._put_out(round_, routes.of_disbanded(self, round_, gone))
+            record.entrants = [club for club in record.entrants if club not in gone]
+        record.fields = draws.draw(self, round_) if record.entrants else []
+        round_.phase, round_.draws = Phase.STARTED, 1
+        if self.stage(round_).lifts:
+            for club in (club for group in record.fields for club in group.clubs):
+                self.clubs[club].lifts += 1
+        return record.fields
+
+    def report(self, round_: Round, results: Mapping[int, tuple[Line, ...]]) -> None:
+        """Results by the number of their battlefield, from 0, in place of any that it had."""
+        stage, known = self.stage(round_), self.records[round_.id].results
+        for number, lines in results.items() if stage.in_table else ():
+            for counted, sign in ((known.get(number, ()), -1), (lines, 1)):
+                for line in counted:
+                    self.clubs[line.club].count(line, counted, stage.head_to_head, sign)
+        known.update(results)
+
+    def settle(self, round_: Round) -> None:
+        ways = routes.destinations(self, round_) if self.records[round_.id].entrants else {}
+        self.records[round_.id].ways = {club: way for club, way in ways.items() if way.onward or way.out}
+        round_.phase = Phase.SETTLED
+        self._put_out(round_, ways.values())
+
+    def _put_out(self, round_: Round, ways: Iterable[Destination]) -> None:
+        for way in ways:
+            if way.out and self.stage(round_).in_table:
+                self.clubs[way.club].out = round_.week, way.out
+
+    @property
+    def island(self) -> Island:
+        return self._island
+
+    def dice(self, round_id: str) -> Dice:
+        return Dice(0, "draw", round_id)
+
+    def applicants(self) -> Sequence[Applicant]:
+        return [Applicant(club, True) for club in self.clubs if club not in self.disbanded]
+
+    def gone(self) -> Set[str]:
+        return self.disbanded
+
+    def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
+        return self.homes
+
+    def answers(self, round_id: str, among: Among = None) -> Mapping[str, bool]:
+        return {}
+
+    def entrants(self, round_id: str) -> list[str]:
+        return self.records[round_id].entrants if round_id in self.records else []
+
+    def entries(self, round_id: str) -> list[Entrant]:
+        record = self.records.get(round_id) or Record([])
+        lines, ways = {line.club: line for line in record.lines()}, record.ways or {}
+        names = {
+            club: name
+            for number, group in enumerate(record.fields or (), 1)
+            for name in [battlefield_id(round_id, 1, number)]
+            for club in group.clubs
+        }
+        return [
+            Entrant(
+                *(round_id, club, seat, names.get(club)),
+                *(
+                    (line.place, line.score, line.points, line.status)
+                    if (line := lines.get(club))
+                    else [None] * 4
+                ),
+                *((way.onward, way.won, way.out) if (way := ways.get(club)) else ()),
+            )
+            for seat, club in enumerate(record.entrants, 1)
+        ]
+
+    def entries_of(self, round_ids: Iterable[str], among: Collection[str]) -> list[Entrant]:
+        return [entry for entry in self.showings(round_ids) if entry.club in among]
+
+    def showings(self, round_ids: Iterable[str]) -> list[Entrant]:
+        return [entry for name in round_ids for entry in self.entries(name)]
+
+    def entered(self, round_ids: Iterable[str], among: Among = None) -> set[str]:
+        return _some([self.entrants(name) for name in round_ids], among)
+
+    def sent_on(self, round_ids: Iterable[str], to: str | None = None, among: Among = None) -> set[str]:
+        return _some([self.records[name].sent(to) for name in round_ids if name in self.records], among)
+
+    def won(self, round_id: str) -> Mapping[str, bool]:
+        ways = self.records[round_id].ways or {}
+        return {club: club in ways and ways[club].won for club in self.entrants(round_id)}
+
+    def pairings(self, round_id: str) -> Sequence[tuple[str, Sequence[str]]]:
+        return [(group.label, group.clubs) for group in self.records[round_id].fields or ()]
+
+    def battlefields(self, round_id: str) -> Sequence[Drawn]:
+        record = self.records.get(round_id) or Record([])
+        states = {number: "finished" if lines else "void" for number, lines in record.results.items()}
+        return [
+            Drawn(
+                battlefield_id(round_id, 1, number + 1), group.clubs, states.get(number, "open"), _EVER, _EVER
+            )
+            for number, group in enumerate(record.fields or ())
+        ]
+
+    def results(self, round_id: str) -> Iterable[Sequence[Line]]:
+        return self.records[round_id].results.values()
+
+    def figures(self, round_id: str) -> Sequence[Figure]:
+        return ()
+
+    def tallies(self, among: Among = None) -> Sequence[Tally]:
+        return list(self.clubs.values()) if among is None else [self.clubs[club] for club in among]
+
+    def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:
+        played = (r for r in self.island.rounds.values() if r.draws and r.id not in without)
+        counting = (r for r in played if self.stage(r).in_table and self.stage(r).head_to_head)
+        return [m for r in counting for lines in self.results(r.id) for m in table.meetings_in(lines, 1)]
+
+    def finishes(self) -> Mapping[str, Finish]:
+        return {}
+
+
+def _some(groups: list[Collection[str]], among: Among) -> set[str]:
+    everyone: set[str] = set().union(*groups)
+    return everyone if among is None else everyone.intersection(among)

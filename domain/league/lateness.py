@@ -1,0 +1,38 @@
+"""When a round has missed its moment, and when a missing result has been waited for long enough."""
+
+from datetime import datetime
+
+from domain.league.notation import length
+from domain.league.rounds import Round
+from domain.league.rulebook import Stage
+from domain.league.season import IslandSeason
+
+
+def of_opening(season: IslandSeason, round_: Round, now: datetime) -> str | None:
+    missed = now >= round_.moments.locks and not round_.holds and season.applicants()
+    return "its sign-up was never open" if missed else None
+
+
+def of_lock(round_: Round, entrants: int, now: datetime) -> str | None:
+    missed = entrants and now >= round_.moments.starts
+    return "its battle should have started before it could lock" if missed else None
+
+
+def of_draw(round_: Round, now: datetime, seen_at: datetime) -> str | None:
+    """On the real clock a draw that is caught up is first seen later than the moment that it is recorded at."""
+    if now >= round_.moments.starts:
+        return "its battle should have started before it could be drawn"
+    return "nobody could have seen its draw before its battle" if seen_at >= round_.moments.starts else None
+
+
+def end_of_grace(grace: str | None, stage: Stage, ends: datetime, awake: datetime | None) -> datetime | None:
+    """When a battlefield without a result becomes void. One that puts clubs out never does.
+
+    Nobody can hand in a result while the league is stopped, so the grace starts again when it is `awake`.
+    """
+    return None if grace is None or stage.puts_out else max(ends, awake or ends) + length(grace)
+
+
+def was_stopped(grace: str, seen: datetime | None, now: datetime) -> bool:
+    """A stop is a silence of more than half the grace."""
+    return seen is None or now - seen > length(grace) / 2

@@ -1,0 +1,84 @@
+"""What may be put later, and what a later start does to the other moments and rounds."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+
+from domain.league.fixture import Fixture
+from domain.league.league import Season
+from domain.league.redo import played_in
+from domain.league.rounds import CannotPostpone, Phase, Round
+from domain.league.schedule import Moments
+from domain.league.season import IslandSeason
+
+Show = Callable[[datetime], str]
+
+
+def must_be_later(round_: Round, fixture: Fixture | None, to: datetime, now: datetime, show: Show) -> None:
+    name, earliest = (fixture.name, round_.moments.starts) if fixture else (round_.id, round_.planned_start)
+    if to <= now or to < earliest:
+        raise CannotPostpone(f"{name} can only be put later: give a time after {show(max(now, earliest))}")
+    if fixture and len(fixture.draw.clubs) == 1:
+        raise CannotPostpone(f"{name} is a walkover, with no battle to postpone")
+
+
+def later_rounds(season: IslandSeason, round_: Round) -> list[Round]:
+    return [r for r in season.island.rounds.values() if r.week > round_.week and r.phase < Phase.SETTLED]
+
+
+def shifted(season: IslandSeason, round_: Round, by: timedelta, now: datetime, show: Show) -> Moments:
+    """A whole round's new moments. What has been done keeps its time."""
+    if played := played_in(season, round_):
+        raise CannotPostpone(f"{played} has a player or a result; postpone the other battlefields one by one")
+    old, new = round_.moments, round_.moments.shifted(by)
+    if old.signup_opens and new.signup_opens:
+        if old.signup_opens <= now:
+            # A sign-up that was due to be open stays so.
+            new = new.model_copy(update={"signup_opens": min(old.signup_opens, new.signup_opens)})
+        unanswered = round_.phase == Phase.PLANNED or (round_.phase == Phase.OPEN and not round_.late)
+        if unanswered and new.locks <= now:
+            soonest = show(now + (old.starts - old.locks))
+            raise CannotPostpone(f"{round_.id} needs time for its sign-up: give a start after {soonest}")
+    return (
+        new.model_copy(update={"locks": old.locks, "draw": old.draw}) if round_.phase >= Phase.DRAWN else new
+    )
+
+
+def goes_along(fixture: Fixture, old: Moments, new: Moments) -> bool:
+    """A battlefield moves with its round, unless it was itself postponed to later still."""
+    return fixture.starts == old.starts or fixture.starts < new.starts
+
+
+def must_not_clash(season: IslandSeason, round_: Round, starts: datetime, ends: datetime) -> None:
+    """With another round of its stage, or with a battlefield of one that was postponed by itself."""
+    for other in season.island.of_stage(round_.plan.stage):
+        if other is not round_ and other.phase < Phase.SETTLED:
+            battles = [(f.starts, f.ends) for f in season.battlefields(other.id) if f.state == "open"]
+            if any(
+                a < ends and starts < b for a, b in [(other.moments.starts, other.moments.ends), *battles]
+            ):
+                advice = ", or add --with-later" if other.week > round_.week else ""
+                raise CannotPostpone(
+                    f"the clubs of {round_.id} would be in {other.id} at the same time; choose another{advice}"
+                )
+
+
+def made_late(season: IslandSeason, round_: Round, ends: datetime) -> list[Round]:
+    """The rounds that wait for this one, and will miss their own moment if it ends then."""
+    return [
+        other
+        for other in season.island.rounds.values()
+        if round_.id in other.plan.after
+        and ends >= (other.moments.locks if other.moments.signup_opens else other.moments.starts)
+    ]
+
+
+def must_be_movable(season: Season, month: str, islands: Iterable[IslandSeason]) -> None:
+    if season.state == "closed":
+        raise CannotPostpone(f"season {season.number} has closed")
+    if month < season.month:
+        raise CannotPostpone(f"season {season.number} is in {season.month}, and can only be put later")
+    for here in islands:
+        for played in filter(None, (played_in(here, round_) for round_ in here.island.rounds.values())):
+            raise CannotPostpone(
+                f"{played} has a player or a result, so only single rounds can be postponed now"
+            )

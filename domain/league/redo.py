@@ -1,0 +1,100 @@
+"""Whether a published decision is taken again, and what must be taken back for that."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from domain.errors import Refusal
+from domain.league import decisions, zones
+from domain.league.decisions import Decision
+from domain.league.entries import Finish
+from domain.league.league import League
+from domain.league.rounds import Phase, Round
+from domain.league.season import IslandSeason
+
+S = TypeVar("S", bound=IslandSeason)
+Choice = Literal["keep", "redo", "redo-unplayed"]
+
+
+class TooLateToRedo(Refusal):
+    pass
+
+
+def played_in(season: IslandSeason, round_: Round) -> str | None:
+    """A battlefield of the round that has a player or a result. A walkover has neither."""
+    fields = season.battlefields(round_.id) if round_.phase >= Phase.DRAWN else ()
+    return next(
+        (f.battlefield for f in fields if f.taken or (f.state == "finished" and len(f.clubs) > 1)), None
+    )
+
+
+class Refinish(NamedTuple):
+    """A closed season after a correction."""
+
+    finishes: list[Finish]
+    placed: set[str]
+    changed: list[Finish]
+    moving: list[Finish] | None
+    """The clubs that land on another island; None if the moves stay as they were published."""
+
+
+@dataclass
+class Redo(Generic[S]):
+    """The organiser's choice, applied to a league. `islands` gives those of a season."""
+
+    league: League
+    islands: Callable[[int], Sequence[S]]
+    choice: Choice | None
+    notes: list[str] = field(default_factory=list)
+
+    def asked_about(self, season: S, of_results: bool) -> list[Decision]:
+        """An adjustment holds from now on. Unlike a wrong result, it says nothing of rounds played before it."""
+        made = decisions.made_by(season)
+        return [d for d in made if of_results or d.kind == "moves" or not self.obstacle(season, d)]
+
+    def takes(self, season: S, decision: Decision) -> bool:
+        """Whether a decision that would now come out otherwise is taken again."""
+        if self.choice not in ("redo", "redo-unplayed"):
+            return False
+        obstacle, what = self.obstacle(season, decision), f"the {decision.kind} of {decision.subject}"
+        if obstacle and self.choice == "redo":
+            raise TooLateToRedo(
+                f"{what} cannot be redone: {obstacle}. Use --keep, or --redo-unplayed to redo only what still can be"
+            )
+        if obstacle:
+            self.notes.append(f"{what} stays as published: {obstacle}")
+        return not obstacle
+
+    def obstacle(self, season: S, decision: Decision) -> str | None:
+        resting = self.resting_on(season, decision)
+        for other, round_ in resting:
+            if played := played_in(other, round_):
+                return f"{played}, which depends on it, has a player or a result"
+        closed = [other.number for other, _ in resting if other.closed]
+        return f"season {closed[0]}, which depends on it, has closed" if closed else None
+
+    def resting_on(self, season: S, decision: Decision) -> list[tuple[S, Round]]:
+        """The rounds that would have to be done again."""
+        if decision.kind == "moves":
+            published, after = decisions.as_published(season, decision), season.number + 1
+            ways = {(to, published[club]) for club, to in decisions.by_the_rules(season, decision).items()}
+            landings = ({self.league.landing(after, name) for name in pair} for pair in ways)
+            touched = {name for pair in landings if len(pair) > 1 for name in pair}
+            later = (s for number in self.league.seasons if number >= after for s in self.islands(number))
+            rounds = [(s, r) for s in later if s.rules.id in touched for r in s.island.rounds.values()]
+        else:
+            own = [] if decision.kind == "routes" else [season.island.rounds[decision.subject]]
+            rounds = [(season, round_) for round_ in (*own, *season.island.depending_on([decision.subject]))]
+        return [(other, round_) for other, round_ in rounds if round_.phase >= Phase.LOCKED]
+
+    def refinish(self, season: S, redone: bool) -> Refinish:
+        """Final ranks and their rewards always follow the table; moves and theirs only when they are redone."""
+        published, (ranked, placed) = season.finishes(), zones.finishes(season)
+        others = [finish for finish in ranked if finish.to != published[finish.club].to]
+        moving = None
+        if redone and others and self.takes(season, Decision("moves", season.id)):
+            after, land = season.number + 1, self.league.landing
+            moving = [f for f in others if land(after, f.to) != land(after, published[f.club].to)]
+        else:
+            ranked = [published[finish.club].model_copy(update={"rank": finish.rank}) for finish in ranked]
+        return Refinish(ranked, placed, [f for f in ranked if f != published[f.club]], moving)

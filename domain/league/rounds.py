@@ -1,0 +1,139 @@
+"""A round of an island: its events, and how far it has come. The island decides them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+from typing import Literal
+
+from domain.errors import NotFound, Refusal
+from domain.league.league import SeasonEvent
+from domain.league.schedule import Moments, RoundPlan
+
+
+class Phase(IntEnum):
+    PLANNED = 0
+    OPEN = 1
+    LOCKED = 2
+    DRAWN = 3
+    STARTED = 4
+    SETTLED = 5
+
+
+class IslandEvent(SeasonEvent):
+    island: str
+
+
+class IslandPlanned(IslandEvent, topic="island.planned.v1"):
+    """The rounds that have not locked, in place of those planned before."""
+
+    table: tuple[str, ...]
+    rounds: tuple[RoundPlan, ...]
+    dropped: tuple[str, ...] = ()
+
+
+class RoundEvent(IslandEvent):
+    round: str
+
+
+class SignupOpened(RoundEvent, topic="round.signup_opened.v1"):
+    pass
+
+
+class RoundLocked(RoundEvent, topic="round.locked.v1"):
+    entrants: int
+
+
+class RoundDrawn(RoundEvent, topic="round.drawn.v1"):
+    revision: int
+    battlefields: int
+
+
+class RoundStarted(RoundEvent, topic="round.started.v1"):
+    pass
+
+
+class RoundSettled(RoundEvent, topic="round.settled.v1"):
+    pass
+
+
+class RoundLate(RoundEvent, topic="round.late.v1"):
+    cause: str
+
+
+class RoundPostponed(RoundEvent, topic="round.postponed.v1"):
+    moments: Moments
+    reason: str
+
+
+class RoundRewound(RoundEvent, topic="round.rewound.v1"):
+    """Back to before its draw, or before its lock, to be done again."""
+
+    to: Literal["planned", "open", "locked"]
+    holds: bool
+    """Its lock has passed, so its entrants keep their entries and rosters."""
+    reason: str
+
+
+Rewind = Literal["draw", "lock", "dates"]
+"""How much of a round is taken back: its draw, its lock too, or all of it because it gets new dates."""
+
+
+class UnknownRound(NotFound):
+    pass
+
+
+class CannotPostpone(Refusal):
+    pass
+
+
+@dataclass
+class Round:
+    plan: RoundPlan
+    planned_start: datetime
+    phase: Phase = Phase.PLANNED
+    late: bool = False
+    holds: bool = False
+    entrants: int = 0
+    draws: int = 0
+
+    @property
+    def id(self) -> str:
+        return self.plan.round
+
+    @property
+    def week(self) -> int:
+        return self.plan.week
+
+    @property
+    def moments(self) -> Moments:
+        return self.plan.moments
+
+    @property
+    def open_entry(self) -> bool:
+        """No earlier round sends it its clubs."""
+        return not self.plan.fed_by and not self.plan.follows
+
+    def takes_answers(self, at: datetime) -> bool:
+        """Whether clubs can sign up for it, or withdraw."""
+        return self.phase == Phase.OPEN and not self.late and at < self.moments.locks
+
+    def apply(self, event: RoundEvent, at: datetime) -> None:
+        match event:
+            case SignupOpened():
+                self.phase = Phase.OPEN
+            case RoundLocked():
+                self.phase, self.entrants, self.holds = Phase.LOCKED, event.entrants, False
+            case RoundDrawn():
+                self.phase, self.draws = Phase.DRAWN, event.revision
+            case RoundStarted():
+                self.phase = Phase.STARTED
+            case RoundSettled():
+                self.phase = Phase.SETTLED
+            case RoundLate():
+                self.late = True
+            case RoundPostponed():
+                self.plan, self.late = self.plan.model_copy(update={"moments": event.moments}), False
+                self.phase = Phase.DRAWN if self.phase == Phase.STARTED else self.phase
+                self.holds = self.holds and event.moments.locks <= at
+            case RoundRewound():
+                self.phase, self.holds, self.late = Phase[event.to.upper()], event.holds, False

@@ -1,0 +1,201 @@
+"""One island in one season, as every rule sees it: its rulebook, its rounds, and what is on record.
+
+A rule only reads it. The league keeps the record in its database, and odds and tests keep it in memory.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set, Sized
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple, Protocol
+
+from domain.chance import Dice
+from domain.league import table
+from domain.league.entries import Applicant, Finish
+from domain.league.fixture import Figure, Line
+from domain.league.island import Island
+from domain.league.rounds import Round
+from domain.league.rulebook import IslandRules, Rosters, Scoring, Stage
+from domain.league.schedule import island_id
+from domain.league.table import Meeting, Row, Tally
+
+
+class Entrant(NamedTuple):
+    """A club in a round that has locked."""
+
+    round: str
+    club: str
+    seat: int
+    battlefield: str | None = None
+    place: int | None = None
+    score: Decimal | None = None
+    points: Decimal | None = None
+    """None while it has no result."""
+    status: str | None = None
+    onward: str | None = None
+    won: bool | None = None
+    out: int | None = None
+    roster: int = 0
+
+
+class Drawn(NamedTuple):
+    """A battlefield that no redraw has replaced."""
+
+    battlefield: str
+    clubs: Sequence[str]
+    state: str
+    starts: datetime
+    ends: datetime
+    taken: bool = False
+    """It has a player, so its result will come from the battle."""
+
+
+class Contender(Protocol):
+    """What cuts and moves need to know of a row of the table."""
+
+    @property
+    def club(self) -> str: ...
+    @property
+    def played(self) -> int: ...
+    @property
+    def places(self) -> Sized:
+        """Empty if it has taken no place."""
+
+
+Among = Collection[str] | None
+"""The clubs that are asked about; None is all."""
+
+
+class IslandSeason(ABC):
+    number: int
+    rules: IslandRules
+    scoring: Scoring
+    rosters: Rosters
+    imported: bool = False
+    """Its rounds came from a file of past results."""
+    closed: bool = False
+    past: bool = False
+    """It is seen as of an earlier time, so results count only in the rounds that had settled by then."""
+
+    @property
+    def id(self) -> str:
+        return island_id(self.number, self.rules.id)
+
+    def stage(self, round_: Round) -> Stage:
+        return self.rules.stage(round_.plan.stage)
+
+    def table(self) -> list[Row]:
+        order = self.rules.table
+        return table.rank(self.tallies(), order, self.meetings() if table.needs_meetings(order) else ())
+
+    def table_before(self, week: int, among: Among = None) -> list[Tally]:
+        wanted = None if among is None else set(among)
+        return [
+            row.tally for row in self.rows_before(week, among) if wanted is None or row.tally.club in wanted
+        ]
+
+    def rows_before(self, week: int, among: Among = None) -> list[Row]:
+        """The table that cuts and draws go by, so that a correction can ask later what they would have been.
+
+        It has no result of this week or later, no draw lifts a club in it, and nobody is out in their own week.
+        """
+        order = self.rules.table
+        met = table.needs_meetings(order)
+        seen = (
+            tally.but(lifts=0, out=tally.out if tally.out and tally.out[0] < week else None)
+            if tally.lifts or tally.out
+            else tally
+            for tally in self.tallies_before(week, None if met else among)
+        )
+        return table.rank(seen, order, self.meetings([r.id for r in self._drawn_from(week)]) if met else ())
+
+    def tallies_before(self, week: int, among: Among = None) -> list[Tally]:
+        tallies, earlier = {tally.club: tally for tally in self.tallies(among)}, dict[str, Tally]()
+        for round_ in (round_ for round_ in self._drawn_from(week) if self.stage(round_).in_table):
+            match = self.stage(round_).head_to_head
+            for lines in self.results(round_.id):
+                for line in (line for line in lines if line.club in tallies):
+                    tally = earlier[line.club] = earlier.get(line.club) or tallies[line.club].but()
+                    tally.count(line, lines, match, -1)
+        return list((tallies | earlier).values())
+
+    def _drawn_from(self, week: int) -> Iterator[Round]:
+        return (round_ for round_ in self.island.rounds.values() if round_.week >= week and round_.draws)
+
+    @property
+    @abstractmethod
+    def island(self) -> Island: ...
+
+    @abstractmethod
+    def dice(self, round_id: str) -> Dice:
+        """The chance of a round's draw."""
+
+    @abstractmethod
+    def applicants(self) -> Sequence[Applicant]:
+        """The island's clubs that have not disbanded."""
+
+    @abstractmethod
+    def gone(self) -> Set[str]:
+        """The clubs that have disbanded."""
+
+    @abstractmethod
+    def regions(self, among: Collection[str]) -> Mapping[str, str | None]: ...
+
+    @abstractmethod
+    def answers(self, round_id: str, among: Among = None) -> Mapping[str, bool]:
+        """For each club that signed up or withdrew, whether it last signed up."""
+
+    @abstractmethod
+    def entrants(self, round_id: str) -> list[str]:
+        """In the order of entry."""
+
+    @abstractmethod
+    def entries(self, round_id: str) -> Sequence[Entrant]:
+        """In the order of entry."""
+
+    @abstractmethod
+    def entries_of(self, round_ids: Iterable[str], among: Collection[str]) -> Sequence[Entrant]:
+        """In the order in which they were locked."""
+
+    @abstractmethod
+    def showings(self, round_ids: Iterable[str]) -> Sequence[Entrant]:
+        """In no order, and with no more than round, club, seat, place, points and out."""
+
+    @abstractmethod
+    def entered(self, round_ids: Iterable[str], among: Among = None) -> set[str]: ...
+
+    @abstractmethod
+    def sent_on(self, round_ids: Iterable[str], to: str | None = None, among: Among = None) -> set[str]:
+        """The clubs that these rounds sent to one round, or to any."""
+
+    @abstractmethod
+    def won(self, round_id: str) -> Mapping[str, bool]:
+        """For each entrant of a settled round, whether it was published as the winner of a match."""
+
+    @abstractmethod
+    def pairings(self, round_id: str) -> Sequence[tuple[str, Sequence[str]]]:
+        """Each battlefield's label and clubs, in the order of the draw."""
+
+    @abstractmethod
+    def battlefields(self, round_id: str) -> Sequence[Drawn]:
+        """In the order of the draw."""
+
+    @abstractmethod
+    def results(self, round_id: str) -> Iterable[Sequence[Line]]:
+        """Those that count, one for each battlefield."""
+
+    @abstractmethod
+    def figures(self, round_id: str) -> Sequence[Figure]:
+        """Those of the battlefields whose results count."""
+
+    @abstractmethod
+    def tallies(self, among: Among = None) -> Sequence[Tally]:
+        """Today's, which must not be changed."""
+
+    @abstractmethod
+    def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:
+        """The matches that count in the table, but for those of some rounds."""
+
+    @abstractmethod
+    def finishes(self) -> Mapping[str, Finish]:
+        """As they were published when it closed, or corrected since."""

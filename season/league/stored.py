@@ -1,0 +1,147 @@
+"""The league as its rules see it: aggregates from the log, and the rest from the projections."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from datetime import datetime
+from functools import cached_property
+
+from domain.chance import Dice
+from domain.league.entries import Applicant, Finish
+from domain.league.fixture import Figure, Fixture, Line
+from domain.league.island import Island
+from domain.league.league import League
+from domain.league.rounds import Round, UnknownRound
+from domain.league.rulebook import IslandRules, Rulebook, Stage
+from domain.league.schedule import island_id
+from domain.league.season import Among, Drawn, Entrant, IslandSeason
+from domain.league.table import Meeting, Tally
+from season.engine.transaction import Reading
+from season.league.projections import clubs, entries, rounds, standings
+
+
+def league_of(tx: Reading) -> League:
+    return tx.load(League, "")
+
+
+class ShownSeason(IslandSeason):
+    """For a query, today or as of an earlier time. It loads no aggregate."""
+
+    def __init__(
+        self, tx: Reading, number: int, book: Rulebook, rules: IslandRules, as_of: datetime | None = None
+    ) -> None:
+        self.tx, self.number, self.book, self.rules = tx, number, book, rules
+        self.scoring, self.rosters = book.scoring, book.rosters
+        self._as_of, self.past = as_of, as_of is not None
+
+    @cached_property
+    def island(self) -> Island:
+        return rounds.island(self.tx.db, self.number, self.rules.id, self._as_of)
+
+    def dice(self, round_id: str) -> Dice:
+        return Dice(league_of(self.tx).seed, "draw", round_id)
+
+    def applicants(self) -> Sequence[Applicant]:
+        return clubs.ON_ISLAND.rows(self.tx.db, island=self.rules.id)
+
+    def gone(self) -> Set[str]:
+        return clubs.disbanded(self.tx.db, self._as_of)
+
+    def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
+        return dict(clubs.REGIONS.rows(self.tx.db, clubs=list(among)))
+
+    def answers(self, round_id: str, among: Among = None) -> Mapping[str, bool]:
+        return dict(entries.ANSWERS.rows(self.tx.db, among, round=round_id))
+
+    def entrants(self, round_id: str) -> list[str]:
+        return entries.ENTRANTS.column(self.tx.db, round=round_id)
+
+    def entries(self, round_id: str) -> Sequence[Entrant]:
+        return entries.of_round(self.tx.db, round_id)
+
+    def entries_of(self, round_ids: Iterable[str], among: Collection[str]) -> Sequence[Entrant]:
+        return entries.of_clubs(self.tx.db, round_ids, among)
+
+    def showings(self, round_ids: Iterable[str]) -> Sequence[Entrant]:
+        return entries.SHOWINGS.rows(self.tx.db, rounds=list(round_ids))
+
+    def entered(self, round_ids: Iterable[str], among: Among = None) -> set[str]:
+        return {club for (club,) in entries.ENTERED.rows(self.tx.db, among, rounds=list(round_ids))}
+
+    def sent_on(self, round_ids: Iterable[str], to: str | None = None, among: Among = None) -> set[str]:
+        sent = entries.SENT.rows(self.tx.db, among, rounds=list(round_ids))
+        return {club for club, onward in sent if to in (None, onward)}
+
+    def won(self, round_id: str) -> Mapping[str, bool]:
+        return dict(entries.WON.rows(self.tx.db, round=round_id))
+
+    def pairings(self, round_id: str) -> Sequence[tuple[str, Sequence[str]]]:
+        return entries.PAIRINGS.rows(self.tx.db, round=round_id)
+
+    def battlefields(self, round_id: str) -> Sequence[Drawn]:
+        return entries.fields_of(self.tx.db, round_id)
+
+    def results(self, round_id: str) -> Iterable[Sequence[Line]]:
+        return entries.results_of(self.tx.db, round_id).values()
+
+    def figures(self, round_id: str) -> Sequence[Figure]:
+        return entries.FIGURES.rows(self.tx.db, round=round_id)
+
+    def tallies(self, among: Among = None) -> Sequence[Tally]:
+        if among is None:
+            return standings.of_island(self.tx.db, self.number, self.rules.id)
+        return standings.tallies(self.tx.db, self.number, among)
+
+    def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:
+        return standings.meetings_of(self.tx.db, self.number, self.rules.id, without=list(without))
+
+    def finishes(self) -> Mapping[str, Finish]:
+        rows = standings.FINISHES.rows(self.tx.db, season=self.number, island=self.rules.id)
+        return {row.club: Finish(club=row.club, rank=row.rank, to=row.to, zone=row.zone) for row in rows}
+
+
+class StoredSeason(ShownSeason):
+    """For a command: its island is the aggregate, which decides and is saved."""
+
+    @cached_property
+    def island(self) -> Island:
+        return self.tx.load(Island, self.id)
+
+    @property
+    def imported(self) -> bool:  # type: ignore[override]
+        return league_of(self.tx).seasons[self.number].history is not None
+
+    @property
+    def closed(self) -> bool:  # type: ignore[override]
+        return league_of(self.tx).seasons[self.number].state == "closed"
+
+
+def season_of(tx: Reading, number: int, island: str) -> StoredSeason:
+    book = league_of(tx).rules(number)
+    return StoredSeason(tx, number, book, book.island(island))
+
+
+def islands_of(tx: Reading, number: int) -> list[StoredSeason]:
+    book = league_of(tx).rules(number)
+    return [StoredSeason(tx, number, book, rules) for rules in book.islands_in(number)]
+
+
+def open_islands(tx: Reading) -> list[StoredSeason]:
+    """Those of the open season, if there is one."""
+    season = league_of(tx).open_season
+    return islands_of(tx, season.number) if season else []
+
+
+def rounds_of(seasons: Iterable[IslandSeason]) -> dict[str, Round]:
+    return {name: round_ for season in seasons for name, round_ in season.island.rounds.items()}
+
+
+def find_round(tx: Reading, round_id: str) -> tuple[StoredSeason, Round]:
+    for number in (number for number in league_of(tx).seasons if round_id.startswith(island_id(number, ""))):
+        for season in islands_of(tx, number):
+            if round_id in season.island.rounds:
+                return season, season.island.rounds[round_id]
+    raise UnknownRound(f"there is no round or battlefield {round_id!r}; `season calendar` lists the rounds")
+
+
+def place_of(tx: Reading, fixture: Fixture) -> tuple[StoredSeason, Stage]:
+    season = season_of(tx, fixture.draw.season, fixture.draw.island)
+    return season, season.stage(season.island.rounds[fixture.draw.round])
