@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from benchmarks import report
+from benchmarks import release, report
 from benchmarks.leagues import Bench
 from benchmarks.report import Figure
-from benchmarks.surroundings import CACHE
+from benchmarks.surroundings import CACHE, RELEASE, Absent
 
 ROWS = (
     *("season", "growth", "age", "replay", "store", "single"),
@@ -23,12 +23,22 @@ def options():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", metavar="ROW[,ROW]", default=",".join(ROWS), help=", ".join(ROWS))
     parser.add_argument("--scale", type=float, default=1, help="0.1 tries it at a tenth of the size")
+    parser.add_argument(
+        "--beside-release",
+        metavar="ROUNDS",
+        type=int,
+        nargs="?",
+        const=1,
+        help=f"compare each figure with release {RELEASE}'s; with more than one round, their medians",
+    )
     given = parser.parse_args()
     given.only = given.only.split(",")
     if unknown := [name for name in given.only if name not in ROWS]:
         parser.error(f"there is no row {unknown[0]!r}; the rows are {', '.join(ROWS)}")
     if not 0.01 <= given.scale <= 1:
         parser.error("--scale must be from 0.01 to 1")
+    if given.beside_release is not None and given.beside_release < 1:
+        parser.error("--beside-release needs at least 1 round")
     return given
 
 
@@ -41,17 +51,31 @@ def figures(name, bench):
         yield Figure(f"`{name}`", verdict=f"failed: {type(error).__name__}")
 
 
+def beside_targets(names, scale):
+    # Not the system's temporary folder, which may be in memory, where a commit costs nothing.
+    with TemporaryDirectory(prefix="run-", dir=CACHE) as folder:
+        bench = Bench(Path(folder), scale)
+        for name in names:
+            yield from figures(name, bench)
+
+
+def beside_release(names, scale, rounds):
+    try:
+        yield from release.measure(names, scale, rounds)
+    except Absent as absent:
+        yield report.not_measured(f"beside release {RELEASE}", absent)
+
+
 def main():
     given, began, verdicts = options(), perf_counter(), []
     CACHE.mkdir(exist_ok=True)
     print(report.heading(given.scale), flush=True)
-    # Not the system's temporary folder, which may be in memory, where a commit costs nothing.
-    with TemporaryDirectory(prefix="run-", dir=CACHE) as folder:
-        bench = Bench(Path(folder), given.scale)
-        for name in (name for name in ROWS if name in given.only):
-            for figure in figures(name, bench):
-                print(figure.line(), flush=True)
-                verdicts.append(figure.verdict)
+    names, rounds = [name for name in ROWS if name in given.only], given.beside_release
+    for figure in (
+        beside_release(names, given.scale, rounds) if rounds else beside_targets(names, given.scale)
+    ):
+        print(figure.line(), flush=True)
+        verdicts.append(figure.verdict)
     print(f"\nThe run took {(perf_counter() - began) / 60:.1f} minutes.")
     return any(verdict not in ("met", "reported") for verdict in verdicts)
 

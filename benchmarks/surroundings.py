@@ -13,7 +13,10 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 CACHE = ROOT / ".bench_cache"
 DATABASES = ("SQLite", "PostgreSQL")
+RELEASE = "55be288"
+_RELEASE_TREE = CACHE / RELEASE / "tree"
 PEERS = {
+    RELEASE: ("--editable", str(_RELEASE_TREE)),
     "eventsourcing-sqlalchemy": ("eventsourcing-sqlalchemy==1.0.1", "psycopg[binary]"),
     "double-elimination": ("double-elimination==1.4.1",),
     "brackets-manager": ("brackets-manager@1.11.1", "brackets-memory-db@1.0.6"),
@@ -33,6 +36,19 @@ def ask_python(peer, module, *args):
     python = CACHE / peer / "bin" / "python"
     _install(peer, (sys.executable, "-m", "venv", CACHE / peer), (python, "-m", "pip", "install"))
     return _ask([python, "-m", f"benchmarks.peers.{module}", *args])
+
+
+def install_release():
+    """Its Python, which has its own dependencies, and its files, which come from this clone's history."""
+    python, archive = CACHE / RELEASE / "bin" / "python", CACHE / RELEASE / "tree.zip"
+    _install(
+        RELEASE,
+        ("git", "-C", ROOT, "archive", "--output", archive, RELEASE),
+        (sys.executable, "-m", "zipfile", "--extract", archive, _RELEASE_TREE),
+        (sys.executable, "-m", "venv", CACHE / RELEASE),
+        (python, "-m", "pip", "install"),
+    )
+    return python, _RELEASE_TREE
 
 
 def ask_node(peer, script, *args):
