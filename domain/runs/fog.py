@@ -92,3 +92,9 @@ def _nodes_in_sight(chart: NodeMap, path: Sequence[str]) -> set[str]:
 def _rooms_known(chart: NodeMap, path: Sequence[str]) -> set[str]:
     # A player may walk back through a dungeon, so what was once seen stays on its map.
     return {seen for room in set(path) for seen in (room, *chart.exits(room, both_ways=True))}
+
+
+def cell_of(room: NodeView) -> tuple[int, int]:
+    """A dungeon's room is named by its row and column."""
+    row, _, column = room.node.partition("-")
+    return int(row), int(column)

@@ -9,7 +9,7 @@ from domain.battle.resolver import Fight, FightOutcome, Resolver, resolve
 from domain.text import counted
 from season.battles import bots, commands, queries, simulation
 from season.battles.answers import Acted, BattleEvent, Refused
-from season.battles.picture import draw_battle
+from season.battles.picture import battle_picture
 from season.battles.rows import BattleState
 from season.engine.answers import Outcome
 from season.engine.handle import Handle, Time, check_range
@@ -88,7 +88,7 @@ class Battles:
         self, battlefield: str, *, at: Time | None = None, language: str = "en", scores: bool = True
     ) -> str:
         """The state as SVG, in `en` or `zh`. Without `scores` it is the map alone."""
-        return draw_battle(self.state(battlefield, at=at), language, scores=scores)
+        return battle_picture(self.state(battlefield, at=at), language, scores=scores)
 
     def simulate(self, *battlefields: str, seed: int = 0, pace: int = bots.PACE.seconds) -> Outcome:
         """On a manual clock, let bots play to the end, each acting at most once in `pace` seconds.

@@ -11,7 +11,7 @@ from season.runs.levels import find_level, is_story, load_level, load_tuning, pa
 from season.runs.packs import Folder, load_pack
 from season.runs.pictures import map_picture
 from season.runs.rows import MapCheck, NodeRow, PackRow
-from season.svg.graph import draw_graph
+from season.svg.graph import graph_picture
 
 
 def check_pack(folder: Folder) -> list[PackRow]:
@@ -51,7 +51,7 @@ def draw_map(source: Source | NodeMap | MapView, *, language: str = "en", seed: 
         source = find_level(source)
         document = read_json(source)
         if is_story(document):
-            return draw_graph(story_graph(story_of(document, name_of(source))), language)
+            return graph_picture(story_graph(story_of(document, name_of(source))), language)
         level = parse_level(document, name_of(source))
     return map_picture(view_map(_chart(level, seed), whole=True), language)
 

@@ -8,33 +8,12 @@ from domain.battle.hexmap import CORE, HexMap, Kind, grid_of
 from season.battles.rows import BattleState, BuildingState, ClubState, MarchState
 from season.svg.elements import FAINT_INK, INK, PAPER, Element, document, shortened, text_width
 from season.svg.hex_marks import COLOURS, NEUTRAL, THEMES, hexagon, sign
+from season.text.translator import Translator
 
 CELL = 40
 RADIUS = CELL / sqrt(3)
 MARGIN, HEAD, ROW, PANEL = 16, 56, 27, 320
 LEAST_BOARD = 460
-
-# In English, then in Simplified Chinese.
-WORDS = {
-    "waiting": ("Entry is not open yet", "尚未开放入场"),
-    "entry": ("Entry is open", "入场中"),
-    "fighting": ("Fighting", "战斗中"),
-    "ended": ("Final result", "最终结果"),
-    "called-off": ("Not fought here", "未在此开战"),
-    "club": ("Club", "俱乐部"),
-    "held": ("Held", "据点"),
-    "score": ("Score", "得分"),
-    "out": ("out", "出局"),
-    "absent": ("no player", "无人参战"),
-    "best": ("Best players", "个人排名"),
-    "figures": ("Kills / deaths", "击杀 / 阵亡"),
-    "city": ("Main city", "主城"),
-    "tower": ("Tower", "箭塔"),
-    "resource": ("Resource point, grades 1–3", "资源点（1–3 级）"),
-    "core": ("Core", "核心"),
-    "standing": ("Players", "玩家"),
-    "march": ("March", "行军"),
-}
 
 
 def badges_of(state: BattleState) -> dict[str, tuple[str, str]]:
@@ -44,14 +23,14 @@ def badges_of(state: BattleState) -> dict[str, tuple[str, str]]:
     return {club.club: (COLOURS[n % len(COLOURS)], str(n + 1)) for n, club in enumerate(clockwise)}
 
 
-def draw_battle(state: BattleState, language: str = "en", *, scores: bool = True) -> str:
+def battle_picture(state: BattleState, language: str = "en", *, scores: bool = True) -> str:
     """The SVG of a state. Without `scores` it is the map alone, for a page that has its own table."""
-    words = {key: both[language.startswith("zh")] for key, both in WORDS.items()}
+    words = Translator(language)
     board, badges = _Board(state.map), badges_of(state)
     legend, bottom = _legend(words, board, players=True)
     panel, panel_bottom = _panel(state, badges, words, board.width + 2 * MARGIN) if scores else (None, 0)
     width = board.width + 2 * MARGIN + (PANEL + MARGIN if scores else 0)
-    status = words[state.phase]
+    status = words.term("picture.battle", state.phase)
     if state.phase in ("fighting", "ended"):
         elapsed = int((min(state.at, state.ends) - state.starts).total_seconds())
         status += f" · {elapsed // 60}:{elapsed % 60:02}"
@@ -72,9 +51,9 @@ def draw_battle(state: BattleState, language: str = "en", *, scores: bool = True
     )
 
 
-def draw_map(hexmap: HexMap, name: str, language: str = "en") -> str:
+def hexmap_picture(hexmap: HexMap, name: str, language: str = "en") -> str:
     """The SVG of an empty map, with each cell's name."""
-    words = {key: both[language.startswith("zh")] for key, both in WORDS.items()}
+    words = Translator(language)
     board = _Board(hexmap)
     legend, bottom = _legend(words, board, players=False)
     names = Element("g", font_size=9, text_anchor="middle", fill=FAINT_INK)
@@ -205,7 +184,7 @@ def _dot(x: float, y: float, count: int, colour: str) -> Element:
     return dot
 
 
-def _panel(state: BattleState, badges: Badges, words: dict[str, str], left: int) -> tuple[Element, int]:
+def _panel(state: BattleState, badges: Badges, words: Translator, left: int) -> tuple[Element, int]:
     def row(y: int, rank: str, club: str, name: str, detail: str, score: int) -> Iterator[Element]:
         colour, number = badges[club]
         yield Element("text", rank, x=left + 16, y=y, text_anchor="end", fill=FAINT_INK)
@@ -217,9 +196,11 @@ def _panel(state: BattleState, badges: Badges, words: dict[str, str], left: int)
 
     def head(y: int, first: str, second: str) -> Iterator[Element]:
         look: dict[str, str | float | None] = {"y": y, "font_size": 12, "fill": FAINT_INK}
-        yield Element("text", words[first], x=left, **look)
-        yield Element("text", words[second], x=left + PANEL - 62, text_anchor="end", **look)
-        yield Element("text", words["score"], x=left + PANEL, text_anchor="end", **look)
+        yield Element("text", words.term("picture.battle", first), x=left, **look)
+        yield Element(
+            "text", words.term("picture.battle", second), x=left + PANEL - 62, text_anchor="end", **look
+        )
+        yield Element("text", words.say("picture.battle.score"), x=left + PANEL, text_anchor="end", **look)
         yield Element("path", d=f"M{left} {y + 7}h{PANEL}", stroke="#d5dae1")
 
     y = HEAD + 12
@@ -237,13 +218,13 @@ def _panel(state: BattleState, badges: Badges, words: dict[str, str], left: int)
     return panel, y
 
 
-def _held(club: ClubState, words: dict[str, str]) -> str:
+def _held(club: ClubState, words: Translator) -> str:
     if not club.players:
-        return words["absent"]
-    return words["out"] if club.out else str(club.buildings)
+        return words.say("picture.battle.absent")
+    return words.say("picture.battle.out") if club.out else str(club.buildings)
 
 
-def _legend(words: dict[str, str], board: _Board, *, players: bool) -> tuple[Element, int]:
+def _legend(words: Translator, board: _Board, *, players: bool) -> tuple[Element, int]:
     kinds: dict[str, Kind] = {"city": "city", "tower": "tower", "resource": "resource_2", "core": "core"}
     samples = {key: sign(kind, 0, 0) for key, kind in kinds.items()}
     if players:
@@ -251,10 +232,10 @@ def _legend(words: dict[str, str], board: _Board, *, players: bool) -> tuple[Ele
         samples["march"] = Element("g", *_arrow("-8,0 14,0", "translate(-8 0)", FAINT_INK))
     legend, x, y = Element("g", font_size=12), 0, HEAD + board.height + 26
     for key, sample in samples.items():
-        needed = 52 + text_width(words[key], 12)
+        needed = 52 + text_width(words.term("picture.battle", key), 12)
         if x + needed > board.width:
             x, y = 0, y + 36
-        label = Element("text", words[key], x=22, y=4)
+        label = Element("text", words.term("picture.battle", key), x=22, y=4)
         legend.add(Element("g", sample, label, transform=f"translate({MARGIN + 17 + x} {y})"))
         x += needed
     return legend, y + 10

@@ -9,37 +9,16 @@ from season.odds.balance.picture import DOWN, UP
 from season.odds.rows import QUESTIONS, Odds
 from season.svg.elements import FAINT_INK, Element, document, shortened
 from season.text.plain import percent
+from season.text.translator import Translator
 
 _BLUE = "#2563a8"
 _COLOURS = {"qualify": _BLUE, "promotion": UP, "relegation": DOWN, "first": "#9a7400"}
 _ROW, _NAMES, _BAR, _COLUMN, _CELL, _MARGIN = 18, 230, 70, 124, 10, 20
-_WORDS = {
-    "en": {
-        "title": "Odds",
-        "island": "{0.island}, season {0.season}: {0.futures:,} futures",
-        "qualify": "{0.stage}",
-        "promotion": "promotion",
-        "relegation": "relegation",
-        "first": "first",
-        "finishes": "final rank (darker is likelier)",
-        "legend": "0% and 100% are proved; other figures are sampled.",
-    },
-    "zh": {
-        "title": "概率",
-        "island": "{0.island}，第 {0.season} 赛季：{0.futures:,} 次模拟",
-        "qualify": "入围",
-        "promotion": "晋级",
-        "relegation": "降级",
-        "first": "第一名",
-        "finishes": "最终名次（越深越可能）",
-        "legend": "0% 和 100% 已经确定，其余数字来自抽样。",
-    },
-}
 
 
 def draw_odds(rows: Sequence[Odds], language: Literal["en", "zh"] = "en") -> str:
     """Rows of `League.odds`, or some of them, as SVG."""
-    words, parts, top, width = _WORDS[language], [], 0, 480
+    words, parts, top, width = Translator(language), [], 0, 480
     for _, group in groupby(rows, lambda row: row.island):
         own = list(group)
         asked = [name for name in QUESTIONS if getattr(own[0], name) is not None]
@@ -47,18 +26,27 @@ def draw_odds(rows: Sequence[Odds], language: Literal["en", "zh"] = "en") -> str
         heat = max(200, _CELL * len(own[0].finishes)) if own[0].finishes else 0
         width = max(width, 2 * _MARGIN + _NAMES + _COLUMN * len(asked) + heat)
         top += 76 + _ROW * len(own)
-    legend = Element("text", words["legend"], x=_MARGIN, y=top + 22, fill=FAINT_INK, font_size=12)
-    return document(width, top + 40, words["title"], *parts, legend, language=language)
+    legend = Element(
+        "text", words.say("picture.odds.legend"), x=_MARGIN, y=top + 22, fill=FAINT_INK, font_size=12
+    )
+    return document(width, top + 40, words.say("picture.odds.title"), *parts, legend, language=language)
 
 
-def _island(rows: list[Odds], asked: list[str], words: dict[str, str]) -> Iterator[Element]:
-    heat = _NAMES + _COLUMN * len(asked)
-    yield Element("text", words["island"].format(rows[0]), y=32, font_size=16, font_weight=600)
+def _island(rows: list[Odds], asked: list[str], words: Translator) -> Iterator[Element]:
+    first, heat = rows[0], _NAMES + _COLUMN * len(asked)
+    title = words.say("picture.odds.island", island=first.island, season=first.season, futures=first.futures)
+    yield Element(
+        "text",
+        title,
+        y=32,
+        font_size=16,
+        font_weight=600,
+    )
     for column, name in enumerate(asked):
-        head = shortened(words[name].format(rows[0]), _COLUMN - 8)
+        head = shortened(words.say(f"picture.odds.{name}", stage=first.stage), _COLUMN - 8)
         yield Element("text", head, x=_NAMES + _COLUMN * column, y=62, fill=FAINT_INK)
     if ranks := len(rows[0].finishes):
-        yield Element("text", words["finishes"], x=heat, y=48, fill=FAINT_INK)
+        yield Element("text", words.say("picture.odds.finishes"), x=heat, y=48, fill=FAINT_INK)
         for rank in (1, *range(5, ranks + 1, 5)):
             x = heat + _CELL * rank - _CELL // 2
             yield Element("text", str(rank), x=x, y=64, fill=FAINT_INK, font_size=10, text_anchor="middle")

@@ -6,26 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from season.svg.elements import is_chinese
 from season.svg.graph import Edge, Graph
+from season.text.translator import Translator
 
 if TYPE_CHECKING:
     from season.reach.report import ReachReport
-
-# In English, then in Simplified Chinese.
-_WORDS = {
-    "first": ("The walk that always takes the first open choice", "每次都选第一个可用选项的路线"),
-    "witness": ("One walk on which {} reaches {}", "{} 达到 {} 的一条路线"),
-    "heat": ("{:,} walks, seed {}", "{:,} 条路线，种子 {}"),
-    "random": (", played at random", "，随机玩法"),
-    "careful": (", played carefully", "，谨慎玩法"),
-    "bold": (", played bold", "，大胆玩法"),
-    "dead": ("{} dead", "{} 中止"),
-    "won": ("{} win", "{} 获胜"),
-    "fell": ("{} fall", "{} 阵亡"),
-    "died": ("Walks die here", "有路线在此中止"),
-    "missed": ("No walk came here", "无路线到达"),
-}
 
 
 def _marked(graph: Graph, walk: Sequence[str]) -> Graph:
@@ -38,17 +23,17 @@ def _marked(graph: Graph, walk: Sequence[str]) -> Graph:
 
 
 def branches(report: "ReachReport", graph: Graph, language: str) -> Graph:
-    words = _words(language)
+    say = Translator(language).say
     if witness := report.witness:
         walk = [step.node for step in witness.steps]
-        subtitle = words["witness"].format(witness.variable, witness.threshold)
+        subtitle = say("picture.reach.witness", variable=witness.variable, threshold=witness.threshold)
     else:
-        walk, subtitle = report.first_choice_walk, words["first"]
+        walk, subtitle = report.first_choice_walk, say("picture.reach.first")
     return replace(_marked(graph, walk), subtitle=subtitle)
 
 
 def heat(report: "ReachReport", graph: Graph, language: str) -> Graph:
-    words = _words(language)
+    say = Translator(language).say
     deaths: Counter[str] = Counter()
     for death in report.deaths:
         deaths[death.node] += death.count
@@ -59,9 +44,10 @@ def heat(report: "ReachReport", graph: Graph, language: str) -> Graph:
         notes = []
         if node.id in report.endings:
             share = _share(report.endings[node.id], report.walks)
-            notes.append(words["won"].format(share) if report.play else share)
+            notes.append(say("picture.reach.won", share=share) if report.play else share)
         if died := deaths[node.id]:
-            notes.append(words["fell" if report.play else "dead"].format(_share(died, report.walks)))
+            share = _share(died, report.walks)
+            notes.append(say("picture.reach.fell" if report.play else "picture.reach.dead", share=share))
         node = replace(node, note=" · ".join(filter(None, [node.note, *notes])), fault=node.fault or died > 0)
         nodes.append(node if node.id in visited else replace(node, state="missed"))
     edges = [
@@ -73,14 +59,10 @@ def heat(report: "ReachReport", graph: Graph, language: str) -> Graph:
         )
         for it in report.edges
     ]
-    subtitle = words["heat"].format(report.walks, report.seed)
-    subtitle += words[report.play] if report.play else ""
-    legend = {"fault": words["died"], "missed": words["missed"]}
+    subtitle = say("picture.reach.heat", walks=report.walks, seed=report.seed)
+    subtitle += say(f"picture.reach.{report.play}") if report.play else ""
+    legend = {"fault": say("picture.reach.died"), "missed": say("picture.reach.missed")}
     return replace(graph, nodes=nodes, edges=edges, subtitle=subtitle, legend=legend)
-
-
-def _words(language: str) -> dict[str, str]:
-    return {key: both[is_chinese(language)] for key, both in _WORDS.items()}
 
 
 def _share(count: int, walks: int) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, Literal
 
 from season.reach import pictures
-from season.svg.graph import Graph, draw_graph
+from season.svg.graph import Graph, graph_picture
 
 Verdict = Literal["reached", "late", "not seen", "unreachable"]
 FaultKind = Literal["dead-end", "orphan", "locked", "unreachable", "late", "not-seen"]
@@ -150,11 +150,11 @@ class ReachReport:
 
     def branch_graph(self, language: str = "en") -> str:
         """SVG, with the witness marked, or else the walk that always takes the first choice."""
-        return draw_graph(pictures.branches(self, self._graph(language), language), language)
+        return graph_picture(pictures.branches(self, self._graph(language), language), language)
 
     def heat_map(self, language: str = "en") -> str:
         """SVG, with each edge as strong as the share of walks that take it."""
-        return draw_graph(pictures.heat(self, self._graph(language), language), language)
+        return graph_picture(pictures.heat(self, self._graph(language), language), language)
 
 
 def traffic(pairs: Sequence[Pair], taken: Mapping[Pair, int], walks: Mapping[Pair, int]) -> list[Traffic]:

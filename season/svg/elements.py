@@ -67,11 +67,6 @@ def document(width: int, height: int, title: str, *children: Element | None, lan
     return f"{picture}\n"
 
 
-def is_chinese(language: str) -> bool:
-    """Any language tag that starts `zh` gets Simplified Chinese, and any other English."""
-    return language.lower().startswith("zh")
-
-
 def printable(text: str) -> str:
     """The text, with each control character shown as a sign: a line feed as ␊."""
     return _UNPRINTABLE.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text)

@@ -1,19 +1,20 @@
-"""The layered drawing of a level, a dungeon, a story or a club's voyage.
+"""The layered picture of a level, a dungeon, a story or a club's voyage.
 
     nodes = [Node("a", "Gate"), Node("b", "Inn", ending=True)]
-    draw_graph(Graph("The gate", nodes, [Edge("a", "b", walked=True)]))
+    graph_picture(Graph("The gate", nodes, [Edge("a", "b", walked=True)]))
 
 A node is a group with `data-node`, `data-state` and, where they hold, `data-ending`, `data-boss`,
 `data-fogged` and `data-fault`. An edge is one with `data-from`, `data-to`, `data-walked` and `data-heat`.
 """
 
-from season.svg.elements import FAINT_INK, PAPER, Element, document, is_chinese, shortened, text_width
+from season.svg.elements import FAINT_INK, PAPER, Element, document, shortened, text_width
 from season.svg.legend import legend
 from season.svg.marks import ICONS, arrow, frame, inks, stroke
 from season.svg.routes import Box, Layout, Line
 from season.svg.shapes import Edge, Graph, Node, State
+from season.text.translator import Translator
 
-__all__ = ["Edge", "Graph", "Node", "State", "draw_graph"]
+__all__ = ["Edge", "Graph", "Node", "State", "graph_picture"]
 
 MARGIN = 24
 NARROWEST = 440
@@ -24,9 +25,9 @@ ICON_ROOM = 26
 NOTE_SIZE = 11
 
 
-def draw_graph(graph: Graph, language: str = "en") -> str:
+def graph_picture(graph: Graph, language: str = "en") -> str:
     """The picture as SVG text. `language` is that of the legend."""
-    chinese = is_chinese(language)
+    translator = Translator(language)
     layout = _layout(graph)
     captions = max(text_width(graph.title, 19), text_width(graph.subtitle))
     width = max(layout.width + MARGIN, min(captions, 2 * NARROWEST) + 2 * MARGIN, NARROWEST)
@@ -43,7 +44,7 @@ def draw_graph(graph: Graph, language: str = "en") -> str:
     body.add(*(_edge_label(edge, line) for edge, line in edges if edge.label))
     body.add(*(_node(node, box, graph.rooms) for node, box in zip(graph.nodes, layout.boxes, strict=True)))
     rule = top + layout.height + 28
-    key, key_height = legend(graph, chinese, MARGIN, rule + 12, room)
+    key, key_height = legend(graph, translator, MARGIN, rule + 12, room)
     return document(
         width,
         rule + key_height + 22,
@@ -53,7 +54,7 @@ def draw_graph(graph: Graph, language: str = "en") -> str:
         body,
         Element("path", d=f"M{MARGIN} {rule}h{room}", stroke="#e4e7ec"),
         key,
-        language="zh-Hans" if chinese else "en",
+        language=translator.tag,
     )
 
 

@@ -1,4 +1,4 @@
-"""Where things stand in a layered drawing: columns, then an order with few crossings, then heights."""
+"""Where things stand in a layered picture: columns, then an order with few crossings, then heights."""
 
 from bisect import bisect_right, insort
 from collections.abc import Iterable, Sequence

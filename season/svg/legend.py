@@ -1,4 +1,4 @@
-"""The legend of a layered drawing. It explains only what the picture shows."""
+"""The legend of a layered picture. It explains only what the picture shows."""
 
 from collections.abc import Iterator
 
@@ -6,26 +6,11 @@ from season.svg.elements import FAINT_INK, Element, text_width
 from season.svg.marks import ICONS, arrow, frame, stroke
 from season.svg.routes import Box, Line
 from season.svg.shapes import Edge, Graph, Node
+from season.text.translator import Translator
 
 ROW = 32
 SAMPLE = 30
 
-# In English, then in Simplified Chinese.
-WORDS = {
-    "walked": ("Walked", "已走路线"),
-    "unwalked": ("Not walked", "未走路线"),
-    "rare": ("1% of walks", "1% 的路线经过"),
-    "common": ("25%", "25%"),
-    "always": ("100%", "100%"),
-    "passed": ("Passed", "已经过"),
-    "current": ("You are here", "当前位置"),
-    "open": ("Way on", "可前往"),
-    "missed": ("Not reached", "未到达"),
-    "fogged": ("Hidden", "迷雾"),
-    "boss": ("Boss", "首领"),
-    "ending": ("Ending", "结局"),
-    "fault": ("Dead end", "死路"),
-}
 _HEATS = {"rare": 0.01, "common": 0.25, "always": 1.0}
 _NODES = {
     "passed": Node("", state="passed"),
@@ -39,13 +24,13 @@ _NODES = {
 }
 
 
-def legend(graph: Graph, chinese: bool, left: int, top: int, width: int) -> tuple[Element, int]:
+def legend(graph: Graph, translator: Translator, left: int, top: int, width: int) -> tuple[Element, int]:
     """The legend, wrapped to `width`, and its height."""
     group = Element("g", data_legend="", font_size=12)
     shown = set(_shown(graph))
     x = y = 0
-    for key in filter(shown.__contains__, WORDS):
-        words = graph.legend.get(key, WORDS[key][chinese])
+    for key in filter(shown.__contains__, ("walked", "unwalked", *_HEATS, *_NODES)):
+        words = graph.legend.get(key, translator.say(f"picture.legend.{key}"))
         needed = SAMPLE + 8 + text_width(words, 12)
         if x and x + needed > width:
             x, y = 0, y + ROW

@@ -1,4 +1,4 @@
-"""What a layered drawing shows: nodes, edges and the graph that holds them."""
+"""What a layered picture shows: nodes, edges and the graph that holds them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ State = Literal["plain", "passed", "current", "open", "missed"]
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    """A box or a room. Everything given here is in the picture's text, so apply fog before drawing."""
+    """A box or a room. Everything given here is in the picture's text, so apply fog first."""
 
     id: str
     label: str = ""
@@ -18,7 +18,7 @@ class Node:
     hint: str = ""
     """Shown under the pointer; by default the label and the note in full."""
     icon: str = ""
-    """A name in `season.drawing.marks.ICONS`. Any other draws none."""
+    """A name in `season.svg.marks.ICONS`. Any other draws none."""
     state: State = "plain"
     """`open` is a way on; `missed` is a branch not taken or a node never reached."""
     ending: bool = False
@@ -56,4 +56,4 @@ class Graph:
     keep_order: bool = False
     """Nodes of a column stay in the order given, even at the cost of crossings."""
     legend: Mapping[str, str] = field(default_factory=dict)
-    """Other words for entries of the legend, by their keys in `season.drawing.legend.WORDS`."""
+    """Other words for entries of the legend, by the last part of their keys `picture.legend.*`."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from season.svg.elements import is_chinese
-from season.svg.graph import Edge, Graph, Node, State, draw_graph
+from season.svg.graph import Edge, Graph, Node, State, graph_picture
+from season.text.translator import Translator
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +27,8 @@ class Leg:
     missed: Sequence[Port] = ()
 
 
-def draw_voyage(club_name: str, legs: Sequence[Leg], language: str = "en") -> str:
-    chinese = is_chinese(language)
+def voyage_picture(club_name: str, legs: Sequence[Leg], language: str = "en") -> str:
+    say = Translator(language).say
     nodes, edges = [], []
     for column, leg in enumerate(legs):
         for row, port in enumerate((leg.taken, *leg.missed)):
@@ -39,18 +39,12 @@ def draw_voyage(club_name: str, legs: Sequence[Leg], language: str = "en") -> st
             )
             if column:
                 edges.append(Edge(legs[column - 1].taken.id, port.id, walked=not row))
-    legend = {
-        "walked": ("Its course", "航线"),
-        "unwalked": ("Branch not taken", "未走的分支"),
-        "current": ("Latest", "最新"),
-        "ending": ("End of a season", "赛季结束"),
-    }
     graph = Graph(
         club_name,
         nodes,
         edges,
-        subtitle="赛季航程" if chinese else "Voyage through the seasons",
+        subtitle=say("picture.voyage.subtitle"),
         headings=[leg.heading for leg in legs],
-        legend={key: words[chinese] for key, words in legend.items()},
+        legend={key: say(f"picture.voyage.{key}") for key in ("walked", "unwalked", "current", "ending")},
     )
-    return draw_graph(graph, language)
+    return graph_picture(graph, language)

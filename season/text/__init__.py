@@ -1,1 +1,1 @@
-"""Words for people."""
+"""What people read, in English and Simplified Chinese: one translator, and one narrator of events."""

@@ -1,7 +1,18 @@
 """Numbers and users' text, as a terminal or a message shows them."""
 
+from decimal import Decimal
+
 from domain.text import counted as counted
 from domain.text import printable as printable
+
+
+def number(value: Decimal | int | None) -> str:
+    # Both languages write it alike. Babel's `format_decimal` would drop a score's last zeros.
+    return "–" if value is None else f"{value:,f}" if isinstance(value, Decimal) else f"{value:,}"
+
+
+def signed(value: Decimal | int) -> str:
+    return f"{'+' if value > 0 else ''}{number(value)}"
 
 
 def percent(chance: float | None, verdict: str | None = None) -> str:

@@ -6,17 +6,18 @@ from hashlib import sha256
 
 from icalendar import Calendar, Event
 
-from season.api.league import League
-from season.league.rows import FixtureRow, RoundRow
+from season import FixtureRow, League, RoundRow
+from season.text.translator import Translator
 
 _OPPONENTS_NAMED = 30
-_TIMES = {"signup_opens": "Sign-up opens", "locks": "Entries lock", "draw": "Draw", "entry": "Entry opens"}
+_TIMES = ("signup_opens", "locks", "draw", "entry")
+_WORDS = Translator()
 
 
 def feed(league: League, island: str | None, club: str | None) -> bytes:
     """The league's rounds, an island's, or a club's battlefields and its next round."""
     book, rounds = league.rulebook(), league.calendar(island=island)
-    names = {rules.id: rules.name or rules.id for rules in book.islands}
+    names = {rules.id: _WORDS.name(rules) for rules in book.islands}
     founded = league.history(limit=1, public=True)[0].at
     entries: list[tuple[RoundRow, FixtureRow | None, str]] = [(row, None, "") for row in rounds]
     title, owner = book.name, ""
@@ -38,11 +39,15 @@ def feed(league: League, island: str | None, club: str | None) -> bytes:
         event.add("dtstamp", _utc(founded))
         event.add("dtstart", _utc(timed.starts))
         event.add("dtend", _utc(max(timed.ends, timed.starts + timedelta(minutes=1))))
-        event.add("summary", f"{names.get(row.island, row.island)}: {row.stage}, week {row.week}")
+        where = names.get(row.island, row.island)
+        event.add("summary", _WORDS.say("ical.summary", island=where, stage=row.stage, week=row.week))
         times = (
-            f"{label}: {at:%Y-%m-%d %H:%M %Z}" for name, label in _TIMES.items() if (at := getattr(row, name))
+            _WORDS.say(f"ical.{name}", at=f"{at:%Y-%m-%d %H:%M %Z}")
+            for name in _TIMES
+            if (at := getattr(row, name))
         )
-        event.add("description", "\n".join(filter(None, [f"Season {row.season}", note, *times])))
+        season = _WORDS.say("common.season", season=row.season)
+        event.add("description", "\n".join(filter(None, [season, note, *times])))
         unsure = row.state == "late" or (owner and not field)
         event.add(
             "status",
@@ -61,11 +66,12 @@ def _of_club(
     for row in rounds:
         if field := fields.get(row.round):
             others = [names[other] for other in field.clubs if other != club]
-            more = [f"and {len(others) - _OPPONENTS_NAMED} more"] if len(others) > _OPPONENTS_NAMED else []
-            against = f", against {', '.join(others[:_OPPONENTS_NAMED] + more)}" if others else ""
-            yield row, field, f"Battlefield {field.battlefield}{against}"
+            if len(others) > _OPPONENTS_NAMED:
+                others[_OPPONENTS_NAMED:] = [_WORDS.say("common.more", n=len(others) - _OPPONENTS_NAMED)]
+            key = "ical.against" if others else "ical.alone"
+            yield row, field, _WORDS.say(key, battlefield=field.battlefield, rivals=_WORDS.listed(others))
         elif row.round == status.round:
-            yield row, None, f"Not drawn yet ({status.state})"
+            yield row, None, _WORDS.say("ical.undrawn", state=status.state)
 
 
 def _utc(moment: datetime) -> datetime:

@@ -21,7 +21,7 @@ def follow(season, name):
 
 def test_an_organisers_month(season, tmp_path):
     printed = follow(season, "month.md")
-    assert "herons was promoted from grey to bronze" in printed["history --club herons"]
+    assert "herons: Promoted from grey to bronze" in printed["history --club herons"]
     assert re.search(r"1 +herons-1 +Captain +herons +7 +2 +40 +112", printed["rankings S7-grey-weekly-1-001"])
     moves = {row["club"]: row["to"] for row in season.json("moves")}
     # Seven clubs took a place in Grey's monthly, so five go up. Dragons and the other three leave the Palace.

@@ -243,4 +243,4 @@ def test_a_correction_needs_a_reason_and_records_who_made_it(tmp_path):
         league.adjust("bronze001", 1, reason=" ")
     league.acting(actor="referee").adjust("bronze001", 1, reason="fair play")
     last = league.history(club="bronze001")[-1]
-    assert (last.actor, last.text) == ("referee", "bronze001 was given +1 points: fair play")
+    assert (last.actor, last.text) == ("referee", "bronze001: Its points were adjusted by +1: fair play")

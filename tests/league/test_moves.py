@@ -151,23 +151,23 @@ def test_a_game_collects_each_grant_until_it_acknowledges_it(tmp_path):
         league.acknowledge("mail", "999999-0-0")
 
 
-def test_a_clubs_history_reads_as_its_story(tmp_path):
+def test_a_clubs_history_reads_as_sentences(tmp_path):
     league = make(tmp_path, auto=False, grey=2)
     league.advance("2027-03-01")
     league.sign_up_all()
     play_season(league)
-    story = iter(row.text for row in league.history(club="grey001"))
+    told = iter(row.text for row in league.history(club="grey001"))
     for sentence in (
-        "grey001 registered as grey001, on grey",
-        "grey001 signed up for S7-grey-weekly-1",
-        "grey001 was entered in S7-grey-weekly-1",
-        "grey001 was drawn in S7-grey-weekly-1-001 (2 clubs), starting 2027-03-06T20:00:00+08:00",
-        "grey001 came 1st of 2 with a score of 1000 (+20 points) in S7-grey-weekly-1-001",
-        "grey001 goes on to S7-grey-advancement-2",
-        "grey001 finished 1st on grey in season 7",
-        "grey001 was promoted from grey to bronze",
+        "grey001: Joined the league as grey001, on grey",
+        "grey001: Signed up for S7-grey-weekly-1",
+        "grey001: Entered in S7-grey-weekly-1",
+        "grey001: Drawn in S7-grey-weekly-1-001, in a battlefield of 2 (starting 2027-03-06T20:00:00+08:00)",
+        "grey001: Came 1st of 2 in S7-grey-weekly-1-001 (points +20, score 1,000)",
+        "grey001: Went on to S7-grey-advancement-2",
+        "grey001: Finished season 7 1st on grey",
+        "grey001: Promoted from grey to bronze",
     ):
-        assert sentence in story
+        assert sentence in told
     assert "seed" not in league.history(public=True)[0].data
 
 

@@ -1,6 +1,4 @@
 import re
-from pathlib import Path
-from string import Formatter
 from threading import Event
 from urllib.parse import urlsplit
 
@@ -8,9 +6,7 @@ import pytest
 
 import season
 from season import ClubInput, MatchInput, MemberInput
-from season.web import pages
 from season.web.forecasts import Forecasts
-from season.web.pages.words import catalogue
 from tests.league import builders
 from tests.pages.sites import Document, serving
 from tests.web.servers import eventually
@@ -140,18 +136,3 @@ def test_a_wrong_address_gets_a_page_that_says_so(night):
     for query in ("page=0", "page=" + "9" * 30, "as_of=yesterday", "as_of=0001-01-01", "season=1&page=x"):
         assert "cannot be shown" in night.read(f"/islands/bronze?{query}", 422).text
     assert "No club is in this table" in night.read("/islands/bronze?as_of=2020-01-01").text
-
-
-def test_every_phrase_that_is_asked_for_exists_in_both_languages():
-    def fields(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name} - {"ending", "weekday"}
-
-    for key, (english, chinese) in catalogue().items():
-        assert fields(english) == fields(chinese), key
-    files = [path for path in Path(pages.__file__).parent.rglob("*") if path.suffix in (".html", ".py")]
-    asked = {
-        key
-        for path in files
-        for key in re.findall(r"""say\(["'](\w+\.[\w-]+)["'][,)]""", path.read_text("utf-8"))
-    }
-    assert len(asked) > 100 and asked <= set(catalogue())

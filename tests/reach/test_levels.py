@@ -3,8 +3,8 @@ import json
 import pytest
 
 from season import BadInput, Upload, reach
-from tests.drawing.reading import Picture
 from tests.reach.stories import report
+from tests.svg.reading import Picture
 
 FORK = {
     "nodes": [

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from domain.errors import BadInput
 from season import draw_map
 from season.reach.model import Story
-from tests.drawing.reading import Picture
 from tests.reach.stories import FOLDER, chain, report, stories, story, to
+from tests.svg.reading import Picture
 
 
 def faults(document, **options):

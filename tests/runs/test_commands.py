@@ -9,7 +9,7 @@ import pytest
 import season
 from season.cli.main import main
 from season.runs.packs import SHIPPED
-from tests.drawing.reading import Picture
+from tests.svg.reading import Picture
 
 ROOT = Path(__file__).parents[2]
 GATES, ILLEGAL = (

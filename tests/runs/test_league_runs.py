@@ -98,7 +98,7 @@ def test_no_feed_holds_the_seed_or_a_hidden_type(league):
         text = json.dumps([row.data for row in feed], default=str)
         assert [row.data["run"] for row in feed] == [run, run]
         assert not any(secret in text for secret in ("987654321", "recovery", "shop", "stock"))
-    assert league.history(club="grey001")[-1].text == "ann started run R1, through node maps"
+    assert league.history(club="grey001")[-1].text == "ann set out on run R1"
 
 
 def test_stages_unlock_for_the_player_who_extracted(league):

@@ -2,9 +2,9 @@ import json
 
 import season
 from domain.runs.view import view_run
-from tests.drawing.reading import Picture
 from tests.league import builders as leagues
 from tests.runs.builders import chart, entered, play, started
+from tests.svg.reading import Picture
 
 
 def test_a_players_picture_has_every_node_and_edge_and_no_hidden_type():

@@ -21,9 +21,9 @@ def check(source: str) -> str:
 
 
 def draw(source: str, language: str) -> str:
-    from season.battles.picture import draw_map
+    from season.battles.picture import hexmap_picture
 
-    return draw_map(read_battle_map(source), Path(source).name, language)
+    return hexmap_picture(read_battle_map(source), Path(source).name, language)
 
 
 def as_toml(source: str) -> str:

@@ -9,8 +9,9 @@ from season.engine.store.tables import events
 from season.engine.transaction import Reading
 from season.league.projections import mentions
 from season.league.queries.lookup import find_club, find_seasons
-from season.league.queries.story import tell
 from season.league.rows import HistoryRow
+from season.text.narrator import Narrator
+from season.text.translator import Translator
 
 
 def history(
@@ -33,17 +34,16 @@ def history(
         wanted.where(position < before).order_by(position.desc()) if before else wanted.order_by(position)
     )
     query = select(events).where(events.c.position.in_(wanted)).order_by(events.c.position)
-    rows = []
+    rows, narrator = [], Narrator(Translator(), owner)
     for row in tx.db.execute(query):
         event, at = tx.log.mapper.decode(row.topic, row.data), tx.local(row.at)
         data = event.public() if public else event.model_dump()
         if data is None:
             rows.append(HistoryRow(row.position, at, "hidden", {}, "", None))
         else:
-            kind = event.topic.rpartition(".v")[0]
-            text = tell(event, owner, tx.show) or f"{row.stream}: {kind.partition('.')[2].replace('_', ' ')}"
-            actor = None if public else row.actor
-            rows.append(HistoryRow(row.position, at, kind, localised(tx, data), text, actor, row.stream))
+            kind, data = event.topic.rpartition(".v")[0], localised(tx, data)
+            text, actor = narrator.line(kind, data, row.stream), None if public else row.actor
+            rows.append(HistoryRow(row.position, at, kind, data, text, actor, row.stream))
     return rows
 
 

@@ -5,31 +5,18 @@ from itertools import groupby
 
 from sqlalchemy import and_, select
 
-from domain.league.rulebook import IslandRules, Rulebook, Stage
+from domain.league.rulebook import IslandRules, Rulebook
 from season.engine.transaction import Reading
 from season.league.projections.entries import entries
 from season.league.projections.rounds import rounds
 from season.league.projections.standings import STILL, finishes, standings
 from season.league.queries.lookup import Record, find_club, find_seasons, rulebook
-from season.svg.voyage import Leg, Port, draw_voyage
-
-_WORDS = {
-    "start": ("Start", "起点"),
-    "week": ("S{season} · week {week}", "S{season} · 第 {week} 周"),
-    "end": ("S{season} · end", "S{season} · 结束"),
-    "place": ("place {place}", "第 {place} 名"),
-    "rank": ("from rank {rank}", "赛季第 {rank} 名"),
-    "sat-out": ("Did not play", "未参赛"),
-    "entered": ("entered", "已入围"),
-    "no-result": ("no result", "无成绩"),
-    "no-show": ("no-show", "缺席"),
-    "disqualified": ("disqualified", "取消资格"),
-    "none": ("No island yet", "尚未分配岛屿"),
-}
+from season.svg.voyage import Leg, Port, voyage_picture
+from season.text.translator import Translator
 
 
 def voyage(tx: Reading, word: str, season: int | None, language: str) -> str:
-    club, log = find_club(tx, word), _Logbook(language.lower().startswith("zh"))
+    club, log = find_club(tx, word), _Legs(Translator(language))
     legs: list[Leg] = []
     for row in find_seasons(tx, season):
         seat = (standings.c.season == row.season, standings.c.club == club.club, standings.c.until == STILL)
@@ -42,7 +29,7 @@ def voyage(tx: Reading, word: str, season: int | None, language: str) -> str:
             if finish := tx.db.execute(select(finishes).where(*ended)).first():
                 legs.append(log.end(finish, island, rules))
     home = next((island for island in rulebook(tx).islands if island.id == club.island), None)
-    return draw_voyage(club.name, legs or [log.start(home)], language)
+    return voyage_picture(club.name, legs or [log.start(home)], language)
 
 
 def _rounds(tx: Reading, season: int, island: str, club: str) -> list[Record]:
@@ -56,12 +43,14 @@ def _rounds(tx: Reading, season: int, island: str, club: str) -> list[Record]:
     return list(tx.db.execute(query))
 
 
-class _Logbook:
-    def __init__(self, chinese: bool) -> None:
-        self._chinese = chinese
+class _Legs:
+    def __init__(self, words: Translator) -> None:
+        self._words = words
 
     def start(self, island: IslandRules | None) -> Leg:
-        return Leg(self._say("start"), Port("start", self._name(island) if island else self._say("none")))
+        return Leg(
+            self._say("start"), Port("start", self._words.name(island) if island else self._say("none"))
+        )
 
     def weeks(self, of_island: list[Record], island: IslandRules) -> Iterator[Leg]:
         last: Record | None = None
@@ -80,7 +69,7 @@ class _Logbook:
 
     def end(self, finish: Record, island: IslandRules, rules: Rulebook) -> Leg:
         def port(to: str, note: str = "") -> Port:
-            known = (self._name(other) for other in rules.islands if other.id == to)
+            known = (self._words.name(other) for other in rules.islands if other.id == to)
             return Port(f"S{finish.season}-to-{to}", next(known, to), note, final=True)
 
         may_stay = all(move.top or move.bottom for move in island.moves)
@@ -93,13 +82,10 @@ class _Logbook:
     def _port(self, row: Record, island: IslandRules) -> Port:
         result = row.status or ("place" if row.place else "no-result" if row.settled else "entered")
         note = self._say(result, place=row.place) if row.club else ""
-        return Port(row.round, self._name(island.stage(row.stage)), note)
-
-    def _name(self, named: IslandRules | Stage) -> str:
-        return (self._chinese and named.name_zh) or named.name or named.id
+        return Port(row.round, self._words.name(island.stage(row.stage)), note)
 
     def _say(self, key: str, **values: object) -> str:
-        return _WORDS[key][self._chinese].format(**values)
+        return self._words.say(f"picture.voyage.{key}", **values)
 
 
 def _within_reach(round_: Record, last: Record | None, island: IslandRules) -> bool:

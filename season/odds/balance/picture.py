@@ -5,48 +5,27 @@ from math import sqrt
 
 from season.odds.balance.rows import Balance, IslandBalance
 from season.svg.elements import FAINT_INK, INK, PAPER, Element, document, shortened, text_width
+from season.text.translator import Translator
 
 UP, DOWN, ALARM = "#1b7f5c", "#c2571a", "#b42318"
 _BOX_WIDTH, _BOX_HEIGHT, _ROW, _TOP, _LANE, _MARGIN = 370, 70, 92, 70, 46, 20
 _SPARK = 90
-_WORDS = {
-    "en": {
-        "title": "Flow between islands",
-        "about": "{0.clubs:,} clubs, {0.seasons:,} seasons",
-        "size": "{0:,.0f} clubs · {1:.0%} peak here",
-        "bounce": "{0:.0%} bounce straight back",
-        "legend": "Arrows: clubs a season, up on the left and down on the right. Lines: size by season.",
-        "unreachable": "unreachable",
-        "not-seen": "never reached",
-        "drains": "drains",
-        "swells": "swells",
-    },
-    "zh": {
-        "title": "岛屿之间的流动",
-        "about": "{0.clubs:,} 个俱乐部，{0.seasons:,} 个赛季",
-        "size": "{0:,.0f} 个俱乐部 · {1:.0%} 止步于此",
-        "bounce": "{0:.0%} 晋级后随即降级",
-        "legend": "箭头：每赛季的俱乐部数，左升右降。折线：各赛季的规模。",
-        "unreachable": "无法到达",
-        "not-seen": "无人到达",
-        "drains": "持续流失",
-        "swells": "持续膨胀",
-    },
-}
 
 
-def draw_flow(reports: Sequence[Balance], language: str = "en") -> str:
+def flow_picture(reports: Sequence[Balance], language: str = "en") -> str:
     """Reports side by side, with arrows to one scale."""
-    words, panels, left = _WORDS[language], [], _MARGIN
+    words, panels, left = Translator(language), [], _MARGIN
     widest = max((flow.clubs for report in reports for flow in report.flows), default=1) or 1
     for report in reports:
         panel, width = _panel(report, widest, words)
         panels.append(Element("g", panel, transform=f"translate({left} 0)"))
         left += width + _MARGIN
     height = _TOP + _ROW * max(len(report.islands) for report in reports) + 24
-    legend = Element("text", words["legend"], x=_MARGIN, y=height - 18, fill=FAINT_INK, font_size=12)
-    width = max(left, text_width(words["legend"], 12) + 2 * _MARGIN)
-    return document(width, height, words["title"], *panels, legend, language=language)
+    legend = Element(
+        "text", words.say("picture.flow.legend"), x=_MARGIN, y=height - 18, fill=FAINT_INK, font_size=12
+    )
+    width = max(left, text_width(words.say("picture.flow.legend"), 12) + 2 * _MARGIN)
+    return document(width, height, words.say("picture.flow.title"), *panels, legend, language=language)
 
 
 def _lanes(spans: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
@@ -58,22 +37,25 @@ def _lanes(spans: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
     return lanes
 
 
-def _panel(report: Balance, widest: float, words: dict[str, str]) -> tuple[Element, int]:
+def _panel(report: Balance, widest: float, words: Translator) -> tuple[Element, int]:
     rows = {island.island: row for row, island in enumerate(report.islands)}
     flows = {(rows[f.from_], rows[f.to]): f.clubs for f in report.flows if f.to in rows}
     up, down = (_lanes([span for span in flows if (span[1] < span[0]) == rises]) for rises in (True, False))
     left, right = (max(lanes.values(), default=0) * _LANE + 40 for lanes in (up, down))
+    about = words.say("picture.flow.about", clubs=report.clubs, seasons=report.seasons)
     panel = Element(
         "g",
         Element("text", shortened(report.rules, _BOX_WIDTH, 17), x=left, y=34, font_size=17, font_weight=600),
-        Element("text", words["about"].format(report), x=left, y=54, fill=FAINT_INK),
+        Element("text", about, x=left, y=54, fill=FAINT_INK),
     )
     for lanes, edge, side in ((up, left, -1), (down, left + _BOX_WIDTH, 1)):
         for span, lane in lanes.items():
             panel.add(_arrow(span, lane, edge, side, flows[span], 1.5 + 8 * sqrt(flows[span] / widest)))
     for row, island in enumerate(report.islands):
-        flags = [words[flag.kind] for flag in report.flags if flag.island == island.island]
-        name = island.name_zh if words is _WORDS["zh"] else island.name
+        flags = [
+            words.term("picture.flow", flag.kind) for flag in report.flags if flag.island == island.island
+        ]
+        name = island.name_zh if words.language == "zh" else island.name
         box = Element(
             "g", *_box(island, name, flags, words), transform=f"translate({left} {_TOP + row * _ROW})"
         )
@@ -109,16 +91,17 @@ def _arrow(span: tuple[int, int], lane: int, edge: int, side: int, clubs: float,
     )
 
 
-def _box(island: IslandBalance, name: str, flags: list[str], words: dict[str, str]) -> Iterator[Element]:
+def _box(island: IslandBalance, name: str, flags: list[str], words: Translator) -> Iterator[Element]:
     room = _BOX_WIDTH - _SPARK - 30
     fill, stroke = ("#fef3f2", ALARM) if flags else ("#f3f6f9", "#c3ccd6")
     yield Element("rect", width=_BOX_WIDTH, height=_BOX_HEIGHT, rx=8, fill=fill, stroke=stroke)
     yield Element("text", shortened(name, room, 14), x=12, y=22, font_size=14, font_weight=600)
-    yield Element("text", words["size"].format(island.clubs, island.peak), x=12, y=41)
+    yield Element("text", words.say("picture.flow.size", clubs=island.clubs, peak=island.peak), x=12, y=41)
     if flags:
         yield Element("text", ", ".join(flags), x=12, y=59, fill=ALARM, font_weight=600)
     elif island.bounce is not None:
-        yield Element("text", words["bounce"].format(island.bounce), x=12, y=59, fill=FAINT_INK)
+        bounce = words.say("picture.flow.bounce", bounce=island.bounce)
+        yield Element("text", bounce, x=12, y=59, fill=FAINT_INK)
     left, floor, most = _BOX_WIDTH - _SPARK - 10, _BOX_HEIGHT - 12, max(island.sizes) or 1
     sizes = island.sizes * (2 if len(island.sizes) == 1 else 1)
     points = (

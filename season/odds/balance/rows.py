@@ -65,6 +65,6 @@ class Balance:
 
     def picture(self, *others: "Balance", language: Literal["en", "zh"] = "en") -> str:
         """The flow between islands as SVG, with any other reports beside it."""
-        from season.odds.balance.picture import draw_flow
+        from season.odds.balance.picture import flow_picture
 
-        return draw_flow((self, *others), language)
+        return flow_picture((self, *others), language)

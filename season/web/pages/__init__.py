@@ -16,7 +16,7 @@ from season.web.pages import (
     signing_in,
 )
 from season.web.pages.odds import Forecaster
-from season.web.pages.visit import error_page
+from season.web.pages.viewer import error_page
 
 __all__ = ["Forecaster", "error_page", "router"]
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from markupsafe import Markup
 
-from season.battles.picture import badges_of, draw_battle
+from season.api.doors.pictures import badges_of, battle_picture
 from season.web.pages.guards import Reader, page_router
 
 router = page_router()
@@ -14,9 +14,9 @@ Seconds = Annotated[int | None, Query(ge=0, le=10**8)]
 
 
 @router.get("/battlefields/{name}")
-def battlefield(visit: Reader, name: str, at: Seconds = None) -> Response:
+def battlefield(viewer: Reader, name: str, at: Seconds = None) -> Response:
     """`at` counts seconds from the battle's start."""
-    league, fixture = visit.league, visit.league.fixture(name)
+    league, fixture = viewer.league, viewer.league.fixture(name)
     awaited = fixture.state == "open" and fixture.map is not None
     now = league.battles.state(name) if awaited or league.battles.feed(name, limit=1) else None
     state, length = now, 0
@@ -24,14 +24,14 @@ def battlefield(visit: Reader, name: str, at: Seconds = None) -> Response:
         length = max(0, int(min(now.at, now.ends).timestamp() - now.starts.timestamp()))
         if at is not None and at < length:
             state = league.battles.state(name, at=now.starts.astimezone(UTC) + timedelta(seconds=at))
-    return visit.page(
+    return viewer.page(
         "battlefield",
         fixture=fixture,
         results=league.results(battlefield=name),
         rankings=league.rankings(name),
         names=league.names(fixture.clubs),
         battle=state,
-        picture=state and Markup(draw_battle(state, visit.words.language, scores=False)),
+        picture=state and Markup(battle_picture(state, viewer.words.language, scores=False)),
         badges=state and badges_of(state),
         length=length,
         at=length if at is None else min(at, length),

@@ -8,7 +8,7 @@ from fastapi import HTTPException, Response
 
 from season import BracketRow, League
 from season.web.pages.guards import MaybeCount, Reader, page_router
-from season.web.pages.islands import find_shore
+from season.web.pages.islands import find_island
 
 router = page_router()
 
@@ -32,20 +32,20 @@ def champion_of(league: League, rows: list[BracketRow]) -> Champion | None:
 
 
 @router.get("/islands/{island}/bracket")
-def bracket(visit: Reader, island: str, season: MaybeCount = None) -> Response:
-    league, shore = visit.league, find_shore(visit, island, season)
-    if not shore.has_bracket:
+def bracket(viewer: Reader, island: str, season: MaybeCount = None) -> Response:
+    league, shown = viewer.league, find_island(viewer, island, season)
+    if not shown.has_bracket:
         raise HTTPException(404)
-    rows = league.bracket(season=shore.number, island=island) if shore.season else []
-    planned = league.calendar(season=shore.number, island=island) if shore.season else []
-    rounds = [row for row in planned if shore.rules.stage(row.stage).puts_out]
+    rows = league.bracket(season=shown.number, island=island) if shown.season else []
+    planned = league.calendar(season=shown.number, island=island) if shown.season else []
+    rounds = [row for row in planned if shown.rules.stage(row.stage).puts_out]
     fields: dict[tuple[str, int], dict[str | None, list[BracketRow]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         fields[row.stage, row.week][row.battlefield].append(row)
-    neighbours = league.islands(season=shore.number)
-    return visit.page(
+    neighbours = league.islands(season=shown.number)
+    return viewer.page(
         "bracket",
-        shore=shore,
+        shown=shown,
         neighbours=neighbours,
         size=next((row.clubs for row in neighbours if row.island == island), 0),
         weeks=[(week, list(heats)) for week, heats in groupby(rounds, lambda row: row.week)],

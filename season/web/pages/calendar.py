@@ -4,21 +4,21 @@ from itertools import groupby
 
 from fastapi import HTTPException, Response
 
-from season.web.pages.atlas import season_of
 from season.web.pages.guards import Count, MaybeCount, Reader, page_router
+from season.web.pages.titles import season_of
 
 router = page_router()
 PAGE = 12
 
 
 @router.get("/calendar")
-def calendar(visit: Reader, season: MaybeCount = None) -> Response:
-    seasons = visit.league.seasons()
+def calendar(viewer: Reader, season: MaybeCount = None) -> Response:
+    seasons = viewer.league.seasons()
     current = [row.season for row in seasons if row.state != "closed"] or [r.season for r in seasons[-1:]]
     season = season or next(iter(current), None)
-    rounds = list(visit.atlas.rounds(season).values()) if season else []
+    rounds = list(viewer.titles.rounds(season).values()) if season else []
     weeks = [(week, list(rows)) for week, rows in groupby(rounds, lambda row: row.week)]
-    return visit.page(
+    return viewer.page(
         "calendar",
         seasons=seasons,
         season=season,
@@ -28,16 +28,16 @@ def calendar(visit: Reader, season: MaybeCount = None) -> Response:
 
 
 @router.get("/rounds/{name}")
-def round_(visit: Reader, name: str, page: Count = 1) -> Response:
-    league, season = visit.league, season_of(name)
-    row = visit.atlas.rounds(season).get(name) if season else None
+def round_(viewer: Reader, name: str, page: Count = 1) -> Response:
+    league, season = viewer.league, season_of(name)
+    row = viewer.titles.rounds(season).get(name) if season else None
     if row is None:
         raise HTTPException(404)
     drawn = [f for f in league.fixtures(season=season, island=row.island, week=row.week) if f.round == name]
     shown = drawn[(page - 1) * PAGE : page * PAGE]
     if page > 1 and not shown:
         raise HTTPException(404)
-    return visit.page(
+    return viewer.page(
         "round",
         round=row,
         count=len(drawn),

@@ -6,14 +6,14 @@ from base64 import b64encode
 from typing import Any
 
 from fastapi import HTTPException, Response
-from markupsafe import Markup, escape
+from markupsafe import escape
 from starlette.datastructures import FormData
 
 from season import AlreadyPublished, Correction, League, Refusal
 from season.web.pages import result_form
 from season.web.pages.guards import Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
-from season.web.pages.visit import Visit, problems_of
+from season.web.pages.viewer import Viewer, problems_of
 
 router = page_router("/organiser")
 CHANGES_SHOWN = 200
@@ -33,16 +33,16 @@ _SIDES = {
 
 
 @router.get("/corrections")
-def choose(visit: Organiser, kind: Text = "", battlefield: Text = "", club: Text = "") -> Response:
+def choose(viewer: Organiser, kind: Text = "", battlefield: Text = "", club: Text = "") -> Response:
     if kind == "amend" and battlefield.strip():
-        return visit.redirect(url("organiser", "battlefields", battlefield.strip()))
-    return visit.page(
+        return viewer.redirect(url("organiser", "battlefields", battlefield.strip()))
+    return viewer.page(
         "corrections", given={"kind": kind, "battlefield": battlefield, "club": club}, problems=[]
     )
 
 
 @router.post("/corrections")
-def correct(visit: Organiser, sent: Sent) -> Response:
+def correct(viewer: Organiser, sent: Sent) -> Response:
     kind = field(sent, "kind")
     if kind not in _KINDS:
         raise HTTPException(422, f"there is no correction {kind[:40]!r}")
@@ -51,20 +51,20 @@ def correct(visit: Organiser, sent: Sent) -> Response:
         if confirmed := field(sent, "confirm"):
             try:
                 # The preview's own retry key: a second click deducts no points twice.
-                _run(visit, acting(visit, f"page:{confirmed}"), sent, dry_run=False)
+                _run(viewer, acting(viewer, f"page:{confirmed}"), sent, dry_run=False)
             except AlreadyPublished:
-                return _preview(visit, sent, given, [visit.words.say("preview.undecided")])
+                return _preview(viewer, sent, given, [viewer.words.say("preview.undecided")])
             except Refusal as refusal:
-                return _preview(visit, sent, given, problems_of(refusal))
-            return visit.redirect(url("organiser", done="corrected"))
-        return _preview(visit, sent, given, [])
+                return _preview(viewer, sent, given, problems_of(refusal))
+            return viewer.redirect(url("organiser", done="corrected"))
+        return _preview(viewer, sent, given, [])
     except Refusal as refusal:
         if kind == "amend":
-            return result_form.show(visit, field(sent, "battlefield"), sent, problems_of(refusal))
-        return visit.page("corrections", 422, given=given, problems=problems_of(refusal))
+            return result_form.show(viewer, field(sent, "battlefield"), sent, problems_of(refusal))
+        return viewer.page("corrections", 422, given=given, problems=problems_of(refusal))
 
 
-def _run(visit: Visit, league: League, sent: FormData, *, dry_run: bool) -> Correction:
+def _run(viewer: Viewer, league: League, sent: FormData, *, dry_run: bool) -> Correction:
     club, battlefield = field(sent, "club"), field(sent, "battlefield")
     terms: dict[str, Any] = {"reason": field(sent, "reason"), "dry_run": dry_run}
     if field(sent, "kind") == "postpone":
@@ -72,43 +72,43 @@ def _run(visit: Visit, league: League, sent: FormData, *, dry_run: bool) -> Corr
     terms["published"] = None if dry_run else field(sent, "published") or None
     match field(sent, "kind"):
         case "amend":
-            return league.amend(result_form.read(visit, battlefield, sent), **terms)
+            return league.amend(result_form.read(viewer, battlefield, sent), **terms)
         case "amend-file":
-            return league.amend(result_form.upload(visit, sent), options=result_form.options(sent), **terms)
+            return league.amend(result_form.upload(viewer, sent), options=result_form.options(sent), **terms)
         case "void":
             return league.void(battlefield, **terms)
         case "disqualify":
             return league.disqualify(club, *battlefield.split(), **terms)
-    return league.adjust(club, result_form.decimal(visit, field(sent, "points")) or 0, **terms)
+    return league.adjust(club, result_form.decimal(viewer, field(sent, "points")) or 0, **terms)
 
 
-def _preview(visit: Visit, sent: FormData, given: dict[str, str], problems: list[str]) -> Response:
-    correction = _run(visit, visit.league, sent, dry_run=True)
+def _preview(viewer: Viewer, sent: FormData, given: dict[str, str], problems: list[str]) -> Response:
+    correction = _run(viewer, viewer.league, sent, dry_run=True)
     carried = {name: text for name, text in given.items() if name not in ("csrf", "confirm", "published")}
     if given["kind"] == "amend-file":
-        upload = result_form.upload(visit, sent)
+        upload = result_form.upload(viewer, sent)
         carried |= {"file_name": upload.name, "file_data": b64encode(upload.data).decode()}
     table, published = correction.table[:CHANGES_SHOWN], correction.published[:CHANGES_SHOWN]
-    return visit.page(
+    return viewer.page(
         "preview",
         409 if problems else 200,
         correction=correction,
         table=table,
         published=published,
         notes=[note for note in correction.notes if "--keep" not in note],
-        names=visit.league.names(change.club for change in (*table, *published)),
-        side=lambda text: _side(visit, text),
+        names=viewer.league.names(change.club for change in (*table, *published)),
+        side=lambda text: _side(viewer, text),
         carried=carried,
         confirm=secrets.token_hex(16),
         problems=problems,
     )
 
 
-def _side(visit: Visit, text: str) -> Markup:
+def _side(viewer: Viewer, text: str) -> str:
     for pattern, phrase in _SIDES.items():
         if found := re.fullmatch(pattern, text):
             values: dict[str, object] = dict(found.groupdict())
             if "round" in values:
-                values["round"] = visit.atlas.round(found["round"])
-            return visit.words.say(f"change.{phrase}", **values)
-    return escape(visit.atlas.island(text))
+                values["round"] = viewer.titles.round(found["round"])
+            return viewer.words.say(f"change.{phrase}", **values)
+    return escape(viewer.titles.island(text))

@@ -10,83 +10,83 @@ from season.api.doors.saving import write_csv
 from season.web.pages import result_form
 from season.web.pages.guards import Count, Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
-from season.web.pages.visit import Visit, problems_of
+from season.web.pages.viewer import Viewer, problems_of
 
 router = page_router("/organiser")
 PAGE = 25
 
 
 @router.get("")
-def desk(visit: Organiser, page: Count = 1, done: Text = "") -> Response:
-    return _desk(visit, page, done=done if done in ("saved", "corrected", "advanced") else "")
+def desk(viewer: Organiser, page: Count = 1, done: Text = "") -> Response:
+    return _desk(viewer, page, done=done if done in ("saved", "corrected", "advanced") else "")
 
 
 @router.get("/sheet.csv")
-def sheet(visit: Organiser) -> Response:
+def sheet(viewer: Organiser) -> Response:
     out = io.StringIO()
-    write_csv([column.name for column in fields(SheetRow)], map(astuple, visit.league.result_sheet()), out)
+    write_csv([column.name for column in fields(SheetRow)], map(astuple, viewer.league.result_sheet()), out)
     headers = {"Content-Disposition": 'attachment; filename="results.csv"', "Cache-Control": "no-store"}
     # Without the mark, Excel reads the file in the system's code page.
     return Response(out.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")
 
 
 @router.post("/upload")
-def upload(visit: Organiser, sent: Sent) -> Response:
+def upload(viewer: Organiser, sent: Sent) -> Response:
     """It answers with a page, not a redirect: the same file again changes nothing."""
     try:
-        outcome = acting(visit).import_results(
-            result_form.upload(visit, sent), options=result_form.options(sent)
+        outcome = acting(viewer).import_results(
+            result_form.upload(viewer, sent), options=result_form.options(sent)
         )
     except Refusal as refusal:
-        return _desk(visit, problems=problems_of(refusal))
-    return _desk(visit, imported=outcome)
+        return _desk(viewer, problems=problems_of(refusal))
+    return _desk(viewer, imported=outcome)
 
 
 @router.post("/advance")
-def advance(visit: Organiser, sent: Sent) -> Response:
+def advance(viewer: Organiser, sent: Sent) -> Response:
     try:
-        answer = acting(visit).advance(field(sent, "to") or None)
+        answer = acting(viewer).advance(field(sent, "to") or None)
     except Refusal as refusal:
-        return _desk(visit, problems=problems_of(refusal))
+        return _desk(viewer, problems=problems_of(refusal))
     failed = [f"{item.subject}: {item.detail}" for item in answer.waiting if item.state == "failed"]
-    return _desk(visit, problems=failed) if failed else visit.redirect(url("organiser", done="advanced"))
+    return _desk(viewer, problems=failed) if failed else viewer.redirect(url("organiser", done="advanced"))
 
 
 @router.get("/battlefields/{name}")
-def result(visit: Organiser, name: str) -> Response:
-    return result_form.show(visit, name)
+def result(viewer: Organiser, name: str) -> Response:
+    return result_form.show(viewer, name)
 
 
 @router.post("/battlefields/{name}")
-def record(visit: Organiser, name: str, sent: Sent) -> Response:
+def record(viewer: Organiser, name: str, sent: Sent) -> Response:
     try:
-        acting(visit).import_results(result_form.read(visit, name, sent))
+        acting(viewer).import_results(result_form.read(viewer, name, sent))
     except Refusal as refusal:
-        return result_form.show(visit, name, sent, problems_of(refusal))
-    started = [row for row in _waiting(visit) if row.starts <= visit.about.now]
+        return result_form.show(viewer, name, sent, problems_of(refusal))
+    started = [row for row in _waiting(viewer) if row.starts <= viewer.about.now]
     onward = ("battlefields", started[0].battlefield) if started and field(sent, "onward") else ()
-    return visit.redirect(url("organiser", *onward, done="saved"))
+    return viewer.redirect(url("organiser", *onward, done="saved"))
 
 
-def _waiting(visit: Visit) -> list[FixtureRow]:
-    return sorted(visit.league.fixtures(open=True), key=lambda row: row.ends)
+def _waiting(viewer: Viewer) -> list[FixtureRow]:
+    return sorted(viewer.league.fixtures(open=True), key=lambda row: row.ends)
 
 
 def _desk(
-    visit: Visit,
+    viewer: Viewer,
     page: int = 1,
     *,
     done: str = "",
     problems: list[str] | None = None,
     imported: Outcome | None = None,
 ) -> Response:
-    waiting = _waiting(visit)
+    waiting = _waiting(viewer)
     pages = -(-len(waiting) // PAGE)
     page = max(1, min(page, pages))
-    return visit.page(
+    return viewer.page(
         "desk",
         422 if problems else 200,
-        health=visit.league.health(),
+        health=viewer.league.health(),
         fixtures=waiting[(page - 1) * PAGE : page * PAGE],
         count=len(waiting),
         overdue=sum(row.state == "overdue" for row in waiting),

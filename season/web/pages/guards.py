@@ -14,7 +14,7 @@ from season import League
 from season.api.doors import access, sessions
 from season.web import threads
 from season.web.pages.links import url
-from season.web.pages.visit import Visit
+from season.web.pages.viewer import Viewer
 
 Count = Annotated[int, Query(ge=1, le=10**9)]
 MaybeCount = Annotated[int | None, Query(ge=1, le=10**9)]
@@ -48,11 +48,11 @@ class _PageRoute(APIRoute):
                     raise Forbidden("stale")
                 return await handle(request)
             except SignInFirst:
-                visit = Visit(request)
-                back = visit.here() if request.method == "GET" else None
-                return visit.redirect(url("sign-in", next=back))
+                viewer = Viewer(request)
+                back = viewer.here() if request.method == "GET" else None
+                return viewer.redirect(url("sign-in", next=back))
             except Forbidden as why:
-                return Visit(request).page("error", 403, kind=str(why), code="forbidden", detail="")
+                return Viewer(request).page("error", 403, kind=str(why), code="forbidden", detail="")
 
         return guarded
 
@@ -68,24 +68,24 @@ def page_router(prefix: str = "") -> APIRouter:
     return APIRouter(prefix=prefix, route_class=_PageRoute)
 
 
-def _reader(request: Request) -> Visit:
-    visit = Visit(request)
-    if access.is_private(visit.league) and visit.caller is None:
+def _reader(request: Request) -> Viewer:
+    viewer = Viewer(request)
+    if access.is_private(viewer.league) and viewer.caller is None:
         raise SignInFirst
-    return visit
+    return viewer
 
 
-def _organiser(request: Request) -> Visit:
-    visit = Visit(request)
-    if visit.caller is None:
+def _organiser(request: Request) -> Viewer:
+    viewer = Viewer(request)
+    if viewer.caller is None:
         raise SignInFirst
-    if visit.caller.role != "admin":
+    if viewer.caller.role != "admin":
         raise Forbidden("forbidden")
-    return visit
+    return viewer
 
 
-Reader = Annotated[Visit, Depends(_reader)]
-Organiser = Annotated[Visit, Depends(_organiser)]
+Reader = Annotated[Viewer, Depends(_reader)]
+Organiser = Annotated[Viewer, Depends(_organiser)]
 
 
 def check_token(sent: str, secret: str) -> None:
@@ -100,17 +100,17 @@ def field(form: FormData, name: str) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-async def _organisers_form(visit: Organiser) -> AsyncIterator[FormData]:
+async def _organisers_form(viewer: Organiser) -> AsyncIterator[FormData]:
     # A preview sends its file back as a field, in base 64.
     limits = {"max_files": 1, "max_fields": _MOST_FIELDS, "max_part_size": 2 * LARGEST_UPLOAD}
-    async with visit.request.form(**limits) as form:
-        check_token(field(form, "csrf"), visit.token)
+    async with viewer.request.form(**limits) as form:
+        check_token(field(form, "csrf"), viewer.token)
         yield form
 
 
 Sent = Annotated[FormData, Depends(_organisers_form)]
 
 
-def acting(visit: Visit, retry_key: str | None = None) -> League:
+def acting(viewer: Viewer, retry_key: str | None = None) -> League:
     """The league, with the organiser's key on whatever it records."""
-    return visit.league.acting(actor=visit.caller.actor if visit.caller else None, retry_key=retry_key)
+    return viewer.league.acting(actor=viewer.caller.actor if viewer.caller else None, retry_key=retry_key)

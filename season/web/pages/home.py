@@ -28,8 +28,8 @@ class Moment:
 
 
 @router.get("/")
-def home(visit: Reader) -> Response:
-    league, about = visit.league, visit.about
+def home(viewer: Reader) -> Response:
+    league, about = viewer.league, viewer.about
     seasons = league.seasons()
     leaders = league.standings(limit=_LEADERS)
     ports = [
@@ -37,14 +37,14 @@ def home(visit: Reader) -> Response:
         for island in league.islands()
     ]
     ahead = [row.season for row in seasons if row.state != "closed"][:2]
-    rounds = [row for season in ahead for row in visit.atlas.rounds(season).values()]
+    rounds = [row for season in ahead for row in viewer.titles.rounds(season).values()]
     unsettled = [row for row in rounds if row.state != "settled" and row.entrants != 0]
-    own = visit.followed
+    own = viewer.followed
     table_season = next((row for row in seasons if leaders and row.season == leaders[0].season), None)
     # The last champion is shown until the next season has a result.
     over = table_season and table_season.closed
     bracket = league.bracket(season=leaders[0].season, island=leaders[0].island) if over else []
-    return visit.page(
+    return viewer.page(
         "home",
         ports=ports,
         table_season=table_season,

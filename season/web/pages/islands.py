@@ -6,11 +6,11 @@ from itertools import groupby, pairwise
 
 from fastapi import HTTPException, Response
 
-from domain.league.rulebook import IslandRules
 from season import ClubRow, NotFound, RoundRow, SeasonRow, Standing
+from season.api.doors.rulebook import IslandRules
 from season.web.pages.guards import Count, MaybeCount, Reader, Text, page_router
 from season.web.pages.links import url
-from season.web.pages.visit import Visit
+from season.web.pages.viewer import Viewer
 
 router = page_router()
 PAGE = 50
@@ -18,7 +18,7 @@ _MATCHES_SHOWN = 12
 
 
 @dataclass(frozen=True)
-class Shore:
+class IslandSeason:
     """An island in one season, or before it has had any."""
 
     rules: IslandRules
@@ -34,27 +34,27 @@ class Shore:
         return any(stage.puts_out for stage in self.rules.stages)
 
 
-def find_shore(visit: Visit, island: str, season: int | None, as_of: str = "") -> Shore:
+def find_island(viewer: Viewer, island: str, season: int | None, as_of: str = "") -> IslandSeason:
     """By default in the season that the league's own tables show, else in the island's latest."""
-    league, atlas = visit.league, visit.atlas
+    league, titles = viewer.league, viewer.titles
     seasons = [
         row
         for row in league.seasons()
-        if row.opened and any(rules.id == island for rules in atlas.book(row.season).islands_in(row.season))
+        if row.opened and any(rules.id == island for rules in titles.book(row.season).islands_in(row.season))
     ]
     wanted = season or next((row.season for row in league.standings(limit=1, as_of=as_of or None)), None)
     found = next((row for row in seasons if row.season == wanted), None)
     if found is None and season is None and seasons:
         found = seasons[-1]
-    rules = atlas.rules(island, found.season if found else None)
+    rules = titles.rules(island, found.season if found else None)
     if rules is None or (season and found is None):
         raise HTTPException(404)
-    return Shore(rules, found, seasons)
+    return IslandSeason(rules, found, seasons)
 
 
 @router.get("/islands/{island}")
 def table(
-    visit: Reader,
+    viewer: Reader,
     island: str,
     season: MaybeCount = None,
     as_of: Text = "",
@@ -62,18 +62,18 @@ def table(
     club: Text = "",
     find: Text = "",
 ) -> Response:
-    league, shore = visit.league, find_shore(visit, island, season, as_of)
-    matches = search(visit, find, limit=_MATCHES_SHOWN) if find.strip() else []
+    league, shown = viewer.league, find_island(viewer, island, season, as_of)
+    matches = search(viewer, find, limit=_MATCHES_SHOWN) if find.strip() else []
     club = matches[0].club if len(matches) == 1 else club
-    own = _standing(visit, shore, as_of, club) if club else None
+    own = _standing(viewer, shown, as_of, club) if club else None
     if own and (find or own.island != island):
-        return visit.redirect(url("islands", own.island, season=own.season, as_of=as_of, club=club) + "#own")
+        return viewer.redirect(url("islands", own.island, season=own.season, as_of=as_of, club=club) + "#own")
 
     def rows_of(page: int) -> list[Standing]:
-        if shore.season is None:
+        if shown.season is None:
             return []
         start, then = (page - 1) * PAGE, as_of or None
-        return league.standings(island=island, season=shore.number, as_of=then, offset=start, limit=PAGE + 1)
+        return league.standings(island=island, season=shown.number, as_of=then, offset=start, limit=PAGE + 1)
 
     page = (own.rank - 1) // PAGE + 1 if own else page
     rows = rows_of(page)
@@ -83,19 +83,19 @@ def table(
         rows = rows_of(page)
     if page > 1 and not rows:
         raise HTTPException(404)
-    neighbours = league.islands(season=shore.number)
+    neighbours = league.islands(season=shown.number)
     size = next((row.clubs for row in neighbours if row.island == island), 0)
-    rounds = league.calendar(season=shore.number, island=island) if shore.season else []
-    followed = visit.followed and _standing(visit, shore, as_of, visit.followed.club)
-    live = bool(rows) and not as_of and shore.number == visit.about.season
-    forecaster = visit.request.app.state.forecaster
-    odds = forecaster.latest(island, rows[0].season, visit.about.events) if live else None
-    return visit.page(
+    rounds = league.calendar(season=shown.number, island=island) if shown.season else []
+    followed = viewer.followed and _standing(viewer, shown, as_of, viewer.followed.club)
+    live = bool(rows) and not as_of and shown.number == viewer.about.season
+    forecaster = viewer.request.app.state.forecaster
+    odds = forecaster.latest(island, rows[0].season, viewer.about.events) if live else None
+    return viewer.page(
         "island",
         odds=odds,
         odds_kinds=odds.kinds if odds else [],
         odds_coming=live and odds is None,
-        shore=shore,
+        shown=shown,
         neighbours=neighbours,
         size=size,
         bands=[(key, list(band)) for key, band in groupby(rows[:PAGE], lambda row: (row.zone, row.to))],
@@ -106,25 +106,25 @@ def table(
         find=find or ("" if own else club),
         matches=matches if len(matches) > 1 else [],
         as_of=as_of,
-        then=as_of and _local(as_of, visit.about.now),
-        stops=_stops(rounds, visit.about.now),
+        then=as_of and _local(as_of, viewer.about.now),
+        stops=_stops(rounds, viewer.about.now),
         rounds=rounds,
     )
 
 
-def search(visit: Visit, text: str, *, limit: int) -> list[ClubRow]:
+def search(viewer: Viewer, text: str, *, limit: int) -> list[ClubRow]:
     """The one club of exactly that id, else those whose id or name holds the text."""
     text = text.strip()
-    if visit.league.names([text]):
-        return [visit.league.club(text)]
-    return visit.league.clubs(search=text, disbanded=True, limit=limit)
+    if viewer.league.names([text]):
+        return [viewer.league.club(text)]
+    return viewer.league.clubs(search=text, disbanded=True, limit=limit)
 
 
-def _standing(visit: Visit, shore: Shore, as_of: str, club: str) -> Standing | None:
-    if shore.season is None:
+def _standing(viewer: Viewer, shown: IslandSeason, as_of: str, club: str) -> Standing | None:
+    if shown.season is None:
         return None
     try:
-        rows = visit.league.standings(season=shore.number, as_of=as_of or None, around=club, limit=1)
+        rows = viewer.league.standings(season=shown.number, as_of=as_of or None, around=club, limit=1)
     except NotFound:
         return None
     return rows[0] if rows else None

@@ -9,8 +9,9 @@ from fastapi import Response
 from starlette.datastructures import FormData, UploadFile
 
 from season import BadInput, FixtureRow, Problem, ReadOptions, ResultInput, ResultRow, Upload
+from season.text.translator import Translator
 from season.web.pages.guards import LARGEST_UPLOAD, field
-from season.web.pages.visit import Visit
+from season.web.pages.viewer import Viewer
 
 _STATUSES: dict[str, Literal["no-show", "disqualified"]] = {
     "no-show": "no-show",
@@ -30,32 +31,32 @@ class Entry:
 
 
 def show(
-    visit: Visit, name: str, sent: FormData | None = None, problems: list[str] | None = None
+    viewer: Viewer, name: str, sent: FormData | None = None, problems: list[str] | None = None
 ) -> Response:
     """Blank for a battlefield without a result, filled in for one to amend, or as it was sent and refused."""
-    fixture, results = visit.league.fixture(name), visit.league.results(battlefield=name)
-    return visit.page(
+    fixture, results = viewer.league.fixture(name), viewer.league.results(battlefield=name)
+    return viewer.page(
         "result_form",
         422 if problems else 200,
         fixture=fixture,
         amending=fixture.state not in ("open", "overdue"),
         entries=_recorded(fixture, results) if sent is None else _sent(fixture, sent),
-        names=visit.league.names(fixture.clubs),
+        names=viewer.league.names(fixture.clubs),
         reason=field(sent, "reason") if sent else "",
         problems=problems or [],
-        saved=visit.request.query_params.get("done") == "saved",
+        saved=viewer.request.query_params.get("done") == "saved",
     )
 
 
-def read(visit: Visit, name: str, sent: FormData) -> list[ResultInput]:
-    fixture, problems = visit.league.fixture(name), []
-    names, entries = visit.league.names(fixture.clubs), _sent(fixture, sent)
+def read(viewer: Viewer, name: str, sent: FormData) -> list[ResultInput]:
+    fixture, problems = viewer.league.fixture(name), []
+    names, entries = viewer.league.names(fixture.clubs), _sent(fixture, sent)
     rows = []
     for entry in entries:
         try:
-            score, place = decimal(visit, entry.score), decimal(visit, entry.place)
+            score, place = decimal(viewer, entry.score), decimal(viewer, entry.place)
             if place is not None and not (0 < place < 10**6 and place == int(place)):
-                raise fault(visit, "not_a_place", text=entry.place)
+                raise fault(viewer, "not_a_place", text=entry.place)
         except BadInput as error:
             problems.append(Problem(names[entry.club], str(error)))
             continue
@@ -64,25 +65,25 @@ def read(visit: Visit, name: str, sent: FormData) -> list[ResultInput]:
     if problems:
         raise BadInput(*problems)
     if not any(entry.score or entry.place or entry.status for entry in entries):
-        raise fault(visit, "blank")
+        raise fault(viewer, "blank")
     return rows
 
 
-def decimal(visit: Visit, text: str) -> Decimal | None:
+def decimal(viewer: Viewer, text: str) -> Decimal | None:
     try:
         value = Decimal(text) if text else None
     except InvalidOperation:
         value = Decimal("NaN")
     if value is not None and not value.is_finite():
-        raise fault(visit, "not_a_number", text=text[:40])
+        raise fault(viewer, "not_a_number", text=text[:40])
     return value
 
 
-def fault(visit: Visit, phrase: str, **values: object) -> BadInput:
-    return BadInput(Problem("", visit.words.say(f"fault.{phrase}", **values).unescape()))
+def fault(viewer: Viewer, phrase: str, **values: object) -> BadInput:
+    return BadInput(Problem("", Translator(viewer.words.language).say(f"fault.{phrase}", **values)))
 
 
-def upload(visit: Visit, sent: FormData) -> Upload:
+def upload(viewer: Viewer, sent: FormData) -> Upload:
     """The chosen file, or the one that a preview sent back."""
     file = sent.get("file")
     if isinstance(file, UploadFile) and file.filename:
@@ -92,11 +93,11 @@ def upload(visit: Visit, sent: FormData) -> Upload:
         try:
             found = Upload(field(sent, "file_name"), b64decode(field(sent, "file_data"), validate=True))
         except ValueError:
-            raise fault(visit, "no_file") from None
+            raise fault(viewer, "no_file") from None
     if not found.name:
-        raise fault(visit, "no_file")
+        raise fault(viewer, "no_file")
     if len(found.data) > LARGEST_UPLOAD:
-        raise fault(visit, "too_large", n=LARGEST_UPLOAD // 2**20)
+        raise fault(viewer, "too_large", n=LARGEST_UPLOAD // 2**20)
     return found
 
 

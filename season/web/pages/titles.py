@@ -4,9 +4,9 @@ import re
 
 from markupsafe import Markup, escape
 
-from domain.league.rulebook import IslandRules, Stage
 from season import League, RoundRow, Rulebook
-from season.web.pages.words import Words
+from season.api.doors.rulebook import IslandRules
+from season.text.translator import Translator
 
 THEMES = ("salt", "sanxingdui", "maya", "moon", "palace")
 
@@ -17,10 +17,10 @@ def season_of(name: str) -> int | None:
     return int(found[1]) if found else None
 
 
-class Atlas:
+class Titles:
     """It remembers what it has read, and lasts for one page."""
 
-    def __init__(self, league: League, words: Words) -> None:
+    def __init__(self, league: League, words: Translator) -> None:
         self._league, self._words = league, words
         self._books: dict[int | None, Rulebook] = {}
         self._calendars: dict[int, dict[str, RoundRow]] = {}
@@ -39,12 +39,9 @@ class Atlas:
         """None for an island that a later rulebook dropped."""
         return next((rules for rules in self.book(season).islands if rules.id == island), None)
 
-    def name(self, named: IslandRules | Stage) -> str:
-        return (self._words.language == "zh" and named.name_zh) or named.name or named.id
-
     def island(self, island: str, season: int | None = None) -> str:
         rules = self.rules(island, season) or self.rules(island)
-        return self.name(rules) if rules else island
+        return self._words.name(rules) if rules else island
 
     def theme(self, island: str | None, season: int | None = None) -> str:
         rules = self.rules(island, season) if island else None
@@ -52,9 +49,13 @@ class Atlas:
 
     def stage(self, island: str, stage: str, season: int | None = None) -> str:
         rules = self.rules(island, season)
-        return next((self.name(one) for one in rules.stages if one.id == stage), stage) if rules else stage
+        return (
+            next((self._words.name(one) for one in rules.stages if one.id == stage), stage)
+            if rules
+            else stage
+        )
 
-    def round(self, name: str) -> Markup:
+    def round(self, name: str) -> str:
         """Such as "Weekly, week 2". A round that is no longer in the calendar keeps its id."""
         season = season_of(name)
         row = self.rounds(season).get(name) if season else None
@@ -62,7 +63,7 @@ class Atlas:
             return escape(name)
         return self._words.say("common.round", stage=self.stage(row.island, row.stage, season), week=row.week)
 
-    def subject(self, name: str) -> Markup:
+    def subject(self, name: str) -> str:
         """What the league calls by an id such as `S7-grey` or `S7-grey-weekly-2`. Anything else stands as it is."""
         season = season_of(name)
         for row in self.rounds(season).values() if season else ():
@@ -73,6 +74,6 @@ class Atlas:
                 return island
         return escape(name)
 
-    def battlefield(self, name: str) -> Markup:
+    def battlefield(self, name: str) -> str:
         number = name.rpartition("-")[2]
         return self._words.say("common.battlefield", number=number.lstrip("0"))

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from domain.battle.actions import March
 from season.battles.maps import read_battle_map
-from season.battles.picture import draw_battle, draw_map
+from season.battles.picture import battle_picture, hexmap_picture
 from season.battles.rows import view
 from tests.battle.arena import Arena
 
@@ -19,7 +19,7 @@ def mid_battle():
 
 
 def test_the_picture_shows_owners_marches_and_scores():
-    picture = ElementTree.fromstring(draw_battle(mid_battle()))
+    picture = ElementTree.fromstring(battle_picture(mid_battle()))
     owners = {e.get("data-building"): e.get("data-owner") for e in picture.iterfind(".//*[@data-owner]")}
     assert owners == {"A4": "a", "D2": "a", "G4": "b", "D1": "c"}
     assert [e.get("data-march") for e in picture.iterfind(".//*[@data-march]")] == ["A4"]
@@ -31,10 +31,12 @@ def test_the_picture_shows_owners_marches_and_scores():
 def test_hostile_names_stay_text_in_chinese_too():
     state, name = mid_battle(), "</text><script>\x00"
     state = replace(state, clubs=tuple(replace(club, name=name) for club in state.clubs))
-    picture = ElementTree.fromstring(draw_battle(state, "zh"))
+    picture = ElementTree.fromstring(battle_picture(state, "zh"))
     assert not picture.findall(".//{*}script")
     assert {"主城", "</text><script>␀"} <= set(picture.itertext())
 
 
 def test_an_empty_map_names_its_cells():
-    assert {"L12", "B12"} <= set(ElementTree.fromstring(draw_map(read_battle_map("moon"), "moon")).itertext())
+    assert {"L12", "B12"} <= set(
+        ElementTree.fromstring(hexmap_picture(read_battle_map("moon"), "moon")).itertext()
+    )

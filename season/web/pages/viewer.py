@@ -13,10 +13,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from season import About, ClubRow, League, Refusal
 from season.api.doors import sessions
 from season.api.doors.access import Caller
-from season.text.plain import percent
-from season.web.pages import assets, links, words
-from season.web.pages.atlas import Atlas
-from season.web.pages.words import LANGUAGES, Words
+from season.text.plain import number, percent
+from season.text.translator import LANGUAGES, preferred
+from season.web.pages import assets, links
+from season.web.pages.titles import Titles
+from season.web.pages.words import HtmlTranslator
 
 SESSION, LANGUAGE, FOLLOWED = "season_session", "season_language", "season_club"
 A_YEAR = timedelta(days=365)
@@ -40,7 +41,7 @@ def _templates() -> Environment:
     )
     templates.globals.update(url=links.url, club_url=links.club_url, asset=assets.address)
     templates.filters.update(
-        number=words.number,
+        number=number,
         percent=percent,
         hue=lambda club: crc32(club.encode()) % 10,
         initial=lambda name: next(filter(str.isalnum, name), "·").upper()[0],
@@ -48,14 +49,14 @@ def _templates() -> Environment:
     return templates
 
 
-class Visit:
+class Viewer:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.league: League = request.app.state.league
         chosen = (request.query_params.get("lang"), request.cookies.get(LANGUAGE))
         language = next((code for code in chosen if code in LANGUAGES), None)
-        self.words = Words(language or words.preferred(request.headers.get("accept-language", "")))
-        self.atlas = Atlas(self.league, self.words)
+        self.words = HtmlTranslator(language or preferred(request.headers.get("accept-language", "")))
+        self.titles = Titles(self.league, self.words)
         self.token = request.cookies.get(SESSION, "")
 
     @cached_property
@@ -79,7 +80,7 @@ class Visit:
         return links.local(quote(self.request.scope["path"]) + (f"?{kept}" if kept else ""))
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
-        shared = {"visit": self, "words": self.words, "atlas": self.atlas, "say": self.words.say}
+        shared = {"viewer": self, "words": self.words, "titles": self.titles, "say": self.words.say}
         csrf = sessions.form_token(self.token) if self.token else ""
         text = _templates().get_template(f"{template}.html").render(shared | {"csrf": csrf} | values)
         return self._finished(HTMLResponse(text, status))
@@ -106,7 +107,7 @@ def error_page(request: Request, status: int, code: str, detail: str) -> Respons
     kinds = {403: "forbidden", 404: "missing", 413: "large", 429: "busy"}
     kind = "broken" if status >= 500 else kinds.get(status, "refused")
     # The league's advice for what is missing names commands, which a player does not have.
-    return Visit(request).page("error", status, kind=kind, code=code, detail="" if status == 404 else detail)
+    return Viewer(request).page("error", status, kind=kind, code=code, detail="" if status == 404 else detail)
 
 
 def problems_of(refusal: Refusal) -> list[str]:

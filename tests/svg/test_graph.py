@@ -6,14 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from season.svg import routes
-from season.svg.graph import Edge, Graph, Node, draw_graph
-from tests.drawing.reading import SVG, Picture, points_along
+from season.svg.graph import Edge, Graph, Node, graph_picture
+from tests.svg.reading import SVG, Picture, points_along
 
 
 def drawn(nodes, edges=(), language="en", **options):
     nodes = [Node(node, node) if isinstance(node, str) else node for node in nodes]
     edges = [edge if isinstance(edge, Edge) else Edge(*edge) for edge in edges]
-    return Picture(draw_graph(Graph("A title", nodes, edges, **options), language))
+    return Picture(graph_picture(Graph("A title", nodes, edges, **options), language))
 
 
 @st.composite
@@ -37,7 +37,7 @@ def graphs(draw):
 def test_everything_is_drawn_once_and_nothing_runs_through_a_node(graph, slots):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(routes, "PASSING_SLOTS", slots)
-        svg = draw_graph(graph)
+        svg = graph_picture(graph)
     picture = Picture(svg)
     assert list(picture.nodes) == [node.id for node in graph.nodes]
     assert picture.pairs() == sorted((edge.source, edge.target) for edge in graph.edges)
