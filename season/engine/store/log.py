@@ -24,7 +24,7 @@ _LONG = 1_000
 _CACHED = 2_000
 
 
-def _evolve(kind: type[A], name: str, aggregate: A | None, history: Iterable[Any]) -> A:
+def evolve(kind: type[A], name: str, aggregate: A | None, history: Iterable[Any]) -> A:
     """The repository's projector function. A stream without events gives a blank aggregate."""
     aggregate = kind(name) if aggregate is None else aggregate
     for item in history:
@@ -50,6 +50,7 @@ class _Batch:
 
 class Log(Application[str]):
     log_section_size = 500
+    snapshot_class = Snapshot  # type: ignore[assignment]
     recorder: Recorder
     mapper: EventMapper
     snapshots: EventStore[str]
@@ -85,7 +86,7 @@ class Log(Application[str]):
     def get(self, kind: type[A], name: str) -> A:
         # Saves a query for the kinds that have no snapshots.
         self.repository.snapshot_store = self.snapshots if kind.snapshot_every else None
-        found: A = self.repository.get(f"{kind.kind}/{name}", projector_func=partial(_evolve, kind, name))
+        found: A = self.repository.get(f"{kind.kind}/{name}", projector_func=partial(evolve, kind, name))
         return found
 
     def get_many(self, kind: type[A], names: list[str]) -> list[A]:
@@ -101,7 +102,7 @@ class Log(Application[str]):
         for stored in self.recorder.past_snapshots(histories):
             histories[stored.originator_id].append(self.mapper.to_domain_event(stored))
         return [
-            _evolve(kind, name, None, histories[stream]) if stream in histories else self.get(kind, name)
+            evolve(kind, name, None, histories[stream]) if stream in histories else self.get(kind, name)
             for stream, name in named.items()
         ]
 
