@@ -12,7 +12,7 @@ from domain.league.rulebook import Calendar, IslandRules, Rulebook, Times
 from domain.league.rulebook_check import Fault, Path
 from domain.league.schedule import Moments, RoundPlan, Slot, lay_out
 
-YEARS = range(1900, 3000)
+YEARS = range(1800, 3000)
 _NAMES = ("signup_opens", "locks", "draw", "entry", "starts", "ends")
 # A sign-up and a battle take time, and a draw must be seen before it is played.
 _APART = (("signup_opens", "locks"), ("draw", "starts"), ("starts", "ends"))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ from season.league.inputs import Sheet, Terms
 from season.league.rows import Status
 
 T = TypeVar("T")
+Answer = TypeVar("Answer", bound=Outcome)
 Rows = Source | Iterable[T]
 """A CSV, TSV, xlsx or JSON file, or the rows themselves."""
 _AUTO = ReadOptions()
@@ -30,10 +32,16 @@ def _sheet(rows: Rows[T], table: Table[T], options: ReadOptions) -> Sheet[T]:
     return Sheet(list(rows))
 
 
+def _noted(outcome: Answer, *sheets: Sheet[Any] | None) -> Answer:
+    notes = (str(note) for sheet in sheets if sheet for note in sheet.notes)
+    return replace(outcome, notes=(*outcome.notes, *notes))
+
+
 class Commands(Queries):
     def import_clubs(self, rows: Rows[inputs.ClubInput], *, options: ReadOptions = _AUTO) -> Outcome:
         """Register clubs, or update those that are known."""
-        return self._handle.write(commands.clubs.import_clubs, _sheet(rows, inputs.CLUBS, options))
+        sheet = _sheet(rows, inputs.CLUBS, options)
+        return _noted(self._handle.write(commands.clubs.import_clubs, sheet), sheet)
 
     def update_club(
         self,
@@ -50,7 +58,8 @@ class Commands(Queries):
 
     def import_members(self, rows: Rows[inputs.MemberInput], *, options: ReadOptions = _AUTO) -> Outcome:
         """Add or update members. One who is in another club is transferred."""
-        return self._handle.write(commands.members.import_members, _sheet(rows, inputs.MEMBERS, options))
+        sheet = _sheet(rows, inputs.MEMBERS, options)
+        return _noted(self._handle.write(commands.members.import_members, sheet), sheet)
 
     def remove_members(self, *members: str) -> Outcome:
         return self._handle.write(commands.members.remove_members, members)
@@ -106,7 +115,7 @@ class Commands(Queries):
     ) -> Outcome:
         members = None if figures is None else _sheet(figures, inputs.FIGURES, options)
         results = _sheet(rows, inputs.RESULTS, options)
-        return self._handle.write(commands.results.import_results, results, members)
+        return _noted(self._handle.write(commands.results.import_results, results, members), results, members)
 
     def import_figures(
         self,
@@ -119,13 +128,14 @@ class Commands(Queries):
         """Members' figures for finished battlefields. With a `reason` they replace earlier ones."""
         sheet = _sheet(rows, inputs.FIGURES, options)
         run = self._handle.try_out if dry_run else self._handle.write
-        return run(commands.results.import_figures, sheet, reason)
+        return _noted(run(commands.results.import_figures, sheet, reason), sheet)
 
     def import_history(
         self, rows: Rows[inputs.PlacingInput | inputs.MatchInput], *, options: ReadOptions = _AUTO
     ) -> Outcome:
         """One whole past season, which becomes the next season and is closed."""
-        return self._handle.write(commands.history.import_history, _sheet(rows, inputs.HISTORY, options))
+        sheet = _sheet(rows, inputs.HISTORY, options)
+        return _noted(self._handle.write(commands.history.import_history, sheet), sheet)
 
     def amend(
         self,
@@ -139,7 +149,9 @@ class Commands(Queries):
         """Replace results. Like every correction it raises `AlreadyPublished` if it would change a draw, a cut or
         a move, unless `published` says what to do about that."""
         sheet = _sheet(rows, inputs.RESULTS, options)
-        return self._correct(commands.corrections.amend, Terms(reason, published, dry_run), sheet)
+        return _noted(
+            self._correct(commands.corrections.amend, Terms(reason, published, dry_run), sheet), sheet
+        )
 
     def void(
         self, *battlefields: str, reason: str, published: Choice | None = None, dry_run: bool = False
@@ -189,7 +201,7 @@ class Commands(Queries):
             _sheet(rows, inputs.ADJUSTMENTS, options),
             Terms("adjustments", published, dry_run),
         )
-        return self._correct(commands.corrections.adjust, terms, sheet, season, True)
+        return _noted(self._correct(commands.corrections.adjust, terms, sheet, season, True), sheet)
 
     def postpone(
         self,

@@ -1,7 +1,6 @@
 """The maps that ship, maps that users write, and which of them a stage is fought on."""
 
 import json
-import tomllib
 
 from pydantic import ValidationError
 
@@ -11,6 +10,7 @@ from domain.errors import BadInput, Problem
 from season.files.document import problems_of
 from season.files.shipped import shipped_names, shipped_text
 from season.files.source import Source, name_of, read_text
+from season.files.toml import parse_toml
 
 MAX_BYTES = 64 * 2**10
 PLAIN = "salt"
@@ -31,8 +31,8 @@ def read_battle_map(source: Source) -> HexMap:
     """The map that ships under a name, or the one in a file. `BadInput` lists what is wrong with it."""
     name = name_of(source)
     text = shipped_text("battle_maps", name) if source in shipped() else read_text(source, MAX_BYTES)
+    data = parse_toml(text, name)
     try:
-        data = tomllib.loads(text)
         if isinstance(rows := data.get("rows"), str):
             grid_of(rows)
         return HexMap.model_validate(data)
@@ -41,8 +41,6 @@ def read_battle_map(source: Source) -> HexMap:
         raise BadInput(*placed) from None
     except ValidationError as error:
         raise BadInput(*problems_of(error, name)) from None
-    except (ValueError, RecursionError) as error:
-        raise BadInput(Problem(name, f"this is not TOML: {error}")) from None
 
 
 def choose(rules: BattleRules, map_type: int | None, theme: str | None) -> HexMap:

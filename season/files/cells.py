@@ -29,6 +29,7 @@ class Notation:
     dates: str | None = None
     dates_given: bool = False
     year_may_lead: bool = False
+    from_1904: bool = False
     power: int = 0
 
 
@@ -153,7 +154,7 @@ def date(cell: str, notation: Notation) -> datetime.date | None:
         return None
     if notation.year_may_lead and len(cell) <= 8:
         raise BadCell("may begin or end with its year; write the year in four digits, or give --dates")
-    return read_date(cell, notation.dates, insist=notation.dates_given)
+    return read_date(cell, notation.dates, insist=notation.dates_given, from_1904=notation.from_1904)
 
 
 def yes_or_no(cell: str, notation: Notation) -> bool | None:

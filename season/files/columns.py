@@ -1,10 +1,11 @@
 """How a dataclass says that it is a row of a table: each field is annotated with its `Column`."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar, get_args
 
-from domain.errors import Problem
+from domain.errors import BadInput, Problem
 from season.files.cells import Kind, fold
 
 T = TypeVar("T", covariant=True)
@@ -23,6 +24,14 @@ class Sheet(Generic[T]):
 
     rows: list[T]
     problems: list[Problem] = field(default_factory=list)
+    notes: tuple[Problem, ...] = field(default=(), repr=False)
+    """How the file was read, if not as UTF-8. Retry receipts hash the `repr`, so it is left out of that."""
+
+
+def refusal(problems: Sequence[Problem], notes: Iterable[Problem]) -> BadInput:
+    """Faults that quote more than ASCII may come of a wrong encoding, so the notes on that follow them."""
+    doubtful = not all(problem.cause.isascii() for problem in problems)
+    return BadInput(*problems, *(notes if doubtful else ()))
 
 
 @dataclass(frozen=True, repr=False)

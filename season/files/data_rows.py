@@ -15,7 +15,8 @@ from season.files.numbers import read_number
 # A club may well be called Total, but not Grand total or 总计.
 _TOTAL = re.compile(
     r"\s*(?:(?P<name>(?:totals?|sum)(?: ?\(.*)?)\s*"
-    r"|(?:(?:grand ?|sub-? ?)?totals?|sum|summe|gesamt|[总總合小共]\s*[计計]|汇总)\s*(?:[:：(（].*)?)",
+    r"|(?:(?:grand ?|sub-? ?)?totals?|sum|summe|gesamt|[总總合小共]\s*[计計]|汇总)\s*(?:[:：(（].*)?"
+    r"|(?:[总總合小共][计計]|共)\s*\d+\s*[家个個支人名条條队隊].{0,20})",
     re.IGNORECASE,
 )
 _NOTE = re.compile(
@@ -24,6 +25,7 @@ _NOTE = re.compile(
     r"|page \d+ of \d)",
     re.IGNORECASE,
 )
+_TALLY = re.compile(r"\d+(?: [a-z]+|\s*[家个個支人名条條队隊]\w{0,3})|.+[:：]\s*\d.*")
 _TEXT = (kinds.text, kinds.identifier)
 
 
@@ -58,7 +60,10 @@ def data_rows(header: Header[object]) -> Iterator[Row]:
                     held = number, cells
                 gap = True
                 continue
-            if alone and gap and lone_rows == {False}:
+            if total and not (total["name"] and _reads_as_a_club(header, cells, lead)):
+                advice = "delete it if it is one, or else move another column to the front"
+                cells = Unreadable([f"{quoted(lead)} begins what may be a totals row; {advice}"])
+            elif alone and gap and lone_rows == {False}:
                 cause = "stands alone under the table; delete it if it is a note, or join it to the table"
                 cells = Unreadable([f"{quoted(lead)} {cause}"])
             else:
@@ -101,6 +106,17 @@ def _has_words(header: Header[object], cells: list[str], label: str) -> bool:
     return any(value and value.lower() not in NOTHING and not _values(value) for value in values)
 
 
+def _reads_as_a_club(header: Header[object], cells: list[str], label: str) -> bool:
+    """Whether a Total with words beside it is where names go, and none of the words is a count such as 3家."""
+    return cells.index(label) in _text_positions(header) and not any(
+        _TALLY.fullmatch(c.strip()) for c in cells
+    )
+
+
+def _text_positions(header: Header[object]) -> set[int | None]:
+    return {header.positions.get(column.name) for column in header.layout.columns if column.kind in _TEXT}
+
+
 def _lacks_needed(header: Header[object], cells: list[str]) -> bool:
     needed = (column for column in header.layout.columns if column.must_be_filled)
     return any(cells[header.positions[column.name]].strip() in ("", *NOTHING) for column in needed)
@@ -134,8 +150,7 @@ def _last_total(header: Header[object], row: Row) -> Iterator[Row]:
         if (rows > 1 and value in (sums[position, mark], rows))
         or (partial and abs(value - sums[position, mark]) <= abs(value) / 100)
     }
-    texts = {header.positions.get(column.name) for column in header.layout.columns if column.kind in _TEXT}
-    if (figures.keys() - adding_up) & texts:
+    if (figures.keys() - adding_up) & _text_positions(header):
         yield row
     elif not adding_up:
         advice = "delete a totals row, or fill in the club's row or move it up"

@@ -23,7 +23,6 @@ _WEEKDAY = re.compile(
 _FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b")
 _PARTS = re.compile(r"[0-9]+|[^\s0-9/.,'\-–年月日号號]+")
 _SERIAL = re.compile(r"[1-7][0-9]{4}(\.[0-9]+)?")
-_SERIAL_ZERO = datetime.date(1899, 12, 30)
 
 
 def order_shown(cells: Iterable[str]) -> str | None:
@@ -40,7 +39,12 @@ def year_may_lead(cells: Iterable[str]) -> bool:
     return bool(firsts and lasts) and max(lasts) - min(lasts) > 1 >= max(firsts) - min(firsts)
 
 
-def read_date(cell: str, order: str | None, *, insist: bool = False) -> datetime.date:
+def read_date(
+    cell: str, order: str | None, *, insist: bool = False, from_1904: bool = False
+) -> datetime.date:
+    if _SERIAL.fullmatch(cell):
+        day_zero = datetime.date(1904, 1, 1) if from_1904 else datetime.date(1899, 12, 30)
+        return day_zero + datetime.timedelta(days=int(cell[:5]))
     readings = _readings(cell)
     if not readings:
         raise BadCell("is not a date; write it like 2027-03-06")
@@ -63,8 +67,6 @@ def _parts(cell: str) -> list[str]:
 
 def _readings(cell: str) -> dict[str, datetime.date]:
     """The date under `dmy` and `mdy`, or under `plain` if the order is not in question."""
-    if _SERIAL.fullmatch(cell):
-        return {"plain": _SERIAL_ZERO + datetime.timedelta(days=int(cell[:5]))}
     parts = _parts(cell)
     if len(parts) == 1 and len(parts[0]) == 8 and parts[0].isdigit():
         parts = [parts[0][:4], parts[0][4:6], parts[0][6:]]
@@ -88,7 +90,7 @@ def _readings(cell: str) -> dict[str, datetime.date]:
 
 def _year(digits: str) -> int:
     if len(digits) == 2:
-        return int(digits) + (2000 if int(digits) < 69 else 1900)  # The POSIX rule.
+        return int(digits) + (2000 if int(digits) < 50 else 1900)  # Dates in files are of past seasons.
     if len(digits) != 4 or digits < "1800" or digits > "2999":
         raise ValueError(digits)
     return int(digits)

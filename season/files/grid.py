@@ -54,6 +54,8 @@ class Grid:
     sheet: str | None = None
     hidden: bool = False
     delimiter: str | None = None
+    from_1904: bool = False
+    """Whether its day numbers count from 1904, as in workbooks from older Macs."""
 
     @property
     def keyed(self) -> bool:

@@ -1,10 +1,10 @@
 """Reading a rulebook, built in or from a TOML file, with the line of every fault."""
 
 import re
-import tomllib
 from collections.abc import Iterator
+from importlib.resources import files
 from pathlib import Path as File
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -18,6 +18,7 @@ from schedulers import calendar
 from season.files.document import own_faults, place_of
 from season.files.shipped import shipped_names, shipped_text
 from season.files.source import Source, Upload, name_of, read_text
+from season.files.toml import key_lines, parse_toml
 
 MAX_BYTES = 2**20
 
@@ -45,7 +46,8 @@ def rulebook_text(name: str) -> str:
 
 
 def find_zone(name: str) -> ZoneInfo:
-    known = available_timezones()
+    # Not the system's list, whose `localtime` means another zone on the next machine, or none.
+    known = (files("tzdata") / "zones").read_text("utf-8").split()
     if name not in known:
         raise UnknownTimezone(
             f"there is no time zone {name!r}{did_you_mean(name, known)}; give one like Europe/Paris"
@@ -59,17 +61,13 @@ def load_rulebook(source: Source) -> Rulebook:
         source = Upload(source, rulebook_text(source).encode())
     name, text = name_of(source), read_text(source, MAX_BYTES)
     try:
-        book = Rulebook.model_validate(tomllib.loads(text))
+        book = Rulebook.model_validate(parse_toml(text, name))
         faults = list(rulebook_check.faults(book)) or list(calendar.faults(book))
         faults += [*_zone_faults(book), *_map_faults(book)]
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(_syntax(name, text, str(error))) from None
     except ValidationError as error:
         faults = list(_shape_faults(error))
-    except (RecursionError, ValueError):
-        raise BadInput(Problem(name, "it is nested too deeply, or holds a number that is too long")) from None
     if faults:
-        lines = _lines(text)
+        lines = key_lines(text)
         raise BadInput(*(Problem(_place(name, lines, path), cause) for path, cause in dict.fromkeys(faults)))
     return book
 
@@ -91,14 +89,6 @@ def _map_faults(book: Rulebook) -> Iterator[Fault]:
         if name not in known:
             cause = f"there is no map {name!r}{did_you_mean(name, known)}; the maps are {', '.join(known)}"
             yield ("battle", "map_for", str(map_type)), cause
-
-
-def _syntax(name: str, text: str, message: str) -> Problem:
-    found = re.search(r" \(at line (\d+), column \d+\)", message)
-    cause = f"this is not TOML: {(message.replace(found[0], '') if found else message).lower()}"
-    line = text.split("\n")[int(found[1]) - 1] if found else ""
-    hint = '; text goes in straight quotes (")' if re.search("[“”‘’]", line) else ""
-    return Problem(f"{name}, line {found[1]}" if found else name, cause + hint)
 
 
 def _shape_faults(error: ValidationError) -> Iterator[Fault]:
@@ -140,32 +130,6 @@ def _cause(fault: ErrorDetails, *, suggest: bool) -> str:
         if fault["type"] == "value_error" or isinstance(given, dict | list)
         else f"{cause}, not {given!r:.60}"
     )
-
-
-def _lines(text: str) -> dict[Path, int]:
-    """The line of each heading, key and one-line item of a list. Python's TOML reader keeps none."""
-    lines: dict[Path, int] = {}
-    counts: dict[Path, int] = {}
-    table: Path = ()
-    key: Path = ()
-    for number, line in enumerate(text.split("\n"), 1):
-        if heading := re.fullmatch(r"\s*(\[\[?)\s*([\w.-]+)\s*\]\]?\s*(#.*)?\r?", line):
-            *parents, last = heading[2].split(".")
-            table = ()
-            for part in parents:
-                table += (part, counts[*table, part]) if (*table, part) in counts else (part,)
-            table += (last,)
-            if heading[1] == "[[":
-                counts[table] = counts.get(table, -1) + 1
-                table += (counts[table],)
-            lines[table] = number
-        elif assigned := re.match(r"\s*([\w.-]+)\s*=", line):
-            key = (*table, *assigned[1].split("."))
-            lines[key] = number
-        elif line.lstrip().startswith("{"):
-            counts[key] = counts.get(key, -1) + 1
-            lines[*key, counts[key]] = number
-    return lines
 
 
 def _place(name: str, lines: dict[Path, int], path: Path) -> str:

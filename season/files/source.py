@@ -3,6 +3,8 @@
 import codecs
 import os
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +14,7 @@ import webencodings
 from domain.errors import BadInput, Problem
 from season.text.plain import size_in_words
 
+_PIECE = 2**20
 _ADVICE = "save it as UTF-8, or name its encoding with --encoding"
 
 
@@ -50,14 +53,14 @@ def read_bytes(source: Source, limit_bytes: int) -> bytes:
 
 
 def read_text(source: Source, limit_bytes: int) -> str:
-    return decode(read_bytes(source, limit_bytes), name_of(source))
+    return decode(read_bytes(source, limit_bytes), name_of(source))[0]
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """As a browser does it: by the byte-order mark, else in the encoding given, else in the likeliest."""
+def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text and its encoding, found as a browser does: by its mark, else as given, else the likeliest."""
     label = _codec(encoding, name) if encoding else chardetng_py.detect(data, allow_utf8=True)
     try:
-        text: str = webencodings.decode(data, label, errors="strict")[0]
+        text, used = webencodings.decode(data, label, errors="strict")
         if not text.isascii():
             text.encode()  # Some codecs let half a surrogate pair through, which nothing can store.
     except UnicodeDecodeError as error:
@@ -69,7 +72,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if "\0" in text:
         cause = f"this is not a text file: it holds zero bytes (NUL); if it is UTF-16, {_ADVICE}"
         raise BadInput(Problem(name, cause))
-    return text.lstrip("\ufeff").removesuffix("\x1a")
+    return text.lstrip("\ufeff").removesuffix("\x1a"), used.name
 
 
 def _codec(encoding: str, name: str) -> webencodings.Encoding:
@@ -79,7 +82,8 @@ def _codec(encoding: str, name: str) -> webencodings.Encoding:
     except (LookupError, ValueError):
         cause = f"--encoding {encoding!r} is not known; try utf-8, utf-16, gb18030 or windows-1252"
         raise BadInput(Problem(name, cause)) from None
-    return webencodings.Encoding(encoding, codecs.lookup(encoding))
+    codec = codecs.lookup(encoding)
+    return webencodings.Encoding(codec.name, codec)
 
 
 def _from_disk(path: str, limit_bytes: int) -> bytes | None:
@@ -87,8 +91,10 @@ def _from_disk(path: str, limit_bytes: int) -> bytes | None:
         if os.path.isdir(path):
             raise BadInput(Problem(path, "this is a folder; name a file in it"))
         with open(path, "rb") as file:
-            # A pipe has no size, so the read is bounded as well.
-            return None if os.fstat(file.fileno()).st_size > limit_bytes else file.read(limit_bytes + 1)
+            if os.fstat(file.fileno()).st_size > limit_bytes:
+                return None
+            # A pipe has no size, so the read is bounded too: in pieces, as one read reserves its whole limit.
+            return b"".join(islice(iter(partial(file.read, _PIECE), b""), limit_bytes // _PIECE + 1))
     except FileNotFoundError:
         raise BadInput(Problem(path, "there is no such file")) from None
     except OSError as error:

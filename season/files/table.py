@@ -8,7 +8,7 @@ from typing import TypeVar
 from domain.errors import BadInput, Problem, did_you_mean
 from season.files import cells as kinds
 from season.files.cells import Notation, fold
-from season.files.columns import Column, Sheet, Table
+from season.files.columns import Column, Sheet, Table, refusal
 from season.files.data_rows import data_rows
 from season.files.dates import order_shown, year_may_lead
 from season.files.delimited import delimited_grids
@@ -36,30 +36,36 @@ def read_table(source: Source, table: Table[T], options: ReadOptions) -> Sheet[T
     ):
         if given not in (None, *known):
             raise BadInput(Problem("", f"{flag} is {' or '.join(known)}, not {given!r}"))
-    grids = _grids(read_bytes(source, MAX_BYTES), name, options)
-    header = _choose(_named(grids, name, options.sheet), name, table)
-    if header:
-        return _read(header, options)
+    grids, encoding = _grids(read_bytes(source, MAX_BYTES), name, options)
+    note = Problem(
+        name, f"it was read as {encoding}; if names look wrong, save it as UTF-8 or give --encoding"
+    )
+    notes = () if encoding.startswith("utf-8") else (note,)
+    try:
+        if header := _choose(_named(grids, name, options.sheet), name, table):
+            return replace(_read(header, options), notes=notes)
+    except BadInput as faults:
+        raise refusal(faults.problems, notes) from None
     if any(grid.keyed for grid in grids):
         return Sheet([])
     needs = "; or ".join(layout.needs for layout in table.layouts)
     raise BadInput(Problem(name, f"the table is empty; it needs a header row with {needs}"))
 
 
-def _grids(data: bytes, name: str, options: ReadOptions) -> list[Grid]:
+def _grids(data: bytes, name: str, options: ReadOptions) -> tuple[list[Grid], str]:
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from season.files.workbooks import workbook_grids
 
-        return workbook_grids(data, name)
+        return workbook_grids(data, name), "utf-8"
     if data.startswith(_OLD_WORKBOOK):
         cause = (
             "this is an old (.xls) or password-protected workbook; save it as xlsx with no password, or CSV"
         )
         raise BadInput(Problem(name, cause))
-    text = decode(data, name, options.encoding)
+    text, encoding = decode(data, name, options.encoding)
     if _MARKUP.match(text):
         raise BadInput(Problem(name, "this is a web page, XML or PDF; save the table as xlsx or CSV"))
-    return json_grids(text, name) if is_json(text, name) else delimited_grids(text, name)
+    return json_grids(text, name) if is_json(text, name) else delimited_grids(text, name), encoding
 
 
 def _named(grids: list[Grid], name: str, wanted: str | None) -> list[Grid]:
@@ -149,6 +155,7 @@ def _notations(header: Header[T], texts: dict[str, list[str]], options: ReadOpti
             decimal_given=options.decimal is not None,
             dates=options.dates,
             dates_given=options.dates is not None,
+            from_1904=header.grid.from_1904,
             power=header.power(column) if column.name in numeric else 0,
         )
         if column.kind is kinds.date and not options.dates:

@@ -17,6 +17,9 @@ from season.files.grid import EXCEL_ROWS, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_B
 
 _UNCALCULATED = Broken("is a formula with no saved result; open the workbook in a spreadsheet and save it")
 _ERROR = Broken("holds a spreadsheet error such as #N/A; mend its formula")
+# Calamine takes 32 bytes for an empty cell, and every sheet that was looked at stays loaded.
+_SPARE_CELLS = 4_000_000
+_EMPTY_TO_FILLED = 10
 Attributes = dict[str, str]
 
 
@@ -37,12 +40,22 @@ class WorkbookXml:
         self._sheets = self._sheet_parts()
         self._lengths = self._string_lengths(name)
         self._digits = self._padded_styles()
+        self._spare = _SPARE_CELLS
+        settings = self._elements("xl/workbook.xml", "workbookPr")
+        self.from_1904 = any(setting.get("date1904") in ("1", "true") for _, setting in settings)
 
     def missed(self, sheet: str, place: str) -> Missed:
         """Refuses a sheet that is too large to load."""
         walk = _SheetWalk(place, self._lengths, self._digits)
         self._scan(self._sheets[sheet], walk.start, walk.text)
         walk.end_cell()
+        self._spare -= walk.height * walk.width - _EMPTY_TO_FILLED * walk.cells
+        if self._spare < 0:
+            cause = (
+                f"a few filled cells reach row {walk.height:,} and column {walk.width:,}, which leaves more than "
+                f"the limit of {_SPARE_CELLS:,} empty cells in the workbook; clear the far-away cells"
+            )
+            raise BadInput(Problem(place, cause))
         return walk.missed
 
     def _scan(
@@ -113,7 +126,7 @@ class _SheetWalk:
         self.missed = Missed()
         self._place, self._lengths, self._digits = place, lengths, digits
         self._row = self._column = -1
-        self._height = self._width = self._characters = 0
+        self.height = self.width = self.cells = self._characters = 0
         self._cell: Attributes = {}
         self._tag = self._value = ""
         self._formula = self._filled = False
@@ -143,8 +156,9 @@ class _SheetWalk:
     def end_cell(self) -> None:
         if not (self._filled or self._formula):
             return
+        self.cells += 1
         row, column, kind, value = self._row, self._column, self._cell.get("t"), self._value.strip()
-        if row >= self._height or column >= self._width:
+        if row >= self.height or column >= self.width:
             self._grow(row + 1, column + 1)
         if kind == "s" and value:
             self._characters += self._lengths[int(value)]
@@ -159,10 +173,10 @@ class _SheetWalk:
         self._value, self._formula, self._filled = "", False, False
 
     def _grow(self, height: int, width: int) -> None:
-        self._height, self._width = max(self._height, height), max(self._width, width)
-        if self._height > EXCEL_ROWS or self._width > MAX_COLUMNS or self._height * self._width > MAX_CELLS:
+        self.height, self.width = max(self.height, height), max(self.width, width)
+        if self.height > EXCEL_ROWS or self.width > MAX_COLUMNS or self.height * self.width > MAX_CELLS:
             cause = (
-                f"the filled cells reach row {self._height:,} and column {self._width:,}, and the limits are "
+                f"the filled cells reach row {self.height:,} and column {self.width:,}, and the limits are "
                 f"{EXCEL_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells; "
                 "clear the far-away cells"
             )

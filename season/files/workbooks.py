@@ -36,7 +36,7 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
             with _readable(place):
                 yield from _rows(*load())
 
-        return Grid(place, "row", rows, sheet, hidden)
+        return Grid(place, "row", rows, sheet, hidden, from_1904=xml.from_1904)
 
     return [
         grid(sheet.name, sheet.visible != SheetVisibleEnum.Visible)

@@ -48,7 +48,7 @@ def test_fewer_clubs_are_spread_evenly(clubs):
         ("- - . C . . -", "- . C . . -", "row 2: has 7 cells and row 1 has 6"),
         ("- - . C . . -", "." * 53, "at most 52 rows of 52 cells"),
         ("theme", "them", "theme: this is missing"),
-        ('rows = """', "rows = ", "this is not TOML.*line 2"),
+        ('rows = """', "rows = ", "line 2: this is not TOML"),
     ],
 )
 def test_a_faulty_map_is_refused_with_its_place(old, new, message):

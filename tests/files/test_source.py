@@ -7,7 +7,7 @@ from season.files.source import decode, read_text
 
 
 def read(data: bytes, encoding=None) -> str:
-    return decode(data, "t.txt", encoding)
+    return decode(data, "t.txt", encoding)[0]
 
 
 @pytest.mark.parametrize(

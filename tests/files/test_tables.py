@@ -141,6 +141,23 @@ def test_a_club_called_total_is_kept_or_asked_about():
     assert len(rows(read_clubs(csv("club,fans", "a,1", "b,4", "Total,5")))) == 2
 
 
+@pytest.mark.parametrize(
+    "last",
+    [
+        "总计,甲盟：1家,乙盟：0家",
+        "Total,1 club,",
+        "Total,north,south",
+        ",合计,1家",
+        ",Total,1 club",
+        "共1家,x,",
+    ],
+)
+def test_a_totals_row_with_words_in_it_is_no_club(last):
+    sheet = read_clubs(csv("排名,ID,俱乐部名", "1,7001,白鹭", last))
+    assert sheet.rows == [ClubInput("7001", "白鹭")]
+    assert "line 3" in faults(sheet)[0] and "may be a totals row" in faults(sheet)[0]
+
+
 def test_doubtful_rows_around_the_table_are_asked_about():
     assert "stands alone" in faults(read_clubs(csv("club,name", "a,A", "", "Ask the captain")))[0]
     assert "above the header" in faults(read_members(csv("a,m,1", "club,member,power", "d,n,2")))[0]

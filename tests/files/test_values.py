@@ -113,6 +113,10 @@ def test_what_is_no_date(cell):
     assert f"date {cell!r} is not a date" in faults(dates(cell))[0]
 
 
+def test_a_year_of_two_digits_is_from_1950_to_2049():
+    assert [row.date.year for row in rows(dates("30 Jul 66", "1 May 50", "1 May 49"))] == [1966, 1950, 2049]
+
+
 def test_an_ambiguous_date_is_settled_by_its_column_or_the_option():
     assert "2027-04-03 (--dates dmy) or 2027-03-04 (--dates mdy)" in faults(dates("03/04/2027"))[0]
     assert rows(dates("03/04/2027", "25/04/2027"))[0].date == date(2027, 4, 3)

@@ -105,3 +105,14 @@ def test_other_files_are_named_for_what_they_are():
     ]:
         with pytest.raises(BadInput, match=cause):
             read_clubs(upload)
+
+
+@pytest.mark.parametrize(("from_1904", "day"), [(False, 46459), (True, 44997)])
+@pytest.mark.parametrize("style", ["General", "dd/mm/yy", 'yyyy"年"m"月"d"日"', 31])
+def test_a_day_number_counts_from_the_workbooks_own_first_day(from_1904, day, style):
+    def write(book, sheet):
+        book.date_1904 = from_1904
+        sheet.write(1, 4, day, book.add_format({"num_format": style}))
+
+    book = workbook(write, S=[["home", "away", "home_score", "away_score", "date"], ["a", "b", 1, 0]])
+    assert rows(read_history(book))[0].date == date(2027, 3, 13)

@@ -1,6 +1,6 @@
 """The tables that no replay can bring back, so that only a migration may change them."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, UniqueConstraint, bindparam, select
 
@@ -57,6 +57,7 @@ _LAST = Query(
     select(events.c.position, events.c.at, events.c.written).order_by(events.c.position.desc()).limit(1)
 )
 _WRITTEN = Query(select(events.c.written).where(events.c.position == bindparam("position")))
+_NO_TIME_YET = datetime.min.replace(tzinfo=UTC)
 
 
 def head_of(db: Connection) -> tuple[int, datetime]:
@@ -68,7 +69,7 @@ def head_of(db: Connection) -> tuple[int, datetime]:
 def last_of(db: Connection) -> tuple[Mark, datetime]:
     """The mark and league time of the last event."""
     last = _LAST.first(db)
-    return ((last.position, last.written), last.at) if last else ((0, EPOCH), EPOCH)
+    return ((last.position, last.written), last.at) if last else ((0, EPOCH), _NO_TIME_YET)
 
 
 def holds(db: Connection, mark: Mark) -> bool:

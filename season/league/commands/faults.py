@@ -3,13 +3,15 @@
 import re
 from typing import Any, Self
 
-from domain.errors import BadInput, Problem, Refusal
+from domain.errors import Problem, Refusal
+from season.files.columns import refusal
 from season.league.inputs import Located, Sheet
 
 
 class Faults:
     def __init__(self, *sheets: Sheet[Any]) -> None:
         self.problems = [problem for sheet in sheets for problem in sheet.problems]
+        self._notes = [note for sheet in sheets for note in sheet.notes]
         self._alone: Refusal | None = None
         self._row = Located()
 
@@ -36,7 +38,7 @@ class Faults:
         if self._alone and len(self.problems) == 1:
             raise self._alone
         if self.problems:
-            raise BadInput(*sorted(self.problems, key=_in_file_order))
+            raise refusal(sorted(self.problems, key=_in_file_order), self._notes)
 
 
 def _in_file_order(problem: Problem) -> int:

@@ -1,0 +1,58 @@
+"""What becomes of a file once it reaches a league."""
+
+from datetime import date
+
+import pytest
+
+import season
+from season import ClubInput, ReadOptions
+from tests.files.builders import csv
+from tests.league.builders import make, rules
+
+KOREAN = csv("club", "서울", "부산갈매기", encoding="cp949")
+
+
+def test_an_import_that_was_not_utf8_says_how_it_was_read(tmp_path):
+    with make(tmp_path, months=0) as league:
+        (note,) = league.import_clubs(KOREAN).notes
+        assert note.startswith("t.csv: it was read as euc-kr; ")
+        assert {row.club for row in league.clubs()} == {"서울", "부산갈매기"}
+        assert league.import_clubs(csv("club", "서울")).notes == ()
+        assert league.import_clubs(csv("club", "서울"), options=ReadOptions(encoding="UTF8")).notes == ()
+        members = csv("club,member", "서울,a", encoding="utf-16")
+        assert "was read as utf-16le" in league.import_members(members).notes[0]
+
+
+@pytest.mark.parametrize("header", ["club,member", "구단,선수"])
+def test_a_refusal_that_quotes_the_file_says_how_it_was_read(tmp_path, header):
+    with make(tmp_path, months=0) as league, pytest.raises(season.BadInput, match="was read as euc-kr"):
+        league.import_members(csv(header, "부산갈매기,서울", encoding="cp949"))
+
+
+def test_how_a_file_was_read_is_no_part_of_the_request(tmp_path):
+    with make(tmp_path, months=0) as league:
+        once = league.acting(retry_key="k")
+        assert once.import_clubs([ClubInput("서울"), ClubInput("부산갈매기")]).changed == 2
+        assert once.import_clubs(KOREAN).changed == 2
+
+
+@pytest.mark.parametrize("year", [1888, 1966])
+def test_a_season_of_any_year_imports(location, tmp_path, year):
+    file = csv("date,home,away,home_score,away_score", f"{year}-09-08,a,b,2,1", f"{year}-09-15,b,a,3,0")
+    with season.create(location, rules="football", manual_clock=f"{year}-07-01") as league:
+        league.import_history(file)
+        assert [row.club for row in league.standings()] == ["b", "a"]
+        assert [row.club for row in league.standings(as_of=date(year, 9, 10))] == ["a", "b"]
+        assert league.check_replay() == []
+        league.export_log(tmp_path / "log.jsonl")
+        with season.import_log(tmp_path / "copy.db", tmp_path / "log.jsonl") as copy:
+            assert copy.calendar(season=1) == league.calendar(season=1) != []
+
+
+@pytest.mark.parametrize("zone", ["localtime", "posixrules"])
+def test_a_zone_that_only_this_machine_knows_is_refused(tmp_path, zone):
+    with pytest.raises(season.Refusal, match=f"there is no time zone '{zone}'"):
+        season.create(tmp_path / "l.db", timezone=zone)
+    with pytest.raises(season.BadInput, match=f"there is no time zone '{zone}'"):
+        season.create(tmp_path / "l.db", rules=rules(zone=("Asia/Shanghai", zone)))
+    assert list(tmp_path.iterdir()) == []
