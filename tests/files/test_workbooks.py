@@ -116,3 +116,12 @@ def test_a_day_number_counts_from_the_workbooks_own_first_day(from_1904, day, st
 
     book = workbook(write, S=[["home", "away", "home_score", "away_score", "date"], ["a", "b", 1, 0]])
     assert rows(read_history(book))[0].date == date(2027, 3, 13)
+
+
+@pytest.mark.parametrize("style", [31, 57, 58])
+def test_the_date_formats_built_into_chinese_excel_are_dates(style):
+    def write(book, sheet):
+        sheet.write(1, 4, date(1920, 5, 1), book.add_format({"num_format": style}))
+
+    book = workbook(write, S=[["home", "away", "home_score", "away_score", "date"], ["a", "b", 1, 0]])
+    assert rows(read_history(book))[0].date == date(1920, 5, 1)
