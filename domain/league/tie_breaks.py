@@ -1,4 +1,4 @@
-"""What a table can go by. A new tie-break is one function here, and its words.
+"""What a table can go by. A new tie-break is one function here, and its words in `tiebreak.po`.
 
 Each gives a club a key: bytes that sort best first, so that a database index holds the table in order.
 Keys are joined, so none of a tie-break's keys may be the start of another.

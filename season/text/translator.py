@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from season.text.plain import number
 
 if TYPE_CHECKING:
-    from babel import Locale
+    from babel.plural import PluralRule
 
     from domain.league.rulebook import IslandRules, Stage
 
@@ -48,10 +48,12 @@ def message(key: str) -> Forms | None:
 
 
 @cache
-def _locale(language: str) -> "Locale":
-    from babel import Locale
+def _ordinal_form() -> "PluralRule":
+    """English's rule. `Locale("en")` has it too, but loading a locale would slow the command line."""
+    from babel.plural import PluralRule
 
-    return Locale(language)
+    ends = {"one": 1, "two": 2, "few": 3}
+    return PluralRule({form: f"n % 10 = {end} and n % 100 != 1{end}" for form, end in ends.items()})
 
 
 def preferred(accept_language: str) -> str:
@@ -79,9 +81,7 @@ class Translator:
         forms, count = found[self.language], values.get("n")
         if isinstance(count, int | Decimal):
             values["n"] = number(count)
-            if len(forms) > 1 and _locale(self.language).plural_form(count) == "one":
-                forms = forms[:1]
-        return self.literal(forms[-1]).format(**values)
+        return self.literal(forms[0 if count == 1 else -1]).format(**values)
 
     def term(self, section: str, word: str) -> str:
         """A word from the league. One that has no message, such as a rulebook's own item, stands as it is."""
@@ -99,13 +99,13 @@ class Translator:
         return (self.language == "zh" and named.name_zh) or named.name or named.id
 
     def place(self, place: int) -> str:
-        return self.say(f"common.place.{_locale(self.language).ordinal_form(place)}", n=place)
+        return self.say(f"common.place.{_ordinal_form()(place)}", n=place)
 
     def date(self, moment: datetime, form: str = "moment") -> str:
         """`form` is a message of the section `date`."""
         from babel.dates import format_datetime
 
-        return format_datetime(moment, str(self.say(f"date.{form}")), locale=_locale(self.language))
+        return format_datetime(moment, str(self.say(f"date.{form}")), locale=self.language)
 
     def until(self, moment: datetime, now: datetime) -> str:
         # By timestamps, since two times of one zone subtract by the wall clock.
