@@ -56,6 +56,10 @@ class BattlefieldState(Aggregate):
         """The next arrival or revival that comes before the end."""
         return self.timers[0][0] if self.timers and self.timers[0][0] < self.terms.ends else None
 
+    def is_set_for(self, times: tuple[datetime, datetime] | None) -> bool:
+        """Until it has a player, a battlefield can be postponed under its spectators' feet."""
+        return self.opened is not None and (self.terms.starts, self.terms.ends) == times
+
     def defenders(self, building: str) -> list[str]:
         owner, grid = self.buildings[building].owner, self.grid
         cells = grid.core if building == CORE else (building,)

@@ -30,7 +30,7 @@ def act(tx: Writing, name: str, action: Action, resolver: Resolver) -> Acted:
     """A refusal leaves even the aggregates in memory untouched, so actions can share a commit."""
     fixture = open_fixture(tx, name)
     field = tx.load(Battlefield, fixture.name)
-    if not is_current(field, fixture):
+    if not field.is_set_for(fixture.times):
         _open(tx, field, fixture, action)
     field.act(action, tx.now, resolver)
     events = tuple(feed_row(tx, recorded) for recorded in field.pending)
@@ -65,11 +65,6 @@ def open_fixture(tx: Reading, name: str) -> Fixture:
     if fixture.state != "open":
         raise BattleOver(f"{name} {_GONE[fixture.state]}")
     return fixture
-
-
-def is_current(field: Battlefield, fixture: Fixture) -> bool:
-    """Until it has a player, a battlefield can be postponed under its spectators' feet."""
-    return field.opened is not None and (field.terms.starts, field.terms.ends) == fixture.times
 
 
 def _open(tx: Writing, field: Battlefield, fixture: Fixture, action: Action) -> None:

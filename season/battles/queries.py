@@ -10,7 +10,6 @@ from sqlalchemy import select
 
 from domain.battle.battlefield import Battlefield
 from season.battles.answers import BattleEvent, feed_row
-from season.battles.commands import is_current
 from season.battles.rows import BattleState, view
 from season.battles.terms import terms_of
 from season.engine.store.tables import events
@@ -60,7 +59,7 @@ def state(tx: Reading, name: str, at: datetime | None, bookmarks: Bookmarks) -> 
     in_the_past = newest is not None and at < newest
     field = _as_of(tx, name, at, bookmarks) if in_the_past else tx.load(Battlefield, name)
     position = field.version
-    if not field.exists or not (in_the_past or is_current(field, fixture)):
+    if not field.exists or not (in_the_past or field.is_set_for(fixture.times)):
         # Nobody has entered yet: show what they will find.
         field = Battlefield(name)
         field.open(terms_of(tx, fixture), at)

@@ -9,7 +9,7 @@ from domain.battle.resolver import Resolver
 from domain.errors import Refusal
 from domain.league.fixture import Fixture
 from season.battles import bots
-from season.battles.commands import act, is_current, open_fixture
+from season.battles.commands import act, open_fixture
 from season.battles.terms import entry_of, terms_of
 from season.engine.transaction import Writing
 from season.league.commands.clock import RealClock
@@ -73,7 +73,7 @@ def turn(
             continue
         field = tx.load(Battlefield, fixture.name)
         roster = field
-        if not is_current(field, fixture):
+        if not field.is_set_for(fixture.times):
             roster = Battlefield(fixture.name)
             roster.open(terms_of(tx, fixture), tx.now)
         for action in bots.muster(roster):

@@ -14,13 +14,13 @@ from domain.runs.tuning import Hero, Tuning
 from domain.runs.walking import check_levels
 from season.reach.playing import PLAYS, Taste
 from season.reach.question import Question
-from season.reach.report import (
+from season.reach.report import ReachReport
+from season.reach.rows import (
     Death,
     Fault,
     Finding,
     Pair,
     Peak,
-    ReachReport,
     Step,
     Witness,
     coverage,

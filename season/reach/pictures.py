@@ -4,13 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
+from season.reach.rows import Findings
 from season.svg.graph import Edge, Graph
 from season.text.translator import Translator
-
-if TYPE_CHECKING:
-    from season.reach.report import ReachReport
 
 
 def _marked(graph: Graph, walk: Sequence[str]) -> Graph:
@@ -22,7 +19,7 @@ def _marked(graph: Graph, walk: Sequence[str]) -> Graph:
     )
 
 
-def branches(report: "ReachReport", graph: Graph, language: str) -> Graph:
+def branches(report: Findings, graph: Graph, language: str) -> Graph:
     say = Translator(language).say
     if witness := report.witness:
         walk = [step.node for step in witness.steps]
@@ -32,7 +29,7 @@ def branches(report: "ReachReport", graph: Graph, language: str) -> Graph:
     return replace(_marked(graph, walk), subtitle=subtitle)
 
 
-def heat(report: "ReachReport", graph: Graph, language: str) -> Graph:
+def heat(report: Findings, graph: Graph, language: str) -> Graph:
     say = Translator(language).say
     deaths: Counter[str] = Counter()
     for death in report.deaths:

@@ -8,12 +8,12 @@ from season.reach.evaluator import STEPS, Evaluator, Way, after
 from season.reach.exact import Solution, TooManyStates
 from season.reach.model import ENDLESS, Story, Threshold
 from season.reach.question import Question
-from season.reach.report import (
+from season.reach.report import ReachReport
+from season.reach.rows import (
     Death,
     Exact,
     Finding,
     Peak,
-    ReachReport,
     Step,
     Verdict,
     Witness,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from season.reach.evaluator import STEPS, Evaluator
 from season.reach.exact import Solution
-from season.reach.report import Fault
+from season.reach.rows import Fault
 from season.reach.walks import Sample
 
 

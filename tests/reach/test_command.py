@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from season.cli.reach import FailOn, app
 from season.files.exports import CannotExport
-from season.reach.report import FaultKind
+from season.reach.rows import FaultKind
 from tests.reach.plain import plain_loop
 from tests.reach.stories import FOLDER, story, to
 from tests.svg.reading import Picture

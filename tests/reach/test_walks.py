@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from season.reach import walks
-from season.reach.report import per_mille
+from season.reach.rows import per_mille
 from tests.reach.plain import brute_force, plain_loop
 from tests.reach.stories import FOLDER, chain, report, stories, story, to
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from season.reach.report import Finding as Finding
-from season.reach.report import ReachReport, per_mille
+from season.reach.report import ReachReport
+from season.reach.rows import Finding as Finding
+from season.reach.rows import per_mille
 
 DEATHS_SHOWN = 20
 
