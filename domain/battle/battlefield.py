@@ -15,7 +15,6 @@ from domain.battle.resolver import Fight, Fighter, FightOutcome, Resolver, resol
 from domain.battle.rules import FULL_ENERGY
 from domain.battle.state import BattlefieldState
 from domain.chance import Dice
-from domain.league.fixture import BattleNotStarted
 from domain.text import checked
 
 
@@ -71,7 +70,7 @@ class Battlefield(BattlefieldState):
         if at < terms.entry:
             raise no.EntryNotOpen(f"entry to {self.name} opens in {_wait(at, terms.entry)}")
         if at < terms.starts and not isinstance(action, Enter | SetTeam):
-            raise BattleNotStarted(f"no one moves before the start, which is in {_wait(at, terms.starts)}")
+            raise no.BattleNotStarted(f"no one moves before the start, which is in {_wait(at, terms.starts)}")
         match action:
             case Besiege():
                 self._besiege(action.member, at)

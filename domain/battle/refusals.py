@@ -7,6 +7,10 @@ class EntryNotOpen(Refusal):
     """It is before the early entry."""
 
 
+class BattleNotStarted(Refusal):
+    pass
+
+
 class BattleOver(Refusal):
     """The battle has ended, or was called off."""
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from domain.aggregate import Aggregate
+from domain.battle.refusals import BattleNotStarted
 from domain.errors import NotFound, Refusal
 from domain.events import Event, Value
 from domain.league.pairing import Pairing
@@ -96,10 +97,6 @@ class FiguresRecorded(FixtureEvent, topic="battlefield.figures_recorded.v1"):
 
 
 class UnknownBattlefield(NotFound):
-    pass
-
-
-class BattleNotStarted(Refusal):
     pass
 
 

@@ -9,7 +9,6 @@ from domain.battle.battlefield import Battlefield
 from domain.battle.resolver import Fight, Fighter, FightOutcome, resolve
 from domain.battle.rules import BattleRules
 from domain.chance import Dice
-from domain.league.fixture import BattleNotStarted
 from domain.text import BadText
 from tests.battle.arena import HEROES, START, Arena, attacker_wins, terms
 
@@ -28,7 +27,7 @@ def test_entry_opens_five_minutes_early_and_no_one_moves_before_the_start():
     arena.now = START - timedelta(minutes=5, microseconds=1)
     refused(arena, Enter(member="fan"), no.EntryNotOpen)
     arena.now = START - timedelta(microseconds=1)
-    refused(arena, March(member="a1", to="core"), BattleNotStarted)
+    refused(arena, March(member="a1", to="core"), no.BattleNotStarted)
 
 
 def test_anyone_watches_but_only_a_roster_plays():

@@ -6,10 +6,11 @@ from decimal import Decimal
 from typing import TypeVar
 
 from domain.amounts import amount
+from domain.battle.refusals import BattleNotStarted
 from domain.battle.rules import BattleRules
 from domain.errors import did_you_mean
 from domain.league import scoring
-from domain.league.fixture import BattleNotStarted, Figure, Fixture, Line, Source
+from domain.league.fixture import Figure, Fixture, Line, Source
 from domain.league.rounds import Phase
 from domain.league.scoring import BadResult, Report
 from domain.text import checked, counted, printable
