@@ -52,6 +52,23 @@ class Redo(Generic[S]):
         made = decisions.made_by(season)
         return [d for d in made if of_results or d.kind == "moves" or not self.obstacle(season, d)]
 
+    def choices(self, differing: Sequence[tuple[S, Decision]]) -> tuple[Choice, ...]:
+        """What can be done about the decisions that would now come out otherwise."""
+        possible = [not self.obstacle(season, decision) for season, decision in differing]
+        if not any(possible):
+            return ("keep",) if differing else ()
+        # A round that is redone in a closed season may change its moves, which shows only afterwards.
+        doubtful = any(
+            d.kind != "moves" and season.closed and self._played_after(season) for season, d in differing
+        )
+        return "keep", "redo" if all(possible) and not doubtful else "redo-unplayed"
+
+    def _played_after(self, season: S) -> bool:
+        return any(s.closed or played_in(s, r) for s in self._after(season) for r in s.island.rounds.values())
+
+    def _after(self, season: S) -> list[S]:
+        return [s for number in self.league.seasons if number > season.number for s in self.islands(number)]
+
     def takes(self, season: S, decision: Decision) -> bool:
         """Whether a decision that would now come out otherwise is taken again."""
         if self.choice not in ("redo", "redo-unplayed"):
@@ -80,8 +97,9 @@ class Redo(Generic[S]):
             ways = {(to, published[club]) for club, to in decisions.by_the_rules(season, decision).items()}
             landings = ({self.league.landing(after, name) for name in pair} for pair in ways)
             touched = {name for pair in landings if len(pair) > 1 for name in pair}
-            later = (s for number in self.league.seasons if number >= after for s in self.islands(number))
-            rounds = [(s, r) for s in later if s.rules.id in touched for r in s.island.rounds.values()]
+            rounds = [
+                (s, r) for s in self._after(season) if s.rules.id in touched for r in s.island.rounds.values()
+            ]
         else:
             own = [] if decision.kind == "routes" else [season.island.rounds[decision.subject]]
             rounds = [(season, round_) for round_ in (*own, *season.island.depending_on([decision.subject]))]

@@ -144,19 +144,28 @@ class Commands(Queries):
         reason: str,
         published: Choice | None = None,
         dry_run: bool = False,
+        version: str | None = None,
         options: ReadOptions = _AUTO,
     ) -> Correction:
         """Replace results. Like every correction it raises `AlreadyPublished` if it would change a draw, a cut or
-        a move, unless `published` says what to do about that."""
+        a move, unless `published` says what to do about that, and `OutOfDate` unless it does what the dry run
+        with this `version` showed."""
         sheet = _sheet(rows, inputs.RESULTS, options)
         return _noted(
-            self._correct(commands.corrections.amend, Terms(reason, published, dry_run), sheet), sheet
+            self._correct(commands.corrections.amend, Terms(reason, published, dry_run, version), sheet), sheet
         )
 
     def void(
-        self, *battlefields: str, reason: str, published: Choice | None = None, dry_run: bool = False
+        self,
+        *battlefields: str,
+        reason: str,
+        published: Choice | None = None,
+        dry_run: bool = False,
+        version: str | None = None,
     ) -> Correction:
-        return self._correct(commands.corrections.void, Terms(reason, published, dry_run), battlefields)
+        return self._correct(
+            commands.corrections.void, Terms(reason, published, dry_run, version), battlefields
+        )
 
     def disqualify(
         self,
@@ -166,9 +175,10 @@ class Commands(Queries):
         season: int | None = None,
         published: Choice | None = None,
         dry_run: bool = False,
+        version: str | None = None,
     ) -> Correction:
         """In the battlefields named, else in all that it has finished in the open season, else the latest."""
-        terms = Terms(reason, published, dry_run)
+        terms = Terms(reason, published, dry_run, version)
         return self._correct(commands.corrections.disqualify, terms, club, battlefields, season)
 
     def adjust(
@@ -180,11 +190,12 @@ class Commands(Queries):
         season: int | None = None,
         published: Choice | None = None,
         dry_run: bool = False,
+        version: str | None = None,
     ) -> Correction:
         """Add or deduct points. Every call counts, so give a retry key where it might be sent twice."""
         sheet = Sheet([inputs.AdjustmentInput(club, points, reason)])
         return self._correct(
-            commands.corrections.adjust, Terms(reason, published, dry_run), sheet, season, False
+            commands.corrections.adjust, Terms(reason, published, dry_run, version), sheet, season, False
         )
 
     def import_adjustments(
@@ -194,12 +205,13 @@ class Commands(Queries):
         season: int | None = None,
         published: Choice | None = None,
         dry_run: bool = False,
+        version: str | None = None,
         options: ReadOptions = _AUTO,
     ) -> Correction:
         """Rows that the season already has are passed over."""
         sheet, terms = (
             _sheet(rows, inputs.ADJUSTMENTS, options),
-            Terms("adjustments", published, dry_run),
+            Terms("adjustments", published, dry_run, version),
         )
         return _noted(self._correct(commands.corrections.adjust, terms, sheet, season, True), sheet)
 
@@ -211,16 +223,21 @@ class Commands(Queries):
         reason: str,
         with_later: bool = False,
         dry_run: bool = False,
+        version: str | None = None,
     ) -> Correction:
         """`to` is the new start; a date alone keeps the time of day. `with_later` moves the later rounds as much."""
-        terms, start = Terms(reason, None, dry_run), self._handle.moment(to)
+        terms, start = Terms(reason, None, dry_run, version), self._handle.moment(to)
         same_time = len(str(to).strip()) <= len("YYYY-MM-DD")
         return self._correct(
             commands.postponing.postpone, terms, round_or_battlefield, start, same_time, with_later
         )
 
-    def postpone_season(self, season: int, month: str, *, reason: str, dry_run: bool = False) -> Correction:
-        return self._correct(commands.postponing.postpone_season, Terms(reason, None, dry_run), season, month)
+    def postpone_season(
+        self, season: int, month: str, *, reason: str, dry_run: bool = False, version: str | None = None
+    ) -> Correction:
+        return self._correct(
+            commands.postponing.postpone_season, Terms(reason, None, dry_run, version), season, month
+        )
 
     def acknowledge(self, consumer: str, cursor: str) -> Outcome:
         """`consumer` has paid every grant up to and including the one with this cursor."""

@@ -14,13 +14,17 @@ from season.cli.output import print_table
 app = typer.Typer()
 PANEL = "Correct it"
 _PUBLISHED = "If it changes a draw, cut or move that is published"
-_TABLE_ROWS = 30
+_ROWS = 30
 
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the history.")]
 InSeason = Annotated[
     int | None, typer.Option(metavar="N", help="By default the open season, else the latest.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what it would change.")]
+Version = Annotated[
+    str | None,
+    typer.Option("--expect", metavar="VERSION", help="Do it only if it does what that dry run showed."),
+]
 Keep = Annotated[bool, typer.Option("--keep", help="Let that stand.", rich_help_panel=_PUBLISHED)]
 Redo = Annotated[bool, typer.Option("--redo", help="Do that again.", rich_help_panel=_PUBLISHED)]
 RedoUnplayed = Annotated[
@@ -43,16 +47,27 @@ def choice(
 
 
 def report(done: "api.Correction", dry_run: bool) -> None:
-    changes = [*done.table[:_TABLE_ROWS], *done.published]
+    """A dry run shows every row, and the real thing the first few."""
+    shown = None if dry_run else _ROWS
+    changes = [*done.table[:shown], *done.moves[:shown], *done.published]
     if changes:
         print_table(
             ["what", "club", "was", "by the rules"], [[c.what, c.club, c.before, c.after] for c in changes]
         )
-    if len(done.table) > _TABLE_ROWS:
-        say(f"{len(done.table) - _TABLE_ROWS:,} more rows of the table change.")
-    if done.ledger_entries:
+    if unlisted := len(done.table) + len(done.moves) + len(done.published) - len(changes):
+        say(f"{unlisted:,} more ranks or moves change.")
+    if done.rounds:
+        print_table(["round", "is", "detail"], [[r.round, r.change, r.detail] for r in done.rounds])
+    if lines := done.ledger[:shown]:
+        print_table(
+            ["club", "member", "item", "amount"], [[g.club, g.member, g.item, g.amount] for g in lines]
+        )
         say(f"Reward entries, reversals included: {done.ledger_entries:,}.")
     context.report(done, dry_run)
+    if dry_run and done.changed:
+        say(
+            f"To do exactly this and nothing else, repeat it with --expect {done.version} in place of --dry-run."
+        )
 
 
 @app.command(rich_help_panel=PANEL)
@@ -60,6 +75,7 @@ def amend(
     file: File,
     reason: Reason,
     dry_run: DryRun = False,
+    version: Version = None,
     keep: Keep = False,
     redo: Redo = False,
     redo_unplayed: RedoUnplayed = False,
@@ -71,7 +87,10 @@ def amend(
     published, options = choice(keep, redo, redo_unplayed), read_options(encoding, decimal, sheet)
     with writing() as league:
         report(
-            league.amend(file, reason=reason, published=published, dry_run=dry_run, options=options), dry_run
+            league.amend(
+                file, reason=reason, published=published, dry_run=dry_run, version=version, options=options
+            ),
+            dry_run,
         )
 
 
@@ -80,6 +99,7 @@ def void(
     battlefields: list[str],
     reason: Reason,
     dry_run: DryRun = False,
+    version: Version = None,
     keep: Keep = False,
     redo: Redo = False,
     redo_unplayed: RedoUnplayed = False,
@@ -87,7 +107,10 @@ def void(
     """Make battlefields count for nobody."""
     published = choice(keep, redo, redo_unplayed)
     with writing() as league:
-        report(league.void(*battlefields, reason=reason, published=published, dry_run=dry_run), dry_run)
+        report(
+            league.void(*battlefields, reason=reason, published=published, dry_run=dry_run, version=version),
+            dry_run,
+        )
 
 
 @app.command(rich_help_panel=PANEL)
@@ -99,6 +122,7 @@ def disqualify(
     ] = None,
     season: InSeason = None,
     dry_run: DryRun = False,
+    version: Version = None,
     keep: Keep = False,
     redo: Redo = False,
     redo_unplayed: RedoUnplayed = False,
@@ -107,7 +131,7 @@ def disqualify(
     published, where = choice(keep, redo, redo_unplayed), battlefields or ()
     with writing() as league:
         done = league.disqualify(
-            club, *where, reason=reason, season=season, published=published, dry_run=dry_run
+            club, *where, reason=reason, season=season, published=published, dry_run=dry_run, version=version
         )
     report(done, dry_run)
 
@@ -120,6 +144,7 @@ def adjust(
     reason: Reason,
     season: InSeason = None,
     dry_run: DryRun = False,
+    version: Version = None,
     keep: Keep = False,
     redo: Redo = False,
     redo_unplayed: RedoUnplayed = False,
@@ -128,7 +153,15 @@ def adjust(
     published, number = choice(keep, redo, redo_unplayed), amount(points, "points")
     with writing() as league:
         report(
-            league.adjust(club, number, reason=reason, season=season, published=published, dry_run=dry_run),
+            league.adjust(
+                club,
+                number,
+                reason=reason,
+                season=season,
+                published=published,
+                dry_run=dry_run,
+                version=version,
+            ),
             dry_run,
         )
 
@@ -145,6 +178,7 @@ def postpone(
         bool, typer.Option("--with-later", help="Move the island's later rounds as much.")
     ] = False,
     dry_run: DryRun = False,
+    version: Version = None,
     keep: IdleKeep = False,
     redo: IdleRedo = False,
 ) -> None:
@@ -154,6 +188,13 @@ def postpone(
         raise typer.BadParameter("name a round or battlefield, or give --season")
     with writing() as league:
         if what is not None:
-            report(league.postpone(what, to, reason=reason, with_later=with_later, dry_run=dry_run), dry_run)
+            report(
+                league.postpone(
+                    what, to, reason=reason, with_later=with_later, dry_run=dry_run, version=version
+                ),
+                dry_run,
+            )
         elif season is not None:
-            report(league.postpone_season(season, to, reason=reason, dry_run=dry_run), dry_run)
+            report(
+                league.postpone_season(season, to, reason=reason, dry_run=dry_run, version=version), dry_run
+            )

@@ -81,6 +81,7 @@ def adjustments(
     file: File,
     season: corrections.InSeason = None,
     dry_run: corrections.DryRun = False,
+    version: corrections.Version = None,
     keep: corrections.Keep = False,
     redo: corrections.Redo = False,
     redo_unplayed: corrections.RedoUnplayed = False,
@@ -92,7 +93,7 @@ def adjustments(
     published, options = corrections.choice(keep, redo, redo_unplayed), read_options(encoding, decimal, sheet)
     with writing() as league:
         done = league.import_adjustments(
-            file, season=season, published=published, dry_run=dry_run, options=options
+            file, season=season, published=published, dry_run=dry_run, version=version, options=options
         )
     corrections.report(done, dry_run)
 

@@ -39,6 +39,14 @@ class Steps:
     present: datetime | None = None
     """After a frequent step the real clock stands still for this call, or it might never catch up."""
 
+    def due(self, tx: Writing) -> Iterator[Step]:
+        passed_over = {*self.failed, *self.held}
+        return (s for s in agenda(tx) if s.moment <= tx.present and (s.action, s.subject) not in passed_over)
+
+
+class _StepFailed(Exception):
+    """It spoilt a command's transaction, so the command is done again without it."""
+
 
 def _caused(tx: Writing, command: Callable[[Writing], T], actor: str | None, retry: Retry[T] | None) -> T:
     tx.actor, tx.retry_key = actor, retry.key if retry else None
@@ -108,7 +116,11 @@ class Runner:
                 # The command shares its lock and its `now` with the finding that no step is due.
                 if self._step(tx, steps, shared):
                     continue
-                answer = _caused(tx, command, actor, retry)
+                tx.do_due_steps = partial(self._follow_up, tx, steps)
+                try:
+                    answer = _caused(tx, command, actor, retry)
+                except _StepFailed:
+                    continue
                 if dry_run:
                     return answer
                 self._commit(tx)
@@ -140,9 +152,7 @@ class Runner:
             tx.present = max(steps.present, tx.last_event)
         for feature in self._wiring.features():
             feature.before_steps(tx)
-        due = (step for step in agenda(tx) if step.moment <= tx.present) if tx.steps_due else ()
-        passed_over = {*steps.failed, *steps.held}
-        untried = (step for step in due if (step.action, step.subject) not in passed_over)
+        untried = steps.due(tx) if tx.steps_due else iter(())
         step = next(untried, None)
         if step is None:
             return False
@@ -162,6 +172,15 @@ class Runner:
             level = logging.DEBUG if step.frequent else logging.INFO
             logger.log(level, "%s %s %s: %s", tx.show(done.at), done.action, done.subject, done.detail)
         return True
+
+    def _follow_up(self, tx: Writing, steps: Steps) -> None:
+        cause = tx.now, tx.actor, tx.retry_key
+        tx.until = tx.present
+        while step := next(steps.due(tx), None):
+            tx.now, tx.actor, tx.retry_key = max(step.moment, tx.last_event), "calendar", None
+            if not self._attempt(tx, step, steps):
+                raise _StepFailed
+        tx.now, tx.actor, tx.retry_key = cause
 
     def _attempt(self, tx: Writing, step: Step, steps: Steps) -> Done | None:
         at, since = tx.local(tx.now), tx.local(step.moment)

@@ -141,6 +141,8 @@ class Writing(Reading):
         self.head = self._written[0]
         self.until = self.last_event
         """For a step: how far it may go on without passing another step or the present."""
+        self.do_due_steps: Callable[[], None] = lambda: None
+        """For a command that answers with all that comes of it: do the steps that it has made due, right here."""
         self._began = self._written
         log.begin(db, self._began)
 

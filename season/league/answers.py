@@ -4,33 +4,75 @@ from dataclasses import dataclass
 
 from domain.errors import Refusal
 from domain.league.decisions import Change as Change
+from domain.league.redo import Choice
 from season.engine.answers import Outcome
+
+_SHOWN = 40
+_ADVICE = {
+    "keep": "with --keep to let that stand",
+    "redo": "with --redo to do it again",
+    "redo-unplayed": "with --redo-unplayed to redo what has not been played",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class RoundChange:
+    round: str
+    change: str
+    """`withdrawn`, `locked`, `drawn`, `drawn again`, `late`, `postponed` or `settled`; for a season, `closed`."""
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class LedgerLine:
+    key: str
+    club: str
+    member: str | None
+    item: str
+    amount: int
 
 
 @dataclass(frozen=True, slots=True)
 class Correction(Outcome):
+    """All that it does, with the steps that it makes due. A dry run answers the same."""
+
     table: tuple[Change, ...] = ()
     """The ranks and points that it changes."""
     published: tuple[Change, ...] = ()
     """The draws, cuts and moves that would have come out otherwise."""
     ledger_entries: int = 0
+    """How many rows it adds to the ledger, reversals included."""
+    ledger: tuple[LedgerLine, ...] = ()
+    """The first 10,000 of them."""
+    rounds: tuple[RoundChange, ...] = ()
+    moves: tuple[Change, ...] = ()
+    """The clubs that change island."""
+    choices: tuple[Choice, ...] = ()
+    """What can be done about `published`."""
+    version: str = ""
+    """Give a dry run's version with the real thing, which is then refused unless it does the same."""
+
+
+class OutOfDate(Refusal):
+    pass
 
 
 class AlreadyPublished(Refusal):
     """A correction would change what is published, and nobody has said whether to keep or redo that."""
 
-    def __init__(self, published: tuple[Change, ...]) -> None:
-        super().__init__(published)
-        self.published = published
+    def __init__(self, published: tuple[Change, ...], choices: tuple[Choice, ...] = ("keep", "redo")) -> None:
+        super().__init__(published, choices)
+        self.published, self.choices = published, choices
 
     def __str__(self) -> str:
-        lines = [f"  {change}" for change in self.published[:40]]
-        more = (
-            [f"  and {len(self.published) - 40} more (--dry-run lists all)"]
-            if len(self.published) > 40
-            else []
+        lines = [f"  {change}" for change in self.published[:_SHOWN]]
+        if len(self.published) > _SHOWN:
+            lines.append(f"  and {len(self.published) - _SHOWN} more (--dry-run lists all)")
+        advice = ", or ".join(_ADVICE[choice] for choice in self.choices)
+        return "\n".join(
+            [
+                "this would change what is already published:",
+                *lines,
+                f"Nothing was changed. Repeat it {advice}.",
+            ]
         )
-        advice = (
-            "Nothing was changed. Repeat it with --keep to let that stand, or with --redo to do it again."
-        )
-        return "\n".join(["this would change what is already published:", *lines, *more, advice])

@@ -1,7 +1,7 @@
 """The rows that imports take, from a file or from a program. File readers and HTTP bodies derive from these."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Literal, get_args
 
@@ -154,6 +154,8 @@ class Terms:
     reason: str
     published: Choice | None = None
     dry_run: bool = False
+    version: str | None = field(default=None, repr=False)
+    """That of its preview. Not in the `repr`, which stored retry receipts hash."""
 
     def __post_init__(self) -> None:
         checked(self.reason, "the reason", LONGEST_REASON)

@@ -8,7 +8,7 @@ from season.engine.store.errors import NewerFormat, NotALeague
 
 # Raise it, with a migration, for any change to a table or an event. A migration may be empty: every upgrade
 # ends by rebuilding the projections.
-FORMAT = 1
+FORMAT = 2
 
 
 def stored_format(db: Connection, name: str) -> int:

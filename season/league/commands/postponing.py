@@ -1,6 +1,7 @@
 """Postponing a battlefield, a round or a whole season."""
 
 from datetime import datetime, timedelta
+from functools import partial
 
 from domain.league import postponing
 from domain.league.fixture import Fixture
@@ -10,6 +11,7 @@ from schedulers.calendar import first_day, to_utc
 from season.engine.transaction import Writing
 from season.league.answers import Correction
 from season.league.commands import planning, rewinding
+from season.league.commands.previews import promised
 from season.league.inputs import Terms
 from season.league.stored import StoredSeason, find_round, islands_of, league_of
 
@@ -21,7 +23,21 @@ def postpone(
     named = tx.load(Fixture, printable(name))
     fixture = named if named.exists else None
     season, round_ = find_round(tx, fixture.draw.round if fixture else name)
-    starts = fixture.starts if fixture else round_.moments.starts
+    do = partial(_postpone, tx, season, round_, fixture, to, same_time, with_later, terms.reason)
+    return promised(tx, [season], terms, do)
+
+
+def _postpone(
+    tx: Writing,
+    season: StoredSeason,
+    round_: Round,
+    fixture: Fixture | None,
+    to: datetime,
+    same_time: bool,
+    with_later: bool,
+    reason: str,
+) -> Correction:
+    name, starts = (fixture.name, fixture.starts) if fixture else (round_.id, round_.moments.starts)
     if same_time:
         to = to_utc(datetime.combine(tx.local(to).date(), tx.local(starts).time()), tx.zone)
     if to == starts:
@@ -30,10 +46,10 @@ def postpone(
     moving = postponing.later_rounds(season, round_) if with_later else []
     ends = to + (round_.moments.ends - round_.moments.starts)
     if fixture:
-        fixture.postpone(to, ends, terms.reason, tx.now)
+        fixture.postpone(to, ends, reason, tx.now)
         tx.save(fixture)
     for other in moving if fixture else [round_, *moving]:
-        _shift(tx, season, other, to - starts, terms.reason)
+        _shift(tx, season, other, to - starts, reason)
     postponing.must_not_clash(season, round_, to, ends)
     for other in moving:
         postponing.must_not_clash(season, other, other.moments.starts, other.moments.ends)
@@ -54,6 +70,11 @@ def _shift(tx: Writing, season: StoredSeason, round_: Round, by: timedelta, reas
 
 
 def postpone_season(tx: Writing, number: int, month: str, terms: Terms) -> Correction:
+    watched = islands_of(tx, number) if league_of(tx).season(number).state == "open" else []
+    return promised(tx, watched, terms, partial(_postpone_season, tx, number, month, terms))
+
+
+def _postpone_season(tx: Writing, number: int, month: str, terms: Terms) -> Correction:
     known = league_of(tx).season(number)
     first_day(month)
     if month == known.month:

@@ -63,6 +63,11 @@ def uncollected(tx: Reading, consumer: str, limit: int) -> list[RewardRow]:
     return rewards(tx, None, None, cursor_of(tx, consumer), limit)
 
 
+def since(tx: Reading, position: int) -> Iterator[RewardRow]:
+    """What the events after this position have granted."""
+    return _after(tx, None, None, (position + 1, 0, -1), _PAGE)
+
+
 def _after(
     tx: Reading, season: int | None, club: str | None, after: tuple[int, int, int], page: int
 ) -> Iterator[RewardRow]:

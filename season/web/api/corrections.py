@@ -17,6 +17,8 @@ class _Reasoned(Body):
     reason: str
     dry_run: bool = False
     """Answer what it would change, and change nothing."""
+    version: Annotated[str, Field(max_length=64)] | None = None
+    """That of a dry run. It is refused, as `out-of-date`, unless it does the same."""
 
 
 class _Correcting(_Reasoned):

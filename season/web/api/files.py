@@ -29,6 +29,7 @@ async def _options(
     return ReadOptions(encoding, dates, decimal, sheet)
 
 
+Version = Annotated[str | None, Query(max_length=64, description="That of a dry run, which it must match.")]
 File = Annotated[Upload, Depends(_upload)]
 Options = Annotated[ReadOptions, Depends(_options)]
 
@@ -41,8 +42,11 @@ def amend_from_file(
     reason: str,
     published: Choice | None = None,
     dry_run: bool = False,
+    version: Version = None,
 ) -> Correction:
-    return league.amend(file, reason=reason, published=published, dry_run=dry_run, options=options)
+    return league.amend(
+        file, reason=reason, published=published, dry_run=dry_run, version=version, options=options
+    )
 
 
 @routes.post("/api/files/adjustments", openapi_extra=_FILE)
@@ -53,9 +57,10 @@ def adjust_from_file(
     season: Season = None,
     published: Choice | None = None,
     dry_run: bool = False,
+    version: Version = None,
 ) -> Correction:
     return league.import_adjustments(
-        file, season=season, published=published, dry_run=dry_run, options=options
+        file, season=season, published=published, dry_run=dry_run, version=version, options=options
     )
 
 

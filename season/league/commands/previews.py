@@ -1,0 +1,98 @@
+"""A preview is a promise: a dry run and the real thing are the same work, and only one of them is committed."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from hashlib import sha256
+from itertools import islice
+
+from domain.amounts import plain
+from domain.events import Event
+from domain.league import rounds
+from domain.league.club import ClubMoved
+from domain.league.league import SeasonClosed
+from domain.text import counted
+from season.engine.transaction import Writing
+from season.league.answers import Change, Correction, LedgerLine, OutOfDate, RoundChange
+from season.league.inputs import Terms
+from season.league.queries import ledger
+from season.league.stored import StoredSeason, open_islands
+
+MOST_LINES = 10_000
+_ABSENT = "not in"
+
+
+def promised(
+    tx: Writing, watched: Iterable[StoredSeason], terms: Terms, do: Callable[[], Correction]
+) -> Correction:
+    """`do` it and every step that this makes due, and say all that came of it.
+
+    `watched` are the tables that it can change.
+    """
+    seasons = {season.id: season for season in watched}
+    if any(season.closed for season in seasons.values()):
+        # Moves that are redone change who is in the open season's tables.
+        seasons |= {season.id: season for season in open_islands(tx)}
+    head, before = tx.head, {name: _table(season) for name, season in seasons.items()}
+    done = do()
+    if tx.head != head:
+        tx.do_due_steps()
+        table = (
+            change
+            for name, season in seasons.items()
+            for change in _changes(name, before[name], _table(season))
+        )
+        lines = (LedgerLine(r.key, r.club, r.member, r.item, r.amount) for r in ledger.since(tx, head))
+        listed = tuple(islice(lines, MOST_LINES))
+        done = replace(
+            done, table=tuple(table), ledger=listed, ledger_entries=len(listed) + sum(1 for _ in lines)
+        )
+    digest, changed, moves = sha256(repr((done.table, done.published)).encode()), [], []
+    for event in _events(tx, head):
+        digest.update(f"{event.topic}{event.model_dump_json()}".encode())
+        changed += _of_round(tx, event)
+        if isinstance(event, ClubMoved):
+            moves.append(Change(f"season {event.season} move", event.club, event.origin, event.island))
+    version = digest.hexdigest()[:16]
+    if terms.version not in (None, version):
+        raise OutOfDate(
+            f"this would no longer do what preview {terms.version} showed: the league has changed since, or that "
+            "was of another choice. Nothing was changed; preview it again"
+        )
+    return replace(done, rounds=tuple(changed), moves=tuple(moves), version=version)
+
+
+def _table(season: StoredSeason) -> dict[str, str]:
+    return {row.tally.club: f"rank {row.rank}, {plain(row.tally.points)} points" for row in season.table()}
+
+
+def _changes(name: str, was: dict[str, str], now: dict[str, str]) -> Iterator[Change]:
+    for club in (club for club in now | was if was.get(club) != now.get(club)):
+        yield Change(f"{name} table", club, was.get(club, _ABSENT), now.get(club, _ABSENT))
+
+
+def _events(tx: Writing, head: int) -> Iterator[Event]:
+    tx.flush()
+    return (recorded.event for batch in tx.log.batches(head) for recorded in batch)
+
+
+def _of_round(tx: Writing, event: Event) -> Iterator[RoundChange]:
+    match event:
+        case rounds.RoundRewound():
+            yield RoundChange(
+                event.round, "withdrawn", "its draw" if event.to == "locked" else "its lock and draw"
+            )
+        case rounds.RoundLocked() if event.entrants:
+            yield RoundChange(event.round, "locked", counted(event.entrants, "club"))
+        case rounds.RoundDrawn():
+            change = "drawn again" if event.revision > 1 else "drawn"
+            yield RoundChange(event.round, change, counted(event.battlefields, "battlefield"))
+        case rounds.RoundLate():
+            yield RoundChange(
+                event.round, "late", f"{event.cause}; it needs a new date, and is fought afresh"
+            )
+        case rounds.RoundPostponed():
+            yield RoundChange(event.round, "postponed", f"to {tx.show(event.moments.starts)}")
+        case rounds.RoundSettled():
+            yield RoundChange(event.round, "settled", "")
+        case SeasonClosed():
+            yield RoundChange(f"season {event.season}", "closed", "")
