@@ -58,7 +58,10 @@ def by_the_rules(season: IslandSeason, decision: Decision) -> Verdicts:
     if decision.kind == "draw":
         return _of_groups(group.clubs for group in draws.draw(season, round_))
     if season.stage(round_).cut:
-        return _of_field(season, round_, entering.cut(season, round_))
+        struck = season.struck(round_.id)
+        return _of_field(
+            season, round_, [club for club in entering.cut(season, round_) if club not in struck]
+        )
     return _of_field(season, round_, entering.seeded(season, round_, season.entrants(round_.id)))
 
 
@@ -98,7 +101,7 @@ def rerouted(season: IslandSeason, round_: Round, *, redo: bool) -> tuple[list[D
     """
     published = published_ways(season, round_)
     ways = routes.destinations(season, round_, None if redo else published)
-    changed = [way for club, way in ways.items() if way != published[club]]
+    changed = [w for c, w in ways.items() if w.model_copy(update={"plays_off": None}) != published[c]]
     return changed, [way.club for way in changed if published[way.club].onward and not way.onward]
 
 

@@ -102,7 +102,7 @@ def cut(season: IslandSeason, round_: Round, table: Sequence[Contender] | None =
     gone = season.gone()
     if gone and round_.phase >= Phase.LOCKED:
         # One that disbanded after the cut keeps its place in it, also when a correction asks again.
-        gone = gone - season.entered([round_.id])
+        gone = gone - season.entered([round_.id]) - season.struck(round_.id)
     running = [row.club for row in table if (row.played > 0 if pool is None else row.club in pool)]
     places = count_of(rule.top, len(running))
     return [club for club in running if club not in gone][rule.skip : rule.skip + places]

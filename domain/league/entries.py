@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
+from pydantic import Field
+
 from domain.events import Value
 from domain.league.rounds import IslandEvent, RoundEvent
 from domain.league.rulebook import Rosters
+from domain.league.tally import Out
 
 T = TypeVar("T")
 
@@ -87,6 +90,8 @@ class Destination(Value):
     won: bool = False
     out: int | None = None
     """Its place among those that this round put out."""
+    plays_off: Out | None = Field(default=None, exclude_if=lambda value: value is None)
+    """In a play-off for lower places: how far the last of its clubs had come before it."""
 
 
 class ClubsRouted(RoundEvent, topic="round.clubs_routed.v1"):

@@ -31,6 +31,7 @@ class Record:
     """By the number of the battlefield in `fields`. A void one has no lines."""
     ways: dict[str, Destination] | None = None
     """None until it settles. It holds only the clubs that go on or out."""
+    struck: Set[str] = frozenset()
 
     def lines(self) -> Iterator[Line]:
         return (line for lines in self.results.values() for line in lines)
@@ -92,7 +93,7 @@ class SeasonInMemory(IslandSeason):
         record = self.records[round_.id]
         if gone := self.disbanded and self.entered([round_.id], self.disbanded):
             self._put_out(round_, routes.of_disbanded(self, round_, gone))
-            record.entrants = [club for club in record.entrants if club not in gone]
+            record.entrants, record.struck = [club for club in record.entrants if club not in gone], gone
         record.fields = draws.draw(self, round_) if record.entrants else []
         round_.phase, round_.draws = Phase.STARTED, 1
         if self.stage(round_).lifts:
@@ -117,8 +118,9 @@ class SeasonInMemory(IslandSeason):
 
     def _put_out(self, round_: Round, ways: Iterable[Destination]) -> None:
         for way in ways:
-            if way.out and self.stage(round_).in_table:
-                self.clubs[way.club].out = round_.week, way.out
+            if (way.out or way.plays_off) and self.stage(round_).in_table:
+                tally = self.clubs[way.club]
+                tally.out, tally.play_off = tally.routed(round_.week, way.out, way.plays_off)
 
     @property
     def island(self) -> Island:
@@ -141,6 +143,9 @@ class SeasonInMemory(IslandSeason):
 
     def entrants(self, round_id: str) -> list[str]:
         return self.records[round_id].entrants if round_id in self.records else []
+
+    def struck(self, round_id: str) -> set[str]:
+        return set(self.records[round_id].struck)
 
     def entries(self, round_id: str) -> list[Entrant]:
         record = self.records.get(round_id) or Record([])

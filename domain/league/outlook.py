@@ -1,6 +1,7 @@
 """When do I play? The round that a club's island and results put it in, or why there is none."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from domain.league import entering
@@ -13,7 +14,7 @@ class Outlook(NamedTuple):
     state: str
     round: Round | None = None
     reason: str | None = None
-    """Why there is no round."""
+    """Why there is no round, or why its round is held up."""
 
 
 def signing(round_: Round, club: Applicant, said: bool | None) -> Outlook:
@@ -23,7 +24,7 @@ def signing(round_: Round, club: Applicant, said: bool | None) -> Outlook:
 
 
 class Prospects:
-    """Of a club that has no battlefield waiting. `top` gives as much of today's table as decides a cut."""
+    """What comes after a club's drawn battlefields. `top` gives as much of today's table as decides a cut."""
 
     def __init__(
         self,
@@ -31,8 +32,9 @@ class Prospects:
         club: Applicant,
         entries: Iterable[Entrant],
         top: Callable[[], Sequence[Contender]],
+        now: datetime,
     ) -> None:
-        self._season, self._club, self._top = season, club, top
+        self._season, self._club, self._top, self._now = season, club, top, now
         self._rounds = season.island.rounds
         self._own = {entry.round: entry for entry in entries}
 
@@ -68,6 +70,9 @@ class Prospects:
             return waiting
         if not round_.moments.signup_opens:
             return placed
+        waits = season.island.waits_for(round_) if round_.phase < Phase.OPEN else ()
+        if waits and round_.moments.signup_opens <= self._now:
+            return Outlook("signup-later", round_, f"its sign-up opens once {waits[0]} has all its results")
         return signing(round_, self._club, season.answers(round_.id, [club]).get(club))
 
     def _has_a_bye(self, name: str) -> bool:

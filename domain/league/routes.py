@@ -31,6 +31,12 @@ Destinations = dict[str, Destination]
 
 def destinations(season: IslandSeason, round_: Round, kept: Destinations | None = None) -> Destinations:
     """What the rules make of a round's results. With `kept`, only the order of those put out is worked out anew."""
+    return {
+        way.club: way for way in _in_play_off(season, round_, _destinations(season, round_, kept).values())
+    }
+
+
+def _destinations(season: IslandSeason, round_: Round, kept: Destinations | None) -> Destinations:
     stage = season.stage(round_)
     pairs_by_results = stage.head_to_head and not format_of(stage).independent
     if season.imported or not (stage.routes_in(round_.week) or pairs_by_results or stage.puts_out):
@@ -54,7 +60,19 @@ def destinations(season: IslandSeason, round_: Round, kept: Destinations | None 
 def of_disbanded(season: IslandSeason, round_: Round, gone: Collection[str]) -> list[Destination]:
     """Clubs that disbanded while still in go out in this round, behind all that play it."""
     behind = round_.entrants + len(gone) + 2
-    return [Destination(club=club, out=behind) for club in sorted(gone) if season.stage(round_).puts_out]
+    ways = [Destination(club=club, out=behind) for club in sorted(gone) if season.stage(round_).puts_out]
+    return _in_play_off(season, round_, ways)
+
+
+def _in_play_off(season: IslandSeason, round_: Round, ways: Collection[Destination]) -> list[Destination]:
+    stage = season.stage(round_)
+    if not (ways and stage.for_lower_places):
+        return list(ways)
+    field = season.entered([season.island.of_stage(stage.id)[0].id]) | {way.club for way in ways}
+    stood = [tally.out for tally in season.tallies(field) if tally.out and tally.out[0] < round_.week]
+    # Clubs that no earlier stage has put out are simply ranked by this one.
+    last = min(stood, key=lambda out: (out[0], -out[1])) if len(stood) == len(field) else None
+    return [way.model_copy(update={"plays_off": last}) for way in ways]
 
 
 def ends_the_stage(season: IslandSeason, round_: Round, ways: Destinations) -> bool:

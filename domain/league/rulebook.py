@@ -156,6 +156,11 @@ class Stage(Value):
     def puts_out(self) -> bool:
         return self.eliminates or self.knockout
 
+    @property
+    def for_lower_places(self) -> bool:
+        """It passes over the top of the table, so it decides only the places behind."""
+        return bool(self.cut and self.cut.skip) and self.puts_out and self.in_table
+
     def routes_in(self, week: int) -> list[Route]:
         return [route for route in self.routes if not route.weeks or week in route.weeks]
 

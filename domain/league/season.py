@@ -97,16 +97,11 @@ class IslandSeason(ABC):
     def rows_before(self, week: int, among: Among = None) -> list[Row]:
         """The table that cuts and draws go by, so that a correction can ask later what they would have been.
 
-        It has no result of this week or later, no draw lifts a club in it, and nobody is out in their own week.
+        It has no result of this week or later.
         """
         order = self.rules.table
         met = table.needs_meetings(order)
-        seen = (
-            tally.but(lifts=0, out=tally.out if tally.out and tally.out[0] < week else None)
-            if tally.lifts or tally.out
-            else tally
-            for tally in self.tallies_before(week, None if met else among)
-        )
+        seen = (tally.before(week) for tally in self.tallies_before(week, None if met else among))
         return table.rank(seen, order, self.meetings([r.id for r in self._drawn_from(week)]) if met else ())
 
     def tallies_before(self, week: int, among: Among = None) -> list[Tally]:
@@ -148,6 +143,10 @@ class IslandSeason(ABC):
     @abstractmethod
     def entrants(self, round_id: str) -> list[str]:
         """In the order of entry."""
+
+    @abstractmethod
+    def struck(self, round_id: str) -> set[str]:
+        """The clubs that were locked in a round, and taken out before its draw."""
 
     @abstractmethod
     def entries(self, round_id: str) -> Sequence[Entrant]:

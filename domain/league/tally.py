@@ -16,6 +16,15 @@ class Line(Protocol):
     score: Decimal | None
     points: Decimal
 
+    @property
+    def status(self) -> str | None: ...
+
+
+Out = tuple[int, int]
+"""The week in which a club went out, and its place among those that did."""
+PlayOff = tuple[Out, Out]
+"""Where the clubs of a play-off for lower places stood, and how far this one has come in it; place 0 is still in."""
+
 
 @dataclass(slots=True)
 class Tally:
@@ -32,8 +41,32 @@ class Tally:
     places: dict[int, int] = field(default_factory=dict)
     lifts: int = 0
     """How many draws have put it above the clubs that were left out of them."""
-    out: tuple[int, int] | None = None
-    """The week in which it went out, and its place among those that did."""
+    out: Out | None = None
+    play_off: PlayOff | None = None
+    disqualified: int = 0
+    """From how many battlefields."""
+
+    @property
+    def struck(self) -> bool:
+        """It was disqualified, and has no place left."""
+        return bool(self.disqualified) and not self.places
+
+    def routed(
+        self, week: int, place: int | None, plays_off: Out | None
+    ) -> tuple[Out | None, PlayOff | None]:
+        """Its `out` and `play_off` once the round of this week puts it out in `place`, or does not."""
+        out = None if self.out and self.out[0] == week else self.out
+        play_off = None if self.play_off and self.play_off[1][0] == week else self.play_off
+        if plays_off:
+            return out, (plays_off, (week, place or 0))
+        return (week, place) if place else out, play_off
+
+    def before(self, week: int) -> "Tally":
+        """As a cut or a draw of this week sees it: no draw has lifted it, and it has not gone out since."""
+        out = self.out if self.out and self.out[0] < week else None
+        play_off = self.play_off if self.play_off and self.play_off[1][0] < week else None
+        same = not self.lifts and (out, play_off) == (self.out, self.play_off)
+        return self if same else self.but(lifts=0, out=out, play_off=play_off)
 
     def but(self, **changes: Any) -> "Tally":
         """A copy."""
@@ -42,6 +75,8 @@ class Tally:
     def count(self, line: Line, lines: Sequence[Line], match: bool, sign: int = 1) -> None:
         """Add its line of a result or, with a sign of -1, take it back."""
         self.points += sign * line.points
+        if line.status == "disqualified":
+            self.disqualified += sign
         if line.place is not None:
             self.score += sign * (line.score or ZERO)
             self.places[line.place] = self.places.get(line.place, 0) + sign

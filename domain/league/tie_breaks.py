@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from domain.amounts import DECIMALS
-from domain.league.tally import Meeting, Tally
+from domain.league.tally import Meeting, Out, Tally
 
 _MIDDLE, _UNIT, _LAST = 1 << 95, 10**DECIMALS, 0xFFFFFFFF
 
@@ -56,7 +56,14 @@ def _buchholz(meetings: Sequence[Meeting], tie: Tie) -> bytes:
 
 
 def _progress(tally: Tally) -> bytes:
-    return ((_LAST - tally.out[0]) << 32 | tally.out[1] if tally.out else 0).to_bytes(8)
+    """The later out, the higher. A play-off for lower places orders only its own clubs, ahead of their equals."""
+    if tally.struck:
+        return b"\xff" * 16
+    return b"".join(map(_lasted, tally.play_off)) if tally.play_off else _lasted(tally.out) + b"\xff" * 8
+
+
+def _lasted(out: Out | None) -> bytes:
+    return ((_LAST - out[0]) << 32 | out[1] if out else 0).to_bytes(8)
 
 
 def by_seed(tally: Tally) -> bytes:

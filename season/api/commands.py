@@ -123,12 +123,16 @@ class Commands(Queries):
         *,
         reason: str | None = None,
         dry_run: bool = False,
+        version: str | None = None,
         options: ReadOptions = _AUTO,
-    ) -> Outcome:
+    ) -> Correction:
         """Members' figures for finished battlefields. With a `reason` they replace earlier ones."""
         sheet = _sheet(rows, inputs.FIGURES, options)
         run = self._handle.try_out if dry_run else self._handle.write
-        return _noted(run(commands.results.import_figures, sheet, reason), sheet)
+        # Stored retry receipts hash the arguments, which had no version.
+        return _noted(
+            run(commands.results.import_figures, sheet, reason, *([version] if version else [])), sheet
+        )
 
     def import_history(
         self, rows: Rows[inputs.PlacingInput | inputs.MatchInput], *, options: ReadOptions = _AUTO
@@ -152,7 +156,8 @@ class Commands(Queries):
         with this `version` showed."""
         sheet = _sheet(rows, inputs.RESULTS, options)
         return _noted(
-            self._correct(commands.corrections.amend, Terms(reason, published, dry_run, version), sheet), sheet
+            self._correct(commands.corrections.amend, Terms(reason, published, dry_run, version), sheet),
+            sheet,
         )
 
     def void(

@@ -52,6 +52,7 @@ def figures(
     file: File,
     reason: Annotated[str | None, typer.Option(help="Needed to replace earlier figures.")] = None,
     dry_run: corrections.DryRun = False,
+    version: corrections.Version = None,
     encoding: Encoding = None,
     decimal: Decimals = None,
     sheet: SheetName = None,
@@ -59,7 +60,8 @@ def figures(
     """Columns: battlefield, member, and any of club, kills, deaths, sieges, revivals, score."""
     with writing() as league:
         options = read_options(encoding, decimal, sheet)
-        report(league.import_figures(file, reason=reason, dry_run=dry_run, options=options), dry_run)
+        done = league.import_figures(file, reason=reason, dry_run=dry_run, version=version, options=options)
+    (corrections.report if reason else report)(done, dry_run)
 
 
 @imports.command()

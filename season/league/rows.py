@@ -105,6 +105,11 @@ class Status:
     map: int | None = None
     map_name: str | None = None
     theme: str | None = None
+    overdue: bool = False
+    """Its battlefield is over, and has no result. The `next_` keys then say what comes after it."""
+    next_state: str | None = None
+    next_round: str | None = None
+    next_locks: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,6 +54,9 @@ class ShownSeason(IslandSeason):
     def entrants(self, round_id: str) -> list[str]:
         return entries.ENTRANTS.column(self.tx.db, round=round_id)
 
+    def struck(self, round_id: str) -> set[str]:
+        return set(entries.STRUCK.column(self.tx.db, round=round_id))
+
     def entries(self, round_id: str) -> Sequence[Entrant]:
         return entries.of_round(self.tx.db, round_id)
 

@@ -173,7 +173,7 @@ class Bounds:
             high: float | Decimal = 0 if not moving else inf
             if rules[:1] == ("points",):
                 low, high = tally.points + fewest.get(club, 0), tally.points + most.get(club, 0)
-            elif rules[:1] == ("progress",):
+            elif rules[:1] == ("progress",) and position.goes_by_weeks_out:
                 low = high = tally.out[0] * NEVER - tally.out[1] if tally.out else inf
                 if club in may_go_out:
                     low, high = min(low, (position.week - 1) * NEVER), inf

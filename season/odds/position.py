@@ -81,6 +81,13 @@ class Position:
         later = [slot.round for slot in self.slots if slot.week >= week]
         return self.today.meetings(later) if table.needs_meetings(self.rules.table) else []
 
+    @cached_property
+    def goes_by_weeks_out(self) -> bool:
+        """Whether the week and place in which a club went out are all there is to its progress."""
+        return not any(s.for_lower_places for s in self.rules.stages) and not any(
+            t.struck for t in self.tallies
+        )
+
     def barring(self, slot: Slot) -> list[str]:
         return entering.barring(self.today, self.today.island.rounds[slot.round])
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from typing import Any
 
@@ -35,6 +35,8 @@ class ProblemDetails:
     """Each fault in the input, with its place."""
     published: tuple[Change, ...] = ()
     """With `already-published`: what the correction would change."""
+    choices: tuple[str, ...] = ()
+    """With `already-published`: the values of `published` that can be sent."""
 
 
 class Denied(HTTPException):
@@ -70,8 +72,10 @@ def describe(error: Exception) -> ProblemDetails:
     malformed = code.startswith("bad-") or code in _MALFORMED
     missing = isinstance(error, NotFound) or (faults and code.startswith("unknown-"))
     status = 404 if missing else 422 if malformed or (faults and code == error.code) else 409
-    published = error.published if isinstance(error, AlreadyPublished) else ()
-    return _problem(status, code, str(error), faults[:PROBLEMS_SHOWN], published)
+    problem = _problem(status, code, str(error), faults[:PROBLEMS_SHOWN])
+    if isinstance(error, AlreadyPublished):
+        return replace(problem, published=error.published, choices=error.choices)
+    return problem
 
 
 def as_response(problem: ProblemDetails) -> Response:
@@ -84,11 +88,9 @@ def headers_for(error: Exception) -> Mapping[str, str]:
     return (error.headers or {}) if isinstance(error, HTTPException) else {}
 
 
-def _problem(
-    status: int, code: str, detail: str, errors: tuple[Problem, ...] = (), published: tuple[Change, ...] = ()
-) -> ProblemDetails:
+def _problem(status: int, code: str, detail: str, errors: tuple[Problem, ...] = ()) -> ProblemDetails:
     title = code.replace("-", " ").capitalize()
-    return ProblemDetails(f"urn:grandline:problem:{code}", title, status, detail, code, errors, published)
+    return ProblemDetails(f"urn:grandline:problem:{code}", title, status, detail, code, errors)
 
 
 def _cause(fault: Mapping[str, Any]) -> str:

@@ -46,6 +46,16 @@ def test_confirming_twice_deducts_once(night):
     assert "Its points were adjusted by -5 late roster" in night.read("/clubs/bronze001").text
 
 
+def test_a_preview_that_is_out_of_date_is_shown_again(night):
+    builders.play(night.league, 1)
+    night.sign_in()
+    preview = night.send(CORRECT, kind="adjust", club="bronze001", points="-5", reason="late roster")
+    night.league.adjust("bronze001", -1, reason="by another key")
+    again = confirm(night, preview)
+    assert again.status_code == 409 and "has changed since that preview" in Document(again).text
+    assert "Rank 1, 19 points" in Document(again).text and points(night)["bronze001"] == 19
+
+
 def test_a_file_is_previewed_and_then_amends(night):
     builders.play(night.league, 1)
     night.sign_in()
@@ -74,10 +84,12 @@ def test_what_is_published_needs_a_choice(night):
     night.sign_in()
     preview = night.send(CORRECT, kind="disqualify", club="bronze001", reason="a ringer")
     assert "Maya Blue IslandGrey Salt Island" in Document(preview).text
-    assert confirm(night, preview).status_code == 409
-    assert "cannot be redone" in Document(confirm(night, preview, published="redo")).text
+    assert [b["value"] for b in Document(preview).all("button") if b.get("name")] == ["keep", "redo-unplayed"]
+    assert "confirm" not in Document(preview).hidden
+    kept, redone = (confirm(night, preview, published=choice) for choice in ("keep", "redo-unplayed"))
     assert night.league.club("bronze001").island == "blue"
-    assert confirm(night, preview, published="redo-unplayed").status_code == 303
+    assert confirm(night, kept, published="redo-unplayed").status_code == 409
+    assert confirm(night, redone).status_code == 303
     assert night.league.club("bronze001").island == "grey"
 
 

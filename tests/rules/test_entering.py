@@ -4,7 +4,7 @@ from domain.league import entering
 from domain.league.entries import Applicant
 from domain.league.outlook import Prospects
 from domain.league.rulebook import Rosters
-from tests.rules.given import Given
+from tests.rules.given import Given, at
 
 WEEKLY = {"id": "weekly", "weeks": [1, 2]}
 QUALIFIER = WEEKLY | {"routes": [{"to": "upper", "weeks": [1], "top": 1}]}
@@ -80,7 +80,7 @@ def test_a_head_to_head_stage_is_seeded_by_the_table():
 def outlook(season, club):
     entries = season.entries_of(season.island.rounds, club)
     found = Prospects(
-        season, Applicant(club), entries, lambda: [row.tally for row in season.table()]
+        season, Applicant(club), entries, lambda: [row.tally for row in season.table()], at(0)
     ).outlook()
     return found.state, found.round.id if found.round else found.reason
 

@@ -10,6 +10,7 @@ from domain.events import Event
 from domain.league import rounds
 from domain.league.club import ClubMoved
 from domain.league.league import SeasonClosed
+from domain.league.schedule import island_id
 from domain.text import counted
 from season.engine.transaction import Writing
 from season.league.answers import Change, Correction, LedgerLine, OutOfDate, RoundChange
@@ -46,12 +47,16 @@ def promised(
         done = replace(
             done, table=tuple(table), ledger=listed, ledger_entries=len(listed) + sum(1 for _ in lines)
         )
-    digest, changed, moves = sha256(repr((done.table, done.published)).encode()), [], []
+    digest, changed, moves = sha256(repr((done.table, done.published)).encode()), list[RoundChange](), []
     for event in _events(tx, head):
         digest.update(f"{event.topic}{event.model_dump_json()}".encode())
         changed += _of_round(tx, event)
         if isinstance(event, ClubMoved):
-            moves.append(Change(f"season {event.season} move", event.club, event.origin, event.island))
+            moves.append(
+                Change(
+                    f"{island_id(event.season, event.origin)} moves", event.club, event.origin, event.island
+                )
+            )
     version = digest.hexdigest()[:16]
     if terms.version not in (None, version):
         raise OutOfDate(

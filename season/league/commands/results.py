@@ -16,9 +16,11 @@ from domain.league.scoring import BadResult, Report
 from domain.text import checked, counted, printable
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
+from season.league.answers import Correction
 from season.league.commands import payouts
 from season.league.commands.faults import Faults
-from season.league.inputs import FigureInput, ResultInput, Sheet
+from season.league.commands.previews import promised
+from season.league.inputs import FigureInput, ResultInput, Sheet, Terms
 from season.league.projections import entries
 from season.league.projections.clubs import roster_members
 from season.league.queries.lookup import Directory, find_fixture
@@ -113,11 +115,16 @@ def _report(row: ResultInput) -> Report:
     return Report(None if row.score is None else amount(row.score, "score"), row.place, row.status)
 
 
-def import_figures(tx: Writing, sheet: Sheet[FigureInput], reason: str | None) -> Outcome:
-    faults = Faults(sheet)
-    changed = _rank(tx, sheet.rows, reason and checked(reason, "the reason"), faults)
-    faults.raise_any()
-    return Outcome(changed, f"personal rankings recorded for {counted(changed, 'battlefield')}")
+def import_figures(
+    tx: Writing, sheet: Sheet[FigureInput], reason: str | None, version: str | None = None
+) -> Correction:
+    def do() -> Correction:
+        faults = Faults(sheet)
+        changed = _rank(tx, sheet.rows, reason and checked(reason, "the reason"), faults)
+        faults.raise_any()
+        return Correction(changed, f"personal rankings recorded for {counted(changed, 'battlefield')}")
+
+    return promised(tx, (), Terms("figures", version=version), do)
 
 
 def _rank(tx: Writing, rows: Sequence[FigureInput], reason: str | None, faults: Faults) -> int:

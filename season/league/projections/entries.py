@@ -29,6 +29,8 @@ signups = table(
     Column("entered", Boolean),
     # The roster that it had locked before a redo.
     Column("roster", Integer),
+    # It was locked in, and taken out before the draw.
+    Column("struck", Boolean),
 )
 entries = table(
     "entries",
@@ -104,6 +106,7 @@ _FINISHED = select(battlefields.c.battlefield).where(
 )
 # The rules ask for few columns of many rows, which is several times as fast as reading whole rows.
 ANSWERS = _OfClubs(select(signups.c.club, signups.c.entered).where(signups.c.round == bindparam("round")))
+STRUCK = Query(select(signups.c.club).where(signups.c.round == bindparam("round"), signups.c.struck))
 ENTERED = _OfClubs(_IN_ROUNDS)
 SENT = _OfClubs(_IN_ROUNDS.add_columns(entries.c.onward).where(entries.c.onward.is_not(None)))
 SHOWINGS = Query(_IN_ROUNDS.add_columns(*entries.c["round", "seat", "place", "points", "out"]))
@@ -122,7 +125,7 @@ def _signed_up(out: Writer, event: SignedUp, _: Recorded) -> None:
 
 @project.on(Withdrew)
 def _withdrew(out: Writer, event: Withdrew, _: Recorded) -> None:
-    out.upsert(signups, round=event.round, club=event.club, entered=False)
+    out.upsert(signups, round=event.round, club=event.club, entered=False, struck=bool(event.reason))
     out.delete(entries, round=event.round, club=event.club)
 
 
@@ -139,6 +142,7 @@ def _rewound(out: Writer, event: RoundRewound, _: Recorded) -> None:
         for entry in of_round(out.db, event.round) if event.holds else ():
             out.upsert(signups, round=event.round, club=entry.club, entered=True, roster=entry.roster)
         out.delete(entries, round=event.round)
+        out.update(signups, {"round": event.round, "struck": True}, struck=False)
 
 
 @project.on(BattlefieldDrawn)

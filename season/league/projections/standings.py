@@ -40,10 +40,14 @@ standings = table(
     Column("island", Id),
     Column("sort_key", LargeBinary),
     *(Column(name, Amount) for name in ("points", "score", "against")),
-    *(Column(name, Integer) for name in ("seed", "played", "wins", "draws", "losses", "lifts")),
+    *(
+        Column(name, Integer)
+        for name in ("seed", "played", "wins", "draws", "losses", "lifts", "disqualified")
+    ),
     Column("places", Text),
     Column("out_week", Integer),
     Column("out_place", Integer),
+    Column("play_off", Json),
     Index("standings_in_order", "season", "island", "until", "sort_key"),
 )
 table_orders = table("table_orders", [Column("season", Integer), Column("island", Id)], Column("rules", Json))
@@ -79,7 +83,7 @@ finishes = table(
     Column("zone", Integer),
 )
 
-_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place")
+_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place", "play_off", "disqualified")
 _OF_SEASON = select(*(standings.c[name] for name in (*_TALLY, "since"))).where(
     standings.c.season == bindparam("season")
 )
@@ -144,7 +148,8 @@ def _places(text: str) -> dict[int, int]:
 
 def _tally(row: Record) -> Tally:
     out = (row.out_week, row.out_place) if row.out_week else None
-    return Tally(*row[: len(_PLAIN)], places=_places(row.places).copy(), lifts=row.lifts, out=out)  # type: ignore[misc]
+    play_off = row.play_off and tuple(map(tuple, row.play_off))
+    return Tally(*row[: len(_PLAIN)], _places(row.places).copy(), row.lifts, out, play_off, row.disqualified)  # type: ignore[call-arg]
 
 
 def contenders(db: Connection, season: int, island: str, limit: int | None) -> list[Record]:
@@ -234,9 +239,11 @@ class _Working:
             self._edit(event.club, at).points += event.points
         elif isinstance(event, ClubsRouted):
             for way in event.ways:
-                out = self._current[way.club][0].out
-                if way.out or (out and out[0] == event.week):
-                    self._edit(way.club, at).out = (event.week, way.out) if way.out else None
+                tally = self._current[way.club][0]
+                progress = tally.routed(event.week, way.out, way.plays_off)
+                if progress != (tally.out, tally.play_off):
+                    tally = self._edit(way.club, at)
+                    tally.out, tally.play_off = progress
         elif isinstance(event, BattlefieldDrawn | BattlefieldReplaced) and event.lifts:
             for club in event.clubs:
                 self._edit(club, at).lifts += 1 if isinstance(event, BattlefieldDrawn) else -1
@@ -286,6 +293,8 @@ class _Working:
             places,
             tally.lifts,
             *(tally.out or (None, None)),
+            tally.play_off,
+            tally.disqualified,
             self._season,
             since,
             until,

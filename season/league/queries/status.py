@@ -1,5 +1,6 @@
 """When do I play?"""
 
+from dataclasses import replace
 from functools import partial
 
 from sqlalchemy import select
@@ -34,10 +35,31 @@ def status(tx: Reading, name: str) -> Status:
     book = rulebook(tx, found.rulebook)
     season = ShownSeason(tx, found.season, book, book.island(club.island))
     entries = season.entries_of(season.island.rounds, [club.club])
-    if field := _UNFINISHED.first(tx.db, battlefields=[e.battlefield for e in entries if e.battlefield]):
-        return row(season, club.club, Outlook("drawn", season.island.rounds[field.round]), field)
     top = partial(standings.top_of, tx, season.number, season.rules, None)
-    return row(season, club.club, Prospects(season, club, entries, top).outlook())
+    field = _UNFINISHED.first(tx.db, battlefields=[e.battlefield for e in entries if e.battlefield])
+    prospects = Prospects(season, club, entries, top, tx.present)
+    if field is None:
+        return row(season, club.club, prospects.outlook())
+    drawn = row(season, club.club, Outlook("drawn", season.island.rounds[field.round]), field)
+    if field.ends > tx.present:
+        return drawn
+    return _overdue(tx, drawn, field, row(season, club.club, prospects.outlook()))
+
+
+def _overdue(tx: Reading, drawn: Status, field: Record, coming: Status) -> Status:
+    """Both facts: the result that is missing, and what the club can do meanwhile."""
+    reason = f"its battle ended at {tx.show(field.ends)}, and the result is overdue"
+    if coming.locks and coming.state in ("signup-open", "signed-up"):
+        verb = "is open" if coming.state == "signup-open" else "is made, and can be withdrawn"
+        reason += f"; the sign-up for {coming.round} {verb} until {tx.show(coming.locks)}"
+    return replace(
+        drawn,
+        reason=reason,
+        overdue=True,
+        next_state=coming.state,
+        next_round=coming.round,
+        next_locks=coming.locks,
+    )
 
 
 def row(season: ShownSeason, club: str, outlook: Outlook, field: Record | None = None) -> Status:
@@ -45,11 +67,13 @@ def row(season: ShownSeason, club: str, outlook: Outlook, field: Record | None =
     if round_ is None:
         return Status(club, season.rules.id, state, reason, season.number)
     local, moments = season.tx.local, round_.moments
+    # An opening that waits for results has no time.
+    opens = None if state == "signup-later" and reason else moments.signup_opens
     if round_.late:
         reason = f"the round is late, and waits for a new date: {rounds.why_late(season.tx.db, round_.id)}"
     return Status(
         *(club, season.rules.id, state, reason, season.number, round_.plan.stage, round_.week, round_.id),
-        signup_opens=moments.signup_opens and local(moments.signup_opens),
+        signup_opens=opens and local(opens),
         locks=local(moments.locks),
         starts=local((field or moments).starts),
         battlefield=field.battlefield if field else None,

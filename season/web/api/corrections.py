@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from season import Correction, FigureInput, Outcome, ResultInput
+from season import Correction, FigureInput, ResultInput
 from season.api.commands import Choice
 from season.web.api.bodies import FigureLine, Number, ResultLine, as_inputs
 from season.web.routing import Body, Writer, router
@@ -59,7 +59,7 @@ class SeasonPostponement(_Reasoned):
     month: Annotated[str, Field(examples=["2027-05"])]
 
 
-class FigureAmendment(Body):
+class FigureAmendment(_Reasoned):
     items: list[FigureLine]
     reason: Annotated[str, Field(min_length=1)]
 
@@ -99,6 +99,6 @@ def postpone_season(league: Writer, body: SeasonPostponement) -> Correction:
 
 
 @routes.post("/api/corrections/figures")
-def amend_figures(league: Writer, body: FigureAmendment) -> Outcome:
+def amend_figures(league: Writer, body: FigureAmendment) -> Correction:
     """Replace members' figures."""
-    return league.import_figures(as_inputs(FigureInput, body.items), reason=body.reason)
+    return league.import_figures(as_inputs(FigureInput, body.items), **body.model_dump(exclude={"items"}))

@@ -9,7 +9,7 @@ from fastapi import HTTPException, Response
 from markupsafe import escape
 from starlette.datastructures import FormData
 
-from season import AlreadyPublished, Correction, League, Refusal
+from season import AlreadyPublished, Correction, League, OutOfDate, Refusal
 from season.web.pages import result_form
 from season.web.pages.guards import Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
@@ -51,9 +51,17 @@ def correct(viewer: Organiser, sent: Sent) -> Response:
         if confirmed := field(sent, "confirm"):
             try:
                 # The preview's own retry key: a second click deducts no points twice.
-                _run(viewer, acting(viewer, f"page:{confirmed}"), sent, dry_run=False)
+                _run(
+                    viewer,
+                    acting(viewer, f"page:{confirmed}"),
+                    sent,
+                    dry_run=False,
+                    choice=field(sent, "published"),
+                )
             except AlreadyPublished:
                 return _preview(viewer, sent, given, [viewer.words.say("preview.undecided")])
+            except OutOfDate:
+                return _preview(viewer, sent, given, [viewer.words.say("preview.out_of_date")])
             except Refusal as refusal:
                 return _preview(viewer, sent, given, problems_of(refusal))
             return viewer.redirect(url("organiser", done="corrected"))
@@ -64,12 +72,15 @@ def correct(viewer: Organiser, sent: Sent) -> Response:
         return viewer.page("corrections", 422, given=given, problems=problems_of(refusal))
 
 
-def _run(viewer: Viewer, league: League, sent: FormData, *, dry_run: bool) -> Correction:
+def _run(
+    viewer: Viewer, league: League, sent: FormData, *, dry_run: bool, choice: str | None = None
+) -> Correction:
     club, battlefield = field(sent, "club"), field(sent, "battlefield")
     terms: dict[str, Any] = {"reason": field(sent, "reason"), "dry_run": dry_run}
+    terms["version"] = None if dry_run else field(sent, "version") or None
     if field(sent, "kind") == "postpone":
         return league.postpone(battlefield, field(sent, "to"), with_later="with_later" in sent, **terms)
-    terms["published"] = None if dry_run else field(sent, "published") or None
+    terms["published"] = choice or None
     match field(sent, "kind"):
         case "amend":
             return league.amend(result_form.read(viewer, battlefield, sent), **terms)
@@ -84,11 +95,18 @@ def _run(viewer: Viewer, league: League, sent: FormData, *, dry_run: bool) -> Co
 
 def _preview(viewer: Viewer, sent: FormData, given: dict[str, str], problems: list[str]) -> Response:
     correction = _run(viewer, viewer.league, sent, dry_run=True)
-    carried = {name: text for name, text in given.items() if name not in ("csrf", "confirm", "published")}
+    choice = given.get("published") if given.get("published") in correction.choices else None
+    if choice:
+        correction = _run(viewer, viewer.league, sent, dry_run=True, choice=choice)
+    carried = {k: text for k, text in given.items() if k not in ("csrf", "confirm", "published", "version")}
     if given["kind"] == "amend-file":
         upload = result_form.upload(viewer, sent)
         carried |= {"file_name": upload.name, "file_data": b64encode(upload.data).decode()}
-    table, published = correction.table[:CHANGES_SHOWN], correction.published[:CHANGES_SHOWN]
+    table, published = (
+        (correction.moves + correction.table)[:CHANGES_SHOWN],
+        correction.published[:CHANGES_SHOWN],
+    )
+    ledger = correction.ledger[:CHANGES_SHOWN]
     return viewer.page(
         "preview",
         409 if problems else 200,
@@ -96,7 +114,9 @@ def _preview(viewer: Viewer, sent: FormData, given: dict[str, str], problems: li
         table=table,
         published=published,
         notes=[note for note in correction.notes if "--keep" not in note],
-        names=viewer.league.names(change.club for change in (*table, *published)),
+        names=viewer.league.names([*(c.club for c in table + published), *(line.club for line in ledger)]),
+        ledger=ledger,
+        choice=choice,
         side=lambda text: _side(viewer, text),
         carried=carried,
         confirm=secrets.token_hex(16),
