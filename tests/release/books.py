@@ -47,7 +47,7 @@ _SWISS = _edited(
 
 BOOKS = {
     "grand-line": Book(_edited("grand-line"), {"grey": 24, "bronze": 3, "moon": 1, "golden": 5}),
-    "small-battlefields": Book(_SMALL, {"grey": 11, "bronze": 5, "golden": 9}, seasons=2),
+    "small-groups": Book(_SMALL, {"grey": 11, "bronze": 5, "golden": 9}, seasons=2),
     "two-eras": Book(_SMALL, {"salt": 9}, seasons=2, first_season=5, history="placings"),
     "grace": Book('grace = "2d"\n' + _SMALL.replace("least = 0", "least = 1"), {"grey": 9, "golden": 6}),
     "football": Book(_edited("football"), {"league": 5}, history="matches"),

@@ -6,6 +6,7 @@ import pytest
 
 from tests.release import leagues, pins
 from tests.release.books import BOOKS
+from tests.release.corrected import without_them
 
 
 def first_other_event(pinned, today):
@@ -17,7 +18,7 @@ def first_other_event(pinned, today):
 
 def first_other_answer(pinned, today):
     for number, (old, new) in enumerate(zip_longest(pinned, today, fillvalue={"call": "nothing"})):
-        if lost := list(pins.lost(old, new)):
+        if lost := list(pins.lost(without_them(old, new), new)):
             refusal = [f"Today it is refused: {new['message']}"] if "refused" in new else []
             yield "\n".join(
                 [f"The first answer that differs, call {number}, {old['call']}:", *lost[:8], *refusal]
