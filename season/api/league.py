@@ -18,7 +18,7 @@ from season.engine.answers import Outcome
 from season.engine.handle import Handle, Time, check_range, moment_in
 from season.engine.store.database import Database
 from season.engine.store.errors import LeagueExists, NoLeague
-from season.engine.store.format import FORMAT, migrate, stored_format
+from season.engine.store.format import FORMAT, stored_format
 from season.engine.transaction import Clock, Progress, real_time
 from season.files.source import Source
 from season.league import commands
@@ -105,10 +105,7 @@ def open(location: Location, *, clock: Clock = real_time, progress: Progress | N
         if not found:
             raise NoLeague(f"there is no league at {handle.database.name}; make one with `season init`")
         if found < FORMAT:
-            with handle.runner.writing() as tx:
-                migrate(tx.db)
-                replay.replay(tx, reshape=True)
-                tx.commit()
+            handle.runner.upgrade(lambda tx: replay.replay(tx, reshape=True))
     except BaseException:
         handle.database.close()
         raise

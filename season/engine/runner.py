@@ -20,7 +20,7 @@ from season.engine.group_commit import GroupCommit
 from season.engine.retries import Retry
 from season.engine.steps import Step, agenda
 from season.engine.store.database import Database
-from season.engine.store.format import migrate, require_current
+from season.engine.store.format import FORMAT, migrate, require_current
 from season.engine.store.log import WriterLog
 from season.engine.transaction import Clock, Progress, Writing
 
@@ -95,6 +95,16 @@ class Runner:
             tx = self._begin(db)
             yield tx
             tx.commit()
+
+    def upgrade(self, rebuild: Callable[[Writing], object]) -> None:
+        """Bring the league up to this version's format: all the way, or not at all."""
+        with self._lock, self._database.writing() as db, _collector_paused():
+            # Another process may have done it while this one waited for the lock.
+            if require_current(db, self._database.name) < FORMAT:
+                migrate(db)
+                tx = self._begin(db)
+                rebuild(tx)
+                tx.commit()
 
     def _begin(self, db: Connection) -> Writing:
         self._log = self._log or WriterLog(db, self._wiring.features)

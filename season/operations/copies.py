@@ -3,9 +3,10 @@
 import os
 import sqlite3
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 from sqlalchemy import Connection, select
@@ -19,8 +20,9 @@ from season.engine.replay import replay
 from season.engine.store import format as formats
 from season.engine.store import tables
 from season.engine.store.batches import Writer
+from season.engine.store.checksums import opened, sealed, verify
 from season.engine.store.database import Database
-from season.engine.store.errors import LeagueExists, StorageFailure
+from season.engine.store.errors import LeagueExists, StorageFailure, missing
 from season.engine.store.tables import head_of
 from season.engine.transaction import Clock, Progress, Reading
 from season.operations import log_file
@@ -44,6 +46,8 @@ def backup(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
     with new_file(path) as draft:
         if isinstance(source := tx.db.connection.driver_connection, sqlite3.Connection):
             _copy_pages(source, draft, path)
+            with closing(Database(draft)) as copy, copy.reading() as db:
+                deque(map(verify, _events(db, tx.report)), maxlen=0)
         else:
             with closing(Database(draft)) as copy, closing(_rows(tx)) as rows:
                 copy.name = str(path)
@@ -67,7 +71,7 @@ def import_log(
     except BaseException as error:
         handle.database.close()
         # Only an export that was edited, and given a new checksum, gets this far.
-        cause = error.__cause__ if isinstance(error.__cause__, IntegrityError) else error
+        cause = error.__cause__ if isinstance(error.__cause__, IntegrityError | ValidationError) else error
         if isinstance(cause, IntegrityError | ValidationError | LookupError):
             raise file.damaged(f"its events make no league ({str(cause).splitlines()[0]})") from error
         raise
@@ -81,16 +85,24 @@ def _saved(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
 
 
 def _rows(tx: Reading) -> Generator[Row, None, None]:
-    head = head_of(tx.db)[0]
-    for kind, table in KEPT.items():
-        query = select(table).order_by(*table.primary_key).execution_options(yield_per=_BATCH)
+    with closing(_events(tx.db, tx.report)) as events:
+        yield from (("event", opened(row)._asdict()) for row in events)
+    for kind in ("setting", "receipt"):
+        query = select(KEPT[kind]).order_by(*KEPT[kind].primary_key).execution_options(yield_per=_BATCH)
         with tx.db.execute(query) as rows:
-            for number, row in enumerate(rows, 1):
-                if kind == "event" and row.position != number:
-                    raise StorageFailure(f"event {number} is missing from the log; go back to a backup")
-                if kind == "event" and (number % _BATCH == 0 or number == head):
-                    tx.report("Copying", number, head)
-                yield kind, row._asdict()
+            yield from ((kind, row._asdict()) for row in rows)
+
+
+def _events(db: Connection, report: Progress) -> Generator[Sequence[Any], None, None]:
+    head = head_of(db)[0]
+    query = tables.STORED_EVENTS.order_by(tables.events.c.position).execution_options(yield_per=_BATCH)
+    with db.execute(query) as rows:
+        for number, row in enumerate(rows, 1):
+            if row.position != number:
+                raise missing(number)
+            if number % _BATCH == 0 or number == head:
+                report("Copying", number, head)
+            yield row
 
 
 def _fill(handle: Handle, stored_format: int, rows: Iterable[Row]) -> None:
@@ -105,7 +117,7 @@ def _fill(handle: Handle, stored_format: int, rows: Iterable[Row]) -> None:
         formats.migrate(db, stored_format)
         out = Writer(db)
         for number, (kind, columns) in enumerate(rows, 1):
-            out.insert(KEPT[kind], **columns)
+            out.insert(KEPT[kind], **(sealed(columns) if kind == "event" and stored_format > 1 else columns))
             if number % _BATCH == 0:
                 out.flush()
         out.flush()
@@ -118,7 +130,7 @@ def _copy_pages(source: sqlite3.Connection, draft: Path, path: str | os.PathLike
     try:
         with closing(sqlite3.connect(draft)) as copy:
             source.backup(copy)
-            verdict = copy.execute("PRAGMA quick_check(1)").fetchone()[0]
+            verdict = copy.execute("PRAGMA integrity_check(1)").fetchone()[0]
     except sqlite3.Error as error:
         if not error.sqlite_errorname.startswith("SQLITE_CORRUPT"):
             raise unwritable(path, error) from error

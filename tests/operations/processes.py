@@ -101,7 +101,7 @@ def rows_of(location, table):
 
 def log_of(location):
     """Every event, without when it was written."""
-    return [row._asdict() | {"written": None} for row in rows_of(location, tables.events)]
+    return [row._asdict() | {"written": None, "checksum": None} for row in rows_of(location, tables.events)]
 
 
 def assert_sound(location):

@@ -44,8 +44,8 @@ def everyone_in(round_):
 
 
 ONE_MEMBER = "UPDATE rosters SET members = '[\"c1m0\"]'"
-AGAIN = """INSERT INTO events SELECT position + 9000, stream, version + 9000, topic, at, data, written, actor, NULL
-    FROM events WHERE topic LIKE '{}%'"""
+AGAIN = """INSERT INTO events SELECT position + 9000, stream, version + 9000, topic, at, data, written, actor, NULL,
+    checksum FROM events WHERE topic LIKE '{}%'"""
 VOIDED = """UPDATE events SET topic = 'battlefield.voided.v1', actor = 'calendar',
     data = json_set(json_remove(data, '$.source'), '$.reason', 'no result') WHERE topic LIKE '%.result_recorded%'"""
 DAMAGES = [

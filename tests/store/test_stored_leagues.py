@@ -10,7 +10,7 @@ from season.engine.store.format import FORMAT
 from tests.league.builders import play_season
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "leagues"
-FORMATS = range(1, FORMAT + 1)
+FORMATS = sorted(int(path.stem.removeprefix("format-")) for path in FOLDER.glob("format-*.db"))
 
 
 def holds_what_was_put_in(league):

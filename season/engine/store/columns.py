@@ -9,6 +9,10 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic_core import from_json
 from sqlalchemy import BigInteger, Column, ColumnElement, Dialect, Integer, Text, TypeDecorator, type_coerce
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.elements import ColumnClause
+from sqlalchemy.sql.functions import FunctionElement
 
 from domain.amounts import plain
 
@@ -77,3 +81,18 @@ def as_stored(column: Column[Any]) -> ColumnElement[Any]:
     """A column's value as the database holds it, undecoded."""
     kind = column.type
     return type_coerce(column, kind.impl).label(column.name) if isinstance(kind, Coded) else column
+
+
+class _Bytes(FunctionElement[bytes]):
+    inherit_cache = True
+
+
+@compiles(_Bytes)
+def _bytes(element: _Bytes, compiler: SQLCompiler, **options: Any) -> str:
+    text = compiler.process(element.clauses, **options)
+    return f"CAST({text} AS BLOB)" if compiler.dialect.name == "sqlite" else f"textsend({text})"
+
+
+def as_bytes(column: ColumnClause[Any]) -> ColumnElement[bytes]:
+    """A text column's UTF-8, which can be fetched even if damage has left it no text."""
+    return _Bytes(column).label(column.name)

@@ -25,3 +25,11 @@ class StorageFailure(Refusal):
 
 class LeagueBusy(StorageFailure):
     pass
+
+
+def damaged(position: int, cause: str) -> StorageFailure:
+    return StorageFailure(f"the log is damaged at event {position} ({cause}); go back to a backup")
+
+
+def missing(position: int) -> StorageFailure:
+    return StorageFailure(f"the log is damaged: event {position} is missing from it; go back to a backup")

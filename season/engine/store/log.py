@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 
 from domain.aggregate import Aggregate
 from domain.events import Recorded
+from season.engine.store.errors import missing
 from season.engine.store.mapper import EventMapper
 from season.engine.store.recorder import Recorder
 from season.engine.store.snapshots import Snapshot, SnapshotMapper, SnapshotRecorder
@@ -76,6 +77,8 @@ class Log(Application[str]):
     def batches(self, after: int = 0) -> Iterator[list[Recorded]]:
         """The log in order, in memory that does not grow with it."""
         while section := self.notification_log.select(after, self.log_section_size, inclusive_of_start=False):
+            if section[-1].id != after + len(section):
+                raise missing(next(n for n, stored in enumerate(section, after + 1) if stored.id != n))
             yield [self.mapper.to_domain_event(stored) for stored in section]
             after = section[-1].id
 

@@ -10,7 +10,7 @@ from typing import Any
 from eventsourcing.persistence import Mapper, Notification, StoredEvent
 
 from domain.events import TOPICS, Event, Recorded
-from season.engine.store.errors import NewerFormat
+from season.engine.store.errors import NewerFormat, damaged
 
 
 @dataclass(frozen=True)
@@ -40,18 +40,22 @@ class EventMapper(Mapper[str]):
 
     def to_domain_event(self, stored_event: StoredEvent) -> Recorded:
         assert isinstance(stored_event, Logged)
-        event = self.decode(stored_event.topic, stored_event.state)
+        event = self.decode(stored_event.id, stored_event.topic, stored_event.state)
         stream = str(stored_event.originator_id)
         return Recorded(stream, stored_event.originator_version, stored_event.at, event, stored_event.id)
 
-    def decode(self, topic: str, data: bytes | str) -> Event:
+    def decode(self, position: int, topic: str, data: bytes | str) -> Event:
         kind, versions = _reader(topic, self._define_events)
-        if versions:
-            fields = json.loads(data)
-            for version in versions:
-                fields = kind.upcast(version, fields)
-            data = json.dumps(fields)
-        return kind.model_validate_json(data)
+        try:
+            if versions:
+                fields = json.loads(data)
+                for version in versions:
+                    fields = kind.upcast(version, fields)
+                data = json.dumps(fields)
+            return kind.model_validate_json(data)
+        except ValueError as error:
+            # The checksum is right if the damage was done before there was one.
+            raise damaged(position, f"it is no {topic}") from error
 
 
 @cache

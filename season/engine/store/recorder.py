@@ -8,16 +8,14 @@ from eventsourcing.persistence import ApplicationRecorder, IntegrityError, Store
 from sqlalchemy import Connection, bindparam, exc, func, select
 
 from season.engine.store.batches import Writer
-from season.engine.store.columns import EPOCH
+from season.engine.store.checksums import COLUMNS, checksum, verify
+from season.engine.store.columns import EPOCH, Moment
 from season.engine.store.mapper import Logged
 from season.engine.store.query import Query, one_of
-from season.engine.store.tables import events, head_of, snapshots
+from season.engine.store.tables import STORED_EVENTS, events, head_of, snapshots
 
-_LOGGED = select(
-    events.c.stream, events.c.version, events.c.topic, events.c.data, events.c.position, events.c.at
-)
 _VERSION = Query(select(func.max(events.c.version)).where(events.c.stream == bindparam("stream")))
-_OF_STREAM = _LOGGED.where(
+_OF_STREAM = STORED_EVENTS.where(
     events.c.stream == bindparam("stream"), events.c.version.between(bindparam("first"), bindparam("last"))
 ).limit(bindparam("limit"))
 _STREAM = {
@@ -25,14 +23,14 @@ _STREAM = {
     True: Query(_OF_STREAM.order_by(events.c.version.desc())),
 }
 _FROM = (
-    _LOGGED.where(events.c.position >= bindparam("first"))
+    STORED_EVENTS.where(events.c.position >= bindparam("first"))
     .order_by(events.c.position)
     .limit(bindparam("limit"))
 )
 # With an upper bound too, PostgreSQL would fetch and sort the whole rest of a log that it has not yet analysed.
 _SECTION, _SECTION_OF_TOPICS = Query(_FROM), Query(_FROM.where(one_of(events.c.topic, "topics")))
 _PAST_SNAPSHOT = Query(
-    _LOGGED.outerjoin(snapshots, snapshots.c.stream == events.c.stream)
+    STORED_EVENTS.outerjoin(snapshots, snapshots.c.stream == events.c.stream)
     .where(one_of(events.c.stream, "streams"), events.c.version > func.coalesce(snapshots.c.version, 0))
     .order_by(events.c.stream, events.c.version)
 )
@@ -40,10 +38,12 @@ _LAST_VERSION = 2**31 - 1
 
 
 def _logged(rows: Iterable[Any]) -> list[Logged]:
-    return [
-        Logged(stream, version, topic, data.encode(), id_, at)
-        for stream, version, topic, data, id_, at in rows
-    ]
+    logged = []
+    for row in rows:
+        verify(row)
+        position, stream, version, topic, at, data = row[:6]
+        logged.append(Logged(stream.decode(), version, topic.decode(), data, position, Moment.decode(at)))
+    return logged
 
 
 class Recorder(ApplicationRecorder):
@@ -62,20 +62,13 @@ class Recorder(ApplicationRecorder):
         out = Writer(self.db)
         causes = kwargs.get("causes") or [(None, None)] * len(stored_events)
         written = kwargs.get("written", EPOCH)
-        rows = (
-            (
-                position,
-                str(e.originator_id),
-                e.originator_version,
-                e.topic,
-                getattr(e, "at", EPOCH),
-                e.state.decode(),
-                written,
-                *cause,
-            )
-            for position, (e, cause) in enumerate(zip(stored_events, causes, strict=True), first)
-        )
-        out.insert_all(events, "position stream version topic at data written actor retry_key", rows)
+        ticks, rows = Moment.encode(written), []
+        for position, (e, (actor, key)) in enumerate(zip(stored_events, causes, strict=True), first):
+            stream, version, at = str(e.originator_id), e.originator_version, getattr(e, "at", EPOCH)
+            stored = position, stream.encode(), version, e.topic.encode(), Moment.encode(at), e.state, ticks
+            seal = checksum((*stored, actor and actor.encode(), key and key.encode()))
+            rows.append((position, stream, version, e.topic, at, e.state.decode(), written, actor, key, seal))
+        out.insert_all(events, " ".join([*COLUMNS, "checksum"]), rows)
         try:
             out.flush()
         except exc.IntegrityError as error:

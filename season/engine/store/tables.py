@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, UniqueConstraint, bindparam, select
 
-from season.engine.store.columns import EPOCH, Id, Moment, Position
+from season.engine.store.checksums import verify
+from season.engine.store.columns import EPOCH, Id, Moment, Position, as_bytes, as_stored
 from season.engine.store.query import Query
 
 metadata = MetaData()
@@ -21,8 +22,11 @@ events = Table(
     Column("written", Moment, nullable=False),
     Column("actor", Text),
     Column("retry_key", Text),
+    Column("checksum", Integer),
     UniqueConstraint("stream", "version", name="events_by_stream"),
 )
+STORED_EVENTS = select(*(as_bytes(c) if isinstance(c.type, Text) else as_stored(c) for c in events.c))
+"""Rows for `checksums.verify` or `checksums.opened`, through which every event is read."""
 
 # What is no part of the history: the manual clock, delivery cursors, API keys.
 settings = Table(
@@ -53,10 +57,8 @@ snapshots = Table(
 Mark = tuple[int, datetime]
 """An event's position and when it was written, which tell it from the event that another log has there."""
 
-_LAST = Query(
-    select(events.c.position, events.c.at, events.c.written).order_by(events.c.position.desc()).limit(1)
-)
-_WRITTEN = Query(select(events.c.written).where(events.c.position == bindparam("position")))
+_LAST = Query(STORED_EVENTS.order_by(events.c.position.desc()).limit(1))
+_WRITTEN = Query(select(as_stored(events.c.written)).where(events.c.position == bindparam("position")))
 _NO_TIME_YET = datetime.min.replace(tzinfo=UTC)
 
 
@@ -69,8 +71,11 @@ def head_of(db: Connection) -> tuple[int, datetime]:
 def last_of(db: Connection) -> tuple[Mark, datetime]:
     """The mark and league time of the last event."""
     last = _LAST.first(db)
-    return ((last.position, last.written), last.at) if last else ((0, EPOCH), _NO_TIME_YET)
+    if last is None:
+        return (0, EPOCH), _NO_TIME_YET
+    verify(last)
+    return (last.position, Moment.decode(last.written)), Moment.decode(last.at)
 
 
 def holds(db: Connection, mark: Mark) -> bool:
-    return bool(_WRITTEN.value(db, position=mark[0]) == mark[1])
+    return bool(_WRITTEN.value(db, position=mark[0]) == Moment.encode(mark[1]))

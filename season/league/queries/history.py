@@ -5,7 +5,8 @@ from typing import Any
 
 from sqlalchemy import select
 
-from season.engine.store.tables import events
+from season.engine.store.checksums import opened
+from season.engine.store.tables import STORED_EVENTS, events
 from season.engine.transaction import Reading
 from season.league.projections import mentions
 from season.league.queries.lookup import find_club, find_seasons
@@ -33,10 +34,10 @@ def history(
     wanted = (
         wanted.where(position < before).order_by(position.desc()) if before else wanted.order_by(position)
     )
-    query = select(events).where(events.c.position.in_(wanted)).order_by(events.c.position)
+    query = STORED_EVENTS.where(events.c.position.in_(wanted)).order_by(events.c.position)
     rows, narrator = [], Narrator(Translator(), owner)
-    for row in tx.db.execute(query):
-        event, at = tx.log.mapper.decode(row.topic, row.data), tx.local(row.at)
+    for row in map(opened, tx.db.execute(query).all()):
+        event, at = tx.log.mapper.decode(row.position, row.topic, row.data), tx.local(row.at)
         data = event.public() if public else event.model_dump()
         if data is None:
             rows.append(HistoryRow(row.position, at, "hidden", {}, "", None))
