@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+from season.engine.store.checksums import COLUMNS, checksum
 from tests.simulation import checks
 from tests.simulation.checks import entries, lateness, ledger, log, tables, ways
 from tests.simulation.notebook import Complaint, Report
@@ -34,6 +35,11 @@ def damaged(world, folder, script):
     path = shutil.copy(world.client.path, folder / "damaged.db")
     with closing(sqlite3.connect(path)) as db:
         db.executescript(script)
+        # With the right checksums, as a fault in the engine would have written them.
+        db.create_function(
+            "crc", -1, lambda *row: checksum([v.encode() if type(v) is str else v for v in row])
+        )
+        db.executescript(f"UPDATE events SET checksum = crc({', '.join(COLUMNS)})")
         assert db.total_changes
     return path
 
