@@ -1,6 +1,8 @@
 """What users may call things."""
 
 import re
+import unicodedata
+from collections.abc import Collection
 
 from domain.errors import Refusal
 
@@ -8,6 +10,8 @@ LONGEST_NAME = 200
 LONGEST_REASON = 1_000
 # Control characters would steer a terminal, overrides would reorder a table, and no database takes surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
+"""White space, and the invisible marks that come along when text is pasted."""
 
 
 class BadText(Refusal):
@@ -29,6 +33,23 @@ def checked(text: str, what: str, longest: int = LONGEST_NAME) -> str:
     if _UNPRINTABLE.search(text):
         raise BadText(f"{what} {text!r} holds a control character or a line break")
     return text
+
+
+def spelt(text: str) -> str:
+    """The one spelling of an id: no padding, plain spaces for no-break ones, and é whole, not e and an accent."""
+    if text.isascii():
+        return text
+    return (
+        unicodedata.normalize("NFC", text.strip(PADDING).replace("\xa0", " ").replace("\u202f", " ")) or text
+    )
+
+
+def spelt_as_in(known: Collection[str], word: str) -> str:
+    """The id among `known` that a word means, or else its one spelling."""
+    if word in known:
+        return word
+    wanted = spelt(word)
+    return wanted if wanted in known else next((name for name in known if spelt(name) == wanted), wanted)
 
 
 def printable(text: str) -> str:

@@ -15,7 +15,7 @@ from domain.battle.resolver import Fight, Fighter, FightOutcome, Resolver, resol
 from domain.battle.rules import FULL_ENERGY
 from domain.battle.state import BattlefieldState
 from domain.chance import Dice
-from domain.text import checked
+from domain.text import checked, spelt_as_in
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Battlefield(BattlefieldState):
     def act(self, action: Action, at: datetime, resolver: Resolver = resolve) -> None:
         """Carry out one action on a battlefield that has been advanced to `at`."""
         terms = self.terms
-        checked(action.member, "the member")
+        member = self._meant(checked(action.member, "the member"))
         if self.over or at >= terms.ends:
             raise no.BattleOver(f"the battle on {self.name} is over")
         if at < terms.entry:
@@ -73,19 +73,22 @@ class Battlefield(BattlefieldState):
             raise no.BattleNotStarted(f"no one moves before the start, which is in {_wait(at, terms.starts)}")
         match action:
             case Besiege():
-                self._besiege(action.member, at)
+                self._besiege(member, at)
             case March():
-                self._march(action.member, checked(action.to, "the cell"), at)
+                self._march(member, checked(action.to, "the cell"), at)
             case Attack():
-                self._attack(action.member, checked(action.target, "the target"), at, resolver)
+                self._attack(member, self._meant(checked(action.target, "the target")), at, resolver)
             case SpeedUp():
-                self._speed_up(action.member, at)
+                self._speed_up(member, at)
             case Revive():
-                self._revive(action.member, at)
+                self._revive(member, at)
             case Enter():
-                self._enter(action.member, at)
+                self._enter(member, at)
             case SetTeam():
-                self._set_team(action.member, action.heroes, at)
+                self._set_team(member, action.heroes, at)
+
+    def _meant(self, member: str) -> str:
+        return member if member in self.entered else spelt_as_in(self.rostered, member)
 
     def _enter(self, member: str, at: datetime) -> None:
         if member in self.entered:

@@ -11,7 +11,10 @@ from domain.league.rulebook import Scoring, Stage
 
 
 class BadResult(Refusal):
-    pass
+    def __init__(self, cause: str, club: str | None = None) -> None:
+        super().__init__(cause)
+        self.club = club
+        """Whose line is at fault, if one club's is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +58,11 @@ def _places(shown: list[str], reports: Mapping[str, Report], stage: Stage) -> di
     if stated:
         given = sorted(stated.values())
         if given != list(range(1, len(shown) + 1)) and not (stage.may_draw and given == [1, 1]):
-            raise BadResult(_wrong_places(shown, stated))
+            raise _wrong_places(shown, stated)
         return stated
     if len(shown) > 1 and len(scores) < len(shown):
         club = next(club for club in shown if club not in scores)
-        raise BadResult(f"{club!r} has no score; give it one, or the status no-show")
+        raise BadResult(f"{club!r} has no score; give it one, or the status no-show", club)
     if stage.head_to_head and len(shown) == 2 and scores[shown[0]] == scores[shown[1]]:
         if not stage.may_draw:
             raise BadResult("a knockout match needs a winner: with equal scores, give the places 1 and 2")
@@ -68,15 +71,18 @@ def _places(shown: list[str], reports: Mapping[str, Report], stage: Stage) -> di
     return {club: place for place, club in enumerate(order, 1)}
 
 
-def _wrong_places(shown: list[str], stated: Mapping[str, int]) -> str:
+def _wrong_places(shown: list[str], stated: Mapping[str, int]) -> BadResult:
     rule = f"places must be 1 to {len(shown)}, one for each club that showed"
     holders: dict[int, str] = {}
     for club in shown:
         if club not in stated:
-            return f"{rule}: {club!r} has none"
+            return BadResult(f"{rule}: {club!r} has none", club)
         if holders.setdefault(stated[club], club) != club:
-            return f"{rule}: {holders[stated[club]]!r} and {club!r} both have place {stated[club]}"
-    return f"{rule}: nobody has place {min(set(range(1, len(shown) + 1)) - holders.keys())}"
+            return BadResult(
+                f"{rule}: {holders[stated[club]]!r} and {club!r} both have place {stated[club]}", club
+            )
+    gap = min(set(range(1, len(shown) + 1)) - holders.keys())
+    return BadResult(f"{rule}: nobody has place {gap}", holders[max(holders)])
 
 
 def _earned(place: int | None, drawn: bool, stage: Stage, scoring: Scoring) -> Decimal:

@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from domain.errors import did_you_mean
+from domain.text import spelt
 from season.files.dates import read_date
 from season.files.delimited import unguard
 from season.files.grid import BadCell, Rounded
@@ -79,25 +80,43 @@ _UNPLACED = {word for word, status in _STATUSES.items() if status} | set(
 )
 
 
+class _AsWritten(str):
+    """Retry receipts hash the `repr` of rows, in which a file's id has its one spelling."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return repr(spelt(self))
+
+
 def text(cell: str, notation: Notation) -> str | None:
-    if notation.delimited and cell in _ERRORS:
-        raise BadCell("is a spreadsheet error; mend its formula")
-    if notation.delimited and cell[0] in "'=":
-        cell = unguard(cell)
-    if not cell.isprintable():
-        if _UNSTORABLE.search(cell):
-            raise BadCell("holds a code that is no character")
-        cell = cell.replace("\xa0", " ").replace("\u202f", " ")
-    # Macs may store é as e and an accent, which would make a second club.
-    return unicodedata.normalize("NFC", cell) or None
+    return spelt(_text(cell, notation)) or None
 
 
 def identifier(cell: str, notation: Notation) -> str | None:
+    return spelt(_identifier(cell, notation)) or None
+
+
+def own_id(cell: str, notation: Notation) -> str | None:
+    """A club's or a member's. The league settles its spelling, since it may hold one id in two."""
+    cell = _identifier(cell, notation)
+    return _AsWritten(cell) if spelt(cell) != cell else cell or None
+
+
+def _text(cell: str, notation: Notation) -> str:
+    if notation.delimited and cell in _ERRORS:
+        raise BadCell("is a spreadsheet error; mend its formula")
+    if not cell.isprintable() and _UNSTORABLE.search(cell):
+        raise BadCell("holds a code that is no character")
+    return unguard(cell) if notation.delimited and cell[0] in "'=" else str(cell)
+
+
+def _identifier(cell: str, notation: Notation) -> str:
     if type(cell) is Rounded or ("E+" in cell and _SHORTENED.fullmatch(cell)):
         raise BadCell("is an id that a spreadsheet has rounded; format the column as text and enter it again")
     if not cell.isprintable() and _CONTROL.search(cell):
         raise BadCell("holds a line break, a tab or another control character")
-    return text(cell, notation)
+    return _text(cell, notation)
 
 
 def round_name(cell: str, notation: Notation) -> str | None:

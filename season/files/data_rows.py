@@ -26,7 +26,7 @@ _NOTE = re.compile(
     re.IGNORECASE,
 )
 _TALLY = re.compile(r"\d+(?: [a-z]+|\s*[家个個支人名条條队隊]\w{0,3})|.+[:：]\s*\d.*")
-_TEXT = (kinds.text, kinds.identifier)
+_TEXT = (kinds.text, kinds.identifier, kinds.own_id)
 
 
 def data_rows(header: Header[object]) -> Iterator[Row]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from domain.errors import BadInput, Problem, did_you_mean
+from domain.text import PADDING
 from season.files import cells as kinds
 from season.files.cells import Notation, fold
 from season.files.columns import Column, Sheet, Table, refusal
@@ -21,8 +22,6 @@ from season.files.source import ReadOptions, Source, decode, name_of, read_bytes
 T = TypeVar("T")
 Faults = list[tuple[int, str]]
 
-# White space, and the invisible marks that come along when text is pasted.
-_PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _MARKUP = re.compile(r"\s*(<(!doctype|html|table|\?xml)|%PDF)", re.IGNORECASE)
 
@@ -176,7 +175,7 @@ def _column(
         plain = type(cell) is str
         value = seen.get(cell) if plain else None
         if value is None:
-            text = cell.strip(_PADDING) if plain else cell
+            text = cell.strip(PADDING) if plain else cell
             try:
                 if type(cell) is Broken:
                     raise BadCell(cell)

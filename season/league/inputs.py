@@ -9,7 +9,7 @@ from domain.errors import Refusal
 from domain.league.redo import Choice as Choice
 from domain.text import LONGEST_REASON, checked
 from season.files import cells
-from season.files.cells import count, identifier, number, text
+from season.files.cells import count, identifier, number, own_id, text
 from season.files.columns import Column, Table
 from season.files.columns import Located as Located
 from season.files.columns import Sheet as Sheet
@@ -56,7 +56,7 @@ class ClubInput(Located):
     """A club to register or update. None leaves a detail as it is."""
 
     club: Annotated[
-        str, Column(identifier, f"{_CLUB_IDS} id {_CLUB_WORDS} code {_CLUB_NAMES} {_NAMES} clubs teams")
+        str, Column(own_id, f"{_CLUB_IDS} id {_CLUB_WORDS} code {_CLUB_NAMES} {_NAMES} clubs teams")
     ]
     name: Annotated[str | None, Column(text, f"{_CLUB_NAMES} {_NAMES} {_CLUB_WORDS}")] = None
     region: Annotated[str | None, Column(text, _REGIONS)] = None
@@ -68,8 +68,8 @@ class ClubInput(Located):
 class MemberInput(Located):
     """A member to add, update or transfer. None leaves a detail as it is."""
 
-    club: Annotated[str, Column(identifier, _CLUBS)]
-    member: Annotated[str, Column(identifier, _MEMBERS)]
+    club: Annotated[str, Column(own_id, _CLUBS)]
+    member: Annotated[str, Column(own_id, _MEMBERS)]
     name: Annotated[str | None, Column(text, f"{_MEMBER_NAMES} {_MEMBER_WORDS}")] = None
     power: Annotated[Number | None, Column(number, _POWERS)] = None
 
@@ -79,7 +79,7 @@ class ResultInput(Located):
     """One club's line in a battlefield's result."""
 
     battlefield: Annotated[str, Column(identifier, _BATTLEFIELDS)]
-    club: Annotated[str, Column(identifier, f"{_CLUBS} {_NAMES}")]
+    club: Annotated[str, Column(own_id, f"{_CLUBS} {_NAMES}")]
     score: Annotated[Number | None, Column(number, _SCORES, needed=True)] = None
     place: Annotated[int | None, Column(cells.place, _PLACES)] = None
     status: Annotated[
@@ -92,8 +92,8 @@ class FigureInput(Located):
     """One member's figures in a battlefield. Without a score, the rulebook works one out."""
 
     battlefield: Annotated[str, Column(identifier, _BATTLEFIELDS)]
-    member: Annotated[str, Column(identifier, _MEMBERS)]
-    club: Annotated[str | None, Column(identifier, _CLUBS)] = None
+    member: Annotated[str, Column(own_id, _MEMBERS)]
+    club: Annotated[str | None, Column(own_id, _CLUBS)] = None
     kills: Annotated[int, Column(count, _KILLS, one_of=True)] = 0
     deaths: Annotated[int, Column(count, _DEATHS, one_of=True)] = 0
     sieges: Annotated[int, Column(count, "siege siege_blows 攻城数 攻城數 攻城 攻城次数", one_of=True)] = 0
@@ -103,7 +103,7 @@ class FigureInput(Located):
 
 @dataclass(frozen=True, slots=True)
 class AdjustmentInput(Located):
-    club: Annotated[str, Column(identifier, _CLUBS)]
+    club: Annotated[str, Column(own_id, _CLUBS)]
     # Not "deduction" or 扣分: a 3 under those means -3.
     points: Annotated[Number, Column(number, "pts adjustment change 积分 積分 分数 调整 积分调整")]
     reason: Annotated[str, Column(text, "why note notes comment description 原因 理由 说明 备注")]
@@ -115,7 +115,7 @@ class PlacingInput(Located):
 
     round: Annotated[str, Column(cells.round_name, "rd rnd round_no race week matchday 轮次 輪次 轮 回合")]
     date: Annotated[datetime.date, Column(cells.date, _DATES)]
-    club: Annotated[str, Column(identifier, f"{_CLUBS} driver player {_NAMES} 车手 选手")]
+    club: Annotated[str, Column(own_id, f"{_CLUBS} driver player {_NAMES} 车手 选手")]
     place: Annotated[int | None, Column(cells.past_place, _PLACES)]
     score: Annotated[Number | None, Column(number, _SCORES)] = None
     bonus: Annotated[
@@ -128,8 +128,8 @@ class PlacingInput(Located):
 class MatchInput(Located):
     """One past head-to-head match."""
 
-    home: Annotated[str, Column(identifier, "home_team home_club team_1 team_a 主队 主隊 主场")]
-    away: Annotated[str, Column(identifier, "away_team away_club visitor team_2 team_b 客队 客隊 客场")]
+    home: Annotated[str, Column(own_id, "home_team home_club team_1 team_a 主队 主隊 主场")]
+    away: Annotated[str, Column(own_id, "away_team away_club visitor team_2 team_b 客队 客隊 客场")]
     home_score: Annotated[Number, Column(number, _HOME_SCORES)]
     away_score: Annotated[Number, Column(number, _AWAY_SCORES)]
     date: Annotated[datetime.date | None, Column(cells.date, _DATES)] = None

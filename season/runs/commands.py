@@ -16,6 +16,7 @@ from domain.text import checked
 from season.engine.transaction import Writing
 from season.league.projections.clubs import members
 from season.league.queries.lookup import find_club
+from season.league.queries.spellings import note_spelling, stored_spelling
 from season.league.stored import league_of
 from season.runs.projections import room_groups, runs
 from season.runs.queries import completed_stages, load_run
@@ -54,10 +55,10 @@ def enter_dungeon(
     seed: int | None,
 ) -> RunView:
     run, owner, seed = _new_run(tx, player, club, seed)
-    under_way = (runs.c.player == player, runs.c.outcome.is_(None), runs.c.kind == "dungeon")
+    under_way = (runs.c.player == owner.player, runs.c.outcome.is_(None), runs.c.kind == "dungeon")
     if inside := tx.db.scalar(select(runs.c.run).where(*under_way)):
         raise AlreadyInside(f"{player} is already in a dungeon, on run {inside}; finish or leave that first")
-    completed = completed_stages(tx, player)
+    completed = completed_stages(tx, owner.player)
     stage = pack.next_stage(completed) if stage_id is None else pack.stage(stage_id)
     taken = tx.db.scalars(select(room_groups.c.number).where(room_groups.c.dimension == stage.dimension_id))
     setup = RunStarted(run=run.name, owner=owner, kind="dungeon", combat=combat, seed=seed, tuning=tuning)
@@ -88,7 +89,10 @@ def clear_inventory(tx: Writing, name: str, level: int) -> RunView:
 
 
 def _new_run(tx: Writing, player: str, club: str | None, seed: int | None) -> tuple[Run, Owner, int]:
-    checked(player, "the player's id")
+    player = stored_spelling(tx, [checked(player, "the player's id")], members.c.member, runs.c.player)(
+        player
+    )
+    note_spelling(tx, runs.c.player, player)
     own = tx.db.scalar(select(members.c.club).where(members.c.member == player))
     if club is not None and find_club(tx, club).club != own:
         raise NotOfClub(f"{player} is not a member of {club!r}")

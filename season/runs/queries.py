@@ -17,6 +17,7 @@ from domain.text import printable
 from season.engine.store.tables import events
 from season.engine.transaction import Reading
 from season.league.queries.lookup import find_club
+from season.league.queries.spellings import stored_spelling
 from season.runs.projections import room_groups, run_maps, run_steps, runs
 from season.runs.rows import RunEventRow, RunRow, RunStanding, StageRow
 
@@ -85,7 +86,7 @@ def list_runs(
     if season is not None:
         query = query.where(runs.c.season == season)
     if player is not None:
-        query = query.where(runs.c.player == printable(player))
+        query = query.where(runs.c.player == _player(tx, player))
     if club is not None:
         query = query.where(runs.c.club == find_club(tx, club).club)
     if under_way:
@@ -140,8 +141,15 @@ def list_stages(tx: Reading, player: str, pack: Pack) -> list[StageRow]:
 
 
 def completed_stages(tx: Reading, player: str) -> set[str]:
-    extracted = select(runs.c.stage).where(runs.c.player == printable(player), runs.c.outcome == "extracted")
+    extracted = select(runs.c.stage).where(
+        runs.c.player == _player(tx, player), runs.c.outcome == "extracted"
+    )
     return set(tx.db.scalars(extracted.distinct()))
+
+
+def _player(tx: Reading, word: str) -> str:
+    word = printable(word)
+    return stored_spelling(tx, [word], runs.c.player)(word)
 
 
 def _kind(tx: Reading, name: str) -> Literal["node-map", "dungeon"]:

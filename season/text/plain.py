@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from domain.text import counted as counted
 from domain.text import printable as printable
+from domain.text import spelt_as_in as spelt_as_in
 
 
 def number(value: Decimal | int | None) -> str:

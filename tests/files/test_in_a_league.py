@@ -7,7 +7,7 @@ import pytest
 import season
 from season import ClubInput, ReadOptions
 from tests.files.builders import csv
-from tests.league.builders import make, rules
+from tests.league.builders import make, rules, to_week
 
 KOREAN = csv("club", "서울", "부산갈매기", encoding="cp949")
 
@@ -56,3 +56,29 @@ def test_a_zone_that_only_this_machine_knows_is_refused(tmp_path, zone):
     with pytest.raises(season.BadInput, match=f"there is no time zone '{zone}'"):
         season.create(tmp_path / "l.db", rules=rules(zone=("Asia/Shanghai", zone)))
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["9,", "8,", ",", "6,"], "has no score"),
+        (["9,1", "8,2", "7,", "6,4"], "has none"),
+        (["9,1", "8,2", "7,9", "6,3"], "nobody has place 4"),
+    ],
+)
+def test_a_fault_of_one_club_is_put_on_its_line(tmp_path, cells, cause):
+    with make(tmp_path, grey=4) as league:
+        to_week(league, 1)
+        (field,) = league.fixtures(open=True)
+        lines = [f"{field.battlefield},{club},{rest}" for club, rest in zip(field.clubs, cells, strict=True)]
+        with pytest.raises(season.BadInput, match=f"^t.csv, line 4: .*{cause}"):
+            league.import_results(csv("battlefield,club,score,place", *lines))
+
+
+def test_a_fault_of_one_club_in_a_history_is_put_on_its_line(tmp_path):
+    lines = [f"1,2016-03-20,{club},{place}" for club, place in zip("abcd", (1, 2, 2, 4), strict=True)]
+    with (
+        season.create(tmp_path / "l.db", rules="grand-prix", manual_clock="2016-01-01") as league,
+        pytest.raises(season.BadInput, match=r"line 4: .*both have place 2"),
+    ):
+        league.import_history(csv("round,date,club,place", *lines))

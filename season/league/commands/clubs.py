@@ -1,12 +1,13 @@
 """Registering, updating and disbanding clubs."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from sqlalchemy import select
 
 from domain.league.club import Club
 from domain.league.joining import Joining
-from domain.text import checked, counted
+from domain.text import checked, counted, spelt
 from season.engine.answers import Outcome
 from season.engine.store.batches import among
 from season.engine.transaction import Writing
@@ -14,8 +15,10 @@ from season.league.commands import seasons
 from season.league.commands.faults import Faults
 from season.league.inputs import ClubInput, Sheet
 from season.league.projections import entries
+from season.league.projections.clubs import clubs
 from season.league.projections.entries import battlefields
 from season.league.queries.lookup import Directory, find_club
+from season.league.queries.spellings import stored_spelling
 from season.league.stored import (
     league_of,
     open_islands,
@@ -26,12 +29,16 @@ from season.league.stored import (
 
 def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
     faults, rows = Faults(sheet), dict[str, ClubInput]()
+    meant = stored_spelling(tx, [row.club for row in sheet.rows], clubs.c.club)
     for row in sheet.rows:
         with faults.at(row):
             for what in ("club", "name", "region"):
                 if what == "club" or getattr(row, what) is not None:
                     checked(getattr(row, what), what)
-            if (first := rows.setdefault(row.club, row)) != row:
+            club_id, name = meant(row.club), row.name and spelt(row.name)
+            if (club_id, name) != (row.club, row.name):
+                row = replace(row, club=club_id, name=name)
+            if (first := rows.setdefault(club_id, row)) != row:
                 faults.add(row, f"club {row.club!r} is given twice, differently ({first.where or 'earlier'})")
     league = league_of(tx)
     drawn = tx.db.execute(select(battlefields.c.battlefield).limit(1)).first() is not None

@@ -1,9 +1,11 @@
 """Gathering every fault of an import, so that one message gives them all."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, Self
 
 from domain.errors import Problem, Refusal
+from domain.league.scoring import BadResult
 from season.files.columns import refusal
 from season.league.inputs import Located, Sheet
 
@@ -14,13 +16,14 @@ class Faults:
         self._notes = [note for sheet in sheets for note in sheet.notes]
         self._alone: Refusal | None = None
         self._row = Located()
+        self._by_club: Mapping[str, Located] | None = None
 
     def add(self, row: Located, cause: str) -> None:
         self.problems.append(Problem(row.where, cause))
 
-    def at(self, row: Located) -> Self:
-        """A refusal in the `with` block becomes a fault of this row."""
-        self._row = row
+    def at(self, row: Located, by_club: Mapping[str, Located] | None = None) -> Self:
+        """A refusal in the `with` block becomes a fault of this row, or of the row of the club that it blames."""
+        self._row, self._by_club = row, by_club
         return self
 
     def __enter__(self) -> None:
@@ -29,6 +32,8 @@ class Faults:
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
         if not isinstance(error, Refusal):
             return False
+        if self._by_club and isinstance(error, BadResult) and error.club:
+            self._row = self._by_club[error.club]
         self.problems.append(Problem(self._row.where, str(error), error.code))
         self._alone = None if self._row.where else error
         return True

@@ -82,7 +82,7 @@ def _stage(tx: Writing, rows: list[PlacingInput | MatchInput]) -> Stage:
 def _check(tx: Writing, stage: Stage, rounds: list[PastRound], faults: Faults) -> None:
     sound, met = not faults.problems, defaultdict[tuple[str, ...], list[Field]](list)
     for one in (one for round_ in rounds for one in round_.fields.values()):
-        with faults.at(one.first):
+        with faults.at(one.first, one.rows):
             if len(one.reports) > MOST_IN_A_BATTLEFIELD:
                 raise BadResult(
                     f"a battlefield holds up to {MOST_IN_A_BATTLEFIELD:,} clubs; add a battlefield column"

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from domain.amounts import ZERO, amount
 from domain.errors import Refusal
 from domain.league.scoring import BadResult, Report
-from domain.text import checked
+from domain.text import checked, spelt
 from schedulers.calendar import YEARS
 from season.engine.transaction import Writing
 from season.league.commands.faults import Faults
@@ -29,6 +29,7 @@ class HistoryDoesNotFit(Refusal):
 class Field:
     first: Located
     reports: dict[str, Report] = field(default_factory=dict)
+    rows: dict[str, Located] = field(default_factory=dict)
 
 
 @dataclass
@@ -53,7 +54,8 @@ def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults
         if directory.knows(word):
             return str(directory.find(word).club)
         # A new club that is a slip of case or spacing away from another would split one club in two.
-        if (other := spellings.setdefault(_folded(checked(word, "club")), word)) != word:
+        word = spelt(checked(word, "club"))
+        if (other := spellings.setdefault(_folded(word), word)) != word:
             raise BadResult(
                 f"{word!r} is spelt {other!r} elsewhere; if they are two clubs, import both first"
             )
@@ -86,7 +88,9 @@ def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults
                     raise BadResult(f"round {row.round} is dated both {round_.date} and {row.date}")
                 if not round_.clubs.isdisjoint(reports):
                     raise BadResult(f"{row.club!r} is in round {row.round} twice")
-            round_.fields.setdefault(key, Field(row)).reports.update(reports)
+            one = round_.fields.setdefault(key, Field(row))
+            one.reports.update(reports)
+            one.rows.update(dict.fromkeys(reports, row))
             round_.clubs.update(reports)
     return sorted((r for r in rounds.values() if r.clubs), key=lambda round_: round_.date or date.min)
 

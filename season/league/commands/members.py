@@ -1,12 +1,13 @@
 """Members joining, changing clubs and leaving, and clubs picking their rosters."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from sqlalchemy import select
 
 from domain.amounts import ZERO, NotAnAmount, amount
 from domain.league.club import Club, Disbanded, Member, UnknownMember
-from domain.text import checked, counted, printable
+from domain.text import checked, counted, printable, spelt_as_in
 from season.engine.answers import Outcome
 from season.engine.store.query import Query, one_of
 from season.engine.transaction import Writing
@@ -14,6 +15,7 @@ from season.league.commands.faults import Faults
 from season.league.inputs import MemberInput, Sheet
 from season.league.projections.clubs import members
 from season.league.queries.lookup import Directory, Record, find_club
+from season.league.queries.spellings import stored_spelling
 from season.league.stored import league_of
 
 _BY_ID = Query(select(members).where(one_of(members.c.member, "members")))
@@ -27,13 +29,17 @@ def _roster_size(tx: Writing) -> int:
 def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
     faults, directory = Faults(sheet), Directory(tx, {row.club for row in sheet.rows})
     ids = [printable(str(row.member)) for row in sheet.rows]
-    known = {row.member: row for row in _BY_ID.rows(tx.db, members=ids)}
+    meant = stored_spelling(tx, ids, members.c.member)
+    known = {row.member: row for row in _BY_ID.rows(tx.db, members=list(map(meant, ids)))}
     seen: dict[str, MemberInput] = {}
     coming: dict[str, list[Member]] = defaultdict(list)
     leaving: dict[str, list[str]] = defaultdict(list)
     for row in tx.track("Checking members", sheet.rows):
         with faults.at(row):
-            club, was = directory.find(row.club), known.get(checked(row.member, "member"))
+            club, member_id = directory.find(row.club), meant(checked(row.member, "member"))
+            if member_id is not row.member:
+                row = replace(row, member=member_id)
+            was = known.get(member_id)
             if first := seen.get(row.member):
                 if first != row:
                     faults.add(row, f"member {row.member!r} is given twice ({first.where or 'earlier'} too)")
@@ -65,6 +71,7 @@ def _member(row: MemberInput, was: Record | None) -> Member:
 
 
 def remove_members(tx: Writing, ids: tuple[str, ...]) -> Outcome:
+    ids = tuple(map(stored_spelling(tx, ids, members.c.member), ids))
     clubs = {row.member: row.club for row in _BY_ID.rows(tx.db, members=list(map(printable, ids)))}
     leaving: dict[str, list[str]] = defaultdict(list)
     for member in dict.fromkeys(ids):
@@ -80,7 +87,7 @@ def remove_members(tx: Writing, ids: tuple[str, ...]) -> Outcome:
 
 def pick_roster(tx: Writing, name: str, picked: tuple[str, ...]) -> Outcome:
     club = tx.load(Club, find_club(tx, name).club)
-    club.pick(picked, _roster_size(tx), tx.now)
+    club.pick([spelt_as_in(club.members, str(member)) for member in picked], _roster_size(tx), tx.now)
     how = "picked" if picked else "its strongest"
     return Outcome(
         min(1, tx.save(club)), f"{club.name}'s roster is {counted(len(club.roster), 'member')}, {how}"

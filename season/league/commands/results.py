@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import TypeVar
 
@@ -13,14 +14,14 @@ from domain.league import scoring
 from domain.league.fixture import Figure, Fixture, Line, Source
 from domain.league.rounds import Phase
 from domain.league.scoring import BadResult, Report
-from domain.text import checked, counted, printable
+from domain.text import checked, counted, printable, spelt_as_in
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
 from season.league.answers import Correction
 from season.league.commands import payouts
 from season.league.commands.faults import Faults
 from season.league.commands.previews import promised
-from season.league.inputs import FigureInput, ResultInput, Sheet, Terms
+from season.league.inputs import FigureInput, Located, ResultInput, Sheet, Terms
 from season.league.projections import entries
 from season.league.projections.clubs import roster_members
 from season.league.queries.lookup import Directory, find_fixture
@@ -85,6 +86,7 @@ def scored(
         if all(row.score is None and row.place is None and row.status is None for row in group):
             continue
         reports, before, drawn = dict[str, Report](), len(faults.problems), set(fixture.draw.clubs)
+        rows_of: dict[str, Located] = {}
         for row in group:
             with faults.at(row):
                 club = directory.find(row.club, drawn).club
@@ -92,15 +94,15 @@ def scored(
                     raise BadResult(f"{club!r} was not drawn in {fixture.name}")
                 if club in reports:
                     raise BadResult(f"{club!r} is in {fixture.name} twice")
-                reports[club] = _report(row)
+                reports[club], rows_of[club] = _report(row), row
         # A row that could not be read has its own message, and is not also "left out".
         if len(faults.problems) == before and not (unreadable and len(reports) < len(drawn)):
             (season, stage), lines = place_of(tx, fixture), None
-            with faults.at(group[0]):
+            with faults.at(group[0], rows_of):
                 try:
                     lines = scoring.score(fixture.draw.clubs, reports, stage, season.scoring)
                 except BadResult as fault:
-                    raise BadResult(f"{fixture.name}: {fault}") from None
+                    raise BadResult(f"{fixture.name}: {fault}", club=fault.club) from None
             if lines:
                 yield fixture, group[0], lines
 
@@ -138,7 +140,9 @@ def _rank(tx: Writing, rows: Sequence[FigureInput], reason: str | None, faults: 
         for row in group:
             with faults.at(row):
                 given = row.club and directory.find(row.club, fixture.draw.clubs).club
-                club = club_of.get(checked(row.member, "member"), given if given in untracked else None)
+                member = spelt_as_in(club_of, checked(row.member, "member"))
+                row = row if member is row.member else replace(row, member=member)
+                club = club_of.get(member, given if given in untracked else None)
                 if not club or given not in (None, club):
                     whose = f"{given}'s" if given else "a"
                     hint = did_you_mean(row.member, club_of) if not club and len(faults.problems) < 20 else ""

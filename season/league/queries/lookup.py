@@ -17,6 +17,7 @@ from season.engine.transaction import Reading
 from season.league.projections.clubs import by_id, clubs
 from season.league.projections.entries import battlefields
 from season.league.projections.seasons import rulebooks, seasons
+from season.league.queries.spellings import stored_spelling
 
 _SEASONS = Query(select(seasons).order_by(seasons.c.season))
 _RULEBOOK = Query(select(rulebooks.c.rulebook).where(rulebooks.c.revision == bindparam("revision")))
@@ -34,11 +35,25 @@ class Directory:
 
     def __init__(self, tx: Reading, words: Iterable[str]) -> None:
         self._tx, self._misses = tx, 0
-        wanted = {printable(str(word)) for word in words}
-        self._by_id = by_id(tx.db, wanted)
+        self._by_id: dict[str, Record] = {}
         self._by_name: dict[str, list[Record]] = {}
-        for row in _BY_NAME.rows(tx.db, names=list(wanted - self._by_id.keys())):
+        if missed := self._load({printable(str(word)) for word in words}):
+            meant = stored_spelling(tx, missed, clubs.c.club, clubs.c.name)
+            others = {word: meant(word) for word in missed if meant(word) != word}
+            if others:
+                self._load({other for other in others.values() if not self.knows(other)})
+            for word, other in others.items():
+                if other in self._by_id:
+                    self._by_id[word] = self._by_id[other]
+                elif other in self._by_name:
+                    self._by_name[word] = self._by_name[other]
+
+    def _load(self, words: set[str]) -> set[str]:
+        """Gives back the words that are no club's id or name."""
+        self._by_id |= by_id(self._tx.db, words)
+        for row in _BY_NAME.rows(self._tx.db, names=list(words - self._by_id.keys())):
             self._by_name.setdefault(row.name, []).append(row)
+        return words - self._by_id.keys() - self._by_name.keys()
 
     def knows(self, word: str) -> bool:
         return word in self._by_id or word in self._by_name

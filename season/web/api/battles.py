@@ -7,7 +7,7 @@ import fastapi
 from fastapi import Query, Request, Response
 
 from season import Acted, Action, BattleEvent, BattleState, Enter, League, Refused
-from season.api.doors.access import Caller
+from season.text.plain import spelt_as_in
 from season.web import streams
 from season.web.paging import Count, Cursor, Page, page, place
 from season.web.problems import Denied
@@ -88,8 +88,11 @@ def battle_stream(
 @routes.post("/api/battlefields/{battlefield}/actions", openapi_extra=ANY_KEY)
 def act(league: Writer, caller: Who, battlefield: str, action: Annotated[Action, fastapi.Body()]) -> Acted:
     """One member's action. A club's key acts for the roster that it locked."""
-    if caller.club and not _commands(league, caller, battlefield, action):
-        raise Denied(403, "wrong-club", f"this key acts for the members of {caller.club} alone")
+    if caller.club:
+        own = _commanded(league, caller.club, battlefield, action)
+        if (member := spelt_as_in(own, action.member)) not in own:
+            raise Denied(403, "wrong-club", f"this key acts for the members of {caller.club} alone")
+        action = action.model_copy(update={"member": member})
     return league.battles.act(battlefield, action)
 
 
@@ -102,10 +105,9 @@ def act_all(league: Writer, body: Orders) -> Page[ActionOutcome]:
     )
 
 
-def _commands(league: League, caller: Caller, battlefield: str, action: Action) -> bool:
+def _commanded(league: League, club: str, battlefield: str, action: Action) -> set[str]:
     """By the locked roster, since one who has been transferred since still fights for the club that they left."""
-    assert caller.club
-    drawn = caller.club in league.fixture(battlefield).clubs
-    own = league.roster(caller.club, locked_for=battlefield) if drawn else []
-    watching = league.members(caller.club) if isinstance(action, Enter) else []
-    return any(row.member == action.member for row in own + watching)
+    drawn = club in league.fixture(battlefield).clubs
+    own = league.roster(club, locked_for=battlefield) if drawn else []
+    watching = league.members(club) if isinstance(action, Enter) else []
+    return {row.member for row in own + watching}
