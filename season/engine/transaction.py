@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from sqlalchemy import Connection, select
 
@@ -12,6 +12,7 @@ from domain.aggregate import Aggregate
 from domain.events import Recorded
 from season.engine.features import Wiring
 from season.engine.store.batches import Writer
+from season.engine.store.errors import StorageFailure
 from season.engine.store.query import Query, Record, one_of
 from season.engine.store.tables import head_of, last_of, settings
 
@@ -60,7 +61,13 @@ class Reading:
 
     @cached_property
     def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.about.timezone)
+        try:
+            return ZoneInfo(self.about.timezone)
+        except ZoneInfoNotFoundError:
+            raise StorageFailure(
+                f"this machine lacks the league's time zone, {self.about.timezone!r}; update tzdata, or set "
+                "PYTHONTZPATH to a folder that holds a zone file of that name"
+            ) from None
 
     @cached_property
     def times(self) -> dict[str, datetime | None]:

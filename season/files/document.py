@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from domain.errors import PROBLEMS_SHOWN, BadInput, Problem
+from season.files.json_tables import json_fault
 from season.files.source import Source, name_of, read_text
 
 MAX_BYTES = 8 * 2**20
@@ -41,7 +42,7 @@ def read_json(source: Source, limit_bytes: int = MAX_BYTES) -> object:
             text, parse_float=_number, parse_int=lambda digits: int(digits[:MAX_NUMBER_LENGTH])
         )
     except json.JSONDecodeError as error:
-        cause = f"this is not JSON: {_explained(error)}"
+        cause = f"this is not JSON: {json_fault(error)}"
         raise BadInput(Problem(_line_and_column(name, text, error.pos), cause)) from None
     except RecursionError:
         raise BadInput(Problem(name, f"nested deeper than the limit of {MAX_NESTING}")) from None
@@ -85,19 +86,6 @@ def _cause(fault: ErrorDetails) -> str:
         return cause
     shown = repr(given) if isinstance(given, str) else json.dumps(given, default=str)
     return f"{cause}, not {shown if len(shown) <= 60 else shown[:60] + '…'}"
-
-
-def _explained(error: json.JSONDecodeError) -> str:
-    before, found = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 1]
-    if (before == "," and found in ("]", "}")) or "trailing comma" in error.msg:
-        return "there is a comma after the last item"
-    if found in ("/", "#"):
-        return "JSON has no comments"
-    if found in ("'", "‘", "’", "“", "”"):
-        return 'text goes in straight double quotes (")'
-    if not found:
-        return "the file ends too early"
-    return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} (at {found!r})"
 
 
 def _number(digits: str) -> float:

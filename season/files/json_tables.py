@@ -67,10 +67,25 @@ def _parse(text: str, name: str) -> list[Any]:
                 raise over_limit(name, MAX_ROWS, "rows")
     except json.JSONDecodeError as error:
         where = f"{name}, line {error.lineno}, column {error.colno}"
-        raise BadInput(Problem(where, f"this is not valid JSON: {error.msg.removesuffix(' at')}")) from None
+        raise BadInput(Problem(where, f"this is not valid JSON: {json_fault(error)}")) from None
     except RecursionError:
         raise BadInput(Problem(name, "the JSON is nested too deeply to be a table")) from None
     return values
+
+
+def json_fault(error: json.JSONDecodeError) -> str:
+    before, found = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 1]
+    if (before == "," and found in ("]", "}")) or "trailing comma" in error.msg:
+        return "there is a comma after the last item"
+    if found in ("/", "#"):
+        return "JSON has no comments"
+    if found in ("'", "‘", "’", "“", "”"):
+        return 'text goes in straight double quotes (")'
+    if found == "`":
+        return "take out the lines of ``` around it"
+    if not found:
+        return "the file ends too early"
+    return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} (at {found!r})"
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -17,6 +17,12 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_KEY_PARTS}}}")
+_ADVICE = {
+    "[“”‘’]": 'text goes in straight quotes (")',
+    "[\xa0\u3000]": "the line holds a no-break or full-width space; type a plain one",
+    "^```": "take out the lines of ``` around it",
+    "\r.": "save the file with Windows or Unix line ends",
+}
 
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
@@ -40,7 +46,7 @@ def _syntax(name: str, text: str, message: str) -> Problem:
     found = re.search(r" \(at line (\d+), column \d+\)", message)
     cause = f"this is not TOML: {(message.replace(found[0], '') if found else message).lower()}"
     line = text.split("\n")[int(found[1]) - 1] if found else ""
-    hint = '; text goes in straight quotes (")' if re.search("[“”‘’]", line) else ""
+    hint = next((f"; {advice}" for sign, advice in _ADVICE.items() if re.search(sign, line)), "")
     return Problem(f"{name}, line {found[1]}" if found else name, cause + hint)
 
 

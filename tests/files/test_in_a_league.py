@@ -1,5 +1,7 @@
 """What becomes of a file once it reaches a league."""
 
+import sqlite3
+from contextlib import closing
 from datetime import date
 
 import pytest
@@ -47,6 +49,23 @@ def test_a_season_of_any_year_imports(location, tmp_path, year):
         league.export_log(tmp_path / "log.jsonl")
         with season.import_log(tmp_path / "copy.db", tmp_path / "log.jsonl") as copy:
             assert copy.calendar(season=1) == league.calendar(season=1) != []
+
+
+def test_a_stored_zone_that_this_machine_lacks_is_named(tmp_path):
+    make(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / "league.db")) as db, db:
+        db.execute("UPDATE league SET timezone = 'Mars/Olympus'")
+    with season.open(tmp_path / "league.db") as league, pytest.raises(season.Refusal, match="Mars/Olympus"):
+        league.calendar()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [(" = ", " =\xa0", "no-break"), ("\n", "\r", "line ends"), ("# ", "```toml\n# ", "lines of ```")],
+)
+def test_a_pasted_rulebook_is_told_what_came_along(old, new, advice):
+    with pytest.raises(season.BadInput, match=advice):
+        season.load_rulebook(rules(edit=(old, new)))
 
 
 @pytest.mark.parametrize("zone", ["localtime", "posixrules"])

@@ -83,6 +83,7 @@ def test_every_fault_is_reported_at_its_line():
         ("\n\n", "the table is empty"),
         ("<html><table>", "web page"),
         ('[{"club": }]', "line 1, column 11: this is not valid JSON"),
+        ('[{"club": "a"},]', "a comma after the last item"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         pytest.param("club,member" + ",x" * 999, "more than 1,000 columns", id="wide"),
         pytest.param("club,member" + "\n" * 5_000_001, "more than 5,000,000 lines", id="long"),
