@@ -15,7 +15,7 @@ from domain.league import rulebook_check
 from domain.league.rulebook import Rulebook
 from domain.league.rulebook_check import Fault, Path
 from schedulers import calendar
-from season.files.document import own_faults, place_of
+from season.files.document import MAX_FAULTS, own_faults, place_of
 from season.files.shipped import shipped_names, shipped_text
 from season.files.source import Source, Upload, name_of, read_text
 from season.files.toml import key_lines, parse_toml
@@ -92,8 +92,10 @@ def _map_faults(book: Rulebook) -> Iterator[Fault]:
 
 
 def _shape_faults(error: ValidationError) -> Iterator[Fault]:
-    for number, fault in enumerate(own_faults(error.errors(include_url=False))):
+    for number, fault in enumerate(own_faults(error.errors(include_url=False)[:MAX_FAULTS])):
         yield fault["loc"], _cause(fault, suggest=number < 100)
+    if (rest := error.error_count() - MAX_FAULTS) > 0:
+        yield (), f"there are {rest:,} more faults"
 
 
 def _cause(fault: ErrorDetails, *, suggest: bool) -> str:

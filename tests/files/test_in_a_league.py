@@ -101,3 +101,10 @@ def test_a_fault_of_one_club_in_a_history_is_put_on_its_line(tmp_path):
         pytest.raises(season.BadInput, match=r"line 4: .*both have place 2"),
     ):
         league.import_history(csv("round,date,club,place", *lines))
+
+
+def test_a_rulebook_of_thousands_of_faults_lists_the_first():
+    text = "".join(f"key{number} = 1\n" for number in range(1_500)) + season.rulebook_text("football")
+    with pytest.raises(season.BadInput) as refused:
+        season.load_rulebook(season.Upload("r.toml", text.encode()))
+    assert str(refused.value.problems[-1]) == "r.toml: there are 500 more faults"
