@@ -24,6 +24,10 @@ class NotFound(Refusal):
     """The request names something that does not exist."""
 
 
+class Banned(Refusal):
+    """A ban keeps this member or club from it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """One fault in some input, and its place, such as `clubs.csv, line 7`."""

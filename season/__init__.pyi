@@ -62,6 +62,7 @@ from .league.answers import Correction as Correction
 from .league.answers import LedgerLine as LedgerLine
 from .league.answers import OutOfDate as OutOfDate
 from .league.answers import RoundChange as RoundChange
+from .league.answers import Granted as Granted
 from .league.inputs import AdjustmentInput as AdjustmentInput
 from .league.inputs import ClubInput as ClubInput
 from .league.inputs import FigureInput as FigureInput
@@ -70,9 +71,11 @@ from .league.inputs import MemberInput as MemberInput
 from .league.inputs import PlacingInput as PlacingInput
 from .league.inputs import ResultInput as ResultInput
 from .league.rows import About as About
+from .league.rows import BanRow as BanRow
 from .league.rows import BracketRow as BracketRow
 from .league.rows import ClubRow as ClubRow
 from .league.rows import FixtureRow as FixtureRow
+from .league.rows import GrantRow as GrantRow
 from .league.rows import HistoryRow as HistoryRow
 from .league.rows import IslandRow as IslandRow
 from .league.rows import MemberRow as MemberRow

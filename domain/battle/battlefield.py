@@ -1,5 +1,6 @@
 """The battlefield's decisions. Each checks first and records last, so a refusal changes nothing."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from math import ceil
@@ -15,6 +16,7 @@ from domain.battle.resolver import Fight, Fighter, FightOutcome, Resolver, resol
 from domain.battle.rules import FULL_ENERGY
 from domain.battle.state import BattlefieldState
 from domain.chance import Dice
+from domain.errors import Banned
 from domain.text import checked, spelt_as_in
 
 
@@ -61,12 +63,20 @@ class Battlefield(BattlefieldState):
         if self.live:
             self.record(happened.CalledOff(reason=reason), at)
 
+    def eject(self, members: Collection[str], clubs: Collection[str], at: datetime) -> None:
+        """Put out those of its rosters who are banned, or whose club is."""
+        out = tuple(m for m, (club, _) in self.rostered.items() if m in members or club in clubs)
+        if out and self.live:
+            self.record(happened.Ejected(members=out), at)
+
     def act(self, action: Action, at: datetime, resolver: Resolver = resolve) -> None:
         """Carry out one action on a battlefield that has been advanced to `at`."""
         terms = self.terms
         member = self._meant(checked(action.member, "the member"))
         if self.over or at >= terms.ends:
             raise no.BattleOver(f"the battle on {self.name} is over")
+        if member in self.ejected:
+            raise Banned(f"a ban has put {member!r} out of {self.name}")
         if at < terms.entry:
             raise no.EntryNotOpen(f"entry to {self.name} opens in {_wait(at, terms.entry)}")
         if at < terms.starts and not isinstance(action, Enter | SetTeam):
@@ -146,6 +156,8 @@ class Battlefield(BattlefieldState):
 
     def _attack(self, member: str, target: str, at: datetime, resolver: Resolver) -> None:
         attacker, cell = self._ready(member, at)
+        if target in self.ejected:
+            raise no.NotAPlayer(f"{target!r} has been put out of the battle")
         defender, enemy_cell = self._standing(target)
         if attacker.club == defender.club:
             raise no.NotAnEnemy(f"{target!r} plays for the same club as {member!r}")

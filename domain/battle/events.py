@@ -136,6 +136,12 @@ class CityFell(Event, topic="battle.city_fell.v1"):
     players: tuple[str, ...]
 
 
+class Ejected(Event, topic="battle.ejected.v1"):
+    """For a ban, these leave the field and its rosters for the rest of the battle, and have no figures."""
+
+    members: tuple[str, ...]
+
+
 class Ended(Event, topic="battle.ended.v1"):
     """The one result."""
 

@@ -30,6 +30,7 @@ class BattlefieldState(Aggregate):
     players: dict[str, Player] = field(default_factory=dict)
     buildings: dict[str, Building] = field(default_factory=dict)
     fallen: list[str] = field(default_factory=list)
+    ejected: list[str] = field(default_factory=list)
     timers: list[tuple[datetime, str]] = field(default_factory=list)
     """Arrivals and free revivals to come, soonest first."""
     fights: int = 0
@@ -88,6 +89,7 @@ class BattlefieldState(Aggregate):
                 score=self.terms.rules.personal_score(player.kills, player.deaths, player.sieges),
             )
             for member, player in self.players.items()
+            if member not in self.ejected
         )
 
     def apply(self, event: Event, at: datetime) -> None:
@@ -128,6 +130,8 @@ class BattlefieldState(Aggregate):
                 self._team_set(event)
             case happened.CityFell():
                 self._city_fell(event.club, at)
+            case happened.Ejected():
+                self._ejected(event.members)
             case happened.Opened():
                 self._opened(event)
             case happened.Ended():
@@ -174,6 +178,16 @@ class BattlefieldState(Aggregate):
         for member in self.sides[club].players:
             player = self._woken(member)
             player.cell = player.journey = player.revives = None
+
+    def _ejected(self, members: tuple[str, ...]) -> None:
+        self.ejected += members
+        for member in members:
+            del self.rostered[member]
+            if member in self.players:
+                player = self._woken(member)
+                player.cell = player.journey = player.revives = None
+            else:
+                self.entered.pop(member, None)
 
     def _hand_over(self, name: str, club: str | None, at: datetime, bonus: int = 0) -> None:
         building = self.buildings[name]

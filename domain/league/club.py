@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from domain.aggregate import Aggregate
-from domain.errors import NotFound, Refusal
+from domain.errors import Banned, NotFound, Refusal
 from domain.events import Event
 from domain.league.rulebook import Rulebook
 
@@ -67,6 +67,12 @@ class RosterPicked(ClubEvent, topic="club.roster_picked.v1"):
     members: tuple[str, ...]
 
 
+class MembersBenched(ClubEvent, topic="club.members_benched.v1"):
+    """Its members who are banned, in place of those before."""
+
+    members: tuple[str, ...]
+
+
 class RosterSet(ClubEvent, topic="club.roster_set.v1"):
     """A version of the roster, at which locks and rewards point."""
 
@@ -110,6 +116,7 @@ class Club(Aggregate):
     disbanded: bool = False
     members: dict[str, Member] = field(default_factory=dict)
     picked: tuple[str, ...] = ()
+    benched: tuple[str, ...] = ()
     roster: tuple[str, ...] = ()
     rosters: int = 0
 
@@ -130,6 +137,9 @@ class Club(Aggregate):
                 for member_id in event.left:
                     del self.members[member_id]
                 self.picked = tuple(member for member in self.picked if member in self.members)
+                self.benched = tuple(member for member in self.benched if member in self.members)
+            case MembersBenched():
+                self.benched = event.members
             case RosterPicked():
                 self.picked = event.members
             case RosterSet():
@@ -182,6 +192,8 @@ class Club(Aggregate):
         self._must_be_active()
         if strangers := [member for member in members if member not in self.members]:
             raise UnknownMember(f"{strangers[0]!r} is not a member of club {self.name!r}")
+        if banned := [member for member in members if member in self.benched and member not in self.picked]:
+            raise Banned(f"member {banned[0]!r} is banned, and cannot be picked")
         picked = tuple(sorted(set(members)))
         if len(picked) > size:
             raise BadRoster(f"a roster holds up to {size} members, and {len(picked)} were picked")
@@ -189,9 +201,19 @@ class Club(Aggregate):
             self.record(RosterPicked(club=self.name, members=picked), at)
             self.refresh_roster(size, at)
 
+    def bench(self, member: str, banned: bool, size: int, at: datetime) -> None:
+        """A banned member stays in the club, and is on none of its rosters."""
+        if member in self.members and banned != (member in self.benched):
+            self.record(MembersBenched(club=self.name, members=tuple(sorted({*self.benched} ^ {member}))), at)
+            self.refresh_roster(size, at)
+
     def line_up(self, size: int, without: Collection[str] = ()) -> tuple[str, ...]:
-        free = [self.members[member] for member in self.picked or self.members if member not in without]
+        """Those picked, else the strongest. The next strongest fills in for one who was picked and is banned."""
+        free = [m for m in self.members.values() if m.member not in without and m.member not in self.benched]
         free.sort(key=lambda member: (-member.power, member.member))
+        if picked := set(self.picked):
+            spare = [m for m in free if m.member not in picked][: len(picked.intersection(self.benched))]
+            free = [m for m in free if m.member in picked] + spare
         return tuple(sorted(member.member for member in free[:size]))
 
     def refresh_roster(self, size: int, at: datetime) -> None:

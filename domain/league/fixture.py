@@ -1,6 +1,6 @@
 """A battlefield as its round sees it: who was drawn, and its one result. The fight is `domain.battle`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -246,6 +246,13 @@ class Fixture(Aggregate):
                 f"{self.name} already has different figures; give a --reason to replace them"
             )
         self.record(FiguresRecorded(**self._place(), figures=figures, reason=reason), at)
+
+    def strike(self, members: Collection[str], clubs: Collection[str], at: datetime) -> None:
+        """Take out these members' figures, and those of these clubs. Those behind move up."""
+        left = (f for f in self.figures if f.member not in members and f.club not in clubs)
+        figures = tuple(figure.model_copy(update={"rank": rank}) for rank, figure in enumerate(left, 1))
+        if figures != self.figures:
+            self.record(FiguresRecorded(**self._place(), figures=figures, reason="a ban"), at)
 
     def _must_stand(self) -> None:
         if self.state == "replaced":

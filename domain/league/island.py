@@ -182,11 +182,12 @@ class Island(Aggregate):
         for page in pages(field):
             self._of_round(entries.RostersLocked(**self._place(round_), frozen=frozen, entries=page), at)
 
-    def strike(self, round_: Round, disbanded: Collection[str], at: datetime) -> None:
-        """Take out the entrants that disbanded between the lock and the draw."""
+    def strike(self, round_: Round, gone: Collection[str], at: datetime, banned: Collection[str] = ()) -> None:
+        """Take out the entrants that disbanded, or were banned, between the lock and the draw."""
         self._must_be_next(round_, "draw")
-        for club in sorted(disbanded):
-            self._of_round(entries.Withdrew(**self._place(round_), club=club, reason="disbanded"), at)
+        for club in sorted(gone):
+            reason = "banned" if club in banned else "disbanded"
+            self._of_round(entries.Withdrew(**self._place(round_), club=club, reason=reason), at)
 
     def draw(self, round_: Round, stage: Stage, groups: Sequence[Pairing], at: datetime) -> list[Fixture]:
         self._must_be_next(round_, "draw")
@@ -263,13 +264,22 @@ class Island(Aggregate):
         for page in pages(finishes):
             self._of_table(entries.ClubsFinished(**self._place(), finishes=page, reason=reason), at)
 
-    def grant(self, source: str, owed: ledger.Owed, granted: Iterable[ledger.Granted], at: datetime) -> int:
-        """Bring what `source` has granted in line with what it owes, and say how many entries that took."""
-        revision, due = ledger.reconcile(owed, granted)
-        for page in pages(due):
-            event = ledger.RewardsGranted(season=self.season, source=source, revision=revision, grants=page)
-            self.record_beside(f"rewards/{source}", event, at)
-        return len(due)
+    def multiply(self, round_: Round, factor: Decimal, reason: str, at: datetime) -> None:
+        if not 0 < factor <= rounds.MOST_FACTOR:
+            raise rounds.BadFactor(f"the factor must be above 0 and at most {rounds.MOST_FACTOR}, not {factor}")
+        if round_.phase == Phase.SETTLED:
+            raise rounds.AlreadySettled(f"{round_.id} has settled and is paid; to add to that, use `season grant`")
+        if factor != round_.factor:
+            self.record(rounds.RewardsMultiplied(**self._place(round_), factor=factor, reason=reason), at)
+
+    def grant(self, source: str, owed: ledger.Owed, granted: Sequence[ledger.Granted], at: datetime) -> int:
+        return ledger.enter(self, self.season, source, owed, granted, at)
+
+    def withhold(self, source: str, members: Collection[str], clubs: Collection[str], at: datetime) -> None:
+        for kind, names in (("members", members), ("clubs", clubs)):
+            for page in pages(sorted(names)):
+                event = ledger.RewardsWithheld(season=self.season, source=source, **{kind: page})
+                self.record_beside(f"rewards/{source}", event, at)
 
     def _call_off(self, round_: Round, at: datetime) -> None:
         self.record(rounds.RoundLocked(**self._place(round_), entrants=0), at)

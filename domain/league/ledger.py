@@ -1,11 +1,14 @@
 """The ledger: entries that bring what was granted in line with what is owed. Paying and correcting are one act."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import NamedTuple
 from urllib.parse import quote
 
+from domain.aggregate import Aggregate
 from domain.events import Value
+from domain.league.entries import pages
 from domain.league.league import SeasonEvent
 
 
@@ -37,6 +40,17 @@ class RewardsGranted(SeasonEvent, topic="rewards.granted.v1"):
         return dict.fromkeys(grant.club for grant in self.grants)
 
 
+class RewardsWithheld(SeasonEvent, topic="rewards.withheld.v1"):
+    """For a ban, these are never again granted anything from this source."""
+
+    source: str
+    members: tuple[str, ...] = ()
+    clubs: tuple[str, ...] = ()
+
+    def concerns(self) -> Iterable[str]:
+        return self.clubs
+
+
 Owed = Counter[Claim]
 
 
@@ -49,19 +63,37 @@ class Granted(NamedTuple):
     reverses: int | None = None
 
 
-def reconcile(owed: Owed, granted: Iterable[Granted]) -> tuple[int, list[Grant]]:
+def standing(granted: Iterable[Granted]) -> dict[Claim, dict[int, int]]:
+    """What has not been reversed: for each claim, the amount of each revision."""
+    held: dict[Claim, dict[int, int]] = {}
+    for claim, amount, revision, reverses in granted:
+        parts, made = held.setdefault(claim, {}), reverses or revision
+        parts[made] = parts.get(made, 0) + amount
+        if not parts[made]:
+            del parts[made]
+        if not parts:
+            del held[claim]
+    return held
+
+
+def reconcile(owed: Owed, granted: Sequence[Granted]) -> tuple[int, list[Grant]]:
     """A source's next revision: nothing for a grant that stands, a reversal for one that does not, and what is new."""
-    held: dict[Claim, Granted] = {}
-    revision = 0
-    for entry in granted:
-        revision = entry.revision
-        if entry.reverses:
-            del held[entry.claim]
-        else:
-            held[entry.claim] = entry
-    due = [_grant(c, -had.amount, had.revision) for c, had in held.items() if owed.get(c) != had.amount]
-    due += [_grant(c, amount) for c, amount in owed.items() if c not in held or held[c].amount != amount]
-    return revision + 1, due
+    held = standing(granted)
+    right = {claim for claim, parts in held.items() if owed.get(claim) == sum(parts.values())}
+    due = [_grant(c, -amount, made) for c in held if c not in right for made, amount in held[c].items()]
+    due += [_grant(claim, amount) for claim, amount in owed.items() if claim not in right]
+    return (granted[-1].revision if granted else 0) + 1, due
+
+
+def enter(
+    payer: Aggregate, season: int, source: str, owed: Owed, granted: Sequence[Granted], at: datetime
+) -> int:
+    """Bring what `source` has granted in line with what it owes, and say how many entries that took."""
+    revision, due = reconcile(owed, granted)
+    for page in pages(due):
+        event = RewardsGranted(season=season, source=source, revision=revision, grants=page)
+        payer.record_beside(f"rewards/{source}", event, at)
+    return len(due)
 
 
 def _grant(claim: Claim, amount: int, reverses: int | None = None) -> Grant:

@@ -22,7 +22,14 @@ def for_round(season: IslandSeason, round_: Round) -> dict[str, Owed]:
     for figure in season.figures(round_.id):
         if figure.club in placed:
             owe(owed, stage.personal_rewards, figure.rank, figure.club, 0, figure.member)
+    if round_.factor != 1:
+        # Rounded down, and what comes to nothing is not owed.
+        owed = +Owed({claim: int(amount * round_.factor) for claim, amount in owed.items()})
     return {round_.id: owed}
+
+
+def season_sources(season: IslandSeason) -> tuple[str, str]:
+    return f"{season.id}.rank", f"{season.id}.move"
 
 
 def for_season(season: IslandSeason, finishes: Sequence[Finish], placed: set[str]) -> dict[str, Owed]:
@@ -44,7 +51,7 @@ def for_season(season: IslandSeason, finishes: Sequence[Finish], placed: set[str
             owe(for_rank, rules.rewards, finish.rank, finish.club, roster)
         if finish.zone is not None:
             owe(for_move, rules.moves[finish.zone].rewards, finish.rank, finish.club, roster)
-    return {f"{season.id}.rank": for_rank, f"{season.id}.move": for_move}
+    return dict(zip(season_sources(season), (for_rank, for_move), strict=True))
 
 
 def owe(

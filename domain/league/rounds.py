@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from enum import IntEnum
 from typing import Literal
 
@@ -74,6 +75,12 @@ class RoundRewound(RoundEvent, topic="round.rewound.v1"):
     reason: str
 
 
+class RewardsMultiplied(RoundEvent, topic="round.rewards_multiplied.v1"):
+    factor: Decimal
+    reason: str
+
+
+MOST_FACTOR = 100
 Rewind = Literal["draw", "lock", "dates"]
 """How much of a round is taken back: its draw, its lock too, or all of it because it gets new dates."""
 
@@ -86,6 +93,14 @@ class CannotPostpone(Refusal):
     pass
 
 
+class AlreadySettled(Refusal):
+    pass
+
+
+class BadFactor(Refusal):
+    pass
+
+
 @dataclass
 class Round:
     plan: RoundPlan
@@ -95,6 +110,8 @@ class Round:
     holds: bool = False
     entrants: int = 0
     draws: int = 0
+    factor: Decimal = Decimal(1)
+    """Its rewards are multiplied by this."""
 
     @property
     def id(self) -> str:
@@ -135,5 +152,7 @@ class Round:
                 self.plan, self.late = self.plan.model_copy(update={"moments": event.moments}), False
                 self.phase = Phase.DRAWN if self.phase == Phase.STARTED else self.phase
                 self.holds = self.holds and event.moments.locks <= at
+            case RewardsMultiplied():
+                self.factor = event.factor
             case RoundRewound():
                 self.phase, self.holds, self.late = Phase[event.to.upper()], event.holds, False

@@ -131,7 +131,11 @@ class IslandSeason(ABC):
 
     @abstractmethod
     def gone(self) -> Set[str]:
-        """The clubs that have disbanded."""
+        """The clubs that have disbanded, or are banned."""
+
+    def banned(self) -> Set[str]:
+        """Those of `gone` that have not disbanded."""
+        return frozenset()
 
     @abstractmethod
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]: ...

@@ -42,7 +42,7 @@ def zones(season: IslandSeason, table: Sequence[Contender]) -> Zones:
     if gone and season.closed:
         # One that disbanded after it had moved keeps its move, also when a correction asks again.
         gone = gone - {club for club, finish in season.finishes().items() if finish.zone is not None}
-    return Zones(cuts, make_moves(rules.moves, table, placed, outcomes, gone))
+    return Zones(cuts, make_moves(rules.moves, table, placed, outcomes, gone, season.banned()))
 
 
 def the_rest(rules: IslandRules, top: Sequence[Contender]) -> str | None:
@@ -79,6 +79,7 @@ def make_moves(
     placed: Mapping[str, Collection[str]],
     outcomes: Mapping[str, Sequence[str]],
     gone: Collection[str],
+    banned: Collection[str] = (),
 ) -> dict[str, int]:
     """Which move takes each club. Each takes from those that the moves before it left.
 
@@ -96,8 +97,10 @@ def make_moves(
         spots = min([len(pool), *(count_of(size, len(pool)) for size in sizes if size)])
         left = [club for club in pool if club not in taken]
         # A disbanded club passes on a place at the top, but fills one at the bottom.
-        chosen = left[::-1][:spots] if move.bottom else [club for club in left if club not in gone][:spots]
-        taken.update((club, index) for club in chosen if club not in gone)
+        # So does a banned one, which also goes down: a ban must not save it from that.
+        staying = {club for club in gone if not (move.is_unearned and club in banned)}
+        chosen = left[::-1][:spots] if move.bottom else [club for club in left if club not in staying][:spots]
+        taken.update((club, index) for club in chosen if club not in staying)
     return taken
 
 

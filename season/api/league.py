@@ -11,7 +11,7 @@ from sqlalchemy import Connection, MetaData, select
 from domain.league.league import BadRulebook, LeagueCreated
 from domain.text import checked
 from season import files
-from season.api.commands import Commands
+from season.api.bans_and_grants import BansAndGrants
 from season.api.wiring import WIRING
 from season.engine import replay
 from season.engine.answers import Outcome
@@ -33,7 +33,7 @@ Location = str | os.PathLike[str]
 """A SQLite file, or a PostgreSQL URL."""
 
 
-class League(Commands):
+class League(BansAndGrants):
     """An open league. It may be shared between threads, and any number of processes may open the same one."""
 
     def acting(self, *, actor: str | None = None, retry_key: str | None = None) -> "League":

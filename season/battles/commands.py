@@ -9,11 +9,13 @@ from domain.battle.refusals import BattleOver, Walkover
 from domain.battle.resolver import Resolver
 from domain.errors import Refusal
 from domain.league.fixture import Fixture
+from domain.league.withholding import Receivers
 from season.battles.answers import Acted, Refused, feed_row
 from season.battles.terms import terms_of
 from season.engine.transaction import Reading, Writing
 from season.league.commands.results import import_results
 from season.league.inputs import FigureInput, ResultInput, Sheet
+from season.league.queries.bans import must_be_free
 from season.league.queries.lookup import find_fixture
 from season.league.stored import place_of
 
@@ -30,7 +32,11 @@ def act(tx: Writing, name: str, action: Action, resolver: Resolver) -> Acted:
     """A refusal leaves even the aggregates in memory untouched, so actions can share a commit."""
     fixture = open_fixture(tx, name)
     field = tx.load(Battlefield, fixture.name)
-    if not field.is_set_for(fixture.times):
+    current = field.is_set_for(fixture.times)
+    if not current or action.member not in field.rostered:
+        # A ban takes a member off the rosters of a battle that is open, so its players need no look-up.
+        must_be_free(tx, action.member)
+    if not current:
         _open(tx, field, fixture, action)
     field.act(action, tx.now, resolver)
     events = tuple(feed_row(tx, recorded) for recorded in field.pending)
@@ -56,6 +62,14 @@ def act_all(tx: Writing, actions: Sequence[tuple[str, Action]], resolver: Resolv
                 raise
             answers.append(Refused(refusal.code, str(refusal)))
     return answers
+
+
+def put_out(tx: Writing, names: Sequence[str], banned: Receivers) -> list[str]:
+    """Those of these battlefields from whose battle somebody had to go."""
+    fields = tx.load_many(Battlefield, dict.fromkeys(names))
+    for field in fields:
+        field.eject(banned.members, banned.clubs, tx.now)
+    return [field.name for field in fields if tx.save(field)]
 
 
 def open_fixture(tx: Reading, name: str) -> Fixture:

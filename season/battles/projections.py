@@ -42,6 +42,8 @@ def project(out: Writer, batch: Sequence[Recorded]) -> None:
             timers[name, event.loser] = event.revives
         elif type(event) is happened.CityFell:
             timers |= {(name, member): None for member in event.players}
+        elif type(event) is happened.Ejected:
+            timers |= {(name, member): None for member in event.members}
         elif type(event) is happened.Opened:
             out.upsert(live_battles, battlefield=name, ends=event.terms.ends)
         elif type(event) is happened.Ended or type(event) is happened.CalledOff:

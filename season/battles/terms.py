@@ -10,8 +10,9 @@ from domain.league.fixture import Fixture
 from season.battles import maps
 from season.engine.store.batches import among
 from season.engine.transaction import Reading
-from season.league.projections import entries
+from season.league.projections import bans, entries
 from season.league.projections.clubs import clubs, members, roster_members
+from season.league.queries.bans import off_rosters
 from season.league.stored import league_of, place_of
 
 
@@ -25,7 +26,9 @@ def terms_of(tx: Reading, fixture: Fixture) -> Terms:
     draw, (season, stage) = fixture.draw, place_of(tx, fixture)
     locked = entries.of_clubs(tx.db, [draw.round], draw.clubs)
     versions = [(entry.club, entry.roster) for entry in locked]
-    rosters = {club: roster for (club, _), roster in roster_members(tx.db, versions).items()}
+    lists, banned = roster_members(tx.db, versions), bans.of_clubs(tx.db, draw.clubs)
+    off = off_rosters(tx, (member for roster in lists.values() for member in roster))
+    rosters = {club: [m for m in ids if m not in off] for (club, _), ids in lists.items() if club not in banned}
     names = {row.club: row.name for row in among(tx.db, select(clubs), clubs.c.club, draw.clubs)}
     rostered = (member for roster in rosters.values() for member in roster)
     known = {

@@ -6,6 +6,7 @@ import typer
 
 import season
 from season.api.doors.arguments import amount
+from season.cli import bans
 from season.cli.context import reading, report, say, writing
 from season.cli.options import Club, Limit, OfIsland
 from season.cli.output import FormatOption, OutputOption, print_record, show
@@ -173,5 +174,7 @@ def remove(members: Annotated[list[str], typer.Argument(metavar="MEMBER...")]) -
         report(league.remove_members(*members))
 
 
+club.add_typer(bans.club)
+member.add_typer(bans.member)
 app.add_typer(club, name="club", rich_help_panel=PANEL)
 app.add_typer(member, name="member", rich_help_panel=PANEL)

@@ -53,6 +53,12 @@ class Correction(Outcome):
     """Give a dry run's version with the real thing, which is then refused unless it does the same."""
 
 
+@dataclass(frozen=True, slots=True)
+class Granted(Correction):
+    grant: str = ""
+    """Its id, which is the `source` of its entries in the ledger."""
+
+
 class OutOfDate(Refusal):
     pass
 

@@ -89,7 +89,7 @@ class Status:
     island: str | None
     state: str
     """With a round: `drawn`, `locked`, `qualified`, `signed-up`, `signup-open` or `signup-later`.
-    Without: `waiting`, `out`, `closed` or `disbanded`."""
+    Without: `waiting`, `out`, `closed`, `banned` or `disbanded`."""
     reason: str | None = None
     """Why there is no round, or why its round is held up."""
     season: int | None = None
@@ -235,6 +235,39 @@ class RewardRow:
     reverses: str | None
     """The key of the grant that this one takes back."""
     cursor: str
+
+
+@dataclass(frozen=True, slots=True)
+class GrantRow:
+    """One of the organiser's grants. Of `club` to `island` it has one, or none if it is for the whole league."""
+
+    grant: str
+    at: datetime
+    season: int
+    item: str
+    amount: int
+    to: str
+    club: str | None
+    member: str | None
+    battlefield: str | None
+    round: str | None
+    island: str | None
+    reason: str
+    taken_back: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class BanRow:
+    ban: str
+    member: str | None
+    club: str | None
+    """Set if it is the club that is banned."""
+    since: datetime
+    until: datetime | None
+    ended: datetime | None
+    claw_back: int | None
+    """The season from which on grants were taken back."""
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)

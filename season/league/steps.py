@@ -11,7 +11,7 @@ from domain.league.rounds import Round
 from season.engine.steps import Step
 from season.engine.store.query import Query
 from season.engine.transaction import Reading, Writing
-from season.league.commands import grace, rounds, seasons
+from season.league.commands import bans, grace, rounds, seasons
 from season.league.projections.entries import battlefields
 from season.league.stored import StoredSeason, islands_of, league_of
 
@@ -33,6 +33,8 @@ _FIRST_OPEN, _FIRST_NOT_TAKEN = Query(_OPEN), Query(_OPEN.where(~battlefields.c.
 
 
 def steps(tx: Reading) -> Iterator[Step]:
+    # First, so that a ban which ends at a lock or a settlement is over by then.
+    yield from bans.steps(tx)
     league = league_of(tx)
     if league.open_season is None:
         for waiting in league.waiting_seasons[:1]:

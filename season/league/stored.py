@@ -15,7 +15,7 @@ from domain.league.schedule import island_id
 from domain.league.season import Among, Drawn, Entrant, IslandSeason
 from domain.league.table import Meeting, Tally
 from season.engine.transaction import Reading
-from season.league.projections import clubs, entries, rounds, standings
+from season.league.projections import bans, clubs, entries, rounds, standings
 
 
 def league_of(tx: Reading) -> League:
@@ -43,7 +43,11 @@ class ShownSeason(IslandSeason):
         return clubs.ON_ISLAND.rows(self.tx.db, island=self.rules.id)
 
     def gone(self) -> Set[str]:
-        return clubs.disbanded(self.tx.db, self._as_of)
+        return clubs.disbanded(self.tx.db, self._as_of) | bans.clubs(self.tx.db, self._as_of)
+
+    def banned(self) -> Set[str]:
+        found = bans.clubs(self.tx.db, self._as_of)
+        return found and found - clubs.disbanded(self.tx.db, self._as_of)
 
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
         return dict(clubs.REGIONS.rows(self.tx.db, clubs=list(among)))

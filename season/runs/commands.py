@@ -15,6 +15,7 @@ from domain.runs.view import RunView, view_run
 from domain.text import checked
 from season.engine.transaction import Writing
 from season.league.projections.clubs import members
+from season.league.queries.bans import must_be_free
 from season.league.queries.lookup import find_club
 from season.league.queries.spellings import note_spelling, stored_spelling
 from season.league.stored import league_of
@@ -72,12 +73,15 @@ def move_in_run(tx: Writing, name: str, move: Move, version: int | None) -> RunV
         raise RunMovedOn(
             f"run {name} is at version {run.version}, not {version}; look again and repeat the move"
         )
+    if move.step not in ("leave", "disconnect"):
+        must_be_free(tx, run.setup.owner.player)
     run.make(move, tx.now)
     return _saved(tx, run)
 
 
 def report_battle(tx: Writing, name: str, battle: int, result: BattleResult) -> RunView:
     run = load_run(tx, name)
+    must_be_free(tx, run.setup.owner.player)
     run.report(battle, result, tx.now)
     return _saved(tx, run)
 
@@ -92,6 +96,7 @@ def _new_run(tx: Writing, player: str, club: str | None, seed: int | None) -> tu
     player = stored_spelling(tx, [checked(player, "the player's id")], members.c.member, runs.c.player)(
         player
     )
+    must_be_free(tx, player)
     note_spelling(tx, runs.c.player, player)
     own = tx.db.scalar(select(members.c.club).where(members.c.member == player))
     if club is not None and find_club(tx, club).club != own:

@@ -127,6 +127,7 @@ FOR_A_CLUB: dict[str, Callable[[Telling], Choice]] = {
     "round.clubs_routed": _routed,
     **dict.fromkeys(RESULTS, _result),
     "rewards.granted": _granted,
+    "club.members_benched": lambda e: choice("benched" if e["members"] else "none_benched", n=len(e["members"])),
 }
 FOR_ANYONE: dict[str, Callable[[Telling], Choice]] = {
     "league.created": lambda e: choice("created_manual" if e["manual_clock"] else ""),
@@ -142,6 +143,9 @@ FOR_ANYONE: dict[str, Callable[[Telling], Choice]] = {
     ),
     "battlefield.drawn": _drawn,
     "rewards.granted": lambda e: choice(n=len(e["grants"])),
+    "rewards.withheld": lambda e: choice(n=len(e["members"]) + len(e["clubs"])),
+    "grant.made": lambda e: choice(item=e.words.term("item", e["item"]), amount=number(e["amount"])),
+    "battle.ejected": lambda e: choice(n=len(e["members"])),
     "run.ended": lambda e: choice("", e.words.term("state", e["outcome"])),
     "run.battle_started": _battle_started,
     "run.battle_reported": _battle_reported,

@@ -16,7 +16,7 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 
 from standardwebhooks import Webhook as Signer
 
-from season import HistoryRow, League, Refusal, StorageFailure
+from season import HistoryRow, League, Refusal, RewardRow, StorageFailure
 from season.api.doors import log, webhooks
 from season.api.doors.webhooks import Hook
 from season.text.plain import printable
@@ -84,7 +84,7 @@ class WebhookSender:
                 if self._stopping.is_set() or (datetime.now(UTC) > last_start and position > hook.position):
                     return position, None
                 try:
-                    receiver.post(row)
+                    receiver.post(row, log.rewards_in(self._league, row))
                 except (OSError, HTTPException, NotAccepted, addresses.PrivateAddress) as error:
                     return position, printable(str(error) or type(error).__name__)[:300]
                 position = row.position
@@ -112,7 +112,7 @@ class _Receiver:
     def close(self) -> None:
         self._http.close()
 
-    def post(self, row: HistoryRow) -> None:
+    def post(self, row: HistoryRow, rewards: list[RewardRow] | None) -> None:
         if self._http.sock is None:
             self._http.sock = self._connect()
         now = datetime.now(UTC)
@@ -127,6 +127,7 @@ class _Receiver:
                 "data": row.data,
                 "text": row.text,
             }
+            | ({} if rewards is None else {"rewards": rewards})
         )
         with _cut_off(self._http.sock):
             self._http.request("POST", self._target.path, body, self._headers(row, body, now))

@@ -10,7 +10,8 @@ from season.api.league import League
 from season.api.wiring import WIRING
 from season.engine.handle import check_range
 from season.engine.store.tables import head_of
-from season.league.rows import HistoryRow
+from season.league.queries import ledger
+from season.league.rows import HistoryRow, RewardRow
 
 
 class BadEventType(Refusal):
@@ -34,6 +35,11 @@ def check_types(types: Sequence[str]) -> None:
     known = {*TOPICS, *(topic.partition(".")[0] for topic in TOPICS)}
     for unknown in (kind for kind in types if kind not in known):
         raise BadEventType(f"no event has the type {unknown!r}{did_you_mean(unknown, sorted(known))}")
+
+
+def rewards_in(league: League, row: HistoryRow) -> list[RewardRow] | None:
+    """The ledger's rows for an event that grants, with rosters spelt out. None for any other event."""
+    return settings.read(league, lambda tx: ledger.of_event(tx, row.position)) if row.type == "rewards.granted" else None
 
 
 def head(league: League) -> int:

@@ -1,5 +1,7 @@
 # What the API calls. Each is imported on first use, so that a short process starts sooner.
 
+from . import bans as bans
+from . import gifts as gifts
 from . import clock as clock
 from . import clubs as clubs
 from . import collecting as collecting

@@ -13,7 +13,9 @@ from season.engine.store.query import Query, one_of
 from season.engine.transaction import Writing
 from season.league.commands.faults import Faults
 from season.league.inputs import MemberInput, Sheet
+from season.league.projections import bans
 from season.league.projections.clubs import members
+from season.league.queries.bans import refusal
 from season.league.queries.lookup import Directory, Record, find_club
 from season.league.queries.spellings import stored_spelling
 from season.league.stored import league_of
@@ -21,7 +23,7 @@ from season.league.stored import league_of
 _BY_ID = Query(select(members).where(one_of(members.c.member, "members")))
 
 
-def _roster_size(tx: Writing) -> int:
+def roster_size(tx: Writing) -> int:
     league = league_of(tx)
     return league.rules(league.current_number).rosters.size
 
@@ -31,6 +33,7 @@ def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
     ids = [printable(str(row.member)) for row in sheet.rows]
     meant = stored_spelling(tx, ids, members.c.member)
     known = {row.member: row for row in _BY_ID.rows(tx.db, members=list(map(meant, ids)))}
+    banned = bans.of_members(tx.db, bans.members(tx.db).intersection(map(meant, ids)))
     seen: dict[str, MemberInput] = {}
     coming: dict[str, list[Member]] = defaultdict(list)
     leaving: dict[str, list[str]] = defaultdict(list)
@@ -47,12 +50,14 @@ def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
             seen[row.member], member = row, _member(row, was)
             if club.disbanded:
                 raise Disbanded(club.club)
+            if row.member in banned and not (was and was.club == club.club):
+                raise refusal(tx, banned[row.member])
             if not was or (was.club, was.name, was.power) != (club.club, member.name, member.power):
                 coming[club.club].append(member)
                 if was and was.club not in (None, club.club):
                     leaving[was.club].append(row.member)
     faults.raise_any()
-    size = _roster_size(tx)
+    size = roster_size(tx)
     for aggregate in tx.each(Club, list(leaving | coming), "Importing members"):
         aggregate.change_members(
             coming.get(aggregate.name, ()), leaving.get(aggregate.name, ()), size, tx.now
@@ -80,14 +85,14 @@ def remove_members(tx: Writing, ids: tuple[str, ...]) -> Outcome:
         if name := clubs[member]:
             leaving[name].append(member)
     for club in tx.each(Club, list(leaving), "Removing members"):
-        club.change_members((), leaving[club.name], _roster_size(tx), tx.now)
+        club.change_members((), leaving[club.name], roster_size(tx), tx.now)
     left = sum(map(len, leaving.values()))
     return Outcome(left, f"{counted(left, 'member')} left")
 
 
 def pick_roster(tx: Writing, name: str, picked: tuple[str, ...]) -> Outcome:
     club = tx.load(Club, find_club(tx, name).club)
-    club.pick([spelt_as_in(club.members, str(member)) for member in picked], _roster_size(tx), tx.now)
+    club.pick([spelt_as_in(club.members, str(member)) for member in picked], roster_size(tx), tx.now)
     how = "picked" if picked else "its strongest"
     return Outcome(
         min(1, tx.save(club)), f"{club.name}'s roster is {counted(len(club.roster), 'member')}, {how}"

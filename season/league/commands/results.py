@@ -1,7 +1,7 @@
 """Taking results, whether from a file, a game server or a battle that was fought here."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import TypeVar
@@ -22,7 +22,7 @@ from season.league.commands import payouts
 from season.league.commands.faults import Faults
 from season.league.commands.previews import promised
 from season.league.inputs import FigureInput, Located, ResultInput, Sheet, Terms
-from season.league.projections import entries
+from season.league.projections import bans, entries
 from season.league.projections.clubs import roster_members
 from season.league.queries.lookup import Directory, find_fixture
 from season.league.stored import (
@@ -42,7 +42,7 @@ def import_results(
     source: Source = "reported",
 ) -> Outcome:
     faults, new, same = Faults(sheet, *([figures] if figures else [])), 0, 0
-    notes = []
+    notes, banned = [], bans.clubs(tx.db)
     for fixture, first, lines in scored(tx, sheet.rows, faults):
         with faults.at(first):
             try:
@@ -52,8 +52,11 @@ def import_results(
                     f"{early}, at {tx.show(fixture.starts)}; it is {tx.show(tx.now)}"
                 ) from None
             new, same = new + bool(fixture.pending), same + (not fixture.pending)
+            left_out = leave_out(tx, fixture, banned) if fixture.pending else []
             tx.save(fixture)
-            if fixture.lines != lines:
+            if left_out:
+                notes.append(f"{fixture.name}: banned, and so without a place: {', '.join(left_out)}")
+            elif fixture.lines != lines:
                 notes.append(f"{fixture.name} has been corrected since; to go back, use `season amend`")
     ranked = _rank(tx, figures.rows, None, faults) if figures and not faults.problems else 0
     faults.raise_any()
@@ -62,6 +65,15 @@ def import_results(
     return Outcome(
         max(new, ranked), f"{counted(new, 'result')} recorded, {same:,} already known", tuple(notes)
     )
+
+
+def leave_out(tx: Writing, fixture: Fixture, banned: Collection[str]) -> list[str]:
+    """Disqualify the banned clubs in a new result. It is an amendment, so the result can still be sent again."""
+    placed = [line.club for line in fixture.lines if line.club in banned and line.place]
+    for club in placed:
+        season, stage = place_of(tx, fixture)
+        fixture.amend(scoring.without(club, fixture, stage, season.scoring), f"{club} is banned", tx.now)
+    return placed
 
 
 def _by_battlefield(tx: Writing, rows: Sequence[R], faults: Faults) -> Iterator[tuple[Fixture, list[R]]]:
@@ -151,12 +163,21 @@ def _rank(tx: Writing, rows: Sequence[FigureInput], reason: str | None, faults: 
                     raise BadResult(f"{row.member!r} is in {fixture.name} twice")
                 figures[row.member] = _figure(league_of(tx).rules(fixture.draw.season).battle, row, club)
         with faults.at(group[0]):
-            fixture.rank_members(scoring.rank_members(figures.values()), reason, tx.now)
+            fixture.rank_members(scoring.rank_members(_admitted(tx, fixture, figures)), reason, tx.now)
             changed += [fixture] if tx.save(fixture) else []
     for season, round_ in (find_round(tx, name) for name in dict.fromkeys(f.draw.round for f in changed)):
         if round_.phase == Phase.SETTLED:
             payouts.for_round(tx, season, round_)
     return len(changed)
+
+
+def _admitted(tx: Writing, fixture: Fixture, figures: dict[str, Figure]) -> list[Figure]:
+    """Whoever is banned, or has forfeited the round, gets no figures that they did not have."""
+    members, clubs = bans.forfeited(tx.db, fixture.draw.round)
+    members |= bans.of_members(tx.db, figures).keys()
+    clubs |= bans.of_clubs(tx.db, fixture.draw.clubs).keys()
+    had = {figure.member for figure in fixture.figures}
+    return [f for f in figures.values() if f.member in had or not (f.member in members or f.club in clubs)]
 
 
 def _figure(rules: BattleRules, row: FigureInput, club: str) -> Figure:

@@ -41,7 +41,7 @@ def redo_moves(
     if not moving:
         return
     seasons.enter_era(tx, season.number + 1)
-    league, islands, gone = league_of(tx), open_islands(tx), season.gone()
+    league, islands, gone = league_of(tx), open_islands(tx), season.gone() - season.banned()
     landings = {f.club: league.landing(season.number + 1, f.to) for f in moving if f.club not in gone}
     answers = (other.answers(name, landings) for other in islands for name in other.island.rounds)
     signed = {club for said in answers for club, coming in said.items() if coming}

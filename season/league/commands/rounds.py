@@ -9,7 +9,7 @@ from domain.league.pairing import Pairing
 from domain.league.rounds import Round
 from domain.text import counted
 from season.engine.transaction import Writing
-from season.league.commands import payouts, planning, rosters
+from season.league.commands import payouts, planning, results, rosters
 from season.league.stored import StoredSeason
 
 
@@ -47,7 +47,7 @@ def draw(tx: Writing, season: StoredSeason, round_: Round) -> str:
     if cause := lateness.of_draw(round_, tx.now, tx.now if tx.about.manual_clock else tx.present):
         return _late(tx, season, round_, cause)
     island, gone = season.island, season.entered([round_.id], season.gone())
-    island.strike(round_, gone, tx.now)
+    island.strike(round_, gone, tx.now, season.banned())
     island.route(round_, season.stage(round_), routes.of_disbanded(season, round_, gone), tx.now)
     tx.save(island)
     return counted(len(publish(tx, season, round_, draws.draw(season, round_))), "battlefield")
@@ -64,10 +64,12 @@ def publish(tx: Writing, season: StoredSeason, round_: Round, groups: Sequence[P
 def start(tx: Writing, season: StoredSeason, round_: Round) -> str:
     fields = season.battlefields(round_.id)
     alone = tx.load_many(Fixture, [f.battlefield for f in fields if len(f.clubs) == 1 and f.state == "open"])
+    banned = season.banned()
     season.island.start(round_, tx.now)
     for fixture in alone:
         lines = scoring.walkover(fixture.draw.clubs[0], season.stage(round_), season.scoring)
         fixture.report(lines, "walkover", tx.now)
+        results.leave_out(tx, fixture, banned)
     tx.save(season.island, *alone)
     return counted(len(fields), "battlefield") + (f", {counted(len(alone), 'walkover')}" if alone else "")
 
@@ -75,7 +77,7 @@ def start(tx: Writing, season: StoredSeason, round_: Round) -> str:
 def settle(tx: Writing, season: StoredSeason, round_: Round) -> str:
     island, ways = season.island, routes.destinations(season, round_)
     island.settle(round_, season.stage(round_), ways.values(), tx.now)
-    granted = payouts.for_round(tx, season, round_)
+    granted = payouts.for_round(tx, season, round_, settles=True)
     if routes.ends_the_stage(season, round_, ways):
         island.end_stage(round_.plan.stage, tx.now)
     tx.save(island)

@@ -39,7 +39,7 @@ def close_season(tx: Writing, number: int) -> str:
         season.island.finish(ranked, tx.now)
         tx.save(season.island)
         moved += move_clubs(tx, season, [finish for finish in ranked if finish.to != season.rules.id])
-        payouts.for_season(tx, season, ranked, placed)
+        payouts.for_season(tx, season, ranked, placed, closes=True)
     league = league_of(tx)
     league.close(number, tx.now)
     tx.save(league)

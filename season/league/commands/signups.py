@@ -16,8 +16,10 @@ from domain.text import counted
 from season.engine.answers import Outcome
 from season.engine.store.query import Query, Record
 from season.engine.transaction import Writing
+from season.league.projections import bans
 from season.league.projections.clubs import ACTIVE, clubs
 from season.league.queries import status
+from season.league.queries.bans import refusal
 from season.league.queries.lookup import Directory
 from season.league.rows import Status
 from season.league.stored import StoredSeason, league_of, open_islands
@@ -49,7 +51,8 @@ def everyone(tx: Writing, entered: bool) -> Outcome:
     """Sign up, or withdraw, every club that has a round open to it."""
     league, rows = league_of(tx), _EVERYONE.rows(tx.db)
     rosters = league.rules(league.current_number).rosters
-    asked = _questions(tx, [club for club in rows if not entered or has_a_roster(club, rosters)])
+    banned = bans.clubs(tx.db)
+    asked = _questions(tx, [c for c in rows if not entered or (has_a_roster(c, rosters) and c.club not in banned)])
     able = tx.track("Signing up" if entered else "Withdrawing", [club for club in rows if club.club in asked])
     changed = sum(_answer(tx, club, asked[club.club], entered) for club in able)
     verb = "signed up" if entered else "withdrew"
@@ -62,6 +65,8 @@ def _answer_for(tx: Writing, names: Sequence[str], coming: bool) -> list[Status]
     named = list({club.club: club for club in map(Directory(tx, names).find, names)}.values())
     for club in (club for club in named if club.disbanded):
         raise Disbanded(club.club)
+    for ban in bans.of_clubs(tx.db, [club.club for club in named] if coming else []).values():
+        raise refusal(tx, ban)
     asked, replies = _questions(tx, named), []
     for club in tx.track("Signing up" if coming else "Withdrawing", named):
         if question := asked.get(club.club):

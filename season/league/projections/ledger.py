@@ -3,10 +3,11 @@
 from sqlalchemy import Column, Connection, Index, Integer, Text, bindparam, select
 
 from domain.events import Recorded
+from domain.league.gifts import GrantMade, GrantTakenBack
 from domain.league.ledger import Claim, Granted, RewardsGranted
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
-from season.engine.store.columns import Id, Position
+from season.engine.store.columns import Id, Moment, Position
 from season.engine.store.query import Query
 
 grants = table(
@@ -23,6 +24,18 @@ grants = table(
     Column("reverses", Integer),
     Index("grants_by_source", "source"),
 )
+gifts = table(
+    "gifts",
+    [Column("grant", Id)],
+    Column("position", Position),
+    Column("at", Moment),
+    Column("season", Integer),
+    Column("item", Text),
+    Column("amount", Position),
+    *(Column(name, Id) for name in ("to", "club", "member", "battlefield", "round", "island")),
+    Column("reason", Text),
+    Column("taken_back", Moment),
+)
 _OF_SOURCE = Query(select(grants).where(grants.c.source == bindparam("source")).order_by(*grants.primary_key))
 
 project = Handlers()
@@ -38,6 +51,16 @@ def _granted(out: Writer, event: RewardsGranted, recorded: Recorded) -> None:
     out.insert_all(
         grants, "position season source revision number club member roster item amount reverses", rows
     )
+
+
+@project.on(GrantMade)
+def _made(out: Writer, event: GrantMade, recorded: Recorded) -> None:
+    out.insert(gifts, position=recorded.position, at=recorded.at, **vars(event))
+
+
+@project.on(GrantTakenBack)
+def _taken_back(out: Writer, event: GrantTakenBack, recorded: Recorded) -> None:
+    out.update(gifts, {"grant": event.grant}, taken_back=recorded.at)
 
 
 def granted(db: Connection, source: str) -> list[Granted]:

@@ -1,5 +1,6 @@
 # What the API calls. Each is imported on first use, so that a short process starts sooner.
 
+from . import bans as bans
 from . import battlefields as battlefields
 from . import calendar as calendar
 from . import clubs as clubs

@@ -12,6 +12,7 @@ from season.engine.transaction import Reading
 from season.league.projections import entries
 from season.league.projections.clubs import ACTIVE, clubs, members, roster_members
 from season.league.projections.entries import battlefields
+from season.league.queries.bans import off_rosters
 from season.league.queries.lookup import Record, find_club, rulebook
 from season.league.rows import ClubRow, MemberRow
 
@@ -79,5 +80,5 @@ def roster(tx: Reading, club: str, locked_for: str | None) -> list[MemberRow]:
             )
         version = found[0].roster
     ids = roster_members(tx.db, [(owner.club, version)])[owner.club, version]
-    rows = among(tx.db, select(members), members.c.member, ids)
+    rows = among(tx.db, select(members), members.c.member, set(ids) - off_rosters(tx, ids))
     return _strongest_first(MemberRow(owner.club, m.member, m.name, m.power, True) for m in rows)

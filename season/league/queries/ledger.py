@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import fields
+from datetime import datetime
+from itertools import islice, takewhile
 
 from sqlalchemy import select, tuple_
 
 from domain.errors import Refusal
+from domain.league.entries import PAGE
 from domain.league.ledger import grant_key
 from domain.text import checked
 from season.engine.transaction import Reading
-from season.league.projections import mentions
+from season.league.projections import ledger, mentions
 from season.league.projections.clubs import roster_members
 from season.league.projections.ledger import grants
 from season.league.queries.lookup import find_club, find_seasons
-from season.league.rows import RewardRow
+from season.league.rows import GrantRow, RewardRow
 
 _PAGE = 2_000
 
@@ -66,6 +69,19 @@ def uncollected(tx: Reading, consumer: str, limit: int) -> list[RewardRow]:
 def since(tx: Reading, position: int) -> Iterator[RewardRow]:
     """What the events after this position have granted."""
     return _after(tx, None, None, (position + 1, 0, -1), _PAGE)
+
+
+def of_event(tx: Reading, position: int) -> list[RewardRow]:
+    """Those that one `rewards.granted` made."""
+    rows = _after(tx, None, None, (position, 0, -1), PAGE + 1)
+    return list(takewhile(lambda row: place_of(row.cursor)[0] == position, rows))
+
+
+def gifts(tx: Reading, season: int | None) -> list[GrantRow]:
+    find_seasons(tx, season)
+    query = select(*ledger.gifts.c[tuple(field.name for field in fields(GrantRow))]).order_by(ledger.gifts.c.position)
+    rows = tx.db.execute(query if season is None else query.where(ledger.gifts.c.season == season))
+    return [GrantRow(*(tx.local(one) if isinstance(one, datetime) else one for one in row)) for row in rows]
 
 
 def _after(

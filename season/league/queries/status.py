@@ -8,9 +8,10 @@ from sqlalchemy import select
 from domain.league.outlook import Outlook, Prospects
 from season.engine.store.query import Query, Record, one_of
 from season.engine.transaction import Reading
-from season.league.projections import rounds
+from season.league.projections import bans, rounds
 from season.league.projections.entries import battlefields
 from season.league.queries import standings
+from season.league.queries.bans import how_long
 from season.league.queries.calendar import client_fields
 from season.league.queries.lookup import all_seasons, find_club, rulebook
 from season.league.rows import Status
@@ -27,6 +28,8 @@ def status(tx: Reading, name: str) -> Status:
     club = find_club(tx, name)
     if club.disbanded:
         return Status(club.club, None, "disbanded", "the club has disbanded")
+    for ban in bans.of_clubs(tx.db, [club.club]).values():
+        return Status(club.club, club.island, "banned", f"the club is {how_long(tx, ban)}")
     found = next((row for row in all_seasons(tx) if row.opened and not row.closed), None)
     if found is None:
         return Status(

@@ -1,0 +1,89 @@
+"""Bans. The commands that impose and lift them are in the groups `member` and `club`."""
+
+from typing import Annotated
+
+import typer
+
+import season as api
+from season.cli.context import reading, writing
+from season.cli.corrections import PANEL, DryRun, Reason, Version, report
+from season.cli.options import Club, OfClub
+from season.cli.output import FormatOption, OutputOption, show
+
+app, member, club = typer.Typer(), typer.Typer(), typer.Typer()
+
+Member = Annotated[str, typer.Argument(help="The id of a member, or of a run's player.")]
+Until = Annotated[str | None, typer.Option(metavar="TIME", help="When it ends. By default it does not.")]
+ClawBack = Annotated[
+    bool, typer.Option("--claw-back", help="Also reverse the season's grants, and strike its figures.")
+]
+Since = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Claw back from this season on. By default the open one, else the latest."),
+]
+
+
+@member.command("ban")
+def ban_member(
+    member: Member,
+    reason: Reason,
+    until: Until = None,
+    claw_back: ClawBack = False,
+    season: Since = None,
+    dry_run: DryRun = False,
+    version: Version = None,
+) -> None:
+    """Keep a member from rosters, battles, runs, other clubs and rewards."""
+    with writing() as league:
+        done = league.ban_member(
+            member, reason=reason, until=until, claw_back=claw_back, season=season, dry_run=dry_run, version=version
+        )
+    report(done, dry_run)
+
+
+@member.command("unban")
+def unban_member(
+    member: Member, reason: Reason = "lifted", dry_run: DryRun = False, version: Version = None
+) -> None:
+    """Lift a member's ban. What it withheld is not paid."""
+    with writing() as league:
+        report(league.unban_member(member, reason=reason, dry_run=dry_run, version=version), dry_run)
+
+
+@club.command("ban")
+def ban_club(
+    club: Club,
+    reason: Reason,
+    until: Until = None,
+    claw_back: ClawBack = False,
+    season: Since = None,
+    dry_run: DryRun = False,
+    version: Version = None,
+) -> None:
+    """Keep a club from rounds, promotion and rewards. Its results so far stand."""
+    with writing() as league:
+        done = league.ban_club(
+            club, reason=reason, until=until, claw_back=claw_back, season=season, dry_run=dry_run, version=version
+        )
+    report(done, dry_run)
+
+
+@club.command("unban")
+def unban_club(club: Club, reason: Reason = "lifted", dry_run: DryRun = False, version: Version = None) -> None:
+    """Lift a club's ban. What it withheld is not paid."""
+    with writing() as league:
+        report(league.unban_club(club, reason=reason, dry_run=dry_run, version=version), dry_run)
+
+
+@app.command(rich_help_panel=PANEL)
+def bans(
+    member: Annotated[str | None, typer.Option("--member", metavar="MEMBER", help="Only this member.")] = None,
+    club: OfClub = None,
+    ended: Annotated[bool, typer.Option("--ended", help="Those that are over too.")] = False,
+    format_: FormatOption = "table",
+    output: OutputOption = None,
+) -> None:
+    """The bans in force. `season member ban` and `season club ban` make them."""
+    with reading() as league:
+        rows = league.bans(member=member, club=club, ended=ended)
+        show(api.BanRow, rows, format_, output, empty="No bans here.")

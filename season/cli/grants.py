@@ -1,0 +1,75 @@
+"""The organiser's own grants, and a round's multiplier."""
+
+from typing import Annotated, Literal
+
+import typer
+
+import season as api
+from season.api.doors import arguments
+from season.cli.context import reading, writing
+from season.cli.corrections import DryRun, Reason, Version, report
+from season.cli.ledger import PANEL
+from season.cli.options import OfSeason
+from season.cli.output import FormatOption, OutputOption, show
+
+app = typer.Typer()
+_WHOM = "For whom: exactly one"
+
+
+@app.command(rich_help_panel=PANEL)
+def grant(
+    item: Annotated[str, typer.Option("--item", metavar="ITEM", help="As the game knows it.")],
+    amount: Annotated[int, typer.Option(metavar="N", help="For each receiver.")],
+    reason: Reason,
+    club: Annotated[str | None, typer.Option(help="One club.", rich_help_panel=_WHOM)] = None,
+    member: Annotated[str | None, typer.Option(help="One member.", rich_help_panel=_WHOM)] = None,
+    battlefield: Annotated[str | None, typer.Option(help="All drawn in it.", rich_help_panel=_WHOM)] = None,
+    round: Annotated[str | None, typer.Option(help="All drawn in it.", rich_help_panel=_WHOM)] = None,
+    island: Annotated[str | None, typer.Option(help="All on it today.", rich_help_panel=_WHOM)] = None,
+    all: Annotated[bool, typer.Option("--all", help="The whole league.", rich_help_panel=_WHOM)] = False,
+    to: Annotated[Literal["club", "members"], typer.Option(help="Each club, or each of its members.")] = "club",
+    dry_run: DryRun = False,
+    version: Version = None,
+) -> None:
+    """Grant items through the ledger. Every call counts: give a --retry-key where it might be sent twice."""
+    if sum(one is not None for one in (club, member, battlefield, round, island)) + all != 1:
+        raise typer.BadParameter("give exactly one of --club, --member, --battlefield, --round, --island and --all")
+    with writing() as league:
+        done = league.grant(
+            item, amount, reason=reason, club=club, member=member, battlefield=battlefield, round=round, island=island, all=all, to=to, dry_run=dry_run, version=version
+        )
+    report(done, dry_run)
+
+
+@app.command(rich_help_panel=PANEL)
+def grants(season: OfSeason = None, format_: FormatOption = "table", output: OutputOption = None) -> None:
+    """The organiser's grants. `season rewards` lists what each receiver got."""
+    with reading() as league:
+        empty = "No grants here: `season grant` makes one."
+        show(api.GrantRow, league.grants(season=season), format_, output, empty=empty)
+
+
+@app.command("take-back", rich_help_panel=PANEL)
+def take_back(
+    grant: Annotated[str, typer.Argument(help="Its id, as `season grants` lists it.")],
+    reason: Reason,
+    dry_run: DryRun = False,
+    version: Version = None,
+) -> None:
+    """Reverse one of the organiser's grants."""
+    with writing() as league:
+        report(league.take_back(grant, reason=reason, dry_run=dry_run, version=version), dry_run)
+
+
+@app.command(rich_help_panel=PANEL)
+def multiply(
+    round: Annotated[str, typer.Argument(help="One that has not settled.")],
+    factor: Annotated[str, typer.Argument(help="Such as 2 or 1.5. 1 goes back to the rulebook.")],
+    reason: Reason,
+    dry_run: DryRun = False,
+    version: Version = None,
+) -> None:
+    """Multiply a round's rewards."""
+    number = arguments.amount(factor, "the factor")
+    with writing() as league:
+        report(league.multiply_rewards(round, number, reason=reason, dry_run=dry_run, version=version), dry_run)
