@@ -59,10 +59,10 @@ from .files.source import Upload as Upload
 from .league.answers import AlreadyPublished as AlreadyPublished
 from .league.answers import Change as Change
 from .league.answers import Correction as Correction
+from .league.answers import Granted as Granted
 from .league.answers import LedgerLine as LedgerLine
 from .league.answers import OutOfDate as OutOfDate
 from .league.answers import RoundChange as RoundChange
-from .league.answers import Granted as Granted
 from .league.inputs import AdjustmentInput as AdjustmentInput
 from .league.inputs import ClubInput as ClubInput
 from .league.inputs import FigureInput as FigureInput

@@ -90,8 +90,15 @@ class Ban(Aggregate):
             raise BadBan("that end has passed; give a later one, or none for a ban without an end")
         claw_back = min(filter(None, (claw_back, self.claw_back)), default=None)
         if not self.in_force or (until, claw_back) != (self.until, self.claw_back):
-            terms: dict[str, Any] = {"ban": self.name, "reason": reason, "until": until, "claw_back": claw_back}
-            self.record(MemberBanned(**terms, member=member) if member else ClubBanned(**terms, club=str(club)), at)
+            terms: dict[str, Any] = {
+                "ban": self.name,
+                "reason": reason,
+                "until": until,
+                "claw_back": claw_back,
+            }
+            self.record(
+                MemberBanned(**terms, member=member) if member else ClubBanned(**terms, club=str(club)), at
+            )
 
     def lift(self, reason: str, at: datetime) -> None:
         if self.in_force and self.member:

@@ -182,7 +182,9 @@ class Island(Aggregate):
         for page in pages(field):
             self._of_round(entries.RostersLocked(**self._place(round_), frozen=frozen, entries=page), at)
 
-    def strike(self, round_: Round, gone: Collection[str], at: datetime, banned: Collection[str] = ()) -> None:
+    def strike(
+        self, round_: Round, gone: Collection[str], at: datetime, banned: Collection[str] = ()
+    ) -> None:
         """Take out the entrants that disbanded, or were banned, between the lock and the draw."""
         self._must_be_next(round_, "draw")
         for club in sorted(gone):
@@ -266,9 +268,13 @@ class Island(Aggregate):
 
     def multiply(self, round_: Round, factor: Decimal, reason: str, at: datetime) -> None:
         if not 0 < factor <= rounds.MOST_FACTOR:
-            raise rounds.BadFactor(f"the factor must be above 0 and at most {rounds.MOST_FACTOR}, not {factor}")
+            raise rounds.BadFactor(
+                f"the factor must be above 0 and at most {rounds.MOST_FACTOR}, not {factor}"
+            )
         if round_.phase == Phase.SETTLED:
-            raise rounds.AlreadySettled(f"{round_.id} has settled and is paid; to add to that, use `season grant`")
+            raise rounds.AlreadySettled(
+                f"{round_.id} has settled and is paid; to add to that, use `season grant`"
+            )
         if factor != round_.factor:
             self.record(rounds.RewardsMultiplied(**self._place(round_), factor=factor, reason=reason), at)
 

@@ -31,7 +31,10 @@ class BansAndGrants(Commands):
         """
         from season.operations import banning
 
-        end, terms = None if until is None else self._handle.moment(until), Terms(reason, None, dry_run, version)
+        end, terms = (
+            None if until is None else self._handle.moment(until),
+            Terms(reason, None, dry_run, version),
+        )
         return self._correct(banning.ban_member, terms, member, end, claw_back, season)
 
     def unban_member(
@@ -54,7 +57,10 @@ class BansAndGrants(Commands):
         """As `ban_member`. The club's results so far stand; `disqualify` takes those away."""
         from season.operations import banning
 
-        end, terms = None if until is None else self._handle.moment(until), Terms(reason, None, dry_run, version)
+        end, terms = (
+            None if until is None else self._handle.moment(until),
+            Terms(reason, None, dry_run, version),
+        )
         return self._correct(banning.ban_club, terms, club, end, claw_back, season)
 
     def unban_club(
@@ -62,7 +68,9 @@ class BansAndGrants(Commands):
     ) -> Correction:
         return self._correct(commands.bans.unban_club, Terms(reason, None, dry_run, version), club)
 
-    def bans(self, *, member: str | None = None, club: str | None = None, ended: bool = False) -> list[BanRow]:
+    def bans(
+        self, *, member: str | None = None, club: str | None = None, ended: bool = False
+    ) -> list[BanRow]:
         """The bans in force, oldest first; with `ended`, those that are over too."""
         return self._handle.read(queries.bans.listing, member, club, ended)
 
@@ -86,7 +94,9 @@ class BansAndGrants(Commands):
         named = {"club": club, "member": member, "battlefield": battlefield, "round": round, "island": island}
         given = {name: value for name, value in named.items() if value is not None}
         if len(given) + bool(all) != 1:
-            raise BadGrant("say whom it is for, by exactly one of club, member, battlefield, round, island and all")
+            raise BadGrant(
+                "say whom it is for, by exactly one of club, member, battlefield, round, island and all"
+            )
         whom = Audience(**{name: checked(value, f"the {name}") for name, value in given.items()})
         run = self._handle.try_out if dry_run else self._handle.write
         return run(commands.gifts.grant, item, amount, whom, to, Terms(reason, None, dry_run, version))

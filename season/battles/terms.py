@@ -28,7 +28,9 @@ def terms_of(tx: Reading, fixture: Fixture) -> Terms:
     versions = [(entry.club, entry.roster) for entry in locked]
     lists, banned = roster_members(tx.db, versions), bans.of_clubs(tx.db, draw.clubs)
     off = off_rosters(tx, (member for roster in lists.values() for member in roster))
-    rosters = {club: [m for m in ids if m not in off] for (club, _), ids in lists.items() if club not in banned}
+    rosters = {
+        club: [m for m in ids if m not in off] for (club, _), ids in lists.items() if club not in banned
+    }
     names = {row.club: row.name for row in among(tx.db, select(clubs), clubs.c.club, draw.clubs)}
     rostered = (member for roster in rosters.values() for member in roster)
     known = {

@@ -19,7 +19,9 @@ ClawBack = Annotated[
 ]
 Since = Annotated[
     int | None,
-    typer.Option(metavar="N", help="Claw back from this season on. By default the open one, else the latest."),
+    typer.Option(
+        metavar="N", help="Claw back from this season on. By default the open one, else the latest."
+    ),
 ]
 
 
@@ -36,7 +38,13 @@ def ban_member(
     """Keep a member from rosters, battles, runs, other clubs and rewards."""
     with writing() as league:
         done = league.ban_member(
-            member, reason=reason, until=until, claw_back=claw_back, season=season, dry_run=dry_run, version=version
+            member,
+            reason=reason,
+            until=until,
+            claw_back=claw_back,
+            season=season,
+            dry_run=dry_run,
+            version=version,
         )
     report(done, dry_run)
 
@@ -63,13 +71,21 @@ def ban_club(
     """Keep a club from rounds, promotion and rewards. Its results so far stand."""
     with writing() as league:
         done = league.ban_club(
-            club, reason=reason, until=until, claw_back=claw_back, season=season, dry_run=dry_run, version=version
+            club,
+            reason=reason,
+            until=until,
+            claw_back=claw_back,
+            season=season,
+            dry_run=dry_run,
+            version=version,
         )
     report(done, dry_run)
 
 
 @club.command("unban")
-def unban_club(club: Club, reason: Reason = "lifted", dry_run: DryRun = False, version: Version = None) -> None:
+def unban_club(
+    club: Club, reason: Reason = "lifted", dry_run: DryRun = False, version: Version = None
+) -> None:
     """Lift a club's ban. What it withheld is not paid."""
     with writing() as league:
         report(league.unban_club(club, reason=reason, dry_run=dry_run, version=version), dry_run)
@@ -77,7 +93,9 @@ def unban_club(club: Club, reason: Reason = "lifted", dry_run: DryRun = False, v
 
 @app.command(rich_help_panel=PANEL)
 def bans(
-    member: Annotated[str | None, typer.Option("--member", metavar="MEMBER", help="Only this member.")] = None,
+    member: Annotated[
+        str | None, typer.Option("--member", metavar="MEMBER", help="Only this member.")
+    ] = None,
     club: OfClub = None,
     ended: Annotated[bool, typer.Option("--ended", help="Those that are over too.")] = False,
     format_: FormatOption = "table",

@@ -27,16 +27,31 @@ def grant(
     round: Annotated[str | None, typer.Option(help="All drawn in it.", rich_help_panel=_WHOM)] = None,
     island: Annotated[str | None, typer.Option(help="All on it today.", rich_help_panel=_WHOM)] = None,
     all: Annotated[bool, typer.Option("--all", help="The whole league.", rich_help_panel=_WHOM)] = False,
-    to: Annotated[Literal["club", "members"], typer.Option(help="Each club, or each of its members.")] = "club",
+    to: Annotated[
+        Literal["club", "members"], typer.Option(help="Each club, or each of its members.")
+    ] = "club",
     dry_run: DryRun = False,
     version: Version = None,
 ) -> None:
     """Grant items through the ledger. Every call counts: give a --retry-key where it might be sent twice."""
     if sum(one is not None for one in (club, member, battlefield, round, island)) + all != 1:
-        raise typer.BadParameter("give exactly one of --club, --member, --battlefield, --round, --island and --all")
+        raise typer.BadParameter(
+            "give exactly one of --club, --member, --battlefield, --round, --island and --all"
+        )
     with writing() as league:
         done = league.grant(
-            item, amount, reason=reason, club=club, member=member, battlefield=battlefield, round=round, island=island, all=all, to=to, dry_run=dry_run, version=version
+            item,
+            amount,
+            reason=reason,
+            club=club,
+            member=member,
+            battlefield=battlefield,
+            round=round,
+            island=island,
+            all=all,
+            to=to,
+            dry_run=dry_run,
+            version=version,
         )
     report(done, dry_run)
 
@@ -72,4 +87,6 @@ def multiply(
     """Multiply a round's rewards."""
     number = arguments.amount(factor, "the factor")
     with writing() as league:
-        report(league.multiply_rewards(round, number, reason=reason, dry_run=dry_run, version=version), dry_run)
+        report(
+            league.multiply_rewards(round, number, reason=reason, dry_run=dry_run, version=version), dry_run
+        )

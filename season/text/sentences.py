@@ -127,7 +127,9 @@ FOR_A_CLUB: dict[str, Callable[[Telling], Choice]] = {
     "round.clubs_routed": _routed,
     **dict.fromkeys(RESULTS, _result),
     "rewards.granted": _granted,
-    "club.members_benched": lambda e: choice("benched" if e["members"] else "none_benched", n=len(e["members"])),
+    "club.members_benched": lambda e: choice(
+        "benched" if e["members"] else "none_benched", n=len(e["members"])
+    ),
 }
 FOR_ANYONE: dict[str, Callable[[Telling], Choice]] = {
     "league.created": lambda e: choice("created_manual" if e["manual_clock"] else ""),

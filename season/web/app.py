@@ -11,7 +11,20 @@ from starlette.requests import ClientDisconnect
 
 from season import League, Refusal
 from season.web import description, limits, pages, problems
-from season.web.api import admin, bans, grants, battles, clubs, corrections, feeds, files, results, rewards, runs, tables
+from season.web.api import (
+    admin,
+    bans,
+    battles,
+    clubs,
+    corrections,
+    feeds,
+    files,
+    grants,
+    results,
+    rewards,
+    runs,
+    tables,
+)
 from season.web.api import league as about
 from season.web.delivery import WebhookSender
 from season.web.forecasts import Forecasts
@@ -24,7 +37,21 @@ from season.web.streams import Streams
 # Routes are tried in order, so the busiest come first.
 ROUTES = [
     route
-    for part in (tables, battles, clubs, results, rewards, feeds, runs, about, corrections, bans, grants, files, admin)
+    for part in (
+        tables,
+        battles,
+        clubs,
+        results,
+        rewards,
+        feeds,
+        runs,
+        about,
+        corrections,
+        bans,
+        grants,
+        files,
+        admin,
+    )
     for route in part.routes.routes
 ]
 _FOR_PROGRAMS = ("api", "health", "metrics", "calendar.ics", "openapi.json")

@@ -39,7 +39,11 @@ def check_types(types: Sequence[str]) -> None:
 
 def rewards_in(league: League, row: HistoryRow) -> list[RewardRow] | None:
     """The ledger's rows for an event that grants, with rosters spelt out. None for any other event."""
-    return settings.read(league, lambda tx: ledger.of_event(tx, row.position)) if row.type == "rewards.granted" else None
+    return (
+        settings.read(league, lambda tx: ledger.of_event(tx, row.position))
+        if row.type == "rewards.granted"
+        else None
+    )
 
 
 def head(league: League) -> int:

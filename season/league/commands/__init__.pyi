@@ -1,11 +1,11 @@
 # What the API calls. Each is imported on first use, so that a short process starts sooner.
 
 from . import bans as bans
-from . import gifts as gifts
 from . import clock as clock
 from . import clubs as clubs
 from . import collecting as collecting
 from . import corrections as corrections
+from . import gifts as gifts
 from . import history as history
 from . import members as members
 from . import planning as planning

@@ -117,7 +117,9 @@ def claw_back(tx: Writing, whose: Receivers, since: int) -> list[str]:
     payers: dict[str, StoredSeason] = {}
     for season in (season for season in islands if not season.imported):
         entered = {entry.round for entry in season.entries_of(season.island.rounds, clubs)}
-        sources = [r.id for r in season.island.rounds.values() if r.id in entered and r.phase >= Phase.STARTED]
+        sources = [
+            r.id for r in season.island.rounds.values() if r.id in entered and r.phase >= Phase.STARTED
+        ]
         for source in (*sources, *(rewards.season_sources(season) if season.closed and entered else ())):
             payouts.forfeit(tx, season, source, whose.members, whose.clubs)
         payers |= dict.fromkeys((*season.island.rounds, *rewards.season_sources(season)), season)
@@ -127,7 +129,9 @@ def claw_back(tx: Writing, whose: Receivers, since: int) -> list[str]:
         payer.grant(source, account.owed, account.granted, tx.now)
         tx.save(payer)
     fields = sum(_strike(tx, season, struck[season.id], whose) for season in islands)
-    return [f"grants from season {since} on are taken back, and figures struck in {counted(fields, 'battlefield')}"]
+    return [
+        f"grants from season {since} on are taken back, and figures struck in {counted(fields, 'battlefield')}"
+    ]
 
 
 def _figures_of(tx: Writing, season: StoredSeason, whose: Receivers) -> list[Record]:

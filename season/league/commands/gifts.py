@@ -26,7 +26,9 @@ from season.league.queries.bans import receivers, refusal
 from season.league.queries.lookup import find_club, find_fixture
 from season.league.stored import find_round, league_of, place_of
 
-_CLUBS = Query(select(*clubs.c["club", "island", "roster", "roster_size"]).where(ACTIVE).order_by(clubs.c.club))
+_CLUBS = Query(
+    select(*clubs.c["club", "island", "roster", "roster_size"]).where(ACTIVE).order_by(clubs.c.club)
+)
 _SIZES = select(members.c.club, func.count()).group_by(members.c.club)
 
 
@@ -37,8 +39,9 @@ def grant(tx: Writing, item: str, amount: int, whom: Audience, to: To, terms: Te
     barred = receivers(tx, bans.members(tx.db), bans.clubs(tx.db))
     owed = Owed(dict.fromkeys(claims, amount))
     account = withholding.withhold(owed, (), barred, partial(roster_members, tx.db))
-    # A member's id is in the key anyway, and must not live on in a digest once it is erased.
-    what = league.current_number, item, amount, to, terms.reason, whom.model_dump_json(exclude={"member"})
+    # A member's club stands in for their id, which is in the key anyway and must not outlive an erasure here.
+    place = whom.model_dump_json() if whom.member is None else claims[0].club
+    what = league.current_number, item, amount, to, terms.reason, place
     gift = tx.load(Gift, gifts.name_for(league.seed, what, lambda name: tx.load(Gift, name).exists))
 
     def do() -> Correction:
@@ -59,7 +62,9 @@ def take_back(tx: Writing, name: str, terms: Terms) -> Correction:
 
     def do() -> Correction:
         everyone = withholding.Receivers()
-        account = withholding.take_back(ledger.granted(tx.db, gift.name), everyone, partial(roster_members, tx.db))
+        account = withholding.take_back(
+            ledger.granted(tx.db, gift.name), everyone, partial(roster_members, tx.db)
+        )
         gift.take_back(account.granted, terms.reason, tx.now)
         changed = min(1, tx.save(gift))
         return Correction(changed, f"grant {gift.name} {'is' if changed else 'was already'} taken back")
@@ -74,7 +79,9 @@ def multiply_rewards(tx: Writing, name: str, factor: Decimal, terms: Terms) -> C
         season.island.multiply(round_, factor, terms.reason, tx.now)
         stage = season.stage(round_)
         notes = () if stage.rewards or stage.personal_rewards else ("its stage has no rewards to multiply",)
-        return Correction(tx.save(season.island), f"the rewards of {round_.id} are multiplied by {factor}", notes)
+        return Correction(
+            tx.save(season.island), f"the rewards of {round_.id} are multiplied by {factor}", notes
+        )
 
     return previews.promised(tx, (), terms, do)
 
@@ -108,7 +115,9 @@ def _claims(tx: Writing, whom: Audience, item: str, to: To) -> tuple[Audience, l
 def _club_of(tx: Writing, member: str) -> str:
     """One who has left is paid under the last club."""
     last = select(departures.c.club).where(departures.c.member == members.c.member)
-    either = func.coalesce(members.c.club, last.order_by(departures.c.at.desc(), "club").limit(1).scalar_subquery())
+    either = func.coalesce(
+        members.c.club, last.order_by(departures.c.at.desc(), departures.c.club).limit(1).scalar_subquery()
+    )
     club: str | None = tx.db.scalar(select(either).where(members.c.member == printable(member)))
     if club is None:
         raise UnknownMember(f"there is no member {member!r}; `season members CLUB` lists a club's")

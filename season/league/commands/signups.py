@@ -52,7 +52,9 @@ def everyone(tx: Writing, entered: bool) -> Outcome:
     league, rows = league_of(tx), _EVERYONE.rows(tx.db)
     rosters = league.rules(league.current_number).rosters
     banned = bans.clubs(tx.db)
-    asked = _questions(tx, [c for c in rows if not entered or (has_a_roster(c, rosters) and c.club not in banned)])
+    asked = _questions(
+        tx, [c for c in rows if not entered or (has_a_roster(c, rosters) and c.club not in banned)]
+    )
     able = tx.track("Signing up" if entered else "Withdrawing", [club for club in rows if club.club in asked])
     changed = sum(_answer(tx, club, asked[club.club], entered) for club in able)
     verb = "signed up" if entered else "withdrew"

@@ -15,7 +15,9 @@ from season.league.projections.clubs import departures, members
 from season.league.queries.lookup import find_club
 from season.league.rows import BanRow
 
-_NOW_IN = Query(select(members.c.club).where(one_of(members.c.member, "members"), members.c.club.is_not(None)))
+_NOW_IN = Query(
+    select(members.c.club).where(one_of(members.c.member, "members"), members.c.club.is_not(None))
+)
 _ONCE_IN = Query(select(departures.c.club).where(one_of(departures.c.member, "members")))
 
 
@@ -28,7 +30,12 @@ def listing(tx: Reading, member: str | None, club: str | None, ended: bool) -> l
     return [
         BanRow(
             *(stored.name_of(row.number), row.member, row.club, tx.local(row.since)),
-            *(row.until and tx.local(row.until), row.ended and tx.local(row.ended), row.claw_back, row.reason),
+            *(
+                row.until and tx.local(row.until),
+                row.ended and tx.local(row.ended),
+                row.claw_back,
+                row.reason,
+            ),
         )
         for row in tx.db.execute(query if ended else query.where(IN_FORCE))
     ]

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import fields
-from datetime import datetime
 from itertools import islice, takewhile
 
 from sqlalchemy import select, tuple_
@@ -13,8 +11,9 @@ from domain.league.entries import PAGE
 from domain.league.ledger import grant_key
 from domain.text import checked
 from season.engine.transaction import Reading
-from season.league.projections import ledger, mentions
+from season.league.projections import mentions
 from season.league.projections.clubs import roster_members
+from season.league.projections.ledger import gifts as made
 from season.league.projections.ledger import grants
 from season.league.queries.lookup import find_club, find_seasons
 from season.league.rows import GrantRow, RewardRow
@@ -79,9 +78,15 @@ def of_event(tx: Reading, position: int) -> list[RewardRow]:
 
 def gifts(tx: Reading, season: int | None) -> list[GrantRow]:
     find_seasons(tx, season)
-    query = select(*ledger.gifts.c[tuple(field.name for field in fields(GrantRow))]).order_by(ledger.gifts.c.position)
-    rows = tx.db.execute(query if season is None else query.where(ledger.gifts.c.season == season))
-    return [GrantRow(*(tx.local(one) if isinstance(one, datetime) else one for one in row)) for row in rows]
+    query = select(made).order_by(made.c.position)
+    return [
+        GrantRow(
+            *(g.grant, tx.local(g.at), g.season, g.item, g.amount, g.to),
+            *(g.club, g.member, g.battlefield, g.round, g.island, g.reason),
+            taken_back=g.taken_back and tx.local(g.taken_back),
+        )
+        for g in tx.db.execute(query if season is None else query.where(made.c.season == season))
+    ]
 
 
 def _after(

@@ -138,7 +138,11 @@ def _of_island(
             ShownSeason(tx, season.season, book, rules, as_of),
             top_of(tx, season.season, rules, as_of),
         )
-        (cuts, taken), dropped, rest = zones.zones(shown, top), set(shown.gone() - shown.banned()), zones.the_rest(rules, top)
+        (cuts, taken), dropped, rest = (
+            zones.zones(shown, top),
+            set(shown.gone() - shown.banned()),
+            zones.the_rest(rules, top),
+        )
         going = {club: rules.moves[index].to for club, index in taken.items()}
     level, listed = book.level(rules.id), []
     ways = {move.to: "promotion" if book.level(move.to) > level else "relegation" for move in rules.moves}

@@ -13,7 +13,7 @@ routes = router("Corrections")
 SeasonNumber = Annotated[int, Field(ge=1, le=10**9)]
 
 
-class _Reasoned(Body):
+class Reasoned(Body):
     reason: str
     dry_run: bool = False
     """Answer what it would change, and change nothing."""
@@ -21,45 +21,45 @@ class _Reasoned(Body):
     """That of a dry run. It is refused, as `out-of-date`, unless it does the same."""
 
 
-class _Correcting(_Reasoned):
+class Correcting(Reasoned):
     published: Choice | None = None
     """What to do about draws, cuts and moves that would have come out otherwise."""
 
 
-class Amendment(_Correcting):
+class Amendment(Correcting):
     items: list[ResultLine]
 
 
-class Voiding(_Correcting):
+class Voiding(Correcting):
     battlefields: Annotated[list[str], Field(min_length=1)]
 
 
-class Disqualification(_Correcting):
+class Disqualification(Correcting):
     club: str
     battlefields: list[str] = Field(default_factory=list)
     """By default all that it has finished in the season."""
     season: SeasonNumber | None = None
 
 
-class Adjustment(_Correcting):
+class Adjustment(Correcting):
     club: str
     points: Number
     season: SeasonNumber | None = None
 
 
-class Postponement(_Reasoned):
+class Postponement(Reasoned):
     round_or_battlefield: str
     to: Annotated[str, Field(examples=["2027-03-14T20:00"])]
     with_later: bool = False
     """Move the island's later rounds by as much."""
 
 
-class SeasonPostponement(_Reasoned):
+class SeasonPostponement(Reasoned):
     season: SeasonNumber
     month: Annotated[str, Field(examples=["2027-05"])]
 
 
-class FigureAmendment(_Reasoned):
+class FigureAmendment(Reasoned):
     items: list[FigureLine]
     reason: Annotated[str, Field(min_length=1)]
 

@@ -32,7 +32,9 @@ class Multiplying(Reasoned):
 
 
 @routes.get("/api/grants", openapi_extra=STAFF)
-def grants(league: Reader, season: Season = None, limit: Limit = 100, cursor: Cursor = None) -> Page[GrantRow]:
+def grants(
+    league: Reader, season: Season = None, limit: Limit = 100, cursor: Cursor = None
+) -> Page[GrantRow]:
     return sliced(league.grants(season=season), cursor, limit)
 
 
