@@ -57,6 +57,8 @@ class SeasonInMemory(IslandSeason):
     plans: dict[tuple[tuple[str, int], ...], list[RoundPlan]] = field(default_factory=dict)
     """By `lengths`. Many futures of one season may share them."""
     rosters: Rosters = field(default_factory=Rosters)
+    suspended: Set[str] = frozenset()
+    """Those counted as `disbanded` that are only banned."""
 
     def __post_init__(self) -> None:
         self._island = Island(self.id, season=self.number, island=self.rules.id, table=self.rules.table)
@@ -134,6 +136,9 @@ class SeasonInMemory(IslandSeason):
 
     def gone(self) -> Set[str]:
         return self.disbanded
+
+    def banned(self) -> Set[str]:
+        return self.suspended
 
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
         return self.homes

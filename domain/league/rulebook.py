@@ -188,10 +188,6 @@ class Move(Value):
     def takes_the_rest(self) -> bool:
         return not (self.top or self.bottom or self.placed_in or self.by or self.at_most)
 
-    @property
-    def is_unearned(self) -> bool:
-        return bool(self.bottom) or self.takes_the_rest
-
 
 class IslandRules(Value):
     id: Id

@@ -133,9 +133,9 @@ class IslandSeason(ABC):
     def gone(self) -> Set[str]:
         """The clubs that have disbanded, or are banned."""
 
+    @abstractmethod
     def banned(self) -> Set[str]:
         """Those of `gone` that have not disbanded."""
-        return frozenset()
 
     @abstractmethod
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]: ...

@@ -97,11 +97,15 @@ def make_moves(
         spots = min([len(pool), *(count_of(size, len(pool)) for size in sizes if size)])
         left = [club for club in pool if club not in taken]
         # A disbanded club passes on a place at the top, but fills one at the bottom.
-        # So does a banned one, which also goes down: a ban must not save it from that.
-        staying = {club for club in gone if not (move.is_unearned and club in banned)}
+        staying = unmoved(move, gone, banned)
         chosen = left[::-1][:spots] if move.bottom else [club for club in left if club not in staying][:spots]
         taken.update((club, index) for club in chosen if club not in staying)
     return taken
+
+
+def unmoved(move: Move, gone: Collection[str], banned: Collection[str]) -> set[str]:
+    """The clubs that a move cannot take. A banned one earns no place, but a ban must not save it from going down."""
+    return set(gone).difference(banned if move.bottom or move.takes_the_rest else ())
 
 
 def depth(rules: IslandRules) -> int | None:

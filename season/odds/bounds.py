@@ -15,6 +15,7 @@ from domain.league import table
 from domain.league.notation import count_of
 from domain.league.rulebook import Cut, Move
 from domain.league.schedule import Slot
+from domain.league.zones import unmoved
 from season.odds.position import NEVER, Position
 from season.odds.rows import Verdict
 
@@ -215,9 +216,10 @@ class Bounds:
         return pool, order.upside_down() if move.bottom else order
 
     def _moves(self) -> list[Between]:
-        gone, zones = self._position.gone, list[Between]()
+        zones = list[Between]()
         for move in self._position.rules.moves:
             (pool, order), taken = self._pool(move), either(zones)
+            gone = frozenset(unmoved(move, self._position.gone, self._position.banned))
             passed = frozenset() if move.bottom else gone
             zone = Between(pool.sure - taken.maybe - passed, pool.maybe - taken.sure - passed)
             if move.top or move.bottom or move.at_most:

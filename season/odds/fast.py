@@ -9,6 +9,7 @@ from domain.amounts import ZERO
 from domain.league.pairing import Pairing, PastRound
 from domain.league.rulebook import Stage
 from domain.league.schedule import Slot, format_of
+from domain.league.zones import unmoved
 from season.odds import draws
 from season.odds.arrays import count, order_by, pick, seats_in, sizes_of, spots, turns, within
 from season.odds.known import Known, Opening
@@ -205,11 +206,10 @@ class _Futures:
             if move.placed_in:
                 pool = pool & self.placed[move.placed_in]
             # A disbanded club passes on a place at the top, but fills one at the bottom.
-            left = pool & (taken < 0) & (bool(move.bottom) | ~self.gone)
+            gone = self.position.mask(unmoved(move, self.position.gone, self.position.banned))
+            left = pool & (taken < 0) & (bool(move.bottom) | ~gone)
             turn = turns(left, order[:, ::-1] if move.bottom else order)
-            taken[left & ~self.gone & (turn < spots(count(pool), move.top, move.bottom, move.at_most))] = (
-                index
-            )
+            taken[left & ~gone & (turn < spots(count(pool), move.top, move.bottom, move.at_most))] = index
         taken[~placed.any(1)] = -1
         return Endings(
             rank, taken, placed, {stage: self._entered(stage) for stage in self.places}, self.places

@@ -33,6 +33,8 @@ class Position:
     records: dict[str, Record] = field(default_factory=dict)
     lengths: dict[str, int] = field(default_factory=dict)
     """How many clubs each head-to-head stage locked with, which fixed its number of rounds."""
+    banned: frozenset[str] = frozenset()
+    """Those of `gone` that have not disbanded. Futures take their bans to last the season."""
 
     @cached_property
     def clubs(self) -> list[str]:
@@ -75,6 +77,7 @@ class Position:
             self.gone,
             self.records,
             self.lengths,
+            suspended=self.banned,
         )
 
     def meetings_before(self, week: int) -> Sequence[Meeting]:

@@ -55,7 +55,8 @@ def _today(season: StoredSeason) -> Today:
         season.book.scoring,
         tallies,
         regions={club: row.region for club, row in about.items()},
-        gone=frozenset(club for club, row in about.items() if row.disbanded),
+        gone=frozenset(about.keys() & season.gone()),
+        banned=frozenset(about.keys() & season.banned()),
         records={round_.id: _record(season, round_) for round_ in locked},
         lengths=season.island.fields,
     )

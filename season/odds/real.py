@@ -61,6 +61,7 @@ class _Future(SeasonInMemory):
         super().__init__(
             *(position.season, position.rules, position.scoring, tallies, position.regions, position.gone),
             *(records, dict(position.lengths), position.today.plans),
+            suspended=position.banned,
         )
         self._taken: dict[str, list[int]] = defaultdict(list)
 

@@ -228,6 +228,7 @@ def test_a_club_that_is_banned_after_the_draw_takes_no_place(league):
 def test_a_banned_club_passes_on_its_promotion_and_is_still_relegated(league):
     builders.play(league, 1, 2, 3, 4)
     league.ban_club("a", reason="win trading", claw_back=True)
+    assert {row.club: row.relegation for row in league.odds(futures=50)} == {"a": 1, "b": 0, "c": 0}
     builders.play_season(league)
     assert {row.club: row.to for row in league.moves()} == {"a": "grey", "b": "blue", "c": "blue"}
     assert not {"a", "a1", "a2"} & {*net(league, "salt-coin"), *net(league, "gem")}
