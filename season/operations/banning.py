@@ -15,6 +15,7 @@ from season.league.projections.clubs import members
 from season.league.projections.entries import figures
 from season.league.queries.bans import how_long, receivers
 from season.league.queries.lookup import find_club
+from season.league.queries.spellings import stored_spelling
 from season.league.stored import open_islands
 from season.runs.projections import runs
 
@@ -22,7 +23,7 @@ from season.runs.projections import runs
 def ban_member(
     tx: Writing, member: str, until: datetime | None, claw_back: bool, season: int | None, terms: Terms
 ) -> Correction:
-    checked(member, "the member")
+    member = stored_spelling(tx, [checked(member, "the member")], members.c.member, runs.c.player)(member)
     # A slip in the id must not pass for a ban.
     places = members.c.member, runs.c.player, figures.c.member
     if not any(tx.db.scalar(select(column).where(column == member).limit(1)) for column in places):

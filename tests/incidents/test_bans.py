@@ -92,6 +92,14 @@ def test_slips_are_refused_and_a_dry_run_bans_nobody(league):
     assert league.unban_member("a1").changed == 0 and roster(league, "a") == ["a1", "a2"]
 
 
+def test_another_spelling_of_the_id_is_the_same_member(league):
+    league.import_members([MemberInput("a", "Zo\u00e9")])
+    league.ban_member("Zoe\u0301", reason="cheat")
+    assert code_of(league.runs.start, "Zo\u00e9") == code_of(league.runs.start, "Zoe\u0301") == "banned"
+    assert code_of(league.import_members, [MemberInput("b", "Zoe\u0301")]) == "banned"
+    assert league.unban_member("Zoe\u0301").changed == 1
+
+
 def test_the_reason_is_not_public(league):
     league.ban_member("a1", reason="a private matter")
     league.ban_club("b", reason="a private matter")

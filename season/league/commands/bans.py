@@ -13,7 +13,7 @@ from domain.league.fixture import Fixture
 from domain.league.gifts import Gift
 from domain.league.rounds import Phase
 from domain.league.withholding import Receivers
-from domain.text import counted, printable
+from domain.text import checked, counted, spelt_as_in
 from season.engine.steps import Step
 from season.engine.store.batches import among
 from season.engine.store.query import Query, Record
@@ -57,7 +57,8 @@ def impose(
 
 
 def unban_member(tx: Writing, member: str, terms: Terms) -> Correction:
-    return _unban(tx, member, in_force(tx, printable(member), None), terms)
+    member = spelt_as_in(stored.members(tx.db), checked(member, "the member"))
+    return _unban(tx, member, in_force(tx, member, None), terms)
 
 
 def unban_club(tx: Writing, word: str, terms: Terms) -> Correction:

@@ -24,6 +24,7 @@ from season.league.projections import bans, ledger
 from season.league.projections.clubs import ACTIVE, clubs, departures, members, roster_members
 from season.league.queries.bans import receivers, refusal
 from season.league.queries.lookup import find_club, find_fixture
+from season.league.queries.spellings import stored_spelling
 from season.league.stored import find_round, league_of, place_of
 
 _CLUBS = Query(
@@ -89,7 +90,8 @@ def multiply_rewards(tx: Writing, name: str, factor: Decimal, terms: Terms) -> C
 def _claims(tx: Writing, whom: Audience, item: str, to: To) -> tuple[Audience, list[Claim]]:
     """The audience by its ids, and who is in it."""
     if whom.member is not None:
-        return whom, [Claim(_club_of(tx, whom.member), whom.member, None, item)]
+        member = stored_spelling(tx, [whom.member], members.c.member)(whom.member)
+        return Audience(member=member), [Claim(_club_of(tx, member), member, None, item)]
     if whom.battlefield is not None or whom.round is not None:
         drawn = _drawn(tx, whom)
         if to == "club":

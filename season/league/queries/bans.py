@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from domain.errors import Banned
 from domain.league.withholding import Receivers
-from domain.text import printable
+from domain.text import printable, spelt
 from season.engine.store.query import Query, Record, one_of
 from season.engine.transaction import Reading
 from season.league.projections import bans as stored
@@ -24,7 +24,7 @@ _ONCE_IN = Query(select(departures.c.club).where(one_of(departures.c.member, "me
 def listing(tx: Reading, member: str | None, club: str | None, ended: bool) -> list[BanRow]:
     query = select(bans).order_by(bans.c.number)
     if member is not None:
-        query = query.where(bans.c.member == printable(member))
+        query = query.where(bans.c.member.in_(_spellings(member)))
     if club is not None:
         query = query.where(bans.c.club == find_club(tx, club).club)
     return [
@@ -53,7 +53,7 @@ def refusal(tx: Reading, ban: Record) -> Banned:
 
 def must_be_free(tx: Reading, member: str) -> None:
     # Not `tx.db`, which would write a shared commit's events one by one. No ban is made in such a commit.
-    for ban in stored.of_members(tx.log.recorder.db, [printable(str(member))]).values():
+    for ban in stored.of_members(tx.log.recorder.db, _spellings(member)).values():
         raise refusal(tx, ban)
 
 
@@ -66,3 +66,7 @@ def receivers(tx: Reading, people: Collection[str], clubs: Collection[str]) -> R
     asked = (_NOW_IN, _ONCE_IN) if people else ()
     homes = {club for query in asked for club in query.column(tx.db, members=list(people))}
     return Receivers(set(people), set(clubs), homes)
+
+
+def _spellings(word: str) -> list[str]:
+    return [printable(word), spelt(printable(word))]
