@@ -23,8 +23,8 @@ from domain.text import checked, spelt_as_in
 @dataclass
 class Battlefield(BattlefieldState):
     def open(self, terms: Terms, at: datetime) -> None:
-        """Deal out the cities by lot. A battle that is under way, or has its result, stays as it is."""
-        if self.live or self.result:
+        """Deal out the cities by lot. A battle under way stays as it is, and one that ended is only held later."""
+        if self.live or (self.result and terms.starts <= self.terms.starts):
             return
         grid, clubs = grid_of(terms.map.rows), [entrant.club for entrant in terms.entrants]
         if len(clubs) > len(grid.cities):

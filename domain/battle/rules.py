@@ -28,6 +28,10 @@ class BattleRules(Value):
     spectators: Annotated[int, Field(ge=0, le=10_000)] = 2_000
     """Seats for those who are on no roster."""
 
+    # Left out while it has its default, so that a stored rulebook keeps its bytes.
+    outage_percent: Annotated[int, Field(ge=1, le=100, exclude_if=lambda given: given == 20)] = 20
+    """A battle is interrupted if nothing ran for this much of it."""
+
     step_seconds: Seconds = 5
     speed_ups: Times = 2
     """For each march."""

@@ -44,7 +44,7 @@ def made_by(season: IslandSeason) -> list[Decision]:
             made.append(Decision("draw", round_.id))
         if round_.phase == Phase.SETTLED and (stage.routes_in(round_.week) or stage.knockout):
             made.append(Decision("routes", round_.id))
-    if season.closed:
+    if season.closed and season.island.finished:
         made.append(Decision("moves", season.id))
     return made
 

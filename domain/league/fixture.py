@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
+from math import ceil
 from typing import Any, Literal
 
 from domain.aggregate import Aggregate
@@ -81,6 +82,25 @@ class BattlefieldReplaced(Scored, topic="battlefield.replaced.v1"):
     reason: str
 
 
+class BattlefieldRefought(Scored, topic="battlefield.refought.v1"):
+    """It is to be fought again, and until then has no player, result or figures."""
+
+    starts: datetime
+    ends: datetime
+    reason: str
+
+
+class BattlefieldInterrupted(FixtureEvent, topic="battlefield.interrupted.v1"):
+    """Its battle has ended, and does not count unless it is accepted."""
+
+    seconds: int
+    """For how long nothing ran."""
+
+
+class BattlefieldAccepted(FixtureEvent, topic="battlefield.accepted.v1"):
+    reason: str
+
+
 class BattlefieldPostponed(FixtureEvent, topic="battlefield.postponed.v1"):
     starts: datetime
     ends: datetime
@@ -120,6 +140,18 @@ class BeingFought(Refusal):
     pass
 
 
+class Interrupted(Refusal):
+    pass
+
+
+class NotInterrupted(Refusal):
+    pass
+
+
+_REFIGHT = "have it fought again with `season refight`"
+_ACCEPT = f"let it count with `season accept`, or {_REFIGHT}"
+
+
 @dataclass
 class Fixture(Aggregate):
     kind = "battlefield"
@@ -131,6 +163,10 @@ class Fixture(Aggregate):
     lines: tuple[Line, ...] = ()
     first_lines: tuple[Line, ...] = ()
     figures: tuple[Figure, ...] = ()
+    interrupted: bool = False
+    accepted: bool = False
+    refought: tuple[datetime, ...] = ()
+    """When each earlier battle that was fought here was set aside."""
 
     def apply(self, event: Event, at: datetime) -> None:
         match event:
@@ -142,9 +178,18 @@ class Fixture(Aggregate):
             case ResultAmended():
                 self.state, self.lines = "finished", event.lines
             case BattlefieldVoided():
-                self.state, self.lines = "void", ()
+                self.state, self.lines, self.interrupted = "void", (), False
             case BattlefieldReplaced():
                 self.state, self.lines = "replaced", ()
+            case BattlefieldRefought():
+                self.refought += (at,) if self.source == "battle" else ()
+                self.state, self.source, self.times = "open", None, (event.starts, event.ends)
+                self.lines = self.first_lines = self.figures = ()
+                self.interrupted = self.accepted = False
+            case BattlefieldInterrupted():
+                self.interrupted = True
+            case BattlefieldAccepted():
+                self.interrupted, self.accepted = False, True
             case BattlefieldPostponed():
                 self.times = event.starts, event.ends
             case BattlefieldTaken():
@@ -192,6 +237,7 @@ class Fixture(Aggregate):
         if self.state != "open":
             has = "is void" if self.state == "void" else "already has a different result"
             raise AlreadyFinished(f"{self.name} {has}; to replace it, use `season amend`")
+        self._must_not_be_interrupted()
         if self.source == "battle" and source != "battle":
             raise BeingFought(f"{self.name} is being fought here, and takes its result from that battle")
         self._must_have_started(at)
@@ -199,8 +245,9 @@ class Fixture(Aggregate):
 
     def must_be_amendable(self, at: datetime) -> None:
         self._must_stand()
+        self._must_not_be_interrupted()
         if self.state == "open":
-            raise NoResultYet(f"{self.name} has no result to amend; use `season import results`")
+            raise NoResultYet(f"{self.name} has no result to amend; {self._ways_on()}")
         self._must_have_started(at)
 
     def amend(self, lines: tuple[Line, ...], reason: str, at: datetime) -> None:
@@ -209,22 +256,39 @@ class Fixture(Aggregate):
             self.record(ResultAmended(**self._scored(), lines=lines, reason=reason), at)
 
     def void(self, stage: Stage, reason: str, at: datetime) -> None:
-        if stage.puts_out:
-            raise CannotBeVoid(
-                f"{self.name} puts clubs out, so it cannot be void: postpone it, or give it a result"
-            )
         self._must_stand()
-        if self.state == "open" and self.source == "battle":
-            raise BeingFought(f"{self.name} is being fought; void it once the battle is over")
+        if stage.puts_out:
+            raise CannotBeVoid(f"{self.name} puts clubs out, so it cannot be void: {self._ways_on()}")
+        if self.state == "open" and self.source == "battle" and not self.interrupted:
+            raise BeingFought(f"{self.name} is being fought; void it once the battle is over, or {_REFIGHT}")
         if self.state != "void":
             self.record(BattlefieldVoided(**self._scored(), reason=reason), at)
 
     def postpone(self, starts: datetime, ends: datetime, reason: str, at: datetime) -> None:
         self._must_be_open()
+        self._must_not_be_interrupted()
         if self.source == "battle":
-            raise BeingFought(f"{self.name} already has players, and cannot be postponed")
+            raise BeingFought(f"{self.name} already has players, and cannot be postponed; {_REFIGHT}")
         if (starts, ends) != self.times:
             self.record(BattlefieldPostponed(**self._place(), starts=starts, ends=ends, reason=reason), at)
+
+    def interrupt(self, outage: timedelta, at: datetime) -> None:
+        self._must_be_open()
+        self.record(BattlefieldInterrupted(**self._place(), seconds=ceil(outage.total_seconds())), at)
+
+    def accept(self, reason: str, at: datetime) -> None:
+        self._must_stand()
+        if self.interrupted:
+            self.record(BattlefieldAccepted(**self._place(), reason=reason), at)
+        elif not self.accepted or self.state == "void":
+            raise NotInterrupted(f"{self.name} is not interrupted; `season health` lists those that are")
+
+    def is_set_for(self, starts: datetime) -> bool:
+        return self.state == "open" and not self.interrupted and self.starts == starts
+
+    def refight(self, starts: datetime, ends: datetime, reason: str, at: datetime) -> None:
+        self._must_stand()
+        self.record(BattlefieldRefought(**self._scored(), starts=starts, ends=ends, reason=reason), at)
 
     def replace(self, reason: str, at: datetime) -> None:
         self.record(BattlefieldReplaced(**self._scored(), lifts=self.draw.lifts, reason=reason), at)
@@ -263,7 +327,21 @@ class Fixture(Aggregate):
     def _must_be_open(self) -> None:
         self._must_stand()
         if self.state != "open":
-            raise AlreadyFinished(f"{self.name} is already {self.state}")
+            raise AlreadyFinished(f"{self.name} is already {self.state}; {self._ways_on()}")
+
+    def _must_not_be_interrupted(self) -> None:
+        if self.interrupted:
+            raise Interrupted(f"the battle on {self.name} was interrupted; {_ACCEPT}")
+
+    def _ways_on(self) -> str:
+        """What can be done with it as it is, for a refusal to point to."""
+        if len(self.draw.clubs) == 1:
+            return "it is a walkover, whose result `season amend` can change once its round has started"
+        if self.state != "open":
+            return f"give it another result with `season amend`, or {_REFIGHT}"
+        if self.source == "battle":
+            return _ACCEPT if self.interrupted else f"let its battle end, or {_REFIGHT}"
+        return "give it a result with `season import results`, or a new date with `season postpone`"
 
     def _must_have_started(self, at: datetime) -> None:
         if at < self.starts:

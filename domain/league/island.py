@@ -209,6 +209,11 @@ class Island(Aggregate):
         self.record(rounds.RoundSettled(**self._place(round_)), at)
         self.route(round_, stage, [way for way in ways if way.onward or way.out], at)
 
+    def reopen(self, round_: Round, routes_kept: bool, reason: str, at: datetime) -> None:
+        if not round_.has_paid:
+            raise OutOfTurn(f"{round_.id} has not settled, so it cannot be reopened")
+        self.record(rounds.RoundReopened(**self._place(round_), routes_kept=routes_kept, reason=reason), at)
+
     def route(self, round_: Round, stage: Stage, ways: Sequence[Destination], at: datetime) -> None:
         if round_.phase < Phase.LOCKED:
             raise OutOfTurn(f"{round_.id} has no clubs to send anywhere before it locks")

@@ -34,5 +34,5 @@ def end_of_grace(grace: str | None, stage: Stage, ends: datetime, awake: datetim
 
 
 def was_stopped(grace: str, seen: datetime | None, now: datetime) -> bool:
-    """A stop is a silence of more than half the grace."""
-    return seen is None or now - seen > length(grace) / 2
+    """A stop is a silence of more than half the grace. What a fast clock has `seen` is no evidence."""
+    return seen is None or abs(now - seen) > length(grace) / 2

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 from domain.aggregate import Aggregate
@@ -31,6 +31,13 @@ class WentLive(Event, topic="league.went_live.v1"):
     pass
 
 
+class ClockConfirmed(Event, topic="league.clock_confirmed.v1"):
+    """The league really was stopped until `today`. It has the time of the event before it."""
+
+    today: date
+    reason: str
+
+
 class SeasonEvent(Event):
     season: int
 
@@ -53,6 +60,18 @@ class SeasonOpened(SeasonEvent, topic="season.opened.v1"):
 
 
 class SeasonClosed(SeasonEvent, topic="season.closed.v1"):
+    pass
+
+
+class SeasonReopened(SeasonEvent, topic="season.reopened.v1"):
+    """It stays closed, and an island's final ranks wait for a battlefield that is fought again."""
+
+    island: str
+    moves_kept: bool
+    reason: str
+
+
+class SeasonClosedAgain(SeasonEvent, topic="season.closed_again.v1"):
     pass
 
 
@@ -79,6 +98,8 @@ class Season:
     history: str | None
     state: Literal["scheduled", "open", "closed"] = "scheduled"
     opened: datetime | None = None
+    reopened: dict[str, SeasonReopened] = field(default_factory=dict)
+    """By island."""
 
 
 @dataclass
@@ -110,10 +131,18 @@ class League(Aggregate):
                 self.seasons[event.season].opened = at
             case SeasonClosed():
                 self.seasons[event.season].state = "closed"
+            case SeasonReopened():
+                self.seasons[event.season].reopened[event.island] = event
+            case SeasonClosedAgain():
+                self.seasons[event.season].reopened = {}
 
     @property
     def open_season(self) -> Season | None:
         return next((season for season in self.seasons.values() if season.state == "open"), None)
+
+    @property
+    def reopened_seasons(self) -> list[Season]:
+        return [season for season in self.seasons.values() if season.reopened]
 
     @property
     def waiting_seasons(self) -> list[Season]:
@@ -189,6 +218,19 @@ class League(Aggregate):
         if self.season(season).state != "open":
             raise SeasonsOutOfOrder(f"season {season} is not open")
         self.record(SeasonClosed(season=season), at)
+
+    def reopen(self, season: int, island: str, moves_kept: bool, reason: str, at: datetime) -> None:
+        if self.season(season).state != "closed":
+            raise SeasonsOutOfOrder(f"season {season} has not closed")
+        self.record(SeasonReopened(season=season, island=island, moves_kept=moves_kept, reason=reason), at)
+
+    def close_again(self, season: int, at: datetime) -> None:
+        if not self.season(season).reopened:
+            raise SeasonsOutOfOrder(f"season {season} was not reopened")
+        self.record(SeasonClosedAgain(season=season), at)
+
+    def confirm_clock(self, today: date, reason: str, at: datetime) -> None:
+        self.record(ClockConfirmed(today=today, reason=reason), at)
 
     def go_live(self, at: datetime) -> None:
         if self.manual_clock:

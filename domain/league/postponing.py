@@ -18,7 +18,7 @@ def must_be_later(round_: Round, fixture: Fixture | None, to: datetime, now: dat
     if to <= now or to < earliest:
         raise CannotPostpone(f"{name} can only be put later: give a time after {show(max(now, earliest))}")
     if fixture and len(fixture.draw.clubs) == 1:
-        raise CannotPostpone(f"{name} is a walkover, with no battle to postpone")
+        raise CannotPostpone(f"{name} is a walkover, with no battle to give a new date")
 
 
 def later_rounds(season: IslandSeason, round_: Round) -> list[Round]:
@@ -28,7 +28,10 @@ def later_rounds(season: IslandSeason, round_: Round) -> list[Round]:
 def shifted(season: IslandSeason, round_: Round, by: timedelta, now: datetime, show: Show) -> Moments:
     """A whole round's new moments. What has been done keeps its time."""
     if played := played_in(season, round_):
-        raise CannotPostpone(f"{played} has a player or a result; postpone the other battlefields one by one")
+        raise CannotPostpone(
+            f"{played} has a player or a result; postpone the other battlefields one by one, "
+            "or name them all to `season refight`"
+        )
     old, new = round_.moments, round_.moments.shifted(by)
     if old.signup_opens and new.signup_opens:
         if old.signup_opens <= now:
@@ -48,7 +51,9 @@ def goes_along(fixture: Fixture, old: Moments, new: Moments) -> bool:
     return fixture.starts == old.starts or fixture.starts < new.starts
 
 
-def must_not_clash(season: IslandSeason, round_: Round, starts: datetime, ends: datetime) -> None:
+def must_not_clash(
+    season: IslandSeason, round_: Round, starts: datetime, ends: datetime, *, advise: bool = True
+) -> None:
     """With another round of its stage, or with a battlefield of one that was postponed by itself."""
     for other in season.island.of_stage(round_.plan.stage):
         if other is not round_ and other.phase < Phase.SETTLED:
@@ -56,7 +61,7 @@ def must_not_clash(season: IslandSeason, round_: Round, starts: datetime, ends: 
             if any(
                 a < ends and starts < b for a, b in [(other.moments.starts, other.moments.ends), *battles]
             ):
-                advice = ", or add --with-later" if other.week > round_.week else ""
+                advice = ", or add --with-later" if advise and other.week > round_.week else ""
                 raise CannotPostpone(
                     f"the clubs of {round_.id} would be in {other.id} at the same time; choose another{advice}"
                 )

@@ -57,6 +57,14 @@ class RoundSettled(RoundEvent, topic="round.settled.v1"):
     pass
 
 
+class RoundReopened(RoundEvent, topic="round.reopened.v1"):
+    """It had settled, and waits for a battlefield that is fought again."""
+
+    routes_kept: bool
+    """Who goes on stays as it was published, whatever the result."""
+    reason: str
+
+
 class RoundLate(RoundEvent, topic="round.late.v1"):
     cause: str
 
@@ -112,6 +120,9 @@ class Round:
     draws: int = 0
     factor: Decimal = Decimal(1)
     """Its rewards are multiplied by this."""
+    reopened: bool = False
+    """It has paid its rewards, and has yet to settle again."""
+    routes_kept: bool = False
 
     @property
     def id(self) -> str:
@@ -124,6 +135,11 @@ class Round:
     @property
     def moments(self) -> Moments:
         return self.plan.moments
+
+    @property
+    def has_paid(self) -> bool:
+        """It has settled, even if it has been reopened since."""
+        return self.phase == Phase.SETTLED or self.reopened
 
     @property
     def open_entry(self) -> bool:
@@ -145,7 +161,9 @@ class Round:
             case RoundStarted():
                 self.phase = Phase.STARTED
             case RoundSettled():
-                self.phase = Phase.SETTLED
+                self.phase, self.reopened, self.routes_kept = Phase.SETTLED, False, False
+            case RoundReopened():
+                self.phase, self.reopened, self.routes_kept = Phase.STARTED, True, event.routes_kept
             case RoundLate():
                 self.late = True
             case RoundPostponed():
@@ -156,3 +174,4 @@ class Round:
                 self.factor = event.factor
             case RoundRewound():
                 self.phase, self.holds, self.late = Phase[event.to.upper()], event.holds, False
+                self.reopened = self.routes_kept = False

@@ -37,6 +37,10 @@ def _noted(outcome: Answer, *sheets: Sheet[Any] | None) -> Answer:
     return replace(outcome, notes=(*outcome.notes, *notes))
 
 
+def is_a_date(given: Time) -> bool:
+    return len(str(given).strip()) <= len("YYYY-MM-DD")
+
+
 class Commands(Queries):
     def import_clubs(self, rows: Rows[inputs.ClubInput], *, options: ReadOptions = _AUTO) -> Outcome:
         """Register clubs, or update those that are known."""
@@ -232,9 +236,8 @@ class Commands(Queries):
     ) -> Correction:
         """`to` is the new start; a date alone keeps the time of day. `with_later` moves the later rounds as much."""
         terms, start = Terms(reason, None, dry_run, version), self._handle.moment(to)
-        same_time = len(str(to).strip()) <= len("YYYY-MM-DD")
         return self._correct(
-            commands.postponing.postpone, terms, round_or_battlefield, start, same_time, with_later
+            commands.postponing.postpone, terms, round_or_battlefield, start, is_a_date(to), with_later
         )
 
     def postpone_season(

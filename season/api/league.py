@@ -12,6 +12,7 @@ from domain.league.league import BadRulebook, LeagueCreated
 from domain.text import checked
 from season import files
 from season.api.bans_and_grants import BansAndGrants
+from season.api.outages import Outages
 from season.api.wiring import WIRING
 from season.engine import replay
 from season.engine.answers import Outcome
@@ -33,7 +34,7 @@ Location = str | os.PathLike[str]
 """A SQLite file, or a PostgreSQL URL."""
 
 
-class League(BansAndGrants):
+class League(BansAndGrants, Outages):
     """An open league. It may be shared between threads, and any number of processes may open the same one."""
 
     def acting(self, *, actor: str | None = None, retry_key: str | None = None) -> "League":

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from domain.battle.actions import Action
 from domain.battle.battlefield import Battlefield
-from domain.battle.events import Ended
 from domain.battle.refusals import BattleOver, Walkover
 from domain.battle.resolver import Resolver
 from domain.errors import Refusal
@@ -12,6 +11,7 @@ from domain.league.fixture import Fixture
 from domain.league.withholding import Receivers
 from season.battles.answers import Acted, Refused, feed_row
 from season.battles.terms import terms_of
+from season.battles.watching import watch_of
 from season.engine.transaction import Reading, Writing
 from season.league.commands.results import import_results
 from season.league.inputs import FigureInput, ResultInput, Sheet
@@ -45,7 +45,7 @@ def act(tx: Writing, name: str, action: Action, resolver: Resolver) -> Acted:
         fixture.take(tx.now)
         tx.save(fixture)
     if field.result:
-        report(tx, name, field.result)
+        conclude(tx, field)
     return Acted(events)
 
 
@@ -91,8 +91,20 @@ def _open(tx: Writing, field: Battlefield, fixture: Fixture, action: Action) -> 
     tx.save(field)
 
 
-def report(tx: Writing, name: str, result: Ended) -> None:
-    fixture = find_fixture(tx, name)
+def conclude(tx: Writing, field: Battlefield) -> bool:
+    """A battle has just ended. Its result goes to its round, unless it was interrupted."""
+    if outage := watch_of(tx).outage(field.terms, tx.now):
+        fixture = find_fixture(tx, field.name)
+        fixture.interrupt(outage, tx.now)
+        tx.save(fixture)
+    else:
+        hand_in(tx, field)
+    return not outage
+
+
+def hand_in(tx: Writing, field: Battlefield) -> None:
+    name, result, fixture = field.name, field.result, find_fixture(tx, field.name)
+    assert result is not None
     # Without places, a match goes by its scores, and equal ones are a draw as in an imported result.
     may_draw = place_of(tx, fixture)[1].may_draw and result.reason == "time"
     lines = [

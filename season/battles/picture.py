@@ -31,7 +31,7 @@ def battle_picture(state: BattleState, language: str = "en", *, scores: bool = T
     panel, panel_bottom = _panel(state, badges, words, board.width + 2 * MARGIN) if scores else (None, 0)
     width = board.width + 2 * MARGIN + (PANEL + MARGIN if scores else 0)
     status = words.term("picture.battle", state.phase)
-    if state.phase in ("fighting", "ended"):
+    if state.phase in ("fighting", "ended", "interrupted"):
         elapsed = int((min(state.at, state.ends) - state.starts).total_seconds())
         status += f" · {elapsed // 60}:{elapsed % 60:02}"
     marches = {(p.club, p.march.path, p.march.progress): p.march for p in state.players if p.march}

@@ -1,6 +1,7 @@
 """A battlefield's feed, and its state at any moment."""
 
 from bisect import bisect_right
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from threading import Lock
@@ -53,20 +54,25 @@ def feed(tx: Reading, name: str, after: int, limit: int) -> list[BattleEvent]:
 
 
 def state(tx: Reading, name: str, at: datetime | None, bookmarks: Bookmarks) -> BattleState:
-    fixture, at = find_fixture(tx, name), min(at or tx.present, tx.present)
+    fixture = find_fixture(tx, name)
+    set_aside = bool(at and fixture.refought and at <= fixture.refought[-1])
+    at = min(at or tx.present, tx.present)
     last = select(events.c.at).where(events.c.stream == Battlefield(name).id)
     newest = tx.db.execute(last.order_by(events.c.version.desc()).limit(1)).scalar()
     in_the_past = newest is not None and at < newest
     field = _as_of(tx, name, at, bookmarks) if in_the_past else tx.load(Battlefield, name)
     position = field.version
-    if not field.exists or not (in_the_past or field.is_set_for(fixture.times)):
+    if not field.exists or not (in_the_past or set_aside or field.is_set_for(fixture.times)):
         # Nobody has entered yet: show what they will find.
         field = Battlefield(name)
         field.open(terms_of(tx, fixture), at)
     elsewhere = fixture.source != "battle" and (fixture.state != "open" or at >= fixture.ends)
-    if elsewhere and not in_the_past:
+    if elsewhere and not (in_the_past or set_aside):
         field.call_off(fixture.state, at)
-    return view(field, at, position, tx.zone)
+    shown = view(field, at, position, tx.zone)
+    spoilt = fixture.interrupted and shown.phase == "ended" and not set_aside
+    earlier = tuple(map(tx.local, fixture.refought))
+    return replace(shown, phase="interrupted" if spoilt else shown.phase, earlier=earlier)
 
 
 def _as_of(tx: Reading, name: str, at: datetime, bookmarks: Bookmarks) -> Battlefield:

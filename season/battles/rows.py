@@ -9,7 +9,7 @@ from domain.battle.hexmap import HexMap, Kind
 from domain.battle.pieces import Player
 from domain.battle.state import BattlefieldState
 
-Phase = Literal["waiting", "entry", "fighting", "ended", "called-off"]
+Phase = Literal["waiting", "entry", "fighting", "ended", "interrupted", "called-off"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +82,8 @@ class BattleState:
     players: tuple[PlayerState, ...]
     """The best personal score first."""
     buildings: tuple[BuildingState, ...]
+    earlier: tuple[datetime, ...] = ()
+    """If it was fought again, when each earlier battle was set aside. The state at that time is of that battle."""
 
 
 def view(field: BattlefieldState, at: datetime, position: int, zone: tzinfo) -> BattleState:

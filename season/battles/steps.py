@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select
 
 from domain.battle.battlefield import Battlefield
 from domain.text import counted
-from season.battles.commands import report
+from season.battles.commands import conclude
 from season.battles.projections import battle_timers, live_battles
 from season.engine.steps import Step
 from season.engine.transaction import Reading, Writing
@@ -59,5 +59,6 @@ def _end(name: str, tx: Writing) -> str:
     tx.save(field)
     if field.result is None:
         return "nobody played here"
-    report(tx, field.name, field.result)
+    if not conclude(tx, field):
+        return "interrupted: it does not count unless it is accepted"
     return f"{field.result.clubs[0].club} came first, {counted(len(field.players), 'player')}"

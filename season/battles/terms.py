@@ -47,5 +47,6 @@ def terms_of(tx: Reading, fixture: Fixture) -> Terms:
         ),
         rules=season.book.battle.without_maps(),
         map=maps.choose(season.book.battle, stage.map, season.rules.theme),
-        seed=derive(league_of(tx).seed, "battle", fixture.name),
+        # One that is fought again has other cities and other luck.
+        seed=derive(league_of(tx).seed, "battle", fixture.name + "+" * len(fixture.refought)),
     )

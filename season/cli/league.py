@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import season
+from season.cli import corrections
 from season.cli.context import GLOBALS, progress, reading, report, say, writing
 from season.cli.output import FormatOption, OutputOption, print_record, show
 from season.text.plain import counted
@@ -118,6 +119,15 @@ def real() -> None:
     """Leave the manual clock for the real one, for good."""
     with writing() as league:
         report(league.go_live())
+
+
+@clock.command()
+def confirm(
+    reason: corrections.Reason, dry_run: corrections.DryRun = False, version: corrections.Version = None
+) -> None:
+    """Say that this machine's clock, which is far ahead of the league, is right, and catch up with it."""
+    with writing() as league:
+        corrections.report(league.confirm_clock(reason=reason, dry_run=dry_run, version=version), dry_run)
 
 
 app.add_typer(clock, name="clock", rich_help_panel=PANEL)

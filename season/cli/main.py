@@ -17,7 +17,7 @@ from season.cli.context import GLOBALS, progress, say
 # The modules of season.cli that hold commands, in the order of the help.
 _PARTS = (
     *("league", "clubs", "demo", "rules", "imports", "tables", "listings", "ledger", "grants"),
-    *("corrections", "bans"),
+    *("corrections", "outages", "bans"),
     *("operations", "serve", "keys", "battle", "runs", "map", "odds", "balance", "reach"),
 )
 _GLOBAL_OPTIONS = ("--db", "--actor", "--retry-key")

@@ -24,7 +24,8 @@ class Done:
 class Waiting:
     subject: str
     state: str
-    """`overdue`, `late`, `blocked` (by one of those), `failed`, or `due` (and nothing has run it)."""
+    """`overdue`, `late`, `blocked` (by one of those), `failed`, or `due` (and nothing has run it); for a battlefield,
+    `interrupted`; for the clock, `jumped` (far past the league) or `ahead` (the league is, of the clock)."""
     since: datetime
     detail: str
 

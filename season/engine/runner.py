@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
+from math import inf
 from threading import RLock
+from time import monotonic
 from typing import TypeVar
 
 from sqlalchemy import Connection
@@ -15,6 +17,7 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 
 from domain.errors import Refusal
 from season.engine.answers import Done, Waiting
+from season.engine.clock_jumps import must_be_believable
 from season.engine.features import Wiring
 from season.engine.group_commit import GroupCommit
 from season.engine.retries import Retry
@@ -38,6 +41,8 @@ class Steps:
     """The action and subject of each step that is not to be tried."""
     present: datetime | None = None
     """After a frequent step the real clock stands still for this call, or it might never catch up."""
+    command_first: bool = False
+    """The command vouches for the clock, and only then makes the steps due."""
 
     def due(self, tx: Writing) -> Iterator[Step]:
         passed_over = {*self.failed, *self.held}
@@ -69,6 +74,8 @@ class Runner:
     def __init__(self, database: Database, wiring: Wiring, clock: Clock, progress: Progress | None) -> None:
         self._database, self._wiring, self._clock, self._progress = database, wiring, clock, progress
         self._log: WriterLog | None = None
+        self.attended_until = -inf
+        """By `monotonic`. See `Writing.attended`."""
         # The database's lock would do for threads too, but aggregates return to the cache after the commit.
         self._lock = RLock()
         self._group_commit = GroupCommit(partial(self.run, shared=True))
@@ -108,7 +115,9 @@ class Runner:
 
     def _begin(self, db: Connection) -> Writing:
         self._log = self._log or WriterLog(db, self._wiring.features)
-        return Writing(db, self._wiring, self._clock, self._progress, self._log)
+        tx = Writing(db, self._wiring, self._clock, self._progress, self._log)
+        tx.attended = monotonic() < self.attended_until
+        return tx
 
     def run(
         self,
@@ -158,11 +167,13 @@ class Runner:
 
     def _step(self, tx: Writing, steps: Steps, shared: bool = False) -> bool:
         """Try the earliest due step, if there is one. That uses the transaction up."""
+        if not steps.command_first:
+            must_be_believable(tx)
         if steps.present and not tx.about.manual_clock:
             tx.present = max(steps.present, tx.last_event)
         for feature in self._wiring.features():
             feature.before_steps(tx)
-        untried = steps.due(tx) if tx.steps_due else iter(())
+        untried = steps.due(tx) if tx.steps_due and not steps.command_first else iter(())
         step = next(untried, None)
         if step is None:
             return False

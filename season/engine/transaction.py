@@ -28,7 +28,7 @@ Progress = Callable[[str, int, int], None]
 # Events are written in batches of about this many, so that a bulk step's memory stays flat.
 _BATCH = 500
 _SETTINGS = Query(select(settings).where(one_of(settings.c.name, "names")))
-_TIMES = ["clock", "next_due", "awake", "seen"]
+_TIMES = ["clock", "next_due", "awake", "seen", "driven", "watch_due"]
 
 
 def real_time() -> datetime:
@@ -80,6 +80,11 @@ class Reading:
     @cached_property
     def last_event(self) -> datetime:
         return head_of(self._db)[1]
+
+    @cached_property
+    def last_written(self) -> datetime:
+        """What the real clock showed when the last event was written."""
+        return last_of(self._db)[0][1]
 
     @cached_property
     def present(self) -> datetime:
@@ -145,7 +150,9 @@ class Writing(Reading):
         self.actor: str | None = None
         self.retry_key: str | None = None
         self._written, self.last_event = last_of(db)
-        self.head = self._written[0]
+        self.head, self.last_written = self._written
+        self.attended = False
+        """A scheduler of this process has been running all along, however far its program has turned the clock."""
         self.until = self.last_event
         """For a step: how far it may go on without passing another step or the present."""
         self.do_due_steps: Callable[[], None] = lambda: None

@@ -19,7 +19,8 @@ _ADVICE = {
 class RoundChange:
     round: str
     change: str
-    """`withdrawn`, `locked`, `drawn`, `drawn again`, `late`, `postponed` or `settled`; for a season, `closed`."""
+    """`withdrawn`, `locked`, `drawn`, `drawn again`, `late`, `postponed`, `reopened` or `settled`; for a season,
+    `closed`."""
     detail: str
 
 

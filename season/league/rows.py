@@ -88,7 +88,7 @@ class Status:
     club: str
     island: str | None
     state: str
-    """With a round: `drawn`, `locked`, `qualified`, `signed-up`, `signup-open` or `signup-later`.
+    """With a round: `drawn`, `interrupted`, `locked`, `qualified`, `signed-up`, `signup-open` or `signup-later`.
     Without: `waiting`, `out`, `closed`, `banned` or `disbanded`."""
     reason: str | None = None
     """Why there is no round, or why its round is held up."""
@@ -122,7 +122,7 @@ class FixtureRow:
     starts: datetime
     ends: datetime
     state: str
-    """`open`, `overdue`, `walkover`, `finished` or `void`."""
+    """`open`, `overdue`, `interrupted`, `walkover`, `finished` or `void`."""
     clubs: tuple[str, ...]
     round: str
     label: str | None

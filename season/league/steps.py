@@ -11,7 +11,7 @@ from domain.league.rounds import Round
 from season.engine.steps import Step
 from season.engine.store.query import Query
 from season.engine.transaction import Reading, Writing
-from season.league.commands import bans, grace, rounds, seasons
+from season.league.commands import bans, consequences, grace, rounds, seasons
 from season.league.projections.entries import battlefields
 from season.league.stored import StoredSeason, islands_of, league_of
 
@@ -36,15 +36,20 @@ def steps(tx: Reading) -> Iterator[Step]:
     # First, so that a ban which ends at a lock or a settlement is over by then.
     yield from bans.steps(tx)
     league = league_of(tx)
+    for reopened in league.reopened_seasons:
+        yield from _of_season(tx, reopened.number, consequences.close_again)
     if league.open_season is None:
         for waiting in league.waiting_seasons[:1]:
             run = partial(seasons.open_season, number=waiting.number)
             yield Step(tx.last_event, "open", f"season {waiting.number}", run)
         return
-    number = league.open_season.number
+    yield from _of_season(tx, league.open_season.number, seasons.close_season)
+
+
+def _of_season(tx: Reading, number: int, close: Callable[[Writing, int], str]) -> Iterator[Step]:
     islands = islands_of(tx, number)
     if all(season.island.finished for season in islands):
-        yield Step(tx.last_event, "close", f"season {number}", partial(seasons.close_season, number=number))
+        yield Step(tx.last_event, "close", f"season {number}", lambda tx: close(tx, number))
     for season in islands:
         for round_ in season.island.rounds.values():
             if due := _next(tx, season, round_):

@@ -137,6 +137,12 @@ def open_islands(tx: Reading) -> list[StoredSeason]:
     return islands_of(tx, season.number) if season else []
 
 
+def islands_in_play(tx: Reading) -> list[StoredSeason]:
+    """Those of the open season, and of any that was reopened."""
+    reopened = league_of(tx).reopened_seasons
+    return [*(island for season in reopened for island in islands_of(tx, season.number)), *open_islands(tx)]
+
+
 def rounds_of(seasons: Iterable[IslandSeason]) -> dict[str, Round]:
     return {name: round_ for season in seasons for name, round_ in season.island.rounds.items()}
 

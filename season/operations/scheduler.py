@@ -24,6 +24,7 @@ class Scheduler:
 
     def __init__(self, handle: Handle, keep_scheduled: bool) -> None:
         self._handle, self._keep_scheduled = handle, keep_scheduled
+        self._work = LeagueWork(handle, keep_scheduled)
         self._jobs: Jobs | None = None
         self._stopping, self._lock = Event(), Lock()
 
@@ -37,8 +38,8 @@ class Scheduler:
             if self._jobs is None:
                 logger.info("scheduler started on %s", self._handle.database.name)
                 self._stopping.clear()
-                loop = Loop(LeagueWork(self._handle, self._keep_scheduled), self._stopping.is_set)
-                self._jobs = Jobs(loop, _CHECK_EVERY)
+                self._work = LeagueWork(self._handle, self._keep_scheduled)
+                self._jobs = Jobs(Loop(self._work, self._stopping.is_set), _CHECK_EVERY)
                 self._jobs.start()
 
     def stop(self) -> None:
@@ -48,7 +49,20 @@ class Scheduler:
                 self._stopping.set()
                 self._jobs.stop()
                 self._jobs = None
+                self._work.leave()
                 logger.info("scheduler stopped")
+
+    def tick(self) -> None:
+        """In place of `start`, for a program that keeps time itself: do at once all that a scheduler would now.
+
+        While a battle is on, the time between two ticks is an outage if it is long and nothing else was written.
+        """
+        work = LeagueWork(self._handle, self._keep_scheduled)
+        try:
+            self._handle.read(work.review)
+            work.do((), lambda: False)
+        finally:
+            work.leave()
 
     def __enter__(self) -> Self:
         self.start()

@@ -20,6 +20,7 @@ from season.web.api import (
     feeds,
     files,
     grants,
+    outages,
     results,
     rewards,
     runs,
@@ -49,6 +50,7 @@ ROUTES = [
         corrections,
         bans,
         grants,
+        outages,
         files,
         admin,
     )

@@ -5,9 +5,13 @@ from datetime import UTC, datetime
 from domain.errors import Refusal
 from domain.league.league import LeagueCreated
 from domain.league.rulebook import Rulebook
+from season.engine import clock_jumps
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
-from season.league.stored import league_of
+from season.league.answers import Correction
+from season.league.commands.previews import promised
+from season.league.inputs import Terms
+from season.league.stored import league_of, open_islands
 
 
 class RealClock(Refusal):
@@ -53,3 +57,17 @@ def go_live(tx: Writing) -> Outcome:
     # From here on, this transaction too reads the real clock.
     tx.present = tx.wall_clock().astimezone(UTC)
     return Outcome(1, "the league now follows the real clock")
+
+
+def confirm(tx: Writing, terms: Terms) -> Correction:
+    """It comes before the steps that are due, so that each is still done as of its own moment."""
+
+    def do() -> Correction:
+        if not clock_jumps.doubt(tx):
+            return Correction(0, "the clock is not in doubt")
+        league, today = league_of(tx), tx.local(tx.present).date()
+        league.confirm_clock(today, terms.reason, tx.last_event)
+        tx.save(league)
+        return Correction(1, f"the league has caught up with {today}")
+
+    return promised(tx, open_islands(tx), terms, do)

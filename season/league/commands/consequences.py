@@ -4,15 +4,15 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 from domain.league import decisions
-from domain.league.decisions import Decision
-from domain.league.redo import Redo
+from domain.league.decisions import Change, Decision
+from domain.league.redo import Choice, Redo
 from domain.league.rounds import Phase
 from season.engine.transaction import Writing
 from season.league.answers import AlreadyPublished, Correction
 from season.league.commands import payouts, rewinding
 from season.league.commands.previews import promised
 from season.league.inputs import Terms
-from season.league.stored import StoredSeason, islands_of, league_of
+from season.league.stored import StoredSeason, islands_of, league_of, season_of
 
 
 def correct(
@@ -47,20 +47,37 @@ def _correct(
     found = [(s, d, changes) for s, d, was in before if (changes := decisions.differences(s, d, was))]
     conflicts = tuple(change for _, _, changes in found for change in changes)
     choices = redo.choices([(season, decision) for season, decision, _ in found])
+    ask(redo, terms, conflicts, choices)
+    redone = [(season, decision) for season, decision, _ in found if redo.takes(season, decision)]
+    for season, decision in redone:
+        if decision.kind != "moves" and decision in decisions.made_by(season):
+            rewinding.redo_round(tx, redo, season, decision, terms.reason)
+    for season in (season for season in seasons if season.closed and season.island.finished):
+        _finish_again(tx, redo, season, any(other is season for other, _ in redone), terms.reason)
+    return Correction(
+        changed, summary, tuple(dict.fromkeys(redo.notes)), published=conflicts, choices=choices
+    )
+
+
+def ask(
+    redo: Redo[StoredSeason], terms: Terms, conflicts: tuple[Change, ...], choices: tuple[Choice, ...]
+) -> None:
     if conflicts and not terms.published:
         if not terms.dry_run:
             raise AlreadyPublished(conflicts, choices)
         needs = " or ".join(f"--{choice}" for choice in choices)
         redo.notes.append(f"it changes what is published, so it needs {needs}")
-    redone = [(season, decision) for season, decision, _ in found if redo.takes(season, decision)]
-    for season, decision in redone:
-        if decision.kind != "moves" and decision in decisions.made_by(season):
-            rewinding.redo_round(tx, redo, season, decision, terms.reason)
-    for season in (season for season in seasons if season.closed):
-        _finish_again(tx, redo, season, any(other is season for other, _ in redone), terms.reason)
-    return Correction(
-        changed, summary, tuple(dict.fromkeys(redo.notes)), published=conflicts, choices=choices
-    )
+
+
+def close_again(tx: Writing, number: int) -> str:
+    """A closed season has the results that it was reopened for."""
+    league = league_of(tx)
+    redo = Redo(league, partial(islands_of, tx), "redo-unplayed")
+    for name, reopened in league.seasons[number].reopened.items():
+        _finish_again(tx, redo, season_of(tx, number, name), not reopened.moves_kept, reopened.reason)
+    league.close_again(number, tx.now)
+    tx.save(league)
+    return "; ".join(["its final ranks follow the new results", *redo.notes])
 
 
 def _settle_again(tx: Writing, season: StoredSeason, rounds: Collection[str]) -> None:

@@ -6,10 +6,7 @@ from domain.league.notation import length
 from domain.league.rounds import Round
 from domain.text import counted
 from season.engine.transaction import Writing
-from season.league.stored import (
-    StoredSeason,
-    league_of,
-)
+from season.league.stored import StoredSeason, league_of
 
 
 def note_awake(tx: Writing) -> None:
@@ -20,7 +17,7 @@ def note_awake(tx: Writing) -> None:
         seen = tx.times.get("seen")
         if lateness.was_stopped(grace, seen, tx.present):
             tx.set_time("awake", tx.present)
-        if seen is None or tx.present - seen > length(grace) / 10:
+        if seen is None or abs(tx.present - seen) > length(grace) / 10:
             tx.set_time("seen", tx.present)
 
 

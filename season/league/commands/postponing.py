@@ -39,7 +39,7 @@ def _postpone(
 ) -> Correction:
     name, starts = (fixture.name, fixture.starts) if fixture else (round_.id, round_.moments.starts)
     if same_time:
-        to = to_utc(datetime.combine(tx.local(to).date(), tx.local(starts).time()), tx.zone)
+        to = start_on(tx, to, starts)
     if to == starts:
         return Correction(0, f"{name} already starts at {tx.show(to)}")
     postponing.must_be_later(round_, fixture, to, tx.now, tx.show)
@@ -57,6 +57,11 @@ def _postpone(
     late = postponing.made_late(season, round_, ends)
     notes += [f"{other.id} waits for it and will be late: postpone that too" for other in late]
     return Correction(1 + len(moving), f"{name} now starts at {tx.show(to)}", tuple(notes))
+
+
+def start_on(tx: Writing, day: datetime, like: datetime) -> datetime:
+    """The same time on another day."""
+    return to_utc(datetime.combine(tx.local(day).date(), tx.local(like).time()), tx.zone)
 
 
 def _shift(tx: Writing, season: StoredSeason, round_: Round, by: timedelta, reason: str) -> None:

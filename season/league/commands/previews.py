@@ -97,6 +97,8 @@ def _of_round(tx: Writing, event: Event) -> Iterator[RoundChange]:
             )
         case rounds.RoundPostponed():
             yield RoundChange(event.round, "postponed", f"to {tx.show(event.moments.starts)}")
+        case rounds.RoundReopened():
+            yield RoundChange(event.round, "reopened", "it waits for the new result")
         case rounds.RoundSettled():
             yield RoundChange(event.round, "settled", "")
         case SeasonClosed():

@@ -7,7 +7,7 @@ from domain.league.decisions import Decision
 from domain.league.entries import Destination, Finish
 from domain.league.fixture import Fixture
 from domain.league.redo import Redo
-from domain.league.rounds import Phase, Rewind, Round
+from domain.league.rounds import Rewind, Round
 from season.engine.transaction import Writing
 from season.league.commands import payouts, seasons
 from season.league.stored import StoredSeason, league_of, open_islands
@@ -60,11 +60,15 @@ def rewind(tx: Writing, season: StoredSeason, round_: Round, back: Rewind, reaso
         Fixture, [f.battlefield for f in season.battlefields(round_.id)], "Taking back the draw"
     ):
         fixture.replace(reason, tx.now)
-    if round_.phase == Phase.SETTLED:
-        routed = [entry.club for entry in season.entries(round_.id) if entry.onward or entry.won or entry.out]
-        island.route(round_, season.stage(round_), [Destination(club=club) for club in routed], tx.now)
-        if round_.moments.signup_opens:
-            island.let_in(routed, round_.week, tx.now)
+    if round_.has_paid:
+        take_back_routes(tx, season, round_)
         payouts.for_round(tx, season, round_)
     island.rewind(round_, back, reason, tx.now)
     tx.save(island)
+
+
+def take_back_routes(tx: Writing, season: StoredSeason, round_: Round) -> None:
+    routed = [entry.club for entry in season.entries(round_.id) if entry.onward or entry.won or entry.out]
+    season.island.route(round_, season.stage(round_), [Destination(club=club) for club in routed], tx.now)
+    if round_.moments.signup_opens:
+        season.island.let_in(routed, round_.week, tx.now)

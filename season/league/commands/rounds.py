@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.league import draws, entering, lateness, routes, scoring
+from domain.league import decisions, draws, entering, lateness, routes, scoring
 from domain.league.entries import Entry
 from domain.league.fixture import Fixture
 from domain.league.pairing import Pairing
@@ -75,7 +75,8 @@ def start(tx: Writing, season: StoredSeason, round_: Round) -> str:
 
 
 def settle(tx: Writing, season: StoredSeason, round_: Round) -> str:
-    island, ways = season.island, routes.destinations(season, round_)
+    kept = decisions.published_ways(season, round_) if round_.routes_kept else None
+    island, ways = season.island, routes.destinations(season, round_, kept)
     island.settle(round_, season.stage(round_), ways.values(), tx.now)
     granted = payouts.for_round(tx, season, round_, settles=True)
     if routes.ends_the_stage(season, round_, ways):

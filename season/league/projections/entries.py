@@ -9,7 +9,9 @@ from domain.events import Recorded
 from domain.league.entries import ClubsRouted, RostersLocked, SignedUp, Withdrew
 from domain.league.fixture import (
     BattlefieldDrawn,
+    BattlefieldInterrupted,
     BattlefieldPostponed,
+    BattlefieldRefought,
     BattlefieldReplaced,
     BattlefieldTaken,
     BattlefieldVoided,
@@ -56,6 +58,8 @@ battlefields = table(
     Column("clubs", Json),
     Column("state", Text),
     Column("taken", Boolean),
+    # For how many seconds nothing ran, while it is interrupted.
+    Column("outage", Integer),
     Column("starts", Moment),
     Column("ends", Moment),
     Column("drawn", Position),
@@ -115,6 +119,8 @@ WON = Query(_IN_ROUND.with_only_columns(entries.c.club, entries.c.won))
 PAIRINGS = Query(_STANDING.with_only_columns(battlefields.c.label, battlefields.c.clubs))
 FIGURES = Query(select(figures).where(figures.c.battlefield.in_(_FINISHED)).order_by(*figures.primary_key))
 
+_STATES = {BattlefieldVoided: "void", BattlefieldReplaced: "replaced", BattlefieldRefought: "open"}
+
 project = Handlers()
 
 
@@ -158,8 +164,8 @@ def _drawn(out: Writer, event: BattlefieldDrawn, recorded: Recorded) -> None:
 
 @project.on(Scored)
 def _scored(out: Writer, event: Scored, _: Recorded) -> None:
-    state = {BattlefieldVoided: "void", BattlefieldReplaced: "replaced"}.get(type(event), "finished")
-    out.update(battlefields, {"battlefield": event.battlefield}, state=state)
+    state = _STATES.get(type(event), "finished")
+    out.update(battlefields, {"battlefield": event.battlefield}, state=state, outage=None)
     rows = (
         (line.place, line.score, line.points, line.status, event.round, line.club) for line in event.lines
     )
@@ -172,6 +178,18 @@ def _scored(out: Writer, event: Scored, _: Recorded) -> None:
 @project.on(BattlefieldPostponed)
 def _postponed(out: Writer, event: BattlefieldPostponed, _: Recorded) -> None:
     out.update(battlefields, {"battlefield": event.battlefield}, starts=event.starts, ends=event.ends)
+
+
+@project.on(BattlefieldRefought)
+def _refought(out: Writer, event: BattlefieldRefought, _: Recorded) -> None:
+    key = {"battlefield": event.battlefield}
+    out.update(battlefields, key, starts=event.starts, ends=event.ends, taken=False)
+    out.delete(figures, **key)
+
+
+@project.on(BattlefieldInterrupted)
+def _interrupted(out: Writer, event: BattlefieldInterrupted, _: Recorded) -> None:
+    out.update(battlefields, {"battlefield": event.battlefield}, outage=event.seconds)
 
 
 @project.on(BattlefieldTaken)

@@ -16,6 +16,7 @@ from domain.league.rounds import (
     RoundLate,
     RoundLocked,
     RoundPostponed,
+    RoundReopened,
     RoundRewound,
     RoundSettled,
     RoundStarted,
@@ -129,6 +130,11 @@ def _started(out: Writer, event: RoundStarted, _: Recorded) -> None:
 @project.on(RoundSettled)
 def _settled(out: Writer, event: RoundSettled, recorded: Recorded) -> None:
     _set(out, event, phase=Phase.SETTLED.value, settled=recorded.at)
+
+
+@project.on(RoundReopened)
+def _reopened(out: Writer, event: RoundReopened, _: Recorded) -> None:
+    _set(out, event, phase=Phase.STARTED.value, settled=None)
 
 
 @project.on(RoundLate)

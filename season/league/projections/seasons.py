@@ -8,7 +8,9 @@ from domain.league.league import (
     LeagueCreated,
     RulebookAdopted,
     SeasonClosed,
+    SeasonClosedAgain,
     SeasonOpened,
+    SeasonReopened,
     SeasonScheduled,
     WentLive,
 )
@@ -33,6 +35,7 @@ seasons = table(
     Column("opened", Moment),
     Column("first_result", Moment),
     Column("closed", Moment),
+    Column("reopened", Boolean),
 )
 
 project = Handlers()
@@ -72,3 +75,13 @@ def _result(out: Writer, event: ResultRecorded, recorded: Recorded) -> None:
 @project.on(SeasonClosed)
 def _closed(out: Writer, event: SeasonClosed, recorded: Recorded) -> None:
     out.update(seasons, {"season": event.season}, closed=recorded.at)
+
+
+@project.on(SeasonReopened)
+def _reopened(out: Writer, event: SeasonReopened, _: Recorded) -> None:
+    out.update(seasons, {"season": event.season}, reopened=True)
+
+
+@project.on(SeasonClosedAgain)
+def _closed_again(out: Writer, event: SeasonClosedAgain, _: Recorded) -> None:
+    out.update(seasons, {"season": event.season}, reopened=False)

@@ -34,6 +34,8 @@ def _fixture(tx: Reading, field: Record, round_: Record, book: Rulebook) -> Fixt
     state = field.state
     if state in ("open", "finished") and len(field.clubs) == 1:
         state = "walkover"
+    elif field.outage:
+        state = "interrupted"
     elif state == "open" and field.ends <= tx.present:
         state = "overdue"
     return FixtureRow(
@@ -76,11 +78,11 @@ def fixtures(
         else:
             fields = entries.fields_of(tx.db, round_.round)
         rows += [_fixture(tx, field, round_, book) for field in fields]
-    return [row for row in rows if not only_open or row.state in ("open", "overdue")]
+    return [row for row in rows if not only_open or row.state in ("open", "overdue", "interrupted")]
 
 
 def result_sheet(tx: Reading, season: int | None, island: str | None, week: int | None) -> list[SheetRow]:
-    waiting = fixtures(tx, season, island, week, None, True)
+    waiting = [row for row in fixtures(tx, season, island, week, None, True) if row.state != "interrupted"]
     names = clubs.names(tx, (club for row in waiting for club in row.clubs))
     return [SheetRow(row.battlefield, row.starts, club, names[club]) for row in waiting for club in row.clubs]
 

@@ -8,23 +8,23 @@ from sqlalchemy import func, select
 from domain.league.island import Island
 from domain.league.rounds import Phase, Round
 from domain.text import counted
+from season.engine import clock_jumps
 from season.engine.answers import Health, Waiting
 from season.engine.steps import agenda
 from season.engine.transaction import Reading
 from season.league.projections.entries import battlefields
 from season.league.projections.rounds import why_late
-from season.league.stored import (
-    islands_of,
-    league_of,
-    open_islands,
-    rounds_of,
-)
+from season.league.stored import islands_in_play, islands_of, league_of, rounds_of
+
+# Machines' clocks differ a little.
+_SKEW = timedelta(minutes=1)
 
 
 def health(tx: Reading, patience: timedelta) -> Health:
     """A step counts as waiting once it has been due for `patience`."""
     steps = agenda(tx)
-    waiting = [item for season in open_islands(tx) for item in _held_up(tx, season.island)]
+    waiting = list(_clock(tx))
+    waiting += (item for season in islands_in_play(tx) for item in _held_up(tx, season.island))
     waiting += _overlap(tx)
     for step in (step for step in steps if tx.present - step.moment >= patience):
         detail = f"{step.action} is due; run `season advance`, or start `season scheduler`"
@@ -33,6 +33,18 @@ def health(tx: Reading, patience: timedelta) -> Health:
         return Health(tx.local(tx.present), None, None, tuple(waiting))
     following = f"{steps[0].action} {steps[0].subject}"
     return Health(tx.local(tx.present), tx.local(steps[0].moment), following, tuple(waiting))
+
+
+def _clock(tx: Reading) -> Iterator[Waiting]:
+    if cause := clock_jumps.doubt(tx):
+        yield Waiting("clock", "jumped", tx.local(clock_jumps.last_ran(tx)), cause)
+    elif not tx.about.manual_clock and tx.last_event - (real := tx.wall_clock()) > _SKEW:
+        detail = (
+            f"league time is {tx.show(tx.last_event)}, ahead of this machine's clock, and stands still until then. "
+            "If the clock is slow, mend it; if a fast one has written to the league, wait, or go back to a "
+            "backup from before that"
+        )
+        yield Waiting("clock", "ahead", tx.local(real), detail)
 
 
 def _overlap(tx: Reading) -> Iterator[Waiting]:
@@ -58,10 +70,24 @@ def _held_up(tx: Reading, island: Island) -> Iterator[Waiting]:
             cause = why_late(tx.db, round_.id)
             advice = f"`season postpone {round_.id} --to TIME`, or move the whole season"
             yield Waiting(round_.id, "late", tx.local(moments.starts), f"{cause}; use {advice}")
-        elif Phase.DRAWN <= round_.phase < Phase.SETTLED and moments.ends <= tx.present:
+        elif Phase.DRAWN <= round_.phase < Phase.SETTLED and moments.starts <= tx.present:
+            yield from _interrupted(tx, round_)
             yield from _overdue(tx, round_)
         elif round_.phase < Phase.LOCKED and waits and first <= tx.present:
             yield Waiting(round_.id, "blocked", tx.local(first), f"waits for {waits[0]}")
+
+
+def _interrupted(tx: Reading, round_: Round) -> Iterator[Waiting]:
+    found = select(battlefields).where(battlefields.c.round == round_.id, battlefields.c.state == "open")
+    for field in tx.db.execute(
+        found.where(battlefields.c.outage.is_not(None)).order_by(battlefields.c.drawn)
+    ):
+        name = field.battlefield
+        detail = (
+            f"nothing ran for {timedelta(seconds=field.outage)} of its battle, so it does not count; "
+            f"use `season refight {name} --to TIME --reason TEXT`, or `season accept {name}`"
+        )
+        yield Waiting(name, "interrupted", tx.local(min(field.ends, tx.present)), detail)
 
 
 def _overdue(tx: Reading, round_: Round) -> Iterator[Waiting]:
@@ -69,6 +95,7 @@ def _overdue(tx: Reading, round_: Round) -> Iterator[Waiting]:
         battlefields.c.round == round_.id,
         battlefields.c.state == "open",
         battlefields.c.ends <= tx.present,
+        battlefields.c.outage.is_(None),
     )
     count, since = tx.db.execute(select(func.count(), func.min(battlefields.c.ends)).where(*missing)).one()
     if count:

@@ -30,7 +30,11 @@ def status(tx: Reading, name: str) -> Status:
         return Status(club.club, None, "disbanded", "the club has disbanded")
     for ban in bans.of_clubs(tx.db, [club.club]).values():
         return Status(club.club, club.island, "banned", f"the club is {how_long(tx, ban)}")
-    found = next((row for row in all_seasons(tx) if row.opened and not row.closed), None)
+    seasons = all_seasons(tx)
+    for closed in (row for row in seasons if row.reopened):
+        if again := _fought_again(tx, closed, club.club):
+            return again
+    found = next((row for row in seasons if row.opened and not row.closed), None)
     if found is None:
         return Status(
             club.club, club.island, "closed", "closed: no season is open; `season schedule` adds one"
@@ -43,15 +47,33 @@ def status(tx: Reading, name: str) -> Status:
     prospects = Prospects(season, club, entries, top, tx.present)
     if field is None:
         return row(season, club.club, prospects.outlook())
-    drawn = row(season, club.club, Outlook("drawn", season.island.rounds[field.round]), field)
-    if field.ends > tx.present:
+    drawn = _drawn(season, club.club, field)
+    if field.ends > tx.present and not field.outage:
         return drawn
     return _overdue(tx, drawn, field, row(season, club.club, prospects.outlook()))
 
 
+def _drawn(season: ShownSeason, club: str, field: Record) -> Status:
+    round_ = season.island.rounds[field.round]
+    if field.outage:
+        why = "an outage interrupted its battle, which the organiser will accept or have fought again"
+        return row(season, club, Outlook("interrupted", round_, why), field)
+    return row(season, club, Outlook("drawn", round_), field)
+
+
+def _fought_again(tx: Reading, closed: Record, club: str) -> Status | None:
+    """A battle of a closed season that is still to come."""
+    book = rulebook(tx, closed.rulebook)
+    for season in (ShownSeason(tx, closed.season, book, rules) for rules in book.islands_in(closed.season)):
+        own = [e.battlefield for e in season.entries_of(season.island.rounds, [club]) if e.battlefield]
+        if (field := _UNFINISHED.first(tx.db, battlefields=own)) and field.ends > tx.present:
+            return _drawn(season, club, field)
+    return None
+
+
 def _overdue(tx: Reading, drawn: Status, field: Record, coming: Status) -> Status:
     """Both facts: the result that is missing, and what the club can do meanwhile."""
-    reason = f"its battle ended at {tx.show(field.ends)}, and the result is overdue"
+    reason = drawn.reason or f"its battle ended at {tx.show(field.ends)}, and the result is overdue"
     if coming.locks and coming.state in ("signup-open", "signed-up"):
         verb = "is open" if coming.state == "signup-open" else "is made, and can be withdrawn"
         reason += f"; the sign-up for {coming.round} {verb} until {tx.show(coming.locks)}"

@@ -11,14 +11,18 @@ from season.web.pages.guards import Reader, page_router
 
 router = page_router()
 Seconds = Annotated[int | None, Query(ge=0, le=10**8)]
+Number = Annotated[int | None, Query(ge=1, le=10**4)]
 
 
 @router.get("/battlefields/{name}")
-def battlefield(viewer: Reader, name: str, at: Seconds = None) -> Response:
-    """`at` counts seconds from the battle's start."""
+def battlefield(viewer: Reader, name: str, at: Seconds = None, earlier: Number = None) -> Response:
+    """`at` counts seconds from the battle's start. `earlier` is one of those that were set aside, from 1."""
     league, fixture = viewer.league, viewer.league.fixture(name)
     awaited = fixture.state == "open" and fixture.map is not None
     now = league.battles.state(name) if awaited or league.battles.feed(name, limit=1) else None
+    earlier = earlier if now and earlier and earlier <= len(now.earlier) else None
+    if now and earlier:
+        now = league.battles.state(name, at=now.earlier[earlier - 1])
     state, length = now, 0
     if now and now.players:
         length = max(0, int(min(now.at, now.ends).timestamp() - now.starts.timestamp()))
@@ -27,12 +31,13 @@ def battlefield(viewer: Reader, name: str, at: Seconds = None) -> Response:
     return viewer.page(
         "battlefield",
         fixture=fixture,
-        results=league.results(battlefield=name),
-        rankings=league.rankings(name),
+        results=[] if earlier else league.results(battlefield=name),
+        rankings=[] if earlier else league.rankings(name),
         names=league.names(fixture.clubs),
         battle=state,
         picture=state and Markup(battle_picture(state, viewer.words.language, scores=False)),
         badges=state and badges_of(state),
+        earlier=earlier,
         length=length,
         at=length if at is None else min(at, length),
         under_way=now is not None and now.phase in ("waiting", "entry", "fighting"),

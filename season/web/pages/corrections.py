@@ -17,7 +17,7 @@ from season.web.pages.viewer import Viewer, problems_of
 
 router = page_router("/organiser")
 CHANGES_SHOWN = 200
-_KINDS = ("amend", "amend-file", "void", "disqualify", "adjust", "postpone")
+_KINDS = ("amend", "amend-file", "void", "disqualify", "adjust", "postpone", "refight", "accept")
 # How the league words a side of a change, and the phrase that says it in either language.
 _SIDES = {
     r"rank (?P<rank>\d+), (?P<points>\S+) points": "rank",
@@ -29,6 +29,7 @@ _SIDES = {
     r"wins, no further": "wins",
     r"in": "in",
     r"not in": "not_in",
+    r"by the new battle": "pending",
 }
 
 
@@ -80,6 +81,8 @@ def _run(
     terms["version"] = None if dry_run else field(sent, "version") or None
     if field(sent, "kind") == "postpone":
         return league.postpone(battlefield, field(sent, "to"), with_later="with_later" in sent, **terms)
+    if field(sent, "kind") == "accept":
+        return league.accept(battlefield, **terms)
     terms["published"] = choice or None
     match field(sent, "kind"):
         case "amend":
@@ -88,6 +91,8 @@ def _run(
             return league.amend(result_form.upload(viewer, sent), options=result_form.options(sent), **terms)
         case "void":
             return league.void(battlefield, **terms)
+        case "refight":
+            return league.refight(battlefield, field(sent, "to"), **terms)
         case "disqualify":
             return league.disqualify(club, *battlefield.split(), **terms)
     return league.adjust(club, result_form.decimal(viewer, field(sent, "points")) or 0, **terms)

@@ -46,6 +46,8 @@ function showControls() {
   all("[data-without-script]").forEach((button) => (button.hidden = true));
 }
 
+const query = (slider) => `?${new URLSearchParams(new FormData(slider.form))}`;
+
 // One request at a time, however fast the slider moves; the last position always wins.
 let seeking = null;
 function seek(slider) {
@@ -57,7 +59,7 @@ function seek(slider) {
     let ok = true;
     for (let shown; ok && shown !== slider.value; ) {
       shown = slider.value;
-      ok = await swap(`${slider.form.action}?at=${shown}`);
+      ok = await swap(`${slider.form.action}${query(slider)}`);
     }
     seeking = null;
     return ok;
@@ -77,13 +79,13 @@ async function togglePlay(button) {
     if (!ok || slider.value === slider.max) return togglePlay(button);
     slider.valueAsNumber += Math.ceil(slider.max / 120);
   }
-  history.replaceState(null, "", `?at=${slider.value}`);
+  history.replaceState(null, "", query(slider));
 }
 
 document.addEventListener("click", ({ target }) => target.matches("[data-play]") && togglePlay(target));
 document.addEventListener("input", ({ target }) => target.matches(".replay input") && seek(target));
 document.addEventListener("change", ({ target }) => {
-  if (target.matches(".replay input")) history.replaceState(null, "", `?at=${target.value}`);
+  if (target.matches(".replay input")) history.replaceState(null, "", query(target));
 });
 
 // As in a spreadsheet: Enter goes down the column, and a pasted column fills it.

@@ -1,0 +1,42 @@
+"""League time never goes back, so a clock that is far ahead of the league is not believed on its own word."""
+
+from datetime import datetime, timedelta
+
+from domain.errors import Refusal
+from season.engine.transaction import Reading, real_time
+
+# A scheduler leaves its mark once a day, so a week without one is already strange. A league that is run by hand
+# may rest for a summer.
+MARK_EVERY, _FAR_IF_DRIVEN, _FAR = timedelta(days=1), timedelta(days=7), timedelta(days=100)
+
+
+class ClockJumped(Refusal):
+    pass
+
+
+def last_ran(tx: Reading) -> datetime:
+    return max(tx.last_event, tx.last_written, tx.times.get("driven") or tx.last_event)
+
+
+def doubt(tx: Reading) -> str | None:
+    """Why this process's clock is not believed, if it is not."""
+    if tx.about.manual_clock or tx.present - tx.last_event <= _FAR_IF_DRIVEN:
+        return None
+    ran, driven = last_ran(tx), tx.times.get("driven")
+    if tx.wall_clock is not real_time:
+        # A program that brings its own clock turns it from one step to the next, however far off that is.
+        believed = max(ran, tx.times.get("next_due") or ran) + _FAR
+    else:
+        believed = ran + (_FAR_IF_DRIVEN if driven and ran - driven <= 2 * MARK_EVERY else _FAR)
+    if tx.present <= believed:
+        return None
+    return (
+        f"this machine's clock shows {tx.local(tx.present):%Y-%m-%d}, and the league last ran on "
+        f"{tx.local(ran):%Y-%m-%d}, so nothing is done or recorded. If the clock is wrong, mend it; "
+        "if the league really was stopped for so long, run `season clock confirm --reason TEXT`"
+    )
+
+
+def must_be_believable(tx: Reading) -> None:
+    if cause := doubt(tx):
+        raise ClockJumped(cause)
