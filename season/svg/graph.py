@@ -7,7 +7,7 @@ A node is a group with `data-node`, `data-state` and, where they hold, `data-end
 `data-fogged` and `data-fault`. An edge is one with `data-from`, `data-to`, `data-walked` and `data-heat`.
 """
 
-from season.svg.elements import FAINT_INK, PAPER, Element, document, shortened, text_width
+from season.svg.elements import FAINT_INK, Element, document, shortened, text_width
 from season.svg.legend import legend
 from season.svg.marks import ICONS, arrow, frame, inks, stroke
 from season.svg.routes import Box, Layout, Line
@@ -20,7 +20,6 @@ MARGIN = 24
 NARROWEST = 440
 WIDEST_BOX = 220
 WIDEST_ROOM = 104
-WIDEST_EDGE_LABEL = 110
 ICON_ROOM = 26
 NOTE_SIZE = 11
 
@@ -41,7 +40,6 @@ def graph_picture(graph: Graph, language: str = "en") -> str:
         zip(graph.edges, layout.lines, strict=True), key=lambda pair: pair[0].heat or pair[0].walked
     )
     body.add(*(_edge(edge, line, graph.directed) for edge, line in edges))
-    body.add(*(_edge_label(edge, line) for edge, line in edges if edge.label))
     body.add(*(_node(node, box, graph.rooms) for node, box in zip(graph.nodes, layout.boxes, strict=True)))
     rule = top + layout.height + 28
     key, key_height = legend(graph, translator, MARGIN, rule + 12, room)
@@ -69,9 +67,8 @@ def _layout(graph: Graph) -> Layout:
             min(max(text + 16 + ICON_ROOM * bool(_icon(node)), 64), WIDEST_BOX)
             for node, text in zip(graph.nodes, texts, strict=True)
         ]
-    labels = [min(text_width(edge.label, NOTE_SIZE), WIDEST_EDGE_LABEL) + 32 for edge in graph.edges]
     headings = [min(text_width(heading), WIDEST_BOX) for heading in graph.headings]
-    return Layout(graph, widths, height, max([gap, *labels]), headings)
+    return Layout(graph, widths, height, gap, headings)
 
 
 def _heading(heading: str, x: int, width: int, height: int) -> list[Element]:
@@ -117,14 +114,4 @@ def _edge(edge: Edge, line: Line, directed: bool) -> Element:
         data_to=edge.target,
         data_walked="true" if edge.walked or edge.heat else "false",
         data_heat=None if edge.heat is None else f"{edge.heat:.6g}",
-    )
-
-
-def _edge_label(edge: Edge, line: Line) -> Element:
-    words = shortened(edge.label, WIDEST_EDGE_LABEL, NOTE_SIZE)
-    (x, y), half = line.label_at, text_width(words, NOTE_SIZE) // 2 + 2
-    return Element(
-        "g",
-        Element("rect", x=x - half, y=y - 8, width=2 * half, height=16, rx=8, fill=PAPER),
-        Element("text", words, x=x, y=y + 4, font_size=NOTE_SIZE, fill=FAINT_INK),
     )

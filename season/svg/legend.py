@@ -52,7 +52,7 @@ def _shown(graph: Graph) -> Iterator[str]:
 
 def _sample(key: str, rooms: bool, x: int, y: int) -> list[Element]:
     if key not in _NODES:
-        line = Line(f"M{x} {y}h{SAMPLE}", (x, y), (1, 0), (x, y))
+        line = Line(f"M{x} {y}h{SAMPLE}", (x, y), (1, 0))
         return arrow(Edge("", "", walked=key == "walked", heat=_HEATS.get(key)), line, directed=False)
     parts = frame(_NODES[key], Box(x + 4, y - 11, 22, 22), rooms)
     if key == "fogged":

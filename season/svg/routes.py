@@ -40,7 +40,6 @@ class Line:
     path: str
     tip: Point
     heading: Point
-    label_at: Point
 
 
 class Layout:
@@ -207,8 +206,6 @@ class Layout:
             x, width = self.columns[column]
             points += [(x, y), (x + width, y)]
         points += [(self.columns[self._column[right]][0], end), (other.x, end)]
-        (x0, y0), (x1, y1) = points[1:3]
-        label_at = (x0 + x1) // 2, (y0 + y1) // 2
         points = list(dict.fromkeys(points))
         way = 1 if self._edges[edge][0] == left else -1
         points = points[::way]
@@ -218,13 +215,13 @@ class Layout:
         for (x0, y0), (x, y) in pairwise(points):
             bend = (x0 + x) // 2
             path.append(f"L{x} {y}" if y == y0 else f"C{bend} {y0} {bend} {y} {x} {y}")
-        return Line("".join(path), tip, (way, 0), label_at)
+        return Line("".join(path), tip, (way, 0))
 
     def _upright(self, one: Box, other: Box, both_ways: bool) -> Line:
         way = 1 if other.y > one.y else -1
         x = one.x + one.width // 2 - 8 * way * both_ways
         start, end = (one.y + one.height, other.y) if way > 0 else (one.y, other.y + other.height)
-        return Line(f"M{x} {start}L{x} {end - way * self._head}", (x, end), (0, way), (x, (start + end) // 2))
+        return Line(f"M{x} {start}L{x} {end - way * self._head}", (x, end), (0, way))
 
     def _beside(self, one: Box, other: Box, target: int) -> Line:
         way = 1 if other.y > one.y else -1
@@ -237,9 +234,9 @@ class Layout:
             f"M{x + way * self._head} {end}L{out - corner} {end}Q{out} {end} {out} {end - corner}"
             f"L{out} {start + corner}Q{out} {start} {out - corner} {start}L{x} {start}"
         )
-        return Line(path, (x, end), (-way, 0), (out, (start + end) // 2))
+        return Line(path, (x, end), (-way, 0))
 
     def _loop(self, box: Box) -> Line:
         x, y = box.x + 10, box.y
         path = f"M{x} {y}C{x} {y - 17} {x + 18} {y - 20} {x + 18} {y - self._head}"
-        return Line(path, (x + 18, y), (0, 1), (x + 9, y - 13))
+        return Line(path, (x + 18, y), (0, 1))

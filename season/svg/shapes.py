@@ -38,7 +38,6 @@ class Edge:
     walked: bool = False
     heat: float | None = None
     """For a heat map: the share, from 0 to 1, of walks that take it."""
-    label: str = ""
     hint: str = ""
 
 

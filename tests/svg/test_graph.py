@@ -111,9 +111,7 @@ def test_the_legend_explains_what_is_shown_in_either_language():
 
 def test_users_text_brings_no_markup_and_nothing_needs_a_lax_policy():
     text = '"><script style="x">'
-    picture = drawn(
-        [Node(text, text, text, text)], [Edge(text, text, label=text, hint=text)], headings=[text]
-    )
+    picture = drawn([Node(text, text, text, text)], [Edge(text, text, hint=text)], headings=[text])
     assert list(picture.nodes) == [text]
     assert text in picture.texts
     for element in picture.root.iter():
