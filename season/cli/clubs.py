@@ -7,9 +7,9 @@ import typer
 import season
 from season.api.doors.arguments import amount
 from season.cli import bans
-from season.cli.context import reading, report, say, writing
+from season.cli.context import report, say, writing
 from season.cli.options import Club, Limit, OfIsland
-from season.cli.output import FormatOption, OutputOption, print_record, show
+from season.cli.output import listing, print_record
 
 app = typer.Typer()
 club = typer.Typer(help="Add, update or disband a club, or pick its roster.", no_args_is_help=True)
@@ -22,6 +22,8 @@ Auto = Annotated[
     bool | None, typer.Option("--auto-signup/--no-auto-signup", help="A standing order to sign up.")
 ]
 Clubs = Annotated[list[str] | None, typer.Argument(metavar="CLUB...")]
+AnyClub = Annotated[str | None, typer.Argument(help="By default, every club.")]
+LockedFor = Annotated[str | None, typer.Option(metavar="ROUND", help="As locked for a round or battlefield.")]
 All = Annotated[bool, typer.Option("--all", help="Every club that has a round open to it.")]
 
 
@@ -54,62 +56,37 @@ def withdraw(clubs: Clubs = None, everyone: All = False) -> None:
 
 
 @app.command(rich_help_panel=PANEL)
-def status(club: Club, format_: FormatOption = "table", output: OutputOption = None) -> None:
+@listing(empty="", table=print_record)
+def status(league: "season.League", club: Club) -> list["season.Status"]:
     """When a club plays next, or why it does not."""
-    with reading() as league:
-        show(season.Status, [league.status(club)], format_, output, empty="", table=print_record)
+    return [league.status(club)]
 
 
 @app.command("clubs", rich_help_panel=PANEL)
+@listing("No clubs here: `season import clubs FILE` adds some.")
 def list_clubs(
+    league: "season.League",
     island: OfIsland = None,
     search: Annotated[str | None, typer.Option(metavar="TEXT", help="A part of an id or name.")] = None,
     disbanded: Annotated[bool, typer.Option("--disbanded", help="Disbanded clubs too.")] = False,
     limit: Limit = None,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+) -> list["season.ClubRow"]:
     """The clubs and their islands."""
-    with reading() as league:
-        rows = league.clubs(island=island, search=search, disbanded=disbanded, limit=limit)
-        show(
-            season.ClubRow,
-            rows,
-            format_,
-            output,
-            empty="No clubs here: `season import clubs FILE` adds some.",
-        )
+    return league.clubs(island=island, search=search, disbanded=disbanded, limit=limit)
 
 
 @app.command(rich_help_panel=PANEL)
-def members(
-    club: Annotated[str | None, typer.Argument(help="By default, every club.")] = None,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+@listing("No members: `season import members FILE` adds some.")
+def members(league: "season.League", club: AnyClub = None) -> list["season.MemberRow"]:
     """A club's members, strongest first."""
-    with reading() as league:
-        empty = "No members: `season import members FILE` adds some."
-        show(season.MemberRow, league.members(club), format_, output, empty=empty)
+    return league.members(club)
 
 
 @app.command(rich_help_panel=PANEL)
-def roster(
-    club: Club,
-    locked_for: Annotated[
-        str | None,
-        typer.Option("--locked-for", metavar="ROUND", help="As locked for a round or battlefield."),
-    ] = None,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+@listing("It is empty: `season import members FILE` adds members.", "member name power")
+def roster(league: "season.League", club: Club, locked_for: LockedFor = None) -> list["season.MemberRow"]:
     """A club's roster. `season club pick` chooses it."""
-    with reading() as league:
-        rows, empty = (
-            league.roster(club, locked_for=locked_for),
-            "It is empty: `season import members FILE` adds members.",
-        )
-        show(season.MemberRow, rows, format_, output, empty=empty, columns="member name power")
+    return league.roster(club, locked_for=locked_for)
 
 
 @club.command()

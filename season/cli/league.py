@@ -7,7 +7,7 @@ import typer
 
 import season
 from season.cli import corrections
-from season.cli.context import GLOBALS, progress, reading, report, say, writing
+from season.cli.context import GLOBALS, NOT_SCHEDULED, progress, reading, report, say, writing
 from season.cli.output import FormatOption, OutputOption, print_record, show
 from season.text.plain import counted
 
@@ -74,10 +74,7 @@ def advance(
     if result.next_due:
         say(f"It is {now}. Next: {result.next_step} at {result.next_due.isoformat(timespec='seconds')}.")
     else:
-        say(
-            f"It is {now}."
-            + ("" if result.waiting else " Nothing is scheduled: `season schedule YYYY-MM` adds a season.")
-        )
+        say(f"It is {now}." if result.waiting else f"It is {now}. {NOT_SCHEDULED}")
     if any(waiting.state == "failed" for waiting in result.waiting):
         raise typer.Exit(1)
 

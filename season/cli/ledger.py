@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 import season as api
-from season.cli.context import reading, report, writing
+from season.cli.context import report, writing
 from season.cli.options import Limit, OfClub, OfSeason
-from season.cli.output import FormatOption, OutputOption, show
+from season.cli.output import listing
 
 app = typer.Typer()
 PANEL = "Rewards"
@@ -18,51 +18,33 @@ _PAGE = 50_000
 
 
 @app.command(rich_help_panel=PANEL)
+@listing("No rewards here yet: they are granted when a round or season settles.", _COLUMNS)
 def rewards(
+    league: "api.League",
     season: OfSeason = None,
     club: OfClub = None,
     after: Annotated[
         str | None, typer.Option(metavar="CURSOR", help="Only the grants after this one.")
     ] = None,
     limit: Limit = None,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+) -> Iterator["api.RewardRow"]:
     """The ledger: every grant once, each under a key of its own."""
-
-    def pages(league: "api.League", after: str | None) -> Iterator["api.RewardRow"]:
-        while page := league.rewards(season=season, club=club, after=after, limit=_PAGE):
-            yield from page
-            after = page[-1].cursor
-
-    with reading() as league:
-        rows = (
-            league.rewards(season=season, club=club, after=after, limit=limit)
-            if limit
-            else pages(league, after)
-        )
-        empty = "No rewards here yet: they are granted when a round or season settles."
-        show(api.RewardRow, rows, format_, output, empty=empty, columns=_COLUMNS)
+    while page := league.rewards(season=season, club=club, after=after, limit=limit or _PAGE):
+        yield from page
+        if limit:
+            break
+        after = page[-1].cursor
 
 
 @app.command(rich_help_panel=PANEL)
+@listing("{consumer} has acknowledged every grant; more come when a round settles.", _COLUMNS)
 def collect(
+    league: "api.League",
     consumer: Consumer,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="At most this many.")] = 1_000,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+) -> list["api.RewardRow"]:
     """The next grants to pay. They come again until they are acknowledged."""
-    with reading() as league:
-        empty = f"{consumer} has acknowledged every grant; more come when a round settles."
-        show(
-            api.RewardRow,
-            league.collect(consumer, limit=limit),
-            format_,
-            output,
-            empty=empty,
-            columns=_COLUMNS,
-        )
+    return league.collect(consumer, limit=limit)
 
 
 @app.command(rich_help_panel=PANEL)

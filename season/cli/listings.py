@@ -6,43 +6,37 @@ from typing import Annotated
 import typer
 
 import season as api
-from season.cli.context import reading
+from season.cli.context import NOT_SCHEDULED, reading
 from season.cli.options import Limit, OfClub, OfIsland, OfSeason, OfWeek
-from season.cli.output import FormatOption, OutputOption, print_table, show
+from season.cli.output import FormatOption, OutputOption, listing, print_table, show
 
 app = typer.Typer()
 PANEL = "Ask it"
-_NOT_SCHEDULED = "Nothing is scheduled: `season schedule YYYY-MM` adds a season."
+_NO_RESULTS = "No results here yet: `season import results FILE` records some."
+_NO_HISTORY = "Nothing has happened there yet: `season about` says how many events the league has."
 _NONE_OPEN = "No battlefield needs a result: `season advance` says what comes next."
 _PAGE = 5_000
 
 
 @app.command(rich_help_panel=PANEL)
-def seasons(format_: FormatOption = "table", output: OutputOption = None) -> None:
+@listing(NOT_SCHEDULED)
+def seasons(league: "api.League") -> list["api.SeasonRow"]:
     """The seasons and their months."""
-    with reading() as league:
-        show(api.SeasonRow, league.seasons(), format_, output, empty=_NOT_SCHEDULED)
+    return league.seasons()
 
 
 @app.command(rich_help_panel=PANEL)
-def islands(season: OfSeason = None, format_: FormatOption = "table", output: OutputOption = None) -> None:
+@listing("The rulebook has no island left: `season rules use FILE` adopts another.")
+def islands(league: "api.League", season: OfSeason = None) -> list["api.IslandRow"]:
     """The islands and their sizes, highest first."""
-    with reading() as league:
-        empty = "The rulebook has no island left: `season rules use FILE` adopts another."
-        show(api.IslandRow, league.islands(season=season), format_, output, empty=empty)
+    return league.islands(season=season)
 
 
 @app.command(rich_help_panel=PANEL)
-def calendar(
-    season: OfSeason = None,
-    island: OfIsland = None,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+@listing(NOT_SCHEDULED, "round state signup_opens locks starts")
+def calendar(league: "api.League", season: OfSeason = None, island: OfIsland = None) -> list["api.RoundRow"]:
     """Every round and its moments."""
-    with reading() as league:
-        rows, columns = league.calendar(season=season, island=island), "round state signup_opens locks starts"
-        show(api.RoundRow, rows, format_, output, empty=_NOT_SCHEDULED, columns=columns)
+    return league.calendar(season=season, island=island)
 
 
 def _print_fixtures(rows: list["api.FixtureRow"]) -> None:
@@ -75,77 +69,52 @@ def fixtures(
 
 
 @app.command(rich_help_panel=PANEL)
-def sheet(
-    island: OfIsland = None, week: OfWeek = None, format_: FormatOption = "table", output: OutputOption = None
-) -> None:
+@listing(_NONE_OPEN)
+def sheet(league: "api.League", island: OfIsland = None, week: OfWeek = None) -> list["api.SheetRow"]:
     """A blank result sheet for the open battlefields, to fill in and import."""
-    with reading() as league:
-        show(api.SheetRow, league.result_sheet(island=island, week=week), format_, output, empty=_NONE_OPEN)
+    return league.result_sheet(island=island, week=week)
 
 
 @app.command(rich_help_panel=PANEL)
+@listing(_NO_RESULTS, "battlefield club place score points status")
 def results(
+    league: "api.League",
     season: OfSeason = None,
     island: OfIsland = None,
     week: OfWeek = None,
     club: OfClub = None,
     battlefield: Annotated[str | None, typer.Option(help="Only this battlefield.")] = None,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+) -> list["api.ResultRow"]:
     """Every club's place, score and points in every finished battlefield."""
-    with reading() as league:
-        rows = league.results(season=season, island=island, week=week, club=club, battlefield=battlefield)
-        empty = "No results here yet: `season import results FILE` records some."
-        show(
-            api.ResultRow,
-            rows,
-            format_,
-            output,
-            empty=empty,
-            columns="battlefield club place score points status",
-        )
+    return league.results(season=season, island=island, week=week, club=club, battlefield=battlefield)
 
 
 @app.command(rich_help_panel=PANEL)
-def rankings(battlefield: str, format_: FormatOption = "table", output: OutputOption = None) -> None:
+@listing("It has no members' figures: `season import figures FILE` records them.")
+def rankings(league: "api.League", battlefield: str) -> list["api.Ranking"]:
     """A battlefield's personal rankings."""
-    with reading() as league:
-        empty = "It has no members' figures: `season import figures FILE` records them."
-        show(api.Ranking, league.rankings(battlefield), format_, output, empty=empty)
+    return league.rankings(battlefield)
 
 
 @app.command(rich_help_panel=PANEL)
-def moves(
-    season: OfSeason = None, club: OfClub = None, format_: FormatOption = "table", output: OutputOption = None
-) -> None:
+@listing("No moves: they come when a season closes. `season standings` shows the zones as they stand.")
+def moves(league: "api.League", season: OfSeason = None, club: OfClub = None) -> list["api.MoveRow"]:
     """The clubs that changed island."""
-    with reading() as league:
-        empty = "No moves: they come when a season closes. `season standings` shows the zones as they stand."
-        show(api.MoveRow, league.moves(season=season, club=club), format_, output, empty=empty)
+    return league.moves(season=season, club=club)
 
 
 @app.command(rich_help_panel=PANEL)
+@listing(_NO_HISTORY, "position at text")
 def history(
+    league: "api.League",
     club: OfClub = None,
     season: OfSeason = None,
     start: Annotated[int, typer.Option("--from", metavar="POSITION", min=0, help="Start at this event.")] = 1,
     limit: Limit = None,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+) -> Iterator["api.HistoryRow"]:
     """What happened, in order. One club's history reads as its story."""
-
-    def pages(league: "api.League", start: int) -> Iterator["api.HistoryRow"]:
-        while page := league.history(club=club, season=season, start=start, limit=_PAGE):
-            yield from page
-            start = page[-1].position + 1
-
-    with reading() as league:
-        rows = (
-            league.history(club=club, season=season, start=start, limit=limit)
-            if limit
-            else pages(league, start)
-        )
-        empty = "Nothing has happened there yet: `season about` says how many events the league has."
-        show(api.HistoryRow, rows, format_, output, empty=empty, columns="position at text")
+    while page := league.history(club=club, season=season, start=start, limit=limit or _PAGE):
+        yield from page
+        if limit:
+            break
+        start = page[-1].position + 1

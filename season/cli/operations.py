@@ -10,7 +10,7 @@ import typer
 
 import season
 from season.api.doors.arguments import length
-from season.cli.context import GLOBALS, log_with_times, progress, report, say
+from season.cli.context import GLOBALS, NOT_SCHEDULED, log_with_times, progress, report, say
 from season.cli.output import FormatOption, show
 
 app = typer.Typer()
@@ -65,9 +65,7 @@ def health(
     if found.next_due and found.next_step:
         action, _, subject = found.next_step.partition(" ")
         rows.append(season.Waiting(subject, "next", found.next_due, action))
-    show(
-        season.Waiting, rows, format_, empty="Nothing is scheduled: `season schedule YYYY-MM` adds a season."
-    )
+    show(season.Waiting, rows, format_, empty=NOT_SCHEDULED)
     now = found.now.isoformat(timespec="seconds")
     say(f"Healthy at {now}." if found.ok else f"Not healthy at {now}: {len(found.waiting)} waiting.")
     raise typer.Exit(0 if found.ok else 1)

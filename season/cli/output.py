@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, fields, is_dataclass
 from datetime import date, datetime
 from decimal import Decimal
+from inspect import Signature, signature
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 import typer
 
-from season.cli.context import progress, say
+from season.cli.context import progress, reading, say
 from season.text.plain import printable
 
 Format = Literal["table", "json", "jsonl", "csv"]
@@ -65,6 +66,29 @@ def show(
         )
     if first is None:
         say(empty)
+
+
+def listing(
+    empty: str, columns: str = "", table: Callable[[list[Any]], None] | None = None
+) -> Callable[[Callable[..., Iterable[Any]]], Callable[..., None]]:
+    """Make a command of a function that asks its first argument, the league, for the rows to `show`.
+
+    The command takes its other arguments, which `empty` may name in braces, and then --format and --output.
+    """
+
+    def as_command(ask: Callable[..., Iterable[Any]]) -> Callable[..., None]:
+        def command(format_: FormatOption = "table", output: OutputOption = None, **given: Any) -> None:
+            (kind,) = get_args(get_type_hints(ask)["return"])
+            with reading() as league:
+                rows = ask(league, **given)
+                show(kind, rows, format_, output, empty=empty.format(**given), columns=columns, table=table)
+
+        own, shared = (list(signature(function).parameters.values()) for function in (ask, command))
+        vars(command)["__signature__"] = Signature(own[1:] + shared[:-1])
+        command.__name__, command.__doc__ = ask.__name__, ask.__doc__
+        return command
+
+    return as_command
 
 
 def _plain(value: object) -> object:

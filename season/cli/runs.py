@@ -9,7 +9,7 @@ import season
 from season.cli.context import reading, writing
 from season.cli.map import Language, SvgFile, deliver
 from season.cli.options import Club, Limit, OfClub, OfSeason
-from season.cli.output import FormatOption, OutputOption, show
+from season.cli.output import FormatOption, OutputOption, listing, show
 
 if TYPE_CHECKING:
     from season.api.runs import Step
@@ -229,19 +229,17 @@ def events(name: RunId, format_: FormatOption = "table") -> None:
 
 
 @run.command("list", rich_help_panel=LOOK)
+@listing("No such run yet: `season run play` starts one.")
 def list_runs(
+    league: "season.League",
     season_: OfSeason = None,
     player: Annotated[str | None, typer.Option(help="Only this player.")] = None,
     club: OfClub = None,
     under_way: Annotated[bool, typer.Option("--under-way", help="Only runs that have not ended.")] = False,
     limit: Limit = None,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+) -> list["season.RunRow"]:
     """Runs, the newest first."""
-    with reading() as league:
-        rows = league.runs.find(season=season_, player=player, club=club, under_way=under_way, limit=limit)
-        show(season.RunRow, rows, format_, output, empty="No such run yet: `season run play` starts one.")
+    return league.runs.find(season=season_, player=player, club=club, under_way=under_way, limit=limit)
 
 
 @run.command(rich_help_panel=LOOK)

@@ -12,7 +12,7 @@ import season as api
 from season.cli.context import reading
 from season.cli.odds import NO_SEASON, beside, chances, explain
 from season.cli.options import OfIsland
-from season.cli.output import Format, FormatOption, OutputOption, print_table, show
+from season.cli.output import Format, FormatOption, OutputOption, listing, print_table, show
 
 app = typer.Typer()
 PANEL = "Ask it"
@@ -129,20 +129,7 @@ def standings(
 
 
 @app.command(rich_help_panel=PANEL)
-def bracket(
-    island: OfIsland = None,
-    season: Season = None,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+@listing("No knockout round has locked: `season calendar` says when one does.", table=print_bracket)
+def bracket(league: "api.League", island: OfIsland = None, season: Season = None) -> list["api.BracketRow"]:
     """The rounds that put clubs out, such as the Golden Palace's, and where each club went next."""
-    with reading() as league:
-        empty = "No knockout round has locked: `season calendar` says when one does."
-        show(
-            api.BracketRow,
-            league.bracket(season=season, island=island),
-            format_,
-            output,
-            empty=empty,
-            table=print_bracket,
-        )
+    return league.bracket(season=season, island=island)
