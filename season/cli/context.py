@@ -1,6 +1,7 @@
 """What every command shares: the league that --db names, progress, and messages on standard error."""
 
 import logging
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,12 @@ class Globals:
     db: str = "season.db"
     actor: str = "cli"
     retry_key: str | None = None
+
+    @property
+    def command(self) -> str:
+        """What to type for this league. An address may hold a password, so it is not repeated."""
+        where = "URL" if "://" in self.db else shlex.quote(self.db)
+        return "season" if self.db == Globals.db else f"season --db {where}"
 
 
 GLOBALS = Globals()

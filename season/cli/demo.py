@@ -1,7 +1,6 @@
 """`season demo`: play a league, and show it."""
 
 import logging
-import shlex
 from collections import Counter
 from typing import Annotated
 
@@ -31,27 +30,21 @@ def demo(
         _palace(league, last)
         club = _way(league)
         events = league.about().events
-    where = (
-        ""
-        if GLOBALS.db == "season.db"
-        else f" --db {shlex.quote(GLOBALS.db)}"
-        if "://" not in GLOBALS.db
-        else " --db URL"
-    )
     say(f"\nThat was {events:,} events. Look further with:")
     for command in ("standings --top 10", "bracket", f"history --club {club}", "replay --check"):
-        say(f"  season{where} {command}")
-    say(f"To see it in a browser, run `season{where} serve` and open http://127.0.0.1:8000/")
+        say(f"  {GLOBALS.command} {command}")
+    say(f"To see it in a browser, run `{GLOBALS.command} serve` and open http://127.0.0.1:8000/")
 
 
 def _islands(league: "season.League", last: int) -> None:
-    order = [row.island for row in league.islands(season=last)]
+    islands = league.islands(season=last)
+    order = [row.island for row in islands]
     moved = Counter(
         (move.from_, order.index(move.to) < order.index(move.from_)) for move in league.moves(season=last)
     )
     rows = [
         [row.island, row.name, row.name_zh, row.clubs, moved[row.island, True], moved[row.island, False]]
-        for row in league.islands(season=last)
+        for row in islands
     ]
     print_table(
         ["island", "name", "", "clubs", "went up", "went down"], rows, f"The islands in season {last}"
@@ -86,15 +79,8 @@ def _way(league: "season.League") -> str:
         places = ", ".join(
             f"{r.stage} {r.place or '-'}" for r in league.results(season=number, club=club.club)
         )
-        rows.append(
-            [
-                number,
-                own.island,
-                places,
-                own.rank,
-                f"{'▲' if own.zone == 'promotion' else '▼'} {own.to}" if own.to else "",
-            ]
-        )
+        mark = f"{'▲' if own.zone == 'promotion' else '▼'} {own.to}" if own.to else ""
+        rows.append([number, own.island, places, own.rank, mark])
     print()
     print_table(
         ["season", "island", "places", "rank", "move"], rows, f"One club's way: {club.name} ({club.club})"

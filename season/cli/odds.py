@@ -1,17 +1,17 @@
 """`season odds`, and the odds beside a table."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, fields, make_dataclass
+from dataclasses import fields
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import season as api
 from season.cli.context import reading, say
 from season.cli.map import Language, deliver
-from season.cli.options import OfClub, OfIsland
+from season.cli.options import OfClub, OfIsland, Top
 from season.cli.output import FormatOption, OutputOption, print_table, show
 from season.text.plain import percent
 
@@ -59,13 +59,6 @@ def explain(rows: Sequence["api.Odds"]) -> None:
         say("Only what is proved shows as 0% or 100%.")
 
 
-def beside(standings: Sequence["api.Standing"], odds: Sequence["api.Odds"]) -> tuple[type[Any], list[Any]]:
-    """Rows that have the keys of both listings, and their type."""
-    names = dict.fromkeys(field.name for kind in (api.Standing, api.Odds) for field in fields(kind))
-    both, of_club = make_dataclass("StandingWithOdds", list(names)), {row.club: row for row in odds}
-    return both, [both(**asdict(of_club[row.club]) | asdict(row)) for row in standings if row.club in of_club]
-
-
 def _print_odds(rows: list["api.Odds"]) -> None:
     for number, (island, group) in enumerate(groupby(rows, lambda row: row.island)):
         own = list(group)
@@ -89,9 +82,7 @@ def _print_odds(rows: list["api.Odds"]) -> None:
 def odds(
     island: OfIsland = None,
     club: OfClub = None,
-    top: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Only each island's first rows.")
-    ] = None,
+    top: Top = None,
     futures: Annotated[
         int | None,
         typer.Option(

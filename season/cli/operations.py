@@ -2,7 +2,6 @@
 
 import signal
 import time
-from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +10,7 @@ import typer
 import season
 from season.api.doors.arguments import length
 from season.cli.context import GLOBALS, NOT_SCHEDULED, log_with_times, progress, report, say
+from season.cli.options import KeepAhead
 from season.cli.output import FormatOption, show
 
 app = typer.Typer()
@@ -20,11 +20,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 @app.command(rich_help_panel=PANEL)
-def scheduler(
-    keep_scheduled: Annotated[
-        bool, typer.Option("--keep-scheduled", help="Always keep the next season scheduled.")
-    ] = False,
-) -> None:
+def scheduler(keep_scheduled: KeepAhead = False) -> None:
     """Drive the league by the real clock until stopped. Any number may run at once."""
     log_with_times()
     running = True
@@ -43,13 +39,6 @@ def scheduler(
             time.sleep(0.2)
 
 
-def _length(text: str) -> timedelta:
-    try:
-        return length(text)
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="--patience") from None
-
-
 @app.command(rich_help_panel=PANEL)
 def health(
     patience: Annotated[
@@ -58,7 +47,10 @@ def health(
     format_: FormatOption = "table",
 ) -> None:
     """What is next, overdue or late. Exits 1 if anything waits."""
-    allowed = _length(patience)
+    try:
+        allowed = length(patience)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--patience") from None
     with season.open(GLOBALS.db, progress=progress) as league:
         found = league.health(patience=allowed)
     rows = list(found.waiting)

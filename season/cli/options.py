@@ -23,6 +23,8 @@ OfIsland = Annotated[str | None, typer.Option("--island", metavar="ISLAND", help
 OfClub = Annotated[str | None, typer.Option("--club", metavar="CLUB", help="Only this club.")]
 OfWeek = Annotated[int | None, typer.Option("--week", metavar="N", help="Only this week.")]
 Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="At most this many rows.")]
+Top = Annotated[int | None, typer.Option(metavar="N", min=1, help="Only each island's first rows.")]
+KeepAhead = Annotated[bool, typer.Option("--keep-scheduled", help="Always keep the next season scheduled.")]
 
 
 def read_options(

@@ -57,9 +57,7 @@ class Screen:
                 self.tell(view.run, since)
                 self.show(view)
         if view.phase != "ended":
-            # An address may hold a password.
-            where = "URL" if "://" in GLOBALS.db else shlex.quote(GLOBALS.db)
-            command = f"season{f' --db {where}' * (where != 'season.db')} run play --run {view.run}"
+            command = f"{GLOBALS.command} run play --run {view.run}"
             self._console.print("\n" + self._words.say("runs.paused", command=command), soft_wrap=True)
 
     def _ask(self, view: "season.RunView") -> "season.OpenMove | None":

@@ -11,6 +11,7 @@ import typer
 import season
 from season import Refusal
 from season.cli.context import GLOBALS, log_with_times, say
+from season.cli.options import KeepAhead
 from season.web.limits import REQUESTS_A_MINUTE
 
 app = typer.Typer()
@@ -30,9 +31,7 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
     scheduler: Annotated[bool, typer.Option(help="Do the calendar's steps on time.")] = True,
-    keep_scheduled: Annotated[
-        bool, typer.Option("--keep-scheduled", help="Always keep the next season scheduled.")
-    ] = False,
+    keep_scheduled: KeepAhead = False,
     rate_limit: Annotated[
         int, typer.Option(metavar="N", min=0, help="Requests a minute for each caller; 0 for no limit.")
     ] = REQUESTS_A_MINUTE,

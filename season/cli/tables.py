@@ -1,6 +1,7 @@
 """Standings and brackets, as people read them."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, fields, make_dataclass
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -10,12 +11,13 @@ import typer
 
 import season as api
 from season.cli.context import reading
-from season.cli.odds import NO_SEASON, beside, chances, explain
-from season.cli.options import OfIsland
+from season.cli.odds import NO_SEASON, chances, explain
+from season.cli.options import OfIsland, Top
 from season.cli.output import Format, FormatOption, OutputOption, listing, print_table, show
 
 app = typer.Typer()
 PANEL = "Ask it"
+_NO_TABLE = "No table yet: it needs `season import clubs FILE` and `season schedule YYYY-MM`."
 Season = Annotated[int | None, typer.Option(metavar="N", help="By default the latest that has a result.")]
 
 
@@ -79,23 +81,15 @@ def print_bracket(rows: list["api.BracketRow"]) -> None:
         )
 
 
-def _standings_with_odds(
-    league: "api.League",
-    island: str | None,
-    season: int | None,
-    as_of: str | None,
-    top: int | None,
-    around: str | None,
-    format_: Format,
-    output: Path | None,
+def _show_with_odds(
+    league: "api.League", rows: list["api.Standing"], format_: Format, output: Path | None
 ) -> None:
-    current = league.about().season
-    if as_of or season not in (None, current):
-        raise typer.BadParameter("odds are today's, so they go with no --as-of or other --season")
-    rows = league.standings(island=island, season=current, around=around, limit=top) if current else []
+    """Programs get rows that have the keys of both listings."""
     odds = [one for name in dict.fromkeys(row.island for row in rows) for one in league.odds(island=name)]
-    table = partial(print_standings, league, odds=odds)
-    show(*beside(rows, odds), format_, output, empty=NO_SEASON, table=table)
+    names = dict.fromkeys(field.name for kind in (api.Standing, api.Odds) for field in fields(kind))
+    both, of_club = make_dataclass("StandingWithOdds", list(names)), {row.club: row for row in odds}
+    joined = [both(**asdict(of_club[row.club]) | asdict(row)) for row in rows if row.club in of_club]
+    show(both, joined, format_, output, empty=NO_SEASON, table=partial(print_standings, league, odds=odds))
     explain(odds)
 
 
@@ -104,9 +98,7 @@ def standings(
     island: OfIsland = None,
     season: Season = None,
     as_of: Annotated[str | None, typer.Option(metavar="TIME", help="The table as it was then.")] = None,
-    top: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Only each island's first rows.")
-    ] = None,
+    top: Top = None,
     around: Annotated[
         str | None, typer.Option(metavar="CLUB", help="Only the rows around this club.")
     ] = None,
@@ -117,14 +109,16 @@ def standings(
     """The tables, with their promotion (▲) and relegation (▼) zones."""
     with reading() as league:
         if odds:
-            _standings_with_odds(league, island, season, as_of, top, around, format_, output)
+            current = league.about().season
+            if as_of or season not in (None, current):
+                raise typer.BadParameter("odds are today's, so they go with no --as-of or other --season")
+            rows = (
+                league.standings(island=island, season=current, around=around, limit=top) if current else []
+            )
+            _show_with_odds(league, rows, format_, output)
             return
         rows = league.standings(island=island, season=season, as_of=as_of, around=around, limit=top)
-        empty = (
-            "No table had begun by then."
-            if as_of
-            else "No table yet: it needs `season import clubs FILE` and `season schedule YYYY-MM`."
-        )
+        empty = "No table had begun by then." if as_of else _NO_TABLE
         show(api.Standing, rows, format_, output, empty=empty, table=partial(print_standings, league))
 
 
