@@ -3,6 +3,7 @@
 from domain.battle.actions import *
 from domain.battle.hexmap import *
 from domain.battle.resolver import *
+from domain.league.rulebook import IslandRules as IslandRules
 from domain.league.rulebook import Rulebook as Rulebook
 from domain.runs.combat import *
 from domain.runs.fog import *

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 import season
+from season.api import doors
 from season.cli.context import reading, report, say, writing
 from season.cli.map import Language, SvgFile, deliver
 from season.cli.options import Limit
@@ -153,22 +154,16 @@ def draw(battlefield: Field, at: At = None, output: SvgFile = None, language: La
 @battle.command(rich_help_panel=MAPS)
 def check_map(source: Map) -> None:
     """Check that a map is connected and fair, and that no buildings overlap."""
-    from season.api.doors import battle_maps
-
-    say(battle_maps.check(source))
+    say(doors.battle_maps.check(source))
 
 
 @battle.command(rich_help_panel=MAPS)
 def draw_map(source: Map, output: SvgFile = None, language: Language = "en") -> None:
     """Draw an empty map as SVG, with the names of its cells."""
-    from season.api.doors import battle_maps
-
-    deliver(battle_maps.draw(source, language), output, ".svg")
+    deliver(doors.battle_maps.draw(source, language), output, ".svg")
 
 
 @battle.command(rich_help_panel=MAPS)
 def show_map(source: Map) -> None:
     """Print a map as TOML, to save and edit."""
-    from season.api.doors import battle_maps
-
-    print(battle_maps.as_toml(source), end="")
+    print(doors.battle_maps.as_toml(source), end="")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 import season
+from season.api import doors
 from season.cli.context import GLOBALS, say
 from season.cli.output import FormatOption, show
 from season.cli.serve import PANEL
@@ -26,30 +27,25 @@ def add(
     ] = None,
 ) -> None:
     """Print a new key. Only its hash is kept, so it is shown this once."""
-    from season.api.doors.access import add_key
-
     if (role == "club") != (club is not None):
         raise typer.BadParameter("give it with --role club, and only then", param_hint="--club")
     with season.open(GLOBALS.db) as league:
-        print(add_key(league, name, role, club))
+        print(doors.access.add_key(league, name, role, club))
 
 
 @keys.command("list")
 def list_(format_: FormatOption = "table") -> None:
     """The keys that work, without their secrets."""
-    from season.api.doors.access import Caller, list_keys
-
     with season.open(GLOBALS.db) as league:
-        show(Caller, list_keys(league), format_, empty="There is no key yet: `season keys add` makes one.")
+        empty = "There is no key yet: `season keys add` makes one."
+        show(doors.access.Caller, doors.access.list_keys(league), format_, empty=empty)
 
 
 @keys.command()
 def revoke(name: Name) -> None:
     """Stop a key from working, at once and on every server."""
-    from season.api.doors.access import revoke_key
-
     with season.open(GLOBALS.db) as league:
-        revoke_key(league, name)
+        doors.access.revoke_key(league, name)
     say(f"The key {name!r} is revoked.")
 
 
@@ -58,9 +54,7 @@ def access(
     to: Annotated[Access | None, typer.Argument(help="In a private league, reading needs a key.")] = None,
 ) -> None:
     """Show or set whether anyone may read the league that is served."""
-    from season.api.doors.access import is_private, set_private
-
     with season.open(GLOBALS.db) as league:
         if to is not None:
-            set_private(league, to == "private")
-        print("private" if is_private(league) else "public")
+            doors.access.set_private(league, to == "private")
+        print("private" if doors.access.is_private(league) else "public")

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 import season
+from season.api import doors
 from season.cli.context import say
 from season.cli.output import FormatOption, show, to_json
 
@@ -32,9 +33,7 @@ def deliver(text: str, output: Path | None, suffix: str) -> None:
         return
     if output.suffix.lower() != suffix:
         raise typer.BadParameter(f"the name should end in {suffix}", param_hint="--output")
-    from season.api.doors.saving import save_text
-
-    save_text(text, output)
+    doors.saving.save_text(text, output)
     say(f"Saved {output}.")
 
 

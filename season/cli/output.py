@@ -15,6 +15,7 @@ from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 import typer
 
+from season.api import doors
 from season.cli.context import progress, reading, say
 from season.text.plain import printable
 
@@ -47,14 +48,10 @@ def show(
     rows = [] if first is None else chain([first], rest)
     cells = map(attrgetter(*names), rows)
     if output:
-        from season.api.doors.saving import export
-
-        export(headers, cells, output)
+        doors.saving.export(headers, cells, output)
         say(f"Saved {output}.")
     elif format_ == "csv":
-        from season.api.doors.saving import write_csv
-
-        write_csv(headers, cells, sys.stdout)
+        doors.saving.write_csv(headers, cells, sys.stdout)
     elif format_ != "table":
         _print_json((dict(zip(headers, row, strict=True)) for row in cells), lines=format_ == "jsonl")
     elif first is not None and table:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 import season
+from season.api import doors
 from season.cli.context import progress, say
 from season.cli.map import deliver
 from season.cli.output import FormatOption, OutputOption, print_table, show, to_json
@@ -85,8 +86,6 @@ def reach(
 
     As CSV or a workbook, the report is its thresholds alone.
     """
-    from season.api.doors.reach_tables import Finding
-
     pictures = [path for path in (graph, heat_map) if path]
     if any(path.suffix.lower() != ".svg" for path in pictures) or len(set(pictures)) < len(pictures):
         raise typer.BadParameter("each picture needs a name of its own that ends in .svg")
@@ -108,13 +107,8 @@ def reach(
         if path:
             deliver(draw(language), path, ".svg")
     if output or format_ == "csv":
-        show(
-            Finding,
-            report.thresholds,
-            format_,
-            output,
-            empty="There are no thresholds; name one with --threshold.",
-        )
+        empty = "There are no thresholds; name one with --threshold."
+        show(doors.reach_tables.Finding, report.thresholds, format_, output, empty=empty)
     elif format_ == "table":
         _show(report)
     else:
@@ -139,9 +133,7 @@ def _goal(text: str, option: str) -> tuple[str, int]:
 
 
 def _show(report: "season.ReachReport") -> None:
-    from season.api.doors.reach_tables import headline, sections
-
-    print(printable(headline(report)))
-    for title, columns, rows in sections(report):
+    print(printable(doors.reach_tables.headline(report)))
+    for title, columns, rows in doors.reach_tables.sections(report):
         print()
         print_table(columns, rows, title)

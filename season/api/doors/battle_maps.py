@@ -1,9 +1,12 @@
-"""A battle map by itself, for whoever edits one."""
+"""A battle map by itself, for whoever edits one, and the picture of a state that a page has already read."""
 
 from pathlib import Path
 
 from domain.battle.hexmap import CORE, grid_of
 from season.battles.maps import PLAIN, map_text, read_battle_map, shipped
+from season.battles.picture import badges_of as badges_of
+from season.battles.picture import battle_picture as battle_picture
+from season.battles.picture import hexmap_picture
 
 
 def check(source: str) -> str:
@@ -21,8 +24,6 @@ def check(source: str) -> str:
 
 
 def draw(source: str, language: str) -> str:
-    from season.battles.picture import hexmap_picture
-
     return hexmap_picture(read_battle_map(source), Path(source).name, language)
 
 

@@ -1,19 +1,14 @@
 """A report as people read it: a few small tables."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from season.reach.report import ReachReport
 from season.reach.rows import Finding as Finding
 from season.reach.rows import per_mille
 
 DEATHS_SHOWN = 20
-
-
-class Section(NamedTuple):
-    title: str
-    columns: tuple[str, ...]
-    rows: Sequence[tuple[str | float | None, ...]]
+Section = tuple[str, tuple[str, ...], Sequence[tuple[str | float | None, ...]]]
+"""A title, columns and rows."""
 
 
 def headline(report: ReachReport) -> str:
@@ -33,16 +28,14 @@ def sections(report: ReachReport) -> Iterator[Section]:
     for title, columns, rows in _sections(report):
         kept = [at for at in range(len(columns)) if any(row[at] not in (None, "") for row in rows)]
         if rows:
-            yield Section(
-                title, tuple(columns[at] for at in kept), [tuple(row[at] for at in kept) for row in rows]
-            )
+            yield title, tuple(columns[at] for at in kept), [tuple(row[at] for at in kept) for row in rows]
 
 
 def _sections(report: ReachReport) -> Iterator[Section]:
     def share(count: int) -> tuple[int, float]:
         return count, per_mille(count, report.walks)
 
-    yield Section(
+    yield (
         "Thresholds, by each walk's peak",
         ("variable", "threshold", "by", "verdict", "walks", "‰", "exact ‰"),
         [
@@ -57,15 +50,15 @@ def _sections(report: ReachReport) -> Iterator[Section]:
     ]
     dead = ("(fell)" if report.play else "(dead)", *share(report.dead), _odds(exact.dead if exact else None))
     title, column = ("Bosses beaten", "boss") if report.play else ("Endings", "ending")
-    yield Section(title, (column, "walks", "‰", "exact ‰"), [*endings, dead])
+    yield title, (column, "walks", "‰", "exact ‰"), [*endings, dead]
 
     deaths = [(it.node, str(it.cause), *share(it.count)) for it in report.deaths[:DEATHS_SHOWN]]
     if rest := report.deaths[DEATHS_SHOWN:]:
         deaths.append((f"({len(rest):,} more)", "", *share(sum(it.count for it in rest))))
-    yield Section("Where walks die", ("node", "cause", "walks", "‰"), deaths)
+    yield "Where walks die", ("node", "cause", "walks", "‰"), deaths
 
     peaks = [(it.variable, it.peak, it.bound) for it in report.peaks]
-    yield Section("Peaks", ("variable", "highest", "bound"), peaks)
+    yield "Peaks", ("variable", "highest", "bound"), peaks
 
     covered = report.coverage
     shares = {
@@ -73,7 +66,7 @@ def _sections(report: ReachReport) -> Iterator[Section]:
         "these walks": covered.sample,
         "all that can be reached" + ("" if covered.reachable_is_exact else ", at most"): covered.reachable,
     }
-    yield Section(f"Coverage of {covered.edges:,} edges", ("by", "‰"), list(shares.items()))
+    yield f"Coverage of {covered.edges:,} edges", ("by", "‰"), list(shares.items())
 
     if witness := report.witness:
         steps = [
@@ -87,8 +80,8 @@ def _sections(report: ReachReport) -> Iterator[Section]:
             for at, step in enumerate(witness.steps)
         ]
         title = f"A walk on which {witness.variable} reaches {witness.threshold}"
-        yield Section(title, ("step", "node", "choice", "now", ""), steps)
-    yield Section("Faults", ("kind", "what"), [(fault.kind, fault.message) for fault in report.faults])
+        yield title, ("step", "node", "choice", "now", ""), steps
+    yield "Faults", ("kind", "what"), [(fault.kind, fault.message) for fault in report.faults]
 
 
 def _odds(chance: float | None) -> float | None:

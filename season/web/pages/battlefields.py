@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from markupsafe import Markup
 
-from season.api.doors.pictures import badges_of, battle_picture
+from season.api.doors.battle_maps import badges_of, battle_picture
 from season.web.pages.guards import Reader, page_router
 
 router = page_router()

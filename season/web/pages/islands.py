@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from fastapi import HTTPException, Response
 
 from season import ClubRow, NotFound, RoundRow, SeasonRow, Standing
-from season.api.doors.rulebook import IslandRules
+from season.api.values import IslandRules
 from season.web.pages.guards import Count, MaybeCount, Reader, Text, page_router
 from season.web.pages.links import url
 from season.web.pages.viewer import Viewer

@@ -5,7 +5,7 @@ import re
 from markupsafe import Markup, escape
 
 from season import League, RoundRow, Rulebook
-from season.api.doors.rulebook import IslandRules
+from season.api.values import IslandRules
 from season.text.translator import Translator
 
 THEMES = ("salt", "sanxingdui", "maya", "moon", "palace")
