@@ -171,10 +171,7 @@ def balance(
     elif format_ == "table":
         _print_balance(reports)
     else:
-        plain = [
-            asdict(one, dict_factory=lambda pairs: {k.rstrip("_"): v for k, v in pairs}) for one in reports
-        ]
-        print(to_json(plain) if format_ == "json" else "\n".join(map(to_json, plain)))
+        print(to_json(reports) if format_ == "json" else "\n".join(map(to_json, reports)))
     for report in (report for report in reports if report.fallback):
         say(f"{report.rules} was played by the real rules, which is slow, because of {report.fallback}.")
     if check and (flags := [(report, flag) for report in reports for flag in report.flags]):

@@ -4,8 +4,8 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, fields, is_dataclass
-from datetime import date, datetime
+from dataclasses import fields
+from datetime import datetime
 from decimal import Decimal
 from inspect import Signature, signature
 from itertools import chain
@@ -17,6 +17,7 @@ import typer
 
 from season.api import doors
 from season.cli.context import progress, reading, say
+from season.text.json_forms import json_form, key_of
 from season.text.plain import printable
 
 Format = Literal["table", "json", "jsonl", "csv"]
@@ -42,7 +43,7 @@ def show(
     `empty` says what to do next when there are no rows.
     """
     names = [field.name for field in fields(kind)]
-    headers, rest = [name.rstrip("_") for name in names], iter(rows)
+    headers, rest = list(map(key_of, names)), iter(rows)
     first = next(rest, None)
     progress.stop()
     rows = [] if first is None else chain([first], rest)
@@ -58,9 +59,7 @@ def show(
         table(list(rows))
     elif first is not None:
         shown = columns.split() or names
-        print_table(
-            [name.rstrip("_") for name in shown], [[getattr(row, name) for name in shown] for row in rows]
-        )
+        print_table(list(map(key_of, shown)), [[getattr(row, name) for name in shown] for row in rows])
     if first is None:
         say(empty)
 
@@ -88,17 +87,7 @@ def listing(
     return as_command
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, Decimal):
-        return int(value) if value == int(value) else float(value)
-    if isinstance(value, date):
-        return value.isoformat()
-    if is_dataclass(value) and not isinstance(value, type):
-        return asdict(value)
-    raise TypeError(f"{type(value).__name__} has no JSON form")
-
-
-to_json = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
+to_json = json.JSONEncoder(ensure_ascii=False, default=json_form).encode
 
 
 def _print_json(objects: Iterable[dict[str, Any]], *, lines: bool) -> None:

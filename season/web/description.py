@@ -9,8 +9,8 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaValue
 
+from season.text.json_forms import key_of
 from season.web import problems
-from season.web.encoding import key_of
 from season.web.routing import Route
 
 _ABOUT = """\
