@@ -88,8 +88,8 @@ from .league.rows import SeasonRow as SeasonRow
 from .league.rows import SheetRow as SheetRow
 from .league.rows import Standing as Standing
 from .league.rows import Status as Status
+from .odds.balance.answer import Balance as Balance
 from .odds.balance.api import balance as balance
-from .odds.balance.rows import Balance as Balance
 from .odds.balance.rows import IslandBalance as IslandBalance
 from .odds.picture import draw_odds as draw_odds
 from .odds.rows import Odds as Odds

@@ -5,9 +5,8 @@ from itertools import groupby
 from math import sqrt
 from typing import Literal
 
-from season.odds.balance.picture import DOWN, UP
 from season.odds.rows import QUESTIONS, Odds
-from season.svg.elements import FAINT_INK, Element, document, shortened
+from season.svg.elements import DOWN, FAINT_INK, UP, Element, document, shortened
 from season.text.plain import percent
 from season.text.translator import Translator
 

@@ -9,6 +9,7 @@ FONTS = "system-ui, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK
 INK = "#1f2933"
 FAINT_INK = "#5f6b7a"
 PAPER = "#ffffff"
+UP, DOWN = "#1b7f5c", "#c2571a"
 
 # What XML forbids or rewrites, and the marks that would turn round the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

@@ -10,8 +10,8 @@ from domain.league.schedule import lay_out
 from season.engine.workers import share_out
 from season.files.rulebook import load_rulebook
 from season.files.source import Source
+from season.odds.balance.answer import Balance
 from season.odds.balance.report import report
-from season.odds.balance.rows import Balance
 from season.odds.balance.seasons import Population, play_league
 
 # Clubs times seasons times leagues bounds the memory, and that times a season's rounds the time.

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from domain.league.rulebook import Rulebook
-from season.odds.balance.rows import Balance, Flag, Flow, IslandBalance, Payout
+from season.odds.balance.answer import Balance
+from season.odds.balance.rows import Flag, Flow, IslandBalance, Payout
 from season.odds.balance.seasons import Run
 from season.odds.position import Floats
 

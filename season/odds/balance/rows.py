@@ -47,24 +47,3 @@ class Flag:
     island: str
     kind: Literal["unreachable", "not-seen", "drains", "swells"]
     message: str
-
-
-@dataclass(frozen=True, slots=True)
-class Balance:
-    rules: str
-    clubs: int
-    seasons: int
-    leagues: int
-    islands: tuple[IslandBalance, ...]
-    """Highest first."""
-    flows: tuple[Flow, ...]
-    rewards: tuple[Payout, ...]
-    flags: tuple[Flag, ...]
-    fallback: str | None
-    """Why the real rules were looped over in place of the fast path, if they were."""
-
-    def picture(self, *others: "Balance", language: Literal["en", "zh"] = "en") -> str:
-        """The flow between islands as SVG, with any other reports beside it."""
-        from season.odds.balance.picture import flow_picture
-
-        return flow_picture((self, *others), language)

@@ -1,31 +1,48 @@
-"""The flow of clubs between islands: promotions climb the left side, and relegations fall down the right."""
+"""What `balance` answers, and its picture: promotions climb the left side, and relegations fall down the right."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from math import sqrt
+from typing import Literal
 
-from season.odds.balance.rows import Balance, IslandBalance
-from season.svg.elements import FAINT_INK, INK, PAPER, Element, document, shortened, text_width
+from season.odds.balance.rows import Flag, Flow, IslandBalance, Payout
+from season.svg.elements import DOWN, FAINT_INK, INK, PAPER, UP, Element, document, shortened, text_width
 from season.text.translator import Translator
 
-UP, DOWN, ALARM = "#1b7f5c", "#c2571a", "#b42318"
+ALARM = "#b42318"
 _BOX_WIDTH, _BOX_HEIGHT, _ROW, _TOP, _LANE, _MARGIN = 370, 70, 92, 70, 46, 20
 _SPARK = 90
 
 
-def flow_picture(reports: Sequence[Balance], language: str = "en") -> str:
-    """Reports side by side, with arrows to one scale."""
-    words, panels, left = Translator(language), [], _MARGIN
-    widest = max((flow.clubs for report in reports for flow in report.flows), default=1) or 1
-    for report in reports:
-        panel, width = _panel(report, widest, words)
-        panels.append(Element("g", panel, transform=f"translate({left} 0)"))
-        left += width + _MARGIN
-    height = _TOP + _ROW * max(len(report.islands) for report in reports) + 24
-    legend = Element(
-        "text", words.say("picture.flow.legend"), x=_MARGIN, y=height - 18, fill=FAINT_INK, font_size=12
-    )
-    width = max(left, text_width(words.say("picture.flow.legend"), 12) + 2 * _MARGIN)
-    return document(width, height, words.say("picture.flow.title"), *panels, legend, language=language)
+@dataclass(frozen=True, slots=True)
+class Balance:
+    rules: str
+    clubs: int
+    seasons: int
+    leagues: int
+    islands: tuple[IslandBalance, ...]
+    """Highest first."""
+    flows: tuple[Flow, ...]
+    rewards: tuple[Payout, ...]
+    flags: tuple[Flag, ...]
+    fallback: str | None
+    """Why the real rules were looped over in place of the fast path, if they were."""
+
+    def picture(self, *others: "Balance", language: Literal["en", "zh"] = "en") -> str:
+        """The flow between islands as SVG, with any other reports beside it and arrows to one scale."""
+        reports = (self, *others)
+        words, panels, left = Translator(language), [], _MARGIN
+        widest = max((flow.clubs for report in reports for flow in report.flows), default=1) or 1
+        for report in reports:
+            panel, width = _panel(report, widest, words)
+            panels.append(Element("g", panel, transform=f"translate({left} 0)"))
+            left += width + _MARGIN
+        height = _TOP + _ROW * max(len(report.islands) for report in reports) + 24
+        legend = Element(
+            "text", words.say("picture.flow.legend"), x=_MARGIN, y=height - 18, fill=FAINT_INK, font_size=12
+        )
+        width = max(left, text_width(words.say("picture.flow.legend"), 12) + 2 * _MARGIN)
+        return document(width, height, words.say("picture.flow.title"), *panels, legend, language=language)
 
 
 def _lanes(spans: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
