@@ -15,19 +15,7 @@ from domain.runs.walking import check_levels
 from season.reach.playing import PLAYS, Taste
 from season.reach.question import Question
 from season.reach.report import ReachReport
-from season.reach.rows import (
-    Death,
-    Fault,
-    Finding,
-    Pair,
-    Peak,
-    Step,
-    Witness,
-    coverage,
-    per_mille,
-    threshold_faults,
-    traffic,
-)
+from season.reach.rows import Coverage, Death, Fault, Finding, Pair, Peak, Step, Traffic, Witness, per_mille
 from season.reach.walks import minstd
 from season.runs.pictures import map_graph
 
@@ -79,8 +67,8 @@ def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, questio
     unbeaten = [
         Fault("not-seen", node, f"no run beat the boss at {node!r}") for node in endings if not won[node]
     ]
-    pairs = list(dict.fromkeys(chart.edges))
-    edges, first = traffic(pairs, taken, taken), list(_first_choices(chart))
+    edges = [Traffic(*pair, taken[pair], taken[pair]) for pair in dict.fromkeys(chart.edges)]
+    first = list(_first_choices(chart))
     return ReachReport(
         title=chart.id,
         play=play,
@@ -94,8 +82,8 @@ def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, questio
         peaks=[Peak(name, peak, None) for name, peak in highest.items()],
         deaths=[Death(node, "fell", count) for node, count in fell.most_common()],
         exact=None,
-        coverage=coverage(edges, first, pairs, exact=False),
-        faults=[*unbeaten, *threshold_faults(findings)],
+        coverage=Coverage.of(edges, first, len(edges), exact=False),
+        faults=[*unbeaten, *(fault for it in findings for fault in it.faults())],
         witness=witness,
         first_choice_walk=first,
         edges=edges,

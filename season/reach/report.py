@@ -1,16 +1,43 @@
 """What `reach` answers: the findings, as JSON and as pictures."""
 
-from dataclasses import asdict, dataclass
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
-from season.reach import pictures
-from season.reach.rows import Findings
-from season.svg.graph import graph_picture
+from season.reach import rows
+from season.svg.graph import Edge, Graph, graph_picture
+from season.text.translator import Translator
 
 
 @dataclass(frozen=True, slots=True)
-class ReachReport(Findings):
+class ReachReport:
     """Its fields are the keys of `season reach --format json`."""
+
+    title: str
+    play: str | None
+    """For a level, the way of playing."""
+    walks: int
+    seed: int
+    dead: int
+    endings: dict[str, int]
+    bosses: dict[str, int]
+    """For a level, the runs that beat each boss, by its name."""
+    thresholds: list[rows.Finding]
+    peaks: list[rows.Peak]
+    deaths: list[rows.Death]
+    exact: rows.Exact | None
+    coverage: rows.Coverage
+    faults: list[rows.Fault]
+    witness: rows.Witness | None
+    first_choice_walk: list[str]
+    edges: list[rows.Traffic]
+    _graph: Callable[[str], Graph] = field(repr=False, compare=False)
+    """The bare graph, in a language."""
+    level_number: int | None = None
+    map_seed: int | None = None
+    """For a generated level, the one map on which every run was played."""
 
     def as_json(self) -> dict[str, Any]:
         data = asdict(self)
@@ -20,8 +47,59 @@ class ReachReport(Findings):
 
     def branch_graph(self, language: str = "en") -> str:
         """SVG, with the witness marked, or else the walk that always takes the first choice."""
-        return graph_picture(pictures.branches(self, self._graph(language), language), language)
+        return graph_picture(_branches(self, self._graph(language), language), language)
 
     def heat_map(self, language: str = "en") -> str:
         """SVG, with each edge as strong as the share of walks that take it."""
-        return graph_picture(pictures.heat(self, self._graph(language), language), language)
+        return graph_picture(_heat(self, self._graph(language), language), language)
+
+
+def _branches(report: ReachReport, graph: Graph, language: str) -> Graph:
+    say = Translator(language).say
+    if witness := report.witness:
+        walk = [step.node for step in witness.steps]
+        subtitle = say("picture.reach.witness", variable=witness.variable, threshold=witness.threshold)
+    else:
+        walk, subtitle = report.first_choice_walk, say("picture.reach.first")
+    passed, walked = set(walk), set(pairwise(walk))
+    nodes = [replace(node, state="passed") if node.id in passed else node for node in graph.nodes]
+    edges = [replace(edge, walked=(edge.source, edge.target) in walked) for edge in graph.edges]
+    return replace(graph, nodes=nodes, edges=edges, subtitle=subtitle)
+
+
+def _heat(report: ReachReport, graph: Graph, language: str) -> Graph:
+    say = Translator(language).say
+    deaths: Counter[str] = Counter()
+    for death in report.deaths:
+        deaths[death.node] += death.count
+    visited = {end for edge in report.edges if edge.taken for end in (edge.source, edge.target)}
+    visited |= {*deaths, *(ending for ending, count in report.endings.items() if count)}
+    nodes = []
+    for node in graph.nodes:
+        notes = []
+        if node.id in report.endings:
+            share = _share(report.endings[node.id], report.walks)
+            notes.append(say("picture.reach.won", share=share) if report.play else share)
+        if died := deaths[node.id]:
+            share = _share(died, report.walks)
+            notes.append(say("picture.reach.fell" if report.play else "picture.reach.dead", share=share))
+        node = replace(node, note=" · ".join(filter(None, [node.note, *notes])), fault=node.fault or died > 0)
+        nodes.append(node if node.id in visited else replace(node, state="missed"))
+    edges = [
+        Edge(
+            it.source,
+            it.target,
+            heat=it.walks / report.walks,
+            hint=f"{it.source} → {it.target}: {it.walks:,}",
+        )
+        for it in report.edges
+    ]
+    subtitle = say("picture.reach.heat", walks=report.walks, seed=report.seed)
+    subtitle += say(f"picture.reach.{report.play}") if report.play else ""
+    legend = {"fault": say("picture.reach.died"), "missed": say("picture.reach.missed")}
+    return replace(graph, nodes=nodes, edges=edges, subtitle=subtitle, legend=legend)
+
+
+def _share(count: int, walks: int) -> str:
+    tenths = count * 1000 // walks
+    return "<0.1%" if count and not tenths else f"{tenths / 10:g}%"

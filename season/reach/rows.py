@@ -1,15 +1,14 @@
 """What was found out about a story or a level."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
-
-from season.svg.graph import Graph
 
 Verdict = Literal["reached", "late", "not seen", "unreachable"]
 FaultKind = Literal["dead-end", "orphan", "locked", "unreachable", "late", "not-seen"]
 Pair = tuple[str, str]
+_FAULTS: dict[Verdict, FaultKind] = {"unreachable": "unreachable", "late": "late", "not seen": "not-seen"}
 
 
 def per_mille(count: int, total: int) -> float:
@@ -34,6 +33,10 @@ class Finding:
     exact: float | None
     reason: str
 
+    def faults(self) -> Iterator["Fault"]:
+        if kind := _FAULTS.get(self.verdict):
+            yield Fault(kind, self.variable, f"{self.variable} ≥ {self.threshold}: {self.reason}")
+
 
 @dataclass(frozen=True, slots=True)
 class Peak:
@@ -53,7 +56,7 @@ class Death:
 
 @dataclass(frozen=True, slots=True)
 class Exact:
-    """Probabilities, where `Findings` has counts."""
+    """Probabilities, where a report has counts."""
 
     endings: dict[str, float]
     dead: float
@@ -69,6 +72,13 @@ class Coverage:
     sample: float
     reachable: float
     reachable_is_exact: bool
+
+    @classmethod
+    def of(cls, edges: Sequence["Traffic"], first: Sequence[str], reachable: int, exact: bool) -> "Coverage":
+        taken = sum(edge.taken > 0 for edge in edges)
+        counts = len(set(pairwise(first))), taken, reachable
+        first_choice, sample, most = (per_mille(count, len(edges)) for count in counts)
+        return cls(len(edges), first_choice, sample, most, exact or taken == reachable)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,55 +121,3 @@ class Witness:
     def of(cls, variable: str, threshold: int, steps: list[Step]) -> "Witness":
         met = (at for at, step in enumerate(steps) if step.values.get(variable, threshold - 1) >= threshold)
         return cls(variable, threshold, next(met), steps)
-
-
-@dataclass(frozen=True, slots=True)
-class Findings:
-    title: str
-    play: str | None
-    """For a level, the way of playing."""
-    walks: int
-    seed: int
-    dead: int
-    endings: dict[str, int]
-    bosses: dict[str, int]
-    """For a level, the runs that beat each boss, by its name."""
-    thresholds: list[Finding]
-    peaks: list[Peak]
-    deaths: list[Death]
-    exact: Exact | None
-    coverage: Coverage
-    faults: list[Fault]
-    witness: Witness | None
-    first_choice_walk: list[str]
-    edges: list[Traffic]
-    _graph: Callable[[str], Graph] = field(repr=False, compare=False)
-    """The bare graph, in a language."""
-    level_number: int | None = None
-    map_seed: int | None = None
-    """For a generated level, the one map on which every run was played."""
-
-
-def traffic(pairs: Sequence[Pair], taken: Mapping[Pair, int], walks: Mapping[Pair, int]) -> list[Traffic]:
-    return [Traffic(*pair, taken.get(pair, 0), walks.get(pair, 0)) for pair in pairs]
-
-
-def coverage(
-    edges: Sequence[Traffic], first: Sequence[str], reachable: Collection[Pair], exact: bool
-) -> Coverage:
-    counts = (
-        len(set(pairwise(first))),
-        sum(edge.taken > 0 for edge in edges),
-        len(reachable),
-    )
-    first_choice, sample, most = (per_mille(count, len(edges)) for count in counts)
-    return Coverage(len(edges), first_choice, sample, most, exact or counts[1] == counts[2])
-
-
-def threshold_faults(findings: Sequence[Finding]) -> list[Fault]:
-    kinds: dict[Verdict, FaultKind] = {"unreachable": "unreachable", "late": "late", "not seen": "not-seen"}
-    return [
-        Fault(kinds[it.verdict], it.variable, f"{it.variable} ≥ {it.threshold}: {it.reason}")
-        for it in findings
-        if it.verdict in kinds
-    ]

@@ -10,17 +10,16 @@ from season.reach.model import ENDLESS, Story, Threshold
 from season.reach.question import Question
 from season.reach.report import ReachReport
 from season.reach.rows import (
+    Coverage,
     Death,
     Exact,
     Finding,
     Peak,
     Step,
+    Traffic,
     Verdict,
     Witness,
-    coverage,
     per_mille,
-    threshold_faults,
-    traffic,
 )
 from season.reach.story_file import story_graph
 from season.reach.structure import structural_faults, walking_faults
@@ -62,7 +61,7 @@ def story_report(story: Story, question: Question) -> ReachReport:
         for node, count in found.stopped.items()
         if not story.nodes[node].ending
     ]
-    edges = traffic(story.pairs(), found.taken, found.walks_taking)
+    edges = [Traffic(*pair, found.taken[pair], found.walks_taking[pair]) for pair in story.pairs()]
     first = [story.start, *(ids[way.target] for way in _first_choices(evaluator))]
     reachable = (
         solution.ways()
@@ -81,11 +80,11 @@ def story_report(story: Story, question: Question) -> ReachReport:
         peaks=peaks,
         deaths=sorted(deaths, key=lambda death: (-death.count, death.node, death.cause)),
         exact=_exact(solution, ids, endings) if solution else None,
-        coverage=coverage(edges, first, set(map(evaluator.pair, reachable)), solution is not None),
+        coverage=Coverage.of(edges, first, len(set(map(evaluator.pair, reachable))), solution is not None),
         faults=[
             *structural_faults(evaluator),
             *walking_faults(evaluator, found, solution),
-            *threshold_faults(findings),
+            *(fault for it in findings for fault in it.faults()),
         ],
         witness=witness,
         first_choice_walk=first,
