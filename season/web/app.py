@@ -31,6 +31,8 @@ from season.web.delivery import WebhookSender
 from season.web.forecasts import Forecasts
 from season.web.gate import Gate
 from season.web.metrics import Metrics
+from season.web.pages.odds import Forecaster
+from season.web.pages.viewer import error_page
 from season.web.rate import RateLimit
 from season.web.routing import Route
 from season.web.streams import Streams
@@ -82,12 +84,11 @@ def create_app(
 
     # The stock documentation pages load their scripts from another host.
     app = FastAPI(docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.router.routes += ROUTES
-    app.include_router(pages.router, include_in_schema=False)
+    app.router.routes += ROUTES + pages.ROUTES
     vars(app)["openapi"] = cache(lambda: description.describe(ROUTES))
     app.state.league, app.state.allow_private_webhooks = league, allow_private_webhooks
     app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
-    app.state.forecaster = pages.Forecaster(app.state.forecasts)
+    app.state.forecaster = Forecaster(app.state.forecasts)
     app.state.metrics = metrics = Metrics(league, app.state.streams)
     app.add_middleware(Gate, league=league, rate=RateLimit(rate_limit), metrics=metrics, refuse=_refuse)
     for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):
@@ -98,7 +99,7 @@ def create_app(
 def _refuse(request: Request, error: Exception) -> Response:
     problem, path = problems.describe(error), request.scope["path"]
     if path.lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
-        response = pages.error_page(request, problem.status, problem.code, problem.detail)
+        response = error_page(request, problem.status, problem.code, problem.detail)
     else:
         response = problems.as_response(problem)
     response.headers.update(problems.headers_for(error))

@@ -1,7 +1,5 @@
 """The pages for players and organisers. They are rendered here, and only call the public API."""
 
-from fastapi import APIRouter
-
 from season.web.pages import (
     assets,
     battlefields,
@@ -15,23 +13,6 @@ from season.web.pages import (
     runs,
     signing_in,
 )
-from season.web.pages.odds import Forecaster
-from season.web.pages.viewer import error_page
 
-__all__ = ["Forecaster", "error_page", "router"]
-
-router = APIRouter()
-for _part in (
-    assets,
-    signing_in,
-    home,
-    islands,
-    brackets,
-    calendar,
-    clubs,
-    battlefields,
-    runs,
-    desk,
-    corrections,
-):
-    router.include_router(_part.router)
+_PARTS = (assets, signing_in, home, islands, brackets, calendar, clubs, battlefields, runs, desk, corrections)
+ROUTES = [route for part in _PARTS for route in part.router.routes]

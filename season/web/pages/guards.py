@@ -1,7 +1,6 @@
 """Who may open a page or send a form. Every router of pages is made here."""
 
 import hmac
-import inspect
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -34,8 +33,7 @@ class Forbidden(Exception):
 
 class _PageRoute(APIRoute):
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
-        # A router that is included in another makes its routes again, from endpoints that have their pool.
-        if set(options["methods"]) == {"GET"} and not inspect.iscoroutinefunction(endpoint):
+        if set(options["methods"]) == {"GET"}:
             endpoint = threads.Work(endpoint, threads.READING).as_endpoint()
         super().__init__(path, endpoint, **options)
 
