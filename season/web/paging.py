@@ -18,6 +18,7 @@ T = TypeVar("T")
 Count = Annotated[int, Field(ge=0, le=10**14)]
 Limit = Annotated[int, Query(ge=1, le=limits.PAGE_ROWS, description="The most rows in the page.")]
 Cursor = Annotated[str | None, Query(max_length=2_000, description="The `cursor` of the page before.")]
+_reader = cache(TypeAdapter)
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,3 @@ def place(cursor: str | None, shape: Any) -> Any:
         raise Denied(
             422, "bad-cursor", "that is not a cursor of this listing; send the `cursor` of the page before"
         ) from None
-
-
-@cache
-def _reader(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)

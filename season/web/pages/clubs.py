@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import Form, Query, Response
 from markupsafe import Markup
 
-from season import NotFound
 from season.web.pages.guards import Reader, Text, page_router
 from season.web.pages.history import UNSHOWN, PageNarrator
 from season.web.pages.links import club_url
@@ -45,10 +44,7 @@ def directory(
 def club(viewer: Reader, name: str, before: Position = None) -> Response:
     league = viewer.league
     row = league.club(name)
-    try:
-        standing = next(iter(league.standings(around=row.club, limit=1)), None)
-    except NotFound:
-        standing = None
+    standing = viewer.standing(row.club)
     events = league.history(club=row.club, before=before or 10**15, limit=EVENTS + 1, public=True)
     tell = PageNarrator(viewer, row.club).tell
     return viewer.page(

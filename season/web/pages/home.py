@@ -6,18 +6,12 @@ from datetime import datetime
 
 from fastapi import Response
 
-from season import IslandRow, RoundRow, Standing
+from season import RoundRow
 from season.web.pages.brackets import champion_of
 from season.web.pages.guards import Reader, page_router
 
 router = page_router()
 _LEADERS, _MOMENTS_SHOWN = 3, 4
-
-
-@dataclass(frozen=True)
-class Port:
-    island: IslandRow
-    leaders: list[Standing]
 
 
 @dataclass(frozen=True)
@@ -33,7 +27,7 @@ def home(viewer: Reader) -> Response:
     seasons = league.seasons()
     leaders = league.standings(limit=_LEADERS)
     ports = [
-        Port(island, [row for row in leaders if row.island == island.island and row.played])
+        (island, [row for row in leaders if row.island == island.island and row.played])
         for island in league.islands()
     ]
     ahead = [row.season for row in seasons if row.state != "closed"][:2]

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from fastapi import HTTPException, Response
 
-from season import ClubRow, NotFound, RoundRow, SeasonRow, Standing
+from season import ClubRow, RoundRow, SeasonRow, Standing
 from season.api.values import IslandRules
 from season.web.pages.guards import Count, MaybeCount, Reader, Text, page_router
 from season.web.pages.links import url
@@ -18,7 +18,7 @@ _MATCHES_SHOWN = 12
 
 
 @dataclass(frozen=True)
-class IslandSeason:
+class ShownIsland:
     """An island in one season, or before it has had any."""
 
     rules: IslandRules
@@ -34,7 +34,7 @@ class IslandSeason:
         return any(stage.puts_out for stage in self.rules.stages)
 
 
-def find_island(viewer: Viewer, island: str, season: int | None, as_of: str = "") -> IslandSeason:
+def find_island(viewer: Viewer, island: str, season: int | None, as_of: str = "") -> ShownIsland:
     """By default in the season that the league's own tables show, else in the island's latest."""
     league, titles = viewer.league, viewer.titles
     seasons = [
@@ -49,7 +49,7 @@ def find_island(viewer: Viewer, island: str, season: int | None, as_of: str = ""
     rules = titles.rules(island, found.season if found else None)
     if rules is None or (season and found is None):
         raise HTTPException(404)
-    return IslandSeason(rules, found, seasons)
+    return ShownIsland(rules, found, seasons)
 
 
 @router.get("/islands/{island}")
@@ -65,7 +65,7 @@ def table(
     league, shown = viewer.league, find_island(viewer, island, season, as_of)
     matches = search(viewer, find, limit=_MATCHES_SHOWN) if find.strip() else []
     club = matches[0].club if len(matches) == 1 else club
-    own = _standing(viewer, shown, as_of, club) if club else None
+    own = viewer.standing(club, shown.number, as_of) if club and shown.season else None
     if own and (find or own.island != island):
         return viewer.redirect(url("islands", own.island, season=own.season, as_of=as_of, club=club) + "#own")
 
@@ -86,7 +86,7 @@ def table(
     neighbours = league.islands(season=shown.number)
     size = next((row.clubs for row in neighbours if row.island == island), 0)
     rounds = league.calendar(season=shown.number, island=island) if shown.season else []
-    followed = viewer.followed and _standing(viewer, shown, as_of, viewer.followed.club)
+    followed = shown.season and viewer.followed and viewer.standing(viewer.followed.club, shown.number, as_of)
     live = bool(rows) and not as_of and shown.number == viewer.about.season
     forecaster = viewer.request.app.state.forecaster
     odds = forecaster.latest(island, rows[0].season, viewer.about.events) if live else None
@@ -118,16 +118,6 @@ def search(viewer: Viewer, text: str, *, limit: int) -> list[ClubRow]:
     if viewer.league.names([text]):
         return [viewer.league.club(text)]
     return viewer.league.clubs(search=text, disbanded=True, limit=limit)
-
-
-def _standing(viewer: Viewer, shown: IslandSeason, as_of: str, club: str) -> Standing | None:
-    if shown.season is None:
-        return None
-    try:
-        rows = viewer.league.standings(season=shown.number, as_of=as_of or None, around=club, limit=1)
-    except NotFound:
-        return None
-    return rows[0] if rows else None
 
 
 def _local(given: str, now: datetime) -> datetime:

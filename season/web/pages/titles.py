@@ -1,10 +1,11 @@
 """What the rulebook calls islands, stages and rounds, in the visitor's language."""
 
 import re
+from functools import cache
 
 from markupsafe import Markup, escape
 
-from season import League, RoundRow, Rulebook
+from season import League
 from season.api.values import IslandRules
 from season.text.translator import Translator
 
@@ -21,19 +22,8 @@ class Titles:
     """It remembers what it has read, and lasts for one page."""
 
     def __init__(self, league: League, words: Translator) -> None:
-        self._league, self._words = league, words
-        self._books: dict[int | None, Rulebook] = {}
-        self._calendars: dict[int, dict[str, RoundRow]] = {}
-
-    def book(self, season: int | None = None) -> Rulebook:
-        if season not in self._books:
-            self._books[season] = self._league.rulebook(season)
-        return self._books[season]
-
-    def rounds(self, season: int) -> dict[str, RoundRow]:
-        if season not in self._calendars:
-            self._calendars[season] = {row.round: row for row in self._league.calendar(season=season)}
-        return self._calendars[season]
+        self._words, self.book = words, cache(league.rulebook)
+        self.rounds = cache(lambda season: {row.round: row for row in league.calendar(season=season)})
 
     def rules(self, island: str, season: int | None = None) -> IslandRules | None:
         """None for an island that a later rulebook dropped."""
@@ -49,11 +39,8 @@ class Titles:
 
     def stage(self, island: str, stage: str, season: int | None = None) -> str:
         rules = self.rules(island, season)
-        return (
-            next((self._words.name(one) for one in rules.stages if one.id == stage), stage)
-            if rules
-            else stage
-        )
+        stages = rules.stages if rules else ()
+        return next((self._words.name(one) for one in stages if one.id == stage), stage)
 
     def round(self, name: str) -> str:
         """Such as "Weekly, week 2". A round that is no longer in the calendar keeps its id."""

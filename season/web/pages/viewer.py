@@ -1,6 +1,6 @@
 """One request for a page: who asks, in which language, and the page that answers."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote, urlencode
@@ -9,15 +9,15 @@ from zlib import crc32
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
-from season import About, ClubRow, League, Refusal
+from season import About, ClubRow, League, NotFound, Refusal, Standing
 from season.api.doors import sessions
 from season.api.doors.access import Caller
 from season.text.plain import number, percent
-from season.text.translator import LANGUAGES, preferred
+from season.text.translator import LANGUAGES, Translator, preferred
 from season.web.pages import assets, links
 from season.web.pages.titles import Titles
-from season.web.pages.words import HtmlTranslator
 
 SESSION, LANGUAGE, FOLLOWED = "season_session", "season_language", "season_club"
 A_YEAR = timedelta(days=365)
@@ -49,6 +49,16 @@ def _templates() -> Environment:
     return templates
 
 
+class HtmlTranslator(Translator):
+    """It answers in HTML, and escapes each value that is not markup."""
+
+    def literal(self, text: str) -> Markup:
+        return escape(text)
+
+    def when(self, moment: datetime, form: str = "moment") -> Markup:
+        return Markup('<time datetime="{}">{}</time>').format(moment.isoformat(), self.date(moment, form))
+
+
 class Viewer:
     def __init__(self, request: Request) -> None:
         self.request = request
@@ -72,6 +82,13 @@ class Viewer:
         """The club that this browser calls its own."""
         club = unquote(self.request.cookies.get(FOLLOWED, ""))
         return self.league.club(club) if club and self.league.names([club]) else None
+
+    def standing(self, club: str, season: int | None = None, as_of: str = "") -> Standing | None:
+        try:
+            rows = self.league.standings(season=season, as_of=as_of or None, around=club, limit=1)
+        except NotFound:
+            return None
+        return rows[0] if rows else None
 
     def here(self, **changes: object) -> str:
         """This page's address with other parameters; None takes one out."""
