@@ -1,7 +1,6 @@
 """A league with clubs and members on every island, played through the real engine with made-up results."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from domain.chance import Dice
 from season.api.league import League, Location, found
@@ -24,12 +23,6 @@ _CHINESE = (
     "沧海 长风 赤霄 青云 白浪 玄铁 流星 北辰 惊涛 紫电 碧落 逐月",
     "战盟 水师 船队 剑阁 商会 远征军 同盟 行会",
 )
-
-
-@dataclass(frozen=True)
-class Entrant:
-    club: ClubInput
-    strength: float
 
 
 def demo(
@@ -61,20 +54,17 @@ def demo(
 def populate(league: League, clubs: int, seed: int) -> dict[str, float]:
     """Register clubs and members, the stronger on the higher islands. Returns each club's strength."""
     entrants = list(_entrants([row.island for row in league.islands()], clubs, Dice(seed, "clubs")))
-    league.import_clubs(entrant.club for entrant in entrants)
-    dice = Dice(seed, "members")
+    league.import_clubs(row for row, _ in entrants)
+    strengths, dice = {row.club: strength for row, strength in entrants}, Dice(seed, "members")
     league.import_members(
-        MemberInput(
-            club, f"{club}-{number:02}", None, round(entrant.strength * (500 + dice.below(1000))) * 1000
-        )
-        for entrant in entrants
-        for club in [entrant.club.club]
+        MemberInput(club, f"{club}-{number:02}", None, round(strength * (500 + dice.below(1000))) * 1000)
+        for club, strength in strengths.items()
         for number in range(1, 19 + dice.below(15))
     )
-    return {entrant.club.club: entrant.strength for entrant in entrants}
+    return strengths
 
 
-def _entrants(islands: list[str], clubs: int, dice: Dice) -> Iterator[Entrant]:
+def _entrants(islands: list[str], clubs: int, dice: Dice) -> Iterator[tuple[ClubInput, float]]:
     sizes = [min(size, max(clubs * size // 1_200, min(4, clubs // 5))) for size in _UPPER_ISLANDS]
     homes = [level for level, size in enumerate(sizes) for _ in range(size)]
     homes += [len(sizes)] * (clubs - len(homes))
@@ -92,9 +82,7 @@ def _entrants(islands: list[str], clubs: int, dice: Dice) -> Iterator[Entrant]:
             auto_signup=dice.below(100) > 0,
         )
         # A few clubs are far better than their island, which gives them a way to climb.
-        yield Entrant(
-            club, (1 + 2 * dice.fraction() ** 8) * 1.2 ** (len(sizes) - level) * (1 + dice.fraction() / 2)
-        )
+        yield club, (1 + 2 * dice.fraction() ** 8) * 1.2 ** (len(sizes) - level) * (1 + dice.fraction() / 2)
 
 
 def play_week(

@@ -51,13 +51,13 @@ _LONGEST_NAME = 64
 
 def find_caller(league: League, key: str) -> Caller | None:
     """None if the key was never made, or has been revoked."""
-    stored = settings.read(league, lambda tx: tx.setting(f"key/{_digest(key)}"))
+    stored = league._handle.read(lambda tx: tx.setting(f"key/{_digest(key)}"))
     return None if stored is None else _CALLER.validate_json(stored)
 
 
 def is_private(league: League) -> bool:
     """Whether even reading needs a key."""
-    return settings.read(league, lambda tx: tx.setting("private") is not None)
+    return league._handle.read(lambda tx: tx.setting("private") is not None)
 
 
 def set_private(league: League, to: bool) -> None:
@@ -89,7 +89,7 @@ def key_mark(tx: Reading, name: str) -> str | None:
 
 
 def list_keys(league: League) -> list[Caller]:
-    return settings.read(league, _callers)
+    return league._handle.read(_callers)
 
 
 def revoke_key(league: League, name: str) -> None:

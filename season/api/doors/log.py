@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from domain.errors import Refusal, did_you_mean
 from domain.events import TOPICS
-from season.api.doors import settings
 from season.api.league import League
 from season.api.wiring import WIRING
 from season.engine.handle import check_range
@@ -40,14 +39,14 @@ def check_types(types: Sequence[str]) -> None:
 def rewards_in(league: League, row: HistoryRow) -> list[RewardRow] | None:
     """The ledger's rows for an event that grants, with rosters spelt out. None for any other event."""
     return (
-        settings.read(league, lambda tx: ledger.of_event(tx, row.position))
+        league._handle.read(lambda tx: ledger.of_event(tx, row.position))
         if row.type == "rewards.granted"
         else None
     )
 
 
 def head(league: League) -> int:
-    return settings.read(league, lambda tx: head_of(tx.db)[0])
+    return league._handle.read(lambda tx: head_of(tx.db)[0])
 
 
 def subscribe(league: League, wanted: Filter, after: int | None) -> tuple[Filter, int]:

@@ -56,7 +56,7 @@ def find(league: League, token: str) -> Caller | None:
         mark = access.key_mark(tx, session.caller.name)
         return session.caller if mark and mark == session.key_mark and real_time() < session.ends else None
 
-    return settings.read(league, caller)
+    return league._handle.read(caller)
 
 
 def end(league: League, token: str) -> None:

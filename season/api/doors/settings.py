@@ -1,20 +1,13 @@
 """What the server keeps in the league's settings, so that every server sees it and a backup carries it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from sqlalchemy import func, select
 
 from season.api.league import League
 from season.engine.store.tables import settings
 from season.engine.transaction import Reading, Writing
-
-T = TypeVar("T")
-
-
-def read(league: League, query: Callable[[Reading], T]) -> T:
-    return league._handle.read(query)
 
 
 @contextmanager

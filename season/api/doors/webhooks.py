@@ -121,7 +121,7 @@ def list_webhooks(league: League) -> list[Webhook]:
             for hook in load_all(tx)
         ]
 
-    return settings.read(league, shown)
+    return league._handle.read(shown)
 
 
 def delete_webhook(league: League, name: str) -> None:
@@ -134,7 +134,7 @@ def delete_webhook(league: League, name: str) -> None:
 
 def waiting(league: League) -> set[str]:
     """The names of those that have something to send, and that no server is at."""
-    return settings.read(league, lambda tx: {h.name for h in load_all(tx) if _is_due(h, head_of(tx.db)[0])})
+    return league._handle.read(lambda tx: {h.name for h in load_all(tx) if _is_due(h, head_of(tx.db)[0])})
 
 
 def take_turn(league: League, name: str, length: timedelta) -> Hook | None:
