@@ -140,14 +140,8 @@ class Queries:
         from season.odds import reading, report
 
         check_range(1, 10**7, futures=futures)
-        progress = self._handle.progress
-        return [
-            row
-            for today in self._handle.read(reading.open_season, island)
-            for row in report.odds_of(
-                *today, futures=futures, seed=seed, executor=executor, progress=progress
-            )
-        ]
+        islands, progress = self._handle.read(reading.open_season, island), self._handle.progress
+        return [row for today in islands for row in report.odds_of(today, futures, seed, executor, progress)]
 
     def moves(self, *, season: int | None = None, club: str | None = None) -> list[rows.MoveRow]:
         return self._handle.read(queries.standings.moves, season, club)

@@ -1,7 +1,10 @@
 """Futures played side by side in arrays, from the same rulebook and to the same ends as by the real rules."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -36,7 +39,9 @@ class _Futures:
         self.week = 0
         # No cached_property: on Python 3.11 its one lock would make the threads take turns.
         self._table: Ints | None = None
-        self.inside = {name: self._all(known.inside) for name, known in opening.known.items()}
+        self.inside = {
+            name: np.broadcast_to(known.inside, self.shape) for name, known in opening.known.items()
+        }
         self.seating = {name: known.seating[None, :] for name, known in opening.known.items()}
         self.sent: dict[str, dict[str | None, Mask]] = defaultdict(dict)
         self.out: dict[str, Ints] = {}
@@ -47,9 +52,6 @@ class _Futures:
                 self.sent[slot.round].update(known.sent)
                 self.out[slot.round] = known.out
                 self.placed[slot.stage.id] = self.placed[slot.stage.id] | (known.results.place > 0)
-
-    def _all(self, clubs: Mask) -> Mask:
-        return np.broadcast_to(clubs, self.shape)
 
     @property
     def table(self) -> Ints:
@@ -86,13 +88,10 @@ class _Futures:
 
     def _entered(self, stage: str) -> Mask:
         own = (self.inside[s.round] for s in self.slots if s.stage.id == stage and s.round in self.inside)
-        return self._any(list(own))
+        return self._any(own)
 
-    def _any(self, masks: list[Mask]) -> Mask:
-        found = self.nobody
-        for mask in masks:
-            found = found | mask
-        return found
+    def _any(self, masks: Iterable[Mask]) -> Mask:
+        return reduce(or_, masks, self.nobody)
 
     def _sent_to(self, name: str | None, rounds: list[str]) -> Mask:
         return self._any([self.sent[source][name] for source in rounds if name in self.sent[source]])
@@ -108,7 +107,7 @@ class _Futures:
             return running & ~self.gone & (turn >= 0) & (turn < spots(count(running), cut.top))
         if slot.stage.enter == "routes":
             return self.nobody
-        barred = [clubs for name in _barring(self.slots, slot) for clubs in self.sent[name].values()]
+        barred = [clubs for name in self.position.barring(slot) for clubs in self.sent[name].values()]
         return day.signs_up & ~self._any([self.gone, *barred])
 
     def _lock(self, slot: Slot, day: Day, known: Known | None) -> None:
@@ -186,7 +185,7 @@ class _Futures:
         for to, clubs in draws.follow(routes, field, results, self.gone, like) if routes else ():
             sent[targets[to]] = sent.get(targets[to], self.nobody) | clubs
         if stage.puts_out:
-            out = (field > 0) & ~self._any(list(sent.values()))
+            out = (field > 0) & ~self._any(sent.values())
             self.out[slot.round] = (within(out, *draws.merit(results)).seat + 1) * out
             if stage.in_table:
                 self.tallies.put_out(out, slot.week, self.out[slot.round])
@@ -214,11 +213,6 @@ class _Futures:
         return Endings(
             rank, taken, placed, {stage: self._entered(stage) for stage in self.places}, self.places
         )
-
-
-def _barring(slots: list[Slot], slot: Slot) -> list[str]:
-    """The rounds whose routes take a club out of this one."""
-    return [other.round for other in slots if other.stage.routes and other.round in slot.after]
 
 
 def _target(slots: list[Slot], slot: Slot, stage: str) -> str | None:

@@ -49,12 +49,9 @@ class Position:
         found[[self.index[club] for club in clubs]] = True
         return found
 
-    def lay_out(self, lengths: Mapping[str, int]) -> list[Slot]:
-        return lay_out(self.season, self.rules, len(self.tallies) - len(self.gone), lengths)
-
     @cached_property
     def slots(self) -> list[Slot]:
-        return self.lay_out(self.lengths)
+        return lay_out(self.season, self.rules, len(self.tallies) - len(self.gone), self.lengths)
 
     def settled(self, slot: Slot) -> bool:
         return slot.round in self.records and self.records[slot.round].ways is not None

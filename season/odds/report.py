@@ -1,29 +1,22 @@
 """An island's odds: what the futures counted, beside what the bounds prove."""
 
-from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from math import sqrt
 from typing import Any
 
-from domain.league.rulebook import Rulebook
+from season.engine.transaction import Progress
 from season.odds import futures as playing
 from season.odds.bounds import Between, Bounds, either
-from season.odds.position import NEVER, Ints, Position
+from season.odds.position import NEVER, Ints
+from season.odds.reading import Today
 from season.odds.rows import Odds
-from season.odds.strengths import Background, estimate
+from season.odds.strengths import estimate
 
 
 def odds_of(
-    book: Rulebook,
-    position: Position,
-    background: Background,
-    names: Mapping[str, str],
-    *,
-    futures: int | None = None,
-    seed: int = 1,
-    executor: Executor | None = None,
-    progress: Callable[[str, int, int], None] | None = None,
+    today: Today, futures: int | None, seed: int, executor: Executor | None, progress: Progress | None
 ) -> list[Odds]:
+    book, position, background, names = today
     rules, model = position.rules, estimate(position, background)
     way = playing.player(position, model)
     total = futures or playing.usual_futures(position, way[1] is not None)
