@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 from domain.chance import derive
@@ -23,12 +22,8 @@ VARIABLES = ("gold", "health", "max_health", "attack", "armour", "actions")
 MAX_LEVEL_NUMBER = 1_000
 
 
-@dataclass(frozen=True, slots=True)
-class _Played:
-    path: list[str]
-    won: bool
-    heroes: list[tuple[int, Hero]]
-    """The hero after each move, with the number of nodes entered by then."""
+_Heroes = list[tuple[int, Hero]]
+"""The hero after each move, with the number of nodes entered by then."""
 
 
 def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, question: Question) -> ReachReport:
@@ -47,15 +42,15 @@ def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, questio
     taken: Counter[Pair] = Counter()
     witness, draws = None, minstd(question.seed)
     for walk in range(question.walks):
-        played = _play(chart, tuning, derive(question.seed, "run", walk), number, PLAYS[play], draws)
-        (won if played.won else fell)[played.path[-1]] += 1
-        taken.update(pairwise(played.path))
-        peaks = {name: max(getattr(hero, name) for _, hero in played.heroes) for name in VARIABLES}
+        run, heroes = _play(chart, tuning, derive(question.seed, "run", walk), number, PLAYS[play], draws)
+        (won if run.level_result == "won" else fell)[run.path[-1]] += 1
+        taken.update(pairwise(run.path))
+        peaks = {name: max(getattr(hero, name) for _, hero in heroes) for name in VARIABLES}
         highest = {name: max(peak, highest[name]) for name, peak in peaks.items()}
         for name, value in met:
             met[name, value] += peaks[name] >= value
         if question.witness and not witness and met[question.witness]:
-            witness = Witness.of(*question.witness, list(_steps(chart, played)))
+            witness = Witness.of(*question.witness, list(_steps(run, heroes)))
         question.progress("Playing", walk + 1, question.walks)
 
     endings = {node.id: won[node.id] for node in chart.nodes if node.boss_name}
@@ -93,7 +88,7 @@ def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, questio
 
 def _play(
     chart: NodeMap, tuning: Tuning, seed: int, number: int, taste: Taste, draws: Iterator[int]
-) -> _Played:
+) -> tuple[Run, _Heroes]:
     heroes = []
 
     def choose(run: Run, moves: list[Move]) -> Move:
@@ -104,7 +99,7 @@ def _play(
         return best[next(draws) % len(best)]
 
     run = rehearse([chart], tuning, seed, choose, number)
-    return _Played(run.path, run.level_result == "won", [*heroes, (len(run.path), run.hero)])
+    return run, [*heroes, (len(run.path), run.hero)]
 
 
 def _finding(name: str, value: int, count: int, walks: int) -> Finding:
@@ -114,15 +109,15 @@ def _finding(name: str, value: int, count: int, walks: int) -> Finding:
     )
 
 
-def _steps(chart: NodeMap, played: _Played) -> Iterator[Step]:
+def _steps(run: Run, heroes: _Heroes) -> Iterator[Step]:
     """A step for each node entered, and one more for each later change there."""
-    nodes: list[str | None] = [None, *played.path]
+    nodes: list[str | None] = [None, *run.path]
     before: dict[str, int] = {}
     was_at = 0
-    for at, hero in played.heroes:
+    for at, hero in heroes:
         now = {name: getattr(hero, name) for name in VARIABLES}
         changed = {name: value for name, value in now.items() if value != before.get(name)}
-        choice = chart.exits(nodes[was_at]).index(played.path[at - 1]) if at != was_at else None
+        choice = run.map.exits(nodes[was_at]).index(run.path[at - 1]) if at != was_at else None
         if changed or choice is not None:
             yield Step(nodes[at] or "", choice, changed)
         before, was_at = now, at
