@@ -84,13 +84,8 @@ class InDungeon(RunState):
     def _settle(self, outcome: events.Outcome, at: datetime) -> None:
         # Nothing here waits for the game, or one that had stopped would hold its room group for ever.
         dungeon = self._entered()
-        summary = self.summary(min(at, dungeon.deadline)).model_copy(
-            update={"levels": int(outcome == "extracted")}
-        )
         self.record(events.GroupFreed(run=self.name, dimension=dungeon.dimension.id, group=dungeon.group), at)
-        self.record(
-            events.RunEnded(run=self.name, owner=self.setup.owner, outcome=outcome, summary=summary), at
-        )
+        self._end(outcome, at)
 
     def _next_wave(self, room: str, beaten: int, at: datetime) -> None:
         stage, node = self._entered().stage, self.map.by_id[room]

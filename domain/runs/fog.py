@@ -55,11 +55,8 @@ def view_map(
     ahead = [] if closed else chart.exits(here, both_ways=rooms)
     shown = _rooms_known(chart, path) if rooms else _nodes_in_sight(chart, path) | set(ahead)
 
-    states: dict[str, NodeState] = {}
-    for node in ahead:
-        states[node] = "next"
-    for node in path:
-        states[node] = "current" if node == here else "passed"
+    states: dict[str, NodeState] = dict.fromkeys(ahead, "next")
+    states |= {node: "current" if node == here else "passed" for node in path}
     walked = {frozenset(step) for step in pairwise(path)}
 
     nodes = tuple(

@@ -105,10 +105,14 @@ class RunState(Aggregate):
         if self.started:
             raise errors.OutOfTurn(f"run {self.name} has already started")
 
-    def summary(self, at: datetime) -> events.Summary:
-        seconds = int((at - self._known(self.started_at)).total_seconds())
+    def _end(self, outcome: events.Outcome, at: datetime) -> None:
+        over = min(at, self.dungeon.deadline) if self.dungeon else at
+        seconds = int((over - self._known(self.started_at)).total_seconds())
         now = {"gold": self.hero.gold, "health": self.hero.health, "seconds": seconds}
-        return self.tally.model_copy(update=now)
+        summary = self.tally.model_copy(update=now | ({"levels": 1} if outcome == "extracted" else {}))
+        self.record(
+            events.RunEnded(run=self.name, owner=self.setup.owner, outcome=outcome, summary=summary), at
+        )
 
     def apply(self, event: Event, at: datetime) -> None:
         match event:
@@ -141,12 +145,6 @@ class RunState(Aggregate):
                 self._count(levels=event.result == "won")
             case events.RunEnded():
                 self.phase, self.ended, self.offer = "ended", event, ()
-            case _:
-                self._apply_to_tokens(event)
-                self._apply_to_dungeon(event)
-
-    def _apply_to_tokens(self, event: Event) -> None:
-        match event:
             case events.TokensOffered():
                 self.phase, self.offer = "pick" if event.tokens else "confirm", event.tokens
             case events.TokenTaken():
@@ -166,9 +164,6 @@ class RunState(Aggregate):
                 self.visit.free_refreshes -= event.paid_with == "visit"
                 self.visit.paid_refreshes += event.paid_with == "gold"
                 self.visit.draws += 1
-
-    def _apply_to_dungeon(self, event: Event) -> None:
-        match event:
             case events.DungeonEntered():
                 self.dungeon, self.level, self.level_map = event, 1, event.map
                 self.path, self.cleared = list(event.map.entrances), set(event.map.entrances)

@@ -133,12 +133,6 @@ class Walking(RunState):
             at,
         )
 
-    def _end(self, outcome: events.Outcome, at: datetime) -> None:
-        self.record(
-            events.RunEnded(run=self.name, owner=self.setup.owner, outcome=outcome, summary=self.summary(at)),
-            at,
-        )
-
     def _expect_on_offer(self, token: str) -> None:
         if token not in self.offer:
             raise errors.NotOnOffer(
