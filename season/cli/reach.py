@@ -1,6 +1,7 @@
 """`season reach`: what can be reached in a story or a level, and how often."""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,7 +16,8 @@ from season.text.plain import printable
 
 app = typer.Typer()
 
-PICTURES, LEVELS = "Pictures", "Levels only"
+_picture = partial(typer.Option, rich_help_panel="Pictures")
+_level = partial(typer.Option, rich_help_panel="Levels only")
 
 
 class FailOn(StrEnum):
@@ -53,34 +55,20 @@ def reach(
     format_: FormatOption = "table",
     output: OutputOption = None,
     graph: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE.svg", help="Draw the graph with one walk marked.", rich_help_panel=PICTURES
-        ),
+        Path | None, _picture(metavar="FILE.svg", help="Draw the graph with one walk marked.")
     ] = None,
     heat_map: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE.svg", help="Draw how often each edge is taken.", rich_help_panel=PICTURES),
+        Path | None, _picture(metavar="FILE.svg", help="Draw how often each edge is taken.")
     ] = None,
-    language: Annotated[
-        Literal["en", "zh"], typer.Option(help="Of the legend.", rich_help_panel=PICTURES)
-    ] = "en",
+    language: Annotated[Literal["en", "zh"], _picture(help="Of the legend.")] = "en",
     play: Annotated[
-        Literal["random", "careful", "bold"] | None,
-        typer.Option(help="The way of playing.", show_default="random", rich_help_panel=LEVELS),
+        Literal["random", "careful", "bold"] | None, _level(help="The way of playing.", show_default="random")
     ] = None,
-    tuning: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Another hero, pool, shop or combat.", rich_help_panel=LEVELS),
-    ] = None,
+    tuning: Annotated[Path | None, _level(metavar="FILE", help="Another hero, pool, shop or combat.")] = None,
     level_number: Annotated[
-        int | None,
-        typer.Option(min=1, help="Foes grow stronger with it.", show_default="1", rich_help_panel=LEVELS),
+        int | None, _level(min=1, help="Foes grow stronger with it.", show_default="1")
     ] = None,
-    map_seed: Annotated[
-        int | None,
-        typer.Option(help="Which map of a generated level.", show_default="1", rich_help_panel=LEVELS),
-    ] = None,
+    map_seed: Annotated[int | None, _level(help="Which map of a generated level.", show_default="1")] = None,
 ) -> None:
     """Tell what can be reached in a story or a level, and how often.
 
