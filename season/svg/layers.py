@@ -164,17 +164,14 @@ def _wish(slot: Slot) -> float:
 
 def _settle(column: list[Slot], wishes: Sequence[float]) -> None:
     """The heights nearest the wishes that keep the order: slots that collide move as one block."""
-    offsets = []
+    stack([column])
     blocks: list[tuple[float, int]] = []
-    used = 0
     for slot, wish in zip(column, wishes, strict=True):
-        offsets.append(used + slot.height // 2)
-        used += slot.height
-        total, size = wish - offsets[-1], 1
+        total, size = wish - slot.y, 1
         while blocks and blocks[-1][0] / blocks[-1][1] > total / size:
             above_total, above_size = blocks.pop()
             total, size = total + above_total, size + above_size
         blocks.append((total, size))
     shifts = (round(total / size) for total, size in blocks for _ in range(size))
-    for slot, offset, shift in zip(column, offsets, shifts, strict=True):
-        slot.y = offset + shift
+    for slot, shift in zip(column, shifts, strict=True):
+        slot.y += shift
