@@ -175,6 +175,28 @@ def test_a_claw_back_follows_a_transfer_and_stops_at_the_season(league):
     assert "a1" not in net(league, "gem")
 
 
+def test_a_battlefield_that_is_fought_again_does_not_pay_what_was_clawed_back(league):
+    play(league, 1, best="a1 b1")
+    league.ban_member("a1", reason="cheat", claw_back=True, until="2027-03-07")
+    league.refight(FIELD.format(1), to="2027-03-08T20:00", reason="spoilt", published="keep")
+    league.advance("2027-03-08T21:00")
+    league.import_results(result(1, "abc"), figures=figures(1, "a1 b1"))
+    assert net(league, "gem") == {"a2": 10, "b1": 10, "b2": 10} and net(league, "medal") == {"b1": 6}
+
+
+def test_a_frozen_roster_is_one_short_until_the_ban_ends(tmp_path):
+    with builders.make(tmp_path, golden=4) as league:
+        league.import_members(MemberInput("golden001", member) for member in "mx")
+        builders.play(league, 1)
+        league.ban_member("m", reason="cheat")
+        builders.play(league, 2)
+        assert [row.member for row in league.roster("golden001", locked_for="S7-golden-winners-2")] == ["x"]
+        league.unban_member("m")
+        builders.play(league, 3)
+        weeks = {(row.member, row.source[-1]) for row in league.rewards() if row.member}
+        assert weeks == {("m", "1"), ("m", "3"), ("x", "1"), ("x", "2"), ("x", "3")}
+
+
 def test_a_ban_puts_a_player_out_of_a_battle(location):
     with battle.drawn(location) as league:
         league.ban_member("c2", reason="cheat")

@@ -44,9 +44,7 @@ def promised(
         )
         lines = (LedgerLine(r.key, r.club, r.member, r.item, r.amount) for r in ledger.since(tx, head))
         listed = tuple(islice(lines, MOST_LINES))
-        done = replace(
-            done, table=tuple(table), ledger=listed, ledger_entries=len(listed) + sum(1 for _ in lines)
-        )
+        done = replace(done, table=tuple(table), ledger=listed, ledger_entries=ledger.count_since(tx, head))
     digest, changed, moves = sha256(repr((done.table, done.published)).encode()), list[RoundChange](), []
     for event in _events(tx, head):
         digest.update(f"{event.topic}{event.model_dump_json()}".encode())

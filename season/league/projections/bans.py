@@ -24,7 +24,7 @@ bans = table(
     Column("claw_back", Integer),
     Column("reason", Text),
     Index("bans_by_member", "member", "ended"),
-    Index("bans_by_club", "club"),
+    Index("bans_by_club", "club", "ended"),
     Index("bans_by_end", "ended", "until"),
 )
 forfeits = table(

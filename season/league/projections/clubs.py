@@ -49,7 +49,12 @@ departures = table(
     Column("at", Moment),
     Index("departures_by_time", "at"),
 )
-rosters = table("rosters", [Column("club", Id), Column("roster", Integer)], Column("members", Json))
+rosters = table(
+    "rosters",
+    [Column("club", Id), Column("roster", Integer)],
+    Column("members", Json),
+    Column("size", Integer),
+)
 
 # Written as comparisons so that both databases use the index.
 ACTIVE = clubs.c.disbanded == false()
@@ -106,7 +111,7 @@ def _members(out: Writer, event: MembersChanged, recorded: Recorded) -> None:
 
 @project.on(RosterSet)
 def _roster(out: Writer, event: RosterSet, _: Recorded) -> None:
-    out.insert(rosters, club=event.club, roster=event.roster, members=event.members)
+    out.insert(rosters, club=event.club, roster=event.roster, members=event.members, size=len(event.members))
     if event.current:
         out.update(clubs, {"club": event.club}, roster=event.roster, roster_size=len(event.members))
 

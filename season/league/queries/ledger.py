@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from sqlalchemy import select, tuple_
+from sqlalchemy import func, select, tuple_
 
 from domain.errors import Refusal
 from domain.league.entries import PAGE
@@ -12,7 +12,7 @@ from domain.league.ledger import grant_key
 from domain.text import checked
 from season.engine.transaction import Reading
 from season.league.projections import mentions
-from season.league.projections.clubs import roster_members
+from season.league.projections.clubs import roster_members, rosters
 from season.league.projections.ledger import gifts as made
 from season.league.projections.ledger import grants
 from season.league.queries.lookup import find_club, find_seasons
@@ -70,6 +70,15 @@ def since(tx: Reading, position: int) -> Iterator[RewardRow]:
     return _after(tx, None, None, (position + 1, 0, -1), _PAGE)
 
 
+def count_since(tx: Reading, position: int) -> int:
+    """How many rows `since` has. A grant to everyone has millions, which are not worth making to be counted."""
+    paid = grants.outerjoin(
+        rosters, (rosters.c.club == grants.c.club) & (rosters.c.roster == grants.c.roster)
+    )
+    query = select(func.sum(func.coalesce(rosters.c.size, 1))).select_from(paid)
+    return tx.db.scalar(query.where(grants.c.position > position)) or 0
+
+
 def of_event(tx: Reading, position: int) -> list[RewardRow]:
     """Those that one `rewards.granted` made."""
     rows = _after(tx, None, None, (position, 0, -1), PAGE + 1)
@@ -99,9 +108,9 @@ def _after(
         query = query.where(grants.c.club == club)
     start = after[:2]
     while rows := tx.db.execute(query.where(tuple_(*grants.primary_key) >= start)).all():
-        rosters = roster_members(tx.db, {(row.club, row.roster) for row in rows if row.roster})
+        lists = roster_members(tx.db, {(row.club, row.roster) for row in rows if row.roster})
         for row in rows:
-            for index, member in enumerate(rosters[row.club, row.roster] if row.roster else [row.member]):
+            for index, member in enumerate(lists[row.club, row.roster] if row.roster else [row.member]):
                 if (row.position, row.number, index) > after:
                     key = grant_key(row.source, row.reverses or row.revision, row.club, member, row.item)
                     yield RewardRow(
