@@ -74,7 +74,7 @@ class IslandSeason(ABC):
     imported: bool = False
     """Its rounds came from a file of past results."""
     closed: bool = False
-    past: bool = False
+    looking_back: bool = False
     """It is seen as of an earlier time, so results count only in the rounds that had settled by then."""
 
     @property

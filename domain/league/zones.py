@@ -59,7 +59,9 @@ def _field(season: IslandSeason, stage: Stage, table: Sequence[Contender]) -> tu
         field = entering.cut(season, own[0], table)
         return field, set(field)
     unsettled, showings = {r.id for r in own if r.phase < Phase.SETTLED}, season.showings(locked)
-    hopeful = (e for e in showings if e.place or (e.round in unsettled and (season.past or e.points is None)))
+    hopeful = (
+        e for e in showings if e.place or (e.round in unsettled and (season.looking_back or e.points is None))
+    )
     return [entry.club for entry in showings], {entry.club for entry in hopeful}
 
 

@@ -68,6 +68,8 @@ def report(done: "api.Correction", dry_run: bool) -> None:
         say(
             f"To do exactly this and nothing else, repeat it with --expect {done.version} in place of --dry-run."
         )
+        if done.choices:
+            say("Name the choice too. A dry run without one shows --keep, and each has its own version.")
 
 
 @app.command(rich_help_panel=PANEL)

@@ -30,7 +30,7 @@ class ShownSeason(IslandSeason):
     ) -> None:
         self.tx, self.number, self.book, self.rules = tx, number, book, rules
         self.scoring, self.rosters = book.scoring, book.rosters
-        self._as_of, self.past = as_of, as_of is not None
+        self._as_of, self.looking_back = as_of, as_of is not None
 
     @cached_property
     def island(self) -> Island:

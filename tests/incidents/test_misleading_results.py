@@ -109,6 +109,15 @@ def test_status_gives_both_an_overdue_result_and_the_open_sign_up(tmp_path):
     assert "overdue" in status.reason and "S7-moon-weekly-2 is open" in status.reason
 
 
+def test_an_overdue_result_does_not_hide_the_next_battle(tmp_path):
+    league = make(tmp_path, moon=2)
+    to_week(league, 2, "draw")
+    status = league.status("moon001")
+    assert (status.round, status.overdue) == ("S7-moon-weekly-1", True)
+    assert (status.next_round, status.next_state) == ("S7-moon-weekly-2", "drawn")
+    assert "S7-moon-weekly-2-001, at 2027-03-13T20:00" in status.reason
+
+
 def test_status_gives_no_opening_that_has_passed(tmp_path):
     league = make(tmp_path, grey=3, auto=False)
     to_week(league, 1, "signup_opens")

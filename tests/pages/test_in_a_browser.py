@@ -41,6 +41,24 @@ def fits(page):
     return page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_a_phone_shows_what_a_redo_does_to_each_round(page, tmp_path):
+    league = builders.make(tmp_path, grey=8)
+    builders.play(league, 1)
+    builders.to_week(league, 2)
+    with serving(league) as site:
+        page.goto(f"{site.url}/sign-in?next=/organiser/battlefields/S7-grey-weekly-1-001")
+        page.locator("[name=key]").fill(site.key)
+        page.keyboard.press("Enter")
+        page.get_by_role("row", name="grey001").get_by_role("textbox").first.fill("1")
+        page.locator("[name=reason]").fill("a typo")
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Redo them all").click()
+        expect(page.locator("#rounds")).to_contain_text("Late: it needs a new date")
+        page.wait_for_load_state()
+        assert page.locator("#rounds .scroller").evaluate("box => box.scrollWidth <= box.clientWidth")
+        expect(page.locator("main")).not_to_contain_text("is done again")
+
+
 def test_a_players_visit(page, tmp_path):
     league = builders.make(tmp_path, bronze=60, golden=4)
     league.update_club("bronze060", name="Night Herons " + "W" * 150)

@@ -43,14 +43,14 @@ def status(tx: Reading, name: str) -> Status:
     season = ShownSeason(tx, found.season, book, book.island(club.island))
     entries = season.entries_of(season.island.rounds, [club.club])
     top = partial(standings.top_of, tx, season.number, season.rules, None)
-    field = _UNFINISHED.first(tx.db, battlefields=[e.battlefield for e in entries if e.battlefield])
-    prospects = Prospects(season, club, entries, top, tx.present)
-    if field is None:
-        return row(season, club.club, prospects.outlook())
-    drawn = _drawn(season, club.club, field)
-    if field.ends > tx.present and not field.outage:
-        return drawn
-    return _overdue(tx, drawn, field, row(season, club.club, prospects.outlook()))
+    fields = _UNFINISHED.rows(tx.db, battlefields=[e.battlefield for e in entries if e.battlefield])
+    if ahead := next((field for field in fields if field.ends > tx.present and not field.outage), None):
+        coming = _drawn(season, club.club, ahead)
+    else:
+        coming = row(season, club.club, Prospects(season, club, entries, top, tx.present).outlook())
+    if not fields or fields[0] is ahead:
+        return coming
+    return _overdue(tx, _drawn(season, club.club, fields[0]), fields[0], coming)
 
 
 def _drawn(season: ShownSeason, club: str, field: Record) -> Status:
@@ -77,6 +77,8 @@ def _overdue(tx: Reading, drawn: Status, field: Record, coming: Status) -> Statu
     if coming.locks and coming.state in ("signup-open", "signed-up"):
         verb = "is open" if coming.state == "signup-open" else "is made, and can be withdrawn"
         reason += f"; the sign-up for {coming.round} {verb} until {tx.show(coming.locks)}"
+    elif coming.starts and coming.battlefield:
+        reason += f"; it is also drawn in {coming.battlefield}, at {tx.show(coming.starts)}"
     return replace(
         drawn,
         reason=reason,

@@ -118,7 +118,8 @@ def _preview(viewer: Viewer, sent: FormData, given: dict[str, str], problems: li
         correction=correction,
         table=table,
         published=published,
-        notes=[note for note in correction.notes if "--keep" not in note],
+        # The page has its own words for the choice and for the rounds.
+        notes=[n for n in correction.notes if "--keep" not in n and not n.endswith("is done again")],
         names=viewer.league.names([*(c.club for c in table + published), *(line.club for line in ledger)]),
         ledger=ledger,
         choice=choice,
