@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict
 
 TOPICS: dict[str, type["Event"]] = {}
+REWRITES = "rewrites"
+"""The stream that has an event for each time that earlier events were rewritten."""
 
 
 class Value(BaseModel):

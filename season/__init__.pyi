@@ -93,6 +93,13 @@ from .odds.balance.api import balance as balance
 from .odds.balance.rows import IslandBalance as IslandBalance
 from .odds.picture import draw_odds as draw_odds
 from .odds.rows import Odds as Odds
+from .operations.erasure.rows import Erased as Erased
+from .operations.erasure.rows import ErasureInput as ErasureInput
+from .operations.erasure.rows import ErasureRow as ErasureRow
+from .operations.profile import Appearance as Appearance
+from .operations.profile import Membership as Membership
+from .operations.profile import PersonalFigures as PersonalFigures
+from .operations.profile import Profile as Profile
 from .operations.scheduler import Scheduler as Scheduler
 from .reach.api import reach as reach
 from .reach.report import ReachReport as ReachReport

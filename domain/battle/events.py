@@ -7,11 +7,12 @@ from typing import Any, Literal
 from domain.battle.hexmap import HexMap
 from domain.battle.rules import BattleRules
 from domain.events import Event, Value
+from domain.people import PersonId, PersonName
 
 
 class Member(Value):
-    member: str
-    name: str
+    member: PersonId
+    name: PersonName
     power: Decimal
 
 
@@ -44,7 +45,7 @@ class Placing(Value):
 
 
 class Figures(Value):
-    member: str
+    member: PersonId
     club: str
     kills: int
     deaths: int
@@ -65,38 +66,38 @@ class Opened(Event, topic="battle.opened.v1"):
 
 
 class Entered(Event, topic="battle.entered.v1"):
-    member: str
+    member: PersonId
 
 
 class TeamSet(Event, topic="battle.team_set.v1"):
-    member: str
+    member: PersonId
     club: str
     heroes: tuple[str, ...]
     power: Decimal
 
 
 class MarchStarted(Event, topic="battle.march_started.v1"):
-    member: str
+    member: PersonId
     path: tuple[str, ...]
     arrives: datetime
 
 
 class MarchSpedUp(Event, topic="battle.march_sped_up.v1"):
-    member: str
+    member: PersonId
     arrives: datetime
 
 
 class Arrived(Event, topic="battle.arrived.v1"):
-    member: str
+    member: PersonId
     cell: str
     energy: int
 
 
 class Fought(Event, topic="battle.fought.v1"):
-    attacker: str
-    defender: str
+    attacker: PersonId
+    defender: PersonId
     cell: str
-    winner: str
+    winner: PersonId
     energy: int
     """What the winner has left."""
     revives: datetime
@@ -110,12 +111,12 @@ class Fought(Event, topic="battle.fought.v1"):
 
 
 class Revived(Event, topic="battle.revived.v1"):
-    member: str
+    member: PersonId
     item: bool
 
 
 class Besieged(Event, topic="battle.besieged.v1"):
-    member: str
+    member: PersonId
     building: str
     hit_points: int
     """What the blow left."""
@@ -133,13 +134,13 @@ class CityFell(Event, topic="battle.city_fell.v1"):
 
     club: str
     to: str
-    players: tuple[str, ...]
+    players: tuple[PersonId, ...]
 
 
 class Ejected(Event, topic="battle.ejected.v1"):
     """For a ban, these leave the field and its rosters for the rest of the battle, and have no figures."""
 
-    members: tuple[str, ...]
+    members: tuple[PersonId, ...]
 
 
 class Ended(Event, topic="battle.ended.v1"):

@@ -8,6 +8,7 @@ from typing import Any
 from domain.aggregate import Aggregate
 from domain.errors import Refusal
 from domain.events import Event
+from domain.people import PersonId
 
 
 class BanEvent(Event):
@@ -31,11 +32,11 @@ class Lifted(BanEvent):
 
 
 class MemberBanned(Imposed, topic="member.banned.v1"):
-    member: str
+    member: PersonId
 
 
 class MemberUnbanned(Lifted, topic="member.unbanned.v1"):
-    member: str
+    member: PersonId
 
 
 class ClubBanned(Imposed, topic="club.banned.v1"):

@@ -9,13 +9,14 @@ from domain.aggregate import Aggregate
 from domain.errors import Banned, NotFound, Refusal
 from domain.events import Event
 from domain.league.rulebook import Rulebook
+from domain.people import PersonId, PersonName
 
 
 # Not a `Value`: an import makes millions, and this takes a third of the memory.
 @dataclass(frozen=True, slots=True)
 class Member:
-    member: str
-    name: str
+    member: PersonId
+    name: PersonName
     power: Decimal
 
 
@@ -60,24 +61,24 @@ class ClubMoved(ClubEvent, topic="club.moved.v1"):
 class MembersChanged(ClubEvent, topic="club.members_changed.v1"):
     joined: tuple[Member, ...] = ()
     updated: tuple[Member, ...] = ()
-    left: tuple[str, ...] = ()
+    left: tuple[PersonId, ...] = ()
 
 
 class RosterPicked(ClubEvent, topic="club.roster_picked.v1"):
-    members: tuple[str, ...]
+    members: tuple[PersonId, ...]
 
 
 class MembersBenched(ClubEvent, topic="club.members_benched.v1"):
     """Its members who are banned, in place of those before."""
 
-    members: tuple[str, ...]
+    members: tuple[PersonId, ...]
 
 
 class RosterSet(ClubEvent, topic="club.roster_set.v1"):
     """A version of the roster, at which locks and rewards point."""
 
     roster: int
-    members: tuple[str, ...]
+    members: tuple[PersonId, ...]
     current: bool
     """False for one made for a single lock, without members whom another club holds."""
 
@@ -141,10 +142,11 @@ class Club(Aggregate):
             case MembersBenched():
                 self.benched = event.members
             case RosterPicked():
-                self.picked = event.members
+                self.picked = tuple(sorted(event.members))
             case RosterSet():
                 self.rosters = event.roster
-                self.roster = event.members if event.current else self.roster
+                # An erasure leaves its stand-in out of order.
+                self.roster = tuple(sorted(event.members)) if event.current else self.roster
             case ClubDisbanded():
                 self.disbanded = True
 

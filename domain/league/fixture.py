@@ -14,6 +14,7 @@ from domain.events import Event, Value
 from domain.league.pairing import Pairing
 from domain.league.rounds import Round, RoundEvent
 from domain.league.rulebook import Stage
+from domain.people import PersonId
 
 Status = Literal["no-show", "disqualified"]
 Source = Literal["reported", "battle", "walkover"]
@@ -29,7 +30,7 @@ class Line(Value):
 
 class Figure(Value):
     rank: int
-    member: str
+    member: PersonId
     club: str
     kills: int
     deaths: int

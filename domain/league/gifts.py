@@ -12,6 +12,7 @@ from domain.errors import NotFound, Refusal
 from domain.events import Event, Value
 from domain.league import ledger
 from domain.league.league import SeasonEvent
+from domain.people import PersonId
 from domain.text import checked
 
 To = Literal["club", "members"]
@@ -22,7 +23,7 @@ class Audience(Value):
     """Whom it is for. With none of these, the whole league."""
 
     club: str | None = None
-    member: str | None = None
+    member: PersonId | None = None
     battlefield: str | None = None
     round: str | None = None
     island: str | None = None

@@ -10,6 +10,7 @@ from domain.aggregate import Aggregate
 from domain.events import Value
 from domain.league.entries import pages
 from domain.league.league import SeasonEvent
+from domain.people import PersonId
 
 
 class Claim(NamedTuple):
@@ -23,7 +24,7 @@ class Claim(NamedTuple):
 
 class Grant(Value):
     club: str
-    member: str | None = None
+    member: PersonId | None = None
     roster: int | None = None
     item: str
     amount: int
@@ -44,7 +45,7 @@ class RewardsWithheld(SeasonEvent, topic="rewards.withheld.v1"):
     """For a ban, these are never again granted anything from this source."""
 
     source: str
-    members: tuple[str, ...] = ()
+    members: tuple[PersonId, ...] = ()
     clubs: tuple[str, ...] = ()
 
     def concerns(self) -> Iterable[str]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import JsonValue
 
 from domain.events import Event, Value
+from domain.people import PersonId
 from domain.runs.combat import Battle, BattleResult
 from domain.runs.fog import Kind, view_map
 from domain.runs.generator import Level
@@ -19,7 +20,7 @@ Outcome = Literal[LevelResult, "extracted", "timed-out"]
 
 
 class Owner(Value):
-    player: str
+    player: PersonId
     club: str | None = None
     season: int | None = None
 

@@ -30,22 +30,22 @@ class Bookmarks:
     """States along the way in the battles last looked back at, so that a replay can jump about."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, dict[datetime, bytes]] = {}
+        self._kept: dict[tuple[str, int], dict[datetime, bytes]] = {}
         self._lock = Lock()
 
-    def before(self, name: str, at: datetime) -> Battlefield:
+    def before(self, name: str, rewrites: int, at: datetime) -> Battlefield:
         with self._lock:
-            marks = self._kept[name] = self._kept.pop(name, {})
+            marks = self._kept[name, rewrites] = self._kept.pop((name, rewrites), {})
             if len(self._kept) > _BATTLES_KEPT:
                 del self._kept[next(iter(self._kept))]
             moments = sorted(marks)
         index = bisect_right(moments, at)
         return _codec().validate_json(marks[moments[index - 1]]) if index else Battlefield(name)
 
-    def keep(self, field: Battlefield, at: datetime) -> None:
+    def keep(self, field: Battlefield, rewrites: int, at: datetime) -> None:
         data = _codec().dump_json(field)
         with self._lock:
-            self._kept.get(field.name, {})[at] = data
+            self._kept.get((field.name, rewrites), {})[at] = data
 
 
 def feed(tx: Reading, name: str, after: int, limit: int) -> list[BattleEvent]:
@@ -76,12 +76,13 @@ def state(tx: Reading, name: str, at: datetime | None, bookmarks: Bookmarks) -> 
 
 
 def _as_of(tx: Reading, name: str, at: datetime, bookmarks: Bookmarks) -> Battlefield:
-    field = bookmarks.before(name, at)
+    rewrites = tx.log.rewrites()
+    field = bookmarks.before(name, rewrites, at)
     while section := tx.log.stream(field.id, field.version, _STRIDE):
         for recorded in section:
             if recorded.at > at:
                 return field
             field.apply(recorded.event, recorded.at)
             field.version = recorded.originator_version
-        bookmarks.keep(field, section[-1].at)
+        bookmarks.keep(field, rewrites, section[-1].at)
     return field

@@ -6,7 +6,7 @@ import typer
 
 import season
 from season.api.doors.arguments import amount
-from season.cli import bans
+from season.cli import bans, people
 from season.cli.context import report, say, writing
 from season.cli.options import Club, Limit, OfIsland
 from season.cli.output import listing, print_record
@@ -153,5 +153,6 @@ def remove(members: Annotated[list[str], typer.Argument(metavar="MEMBER...")]) -
 
 club.add_typer(bans.club)
 member.add_typer(bans.member)
+member.add_typer(people.member)
 app.add_typer(club, name="club", rich_help_panel=PANEL)
 app.add_typer(member, name="member", rich_help_panel=PANEL)

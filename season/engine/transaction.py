@@ -241,6 +241,12 @@ class Writing(Reading):
         self.log.put_back((a for a in self._loaded.values() if a.exists and not a.pending), self._began)
         self._loaded.clear()
 
+    def forget(self) -> None:
+        """After stored events were rewritten, no aggregate in memory can be trusted."""
+        self.flush()
+        self._loaded.clear()
+        self.log.forget()
+
     def abandon(self) -> None:
         """Before a rollback: only the aggregates that this transaction never changed are still true."""
         true = (a for a in self._loaded.values() if a.exists and not a.pending and a.id not in self._saved)

@@ -130,6 +130,8 @@ def _copy_pages(source: sqlite3.Connection, draft: Path, path: str | os.PathLike
     try:
         with closing(sqlite3.connect(draft)) as copy:
             source.backup(copy)
+            if copy.execute("SELECT 1 FROM settings WHERE name = ?", [tables.UNSWEPT]).fetchone():
+                copy.execute("VACUUM")
             verdict = copy.execute("PRAGMA integrity_check(1)").fetchone()[0]
     except sqlite3.Error as error:
         if not error.sqlite_errorname.startswith("SQLITE_CORRUPT"):

@@ -21,6 +21,7 @@ from season.web.api import (
     files,
     grants,
     outages,
+    people,
     results,
     rewards,
     runs,
@@ -53,6 +54,7 @@ ROUTES = [
         bans,
         grants,
         outages,
+        people,
         files,
         admin,
     )

@@ -78,10 +78,13 @@ class WebhookSender:
         """How far it got, and what stopped it."""
         assert hook.not_before
         position, last_start = hook.position, hook.not_before - TURN + SENDING
+        rewrites = log.rewrites(self._league)
         rows, reached = log.events_after(self._league, position, log.Filter(types=hook.types), _BATCH)
         with closing(_Receiver(hook, self._allow_private)) as receiver:
             for row in rows:
                 if self._stopping.is_set() or (datetime.now(UTC) > last_start and position > hook.position):
+                    return position, None
+                if log.rewrites(self._league) != rewrites:
                     return position, None
                 try:
                     receiver.post(row, log.rewards_in(self._league, row))

@@ -45,6 +45,11 @@ def rewards_in(league: League, row: HistoryRow) -> list[RewardRow] | None:
     )
 
 
+def rewrites(league: League) -> int:
+    """It rises with each erasure, after which events that were read before must not be sent."""
+    return league._handle.read(lambda tx: tx.log.rewrites())
+
+
 def head(league: League) -> int:
     return league._handle.read(lambda tx: head_of(tx.db)[0])
 

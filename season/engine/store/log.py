@@ -12,7 +12,7 @@ from eventsourcing.utils import Environment, EnvType
 from sqlalchemy import Connection
 
 from domain.aggregate import Aggregate
-from domain.events import Recorded
+from domain.events import REWRITES, Recorded
 from season.engine.store.errors import missing
 from season.engine.store.mapper import EventMapper
 from season.engine.store.recorder import Recorder
@@ -82,6 +82,10 @@ class Log(Application[str]):
             yield [self.mapper.to_domain_event(stored) for stored in section]
             after = section[-1].id
 
+    def rewrites(self) -> int:
+        """Whatever is kept in memory of the log is true only for as long as this stays the same."""
+        return self.recorder.version_of(REWRITES)
+
     def stream(self, stream: str, after: int = 0, limit: int | None = None) -> list[Any]:
         """One stream's `Recorded` events past a version."""
         return list(self.events.get(stream, gt=after, limit=limit))
@@ -118,15 +122,20 @@ class WriterLog(Log):
         super().__init__(db, define_events)
         self._head: Mark | None = None
         self._behind: set[str] = set()
+        self._rewrites = 0
 
     def begin(self, db: Connection, head: Mark) -> None:
         self.recorder.db = db
         if head != self._head:
-            if not (self._head and holds(db, self._head)):
+            known, self._rewrites = self._rewrites, self.rewrites()
+            if not (self._head and holds(db, self._head)) or known != self._rewrites:
                 # This is a log not seen before, such as a restored backup or a replica that was behind.
-                self._cache = self.repository.cache = LRUCache[str, Any](_CACHED)
+                self.forget()
             # Another process has written, so the repository must fast-forward what is cached.
             self._behind, self._head = set(self._cache.cache), head
+
+    def forget(self) -> None:
+        self._cache = self.repository.cache = LRUCache[str, Any](_CACHED)
 
     def is_cached(self, stream: str) -> bool:
         return stream in self._cache.cache

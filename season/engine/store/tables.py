@@ -36,6 +36,9 @@ settings = Table(
     Column("value", Text, nullable=False),
 )
 
+UNSWEPT = "unswept"
+"""The setting that is there from an erasure until the file's unused bytes have been cleared."""
+
 # The answer given under each retry key.
 receipts = Table(
     "receipts",

@@ -72,6 +72,7 @@ figures = table(
     Column("club", Id),
     *(Column(name, Position) for name in ("kills", "deaths", "sieges", "revivals")),
     Column("score", Amount),
+    Index("figures_by_member", "member"),
 )
 
 

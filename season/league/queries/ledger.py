@@ -9,6 +9,7 @@ from sqlalchemy import func, select, tuple_
 from domain.errors import Refusal
 from domain.league.entries import PAGE
 from domain.league.ledger import grant_key
+from domain.people import is_stand_in
 from domain.text import checked
 from season.engine.transaction import Reading
 from season.league.projections import mentions
@@ -62,7 +63,13 @@ def rewards(
 
 
 def uncollected(tx: Reading, consumer: str, limit: int) -> list[RewardRow]:
-    return rewards(tx, None, None, cursor_of(tx, consumer), limit)
+    rows = _after(tx, None, None, place_of(cursor_of(tx, consumer)), min(limit, _PAGE))
+    return list(islice(filter(_is_offered, rows), limit))
+
+
+def _is_offered(row: RewardRow) -> bool:
+    """An erased person's rows stay in the ledger under new keys, which a game would pay a second time."""
+    return not is_stand_in(row.member)
 
 
 def since(tx: Reading, position: int) -> Iterator[RewardRow]:
@@ -82,7 +89,7 @@ def count_since(tx: Reading, position: int) -> int:
 def of_event(tx: Reading, position: int) -> list[RewardRow]:
     """Those that one `rewards.granted` made."""
     rows = _after(tx, None, None, (position, 0, -1), PAGE + 1)
-    return list(takewhile(lambda row: place_of(row.cursor)[0] == position, rows))
+    return list(filter(_is_offered, takewhile(lambda row: place_of(row.cursor)[0] == position, rows)))
 
 
 def gifts(tx: Reading, season: int | None) -> list[GrantRow]:

@@ -1,0 +1,127 @@
+"""Where events name people. A field says so by its type, `PersonId` or `PersonName`, and erasure finds it by that."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from functools import cache
+from typing import Annotated, Any, TypeVar, get_args, get_type_hints
+
+from pydantic import BaseModel
+
+T = TypeVar("T")
+
+
+class Holds(Enum):
+    ID = "id"
+    NAME = "name"
+    PROSE = "prose"
+    """What somebody wrote, which may mention anyone: every field that is called `reason`."""
+
+
+PersonId = Annotated[str, Holds.ID]
+"""A member, a run's player or a spectator."""
+PersonName = Annotated[str, Holds.NAME]
+"""The name of the person whose id is beside it."""
+
+_STAND_IN = re.compile("erased-[0-9a-f]{16}")
+
+
+def stand_in_for(chance: int) -> str:
+    """The id, and the name, that take an erased person's place."""
+    return f"erased-{chance % 16**16:016x}"
+
+
+def is_stand_in(person: str | None) -> bool:
+    return person is not None and _STAND_IN.fullmatch(person) is not None
+
+
+def parts_of(hint: Any) -> Iterator[Any]:
+    """A type, and all that is written within it."""
+    yield hint
+    for part in get_args(hint):
+        yield from parts_of(part)
+
+
+@cache
+def hints_of(kind: Any) -> dict[str, Any]:
+    """The fields of a model or a dataclass. Nothing else has any."""
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        return {name: field.rebuild_annotation() for name, field in kind.model_fields.items()}
+    if isinstance(kind, type) and is_dataclass(kind):
+        hints = get_type_hints(kind, include_extras=True)
+        return {field.name: hints[field.name] for field in fields(kind)}
+    return {}
+
+
+@cache
+def declared(kind: type) -> dict[str, Holds]:
+    """Its own fields that may name somebody."""
+    hints = hints_of(kind)
+    found = {name: part for name, hint in hints.items() for part in parts_of(hint) if isinstance(part, Holds)}
+    return found | ({"reason": Holds.PROSE} if hints.get("reason") in (str, str | None) else {})
+
+
+def kinds_within(kind: type) -> list[type]:
+    """It, and every model that it can hold."""
+    found = [kind]
+    for outer in found:
+        inner = (part for hint in hints_of(outer).values() for part in parts_of(hint))
+        found += {
+            part: None for part in inner if isinstance(part, type) and hints_of(part) and part not in found
+        }
+    return found
+
+
+@cache
+def holds(kind: type) -> frozenset[Holds]:
+    return frozenset(held for inner in kinds_within(kind) for held in declared(inner).values())
+
+
+def people_in(value: object) -> list[tuple[str, str | None]]:
+    """Each id in an event, with the name that is beside it. Traces count along this list, so its order is stored."""
+    found: list[tuple[str, str | None]] = []
+
+    def note(part: Any) -> dict[str, Any]:
+        name = next(iter(_values(part, Holds.NAME)), None)
+        found.extend((person, name) for person in _values(part, Holds.ID))
+        return {}
+
+    _changed(value, note)
+    return found
+
+
+def without(value: T, person: str, stand_in: str, reword: Callable[[str], str]) -> T:
+    """An event with the stand-in in each of the person's places, so that a place in a roster stays what it was."""
+
+    def changes(part: Any) -> dict[str, Any]:
+        theirs, new = person in _values(part, Holds.ID), dict[str, Any]()
+        kind: type = type(part)
+        for name, held in declared(kind).items():
+            old = getattr(part, name)
+            if held is Holds.PROSE:
+                new[name] = old and reword(old)
+            elif isinstance(old, tuple):
+                new[name] = tuple(stand_in if one == person else one for one in old)
+            elif old == person if held is Holds.ID else theirs:
+                new[name] = stand_in
+        return new
+
+    changed: T = _changed(value, changes)
+    return changed
+
+
+def _values(part: object, wanted: Holds) -> list[str]:
+    kind: type = type(part)
+    values = (getattr(part, name) for name, held in declared(kind).items() if held is wanted)
+    return [one for value in values if value for one in (value if isinstance(value, tuple) else [value])]
+
+
+def _changed(value: Any, changes: Callable[[Any], dict[str, Any]]) -> Any:
+    if type(value) is tuple:
+        return tuple(_changed(item, changes) for item in value)
+    kind: type = type(value)
+    if not holds(kind):
+        return value
+    new = {name: _changed(getattr(value, name), changes) for name in hints_of(kind)} | changes(value)
+    return value.model_copy(update=new) if isinstance(value, BaseModel) else replace(value, **new)

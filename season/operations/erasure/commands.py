@@ -1,0 +1,167 @@
+"""Erasing a person, and erasing them again from a league that was restored."""
+
+import json
+import re
+import secrets
+
+from sqlalchemy import select
+
+from domain.erasure import Erasures, MemberErased, Wording
+from domain.errors import Refusal
+from domain.events import REWRITES
+from domain.league.club import UnknownMember
+from domain.people import is_stand_in, people_in, stand_in_for
+from domain.text import checked, counted
+from season.engine.answers import Outcome
+from season.engine.store.columns import Moment
+from season.engine.store.tables import UNSWEPT, events, settings
+from season.engine.transaction import Reading, Writing
+from season.league.commands.faults import Faults
+from season.league.inputs import Sheet
+from season.league.projections import bans
+from season.league.projections.clubs import clubs, members
+from season.league.queries.spellings import stored_spelling
+from season.operations.erasure import search
+from season.operations.erasure.rewriting import Rewrite
+from season.operations.erasure.rows import Erased, ErasureInput, ErasureRow
+from season.operations.erasure.search import Found
+from season.runs.projections import runs
+
+_TRACE = re.compile("([0-9]{1,18})-([0-9]{1,9})-(-?[0-9]{1,18})")
+_LISTED = 10
+
+
+class BadErasure(Refusal):
+    pass
+
+
+def erase(tx: Writing, person: str, reason: str | None) -> Erased:
+    if is_stand_in(checked(person, "the member")):
+        return Erased(0, f"{person} stands in for someone who is already erased")
+    naming = search.events_naming(tx, person)
+    if (
+        not naming
+        and (meant := stored_spelling(tx, [person], members.c.member, runs.c.player)(person)) != person
+    ):
+        person, naming = meant, search.events_naming(tx, meant)
+    if naming:
+        return _erase(tx, person, naming, stand_in_for(secrets.randbits(64)), reason)
+    if tx.setting(UNSWEPT):
+        return Erased(0, "the league holds nobody of that id; this finishes an erasure that was cut short")
+    raise UnknownMember(
+        f"the league holds nobody of the id {person!r}; `season member erasures` lists those that were made"
+    )
+
+
+def erase_again(tx: Writing, sheet: Sheet[ErasureInput]) -> Outcome:
+    faults = Faults(sheet)
+    for row in sheet.rows:
+        if not (is_stand_in(str(row.stand_in)) and _TRACE.fullmatch(str(row.trace))):
+            faults.add(row, "that is no stand-in with its trace; take them from `season member erasures`")
+    faults.raise_any()
+    erased, already, notes = 0, 0, list[str]()
+    for row in sheet.rows:
+        person = _traced(tx, row.trace)
+        if person is None:
+            notes.append(
+                f"{row.stand_in} was first named after this copy of the league was made, or in another"
+            )
+        elif is_stand_in(person):
+            already += 1
+        elif search.events_naming(tx, row.stand_in):
+            raise BadErasure(f"{row.stand_in} already stands in for someone else; nobody was erased")
+        else:
+            done = _erase(tx, person, search.events_naming(tx, person), row.stand_in, "erased again")
+            erased, notes = erased + 1, [*notes, *done.notes]
+    absent = len(sheet.rows) - erased - already
+    summary = f"{erased:,} erased again, {already:,} already erased, {absent:,} not in this league"
+    return Outcome(erased, summary, tuple(dict.fromkeys(notes)))
+
+
+def listing(tx: Reading) -> list[ErasureRow]:
+    return [
+        ErasureRow(event.stand_in, event.trace, tx.local(recorded.at), event.reason)
+        for recorded in tx.log.stream(REWRITES)
+        if isinstance(event := recorded.event, MemberErased)
+    ]
+
+
+def _erase(tx: Writing, person: str, naming: list[Found], stand_in: str, reason: str | None) -> Erased:
+    keys = {name: json.loads(value) for name, value in _settings(tx) if name.startswith("key/")}
+    staff = [key["name"] for key in keys.values() if key["role"] != "club"]
+    wording = search.wording_for(tx, person, naming, stand_in, staff)
+    rewrite, trace = Rewrite(tx, person, wording), _trace(person, naming[0])
+    changed = rewrite.everywhere(naming)
+    notes = (*_what_stays(tx, rewrite), *_revoke_keys(tx, wording))
+    tx.actor, tx.retry_key = rewrite.actor(tx.actor, True), rewrite.retry_key(tx.retry_key, True)
+    erasures = Erasures("")
+    erasures.note(stand_in, trace, reason and wording.relabelled(reason, theirs=True), tx.now)
+    tx.save(erasures)
+    tx.set_setting(UNSWEPT, stand_in)
+    summary = f"the person is erased from {counted(changed, 'event')}, and {stand_in} stands in"
+    return Erased(changed, summary, notes, stand_in, trace)
+
+
+def _trace(person: str, first: Found) -> str:
+    """A place in an event, and when that was written, which tells it from another league's. Unlike a digest of
+    the id, it says nothing to someone who has no copy of the league from before."""
+    place = [named for named, _ in people_in(first.event)].index(person)
+    return f"{first.row.position}-{place}-{Moment.encode(first.row.written)}"
+
+
+def _traced(tx: Reading, trace: str) -> str | None:
+    position, place, written = map(int, trace.split("-", 2))
+    for first in list(search.events_where(tx, events.c.position == position)):
+        people = people_in(first.event)
+        if Moment.encode(first.row.written) == written and place < len(people):
+            return people[place][0]
+    return None
+
+
+def _what_stays(tx: Reading, rewrite: Rewrite) -> list[str]:
+    stand_in, notes = rewrite.wording.stand_in, []
+    home = select(members.c.club).where(members.c.member == stand_in)
+    for club in tx.db.execute(select(clubs).where(clubs.c.club.in_(home))):
+        notes.append(f"the stand-in keeps the place in the club; `season member remove {stand_in}` frees it")
+        if rewrite.wording.is_in(f"{club.club} {club.name}"):
+            notes.append("the club is called like the person, and keeps its id and name")
+    if bans.of_members(tx.db, [stand_in]):
+        notes.append("the ban passes to the stand-in, so only the game can keep the old id from coming back")
+    if rewrite.reworded:
+        notes.append(
+            f"the id or a name is also taken out of the reason or actor of {_events(rewrite.reworded)}"
+        )
+    if rewrite.left:
+        notes.append(
+            f"a word that may as well mean someone else is left in the reason of {_events(rewrite.left)}"
+        )
+    return notes
+
+
+def _events(positions: list[int]) -> str:
+    more = f" and {len(positions) - _LISTED:,} more" if len(positions) > _LISTED else ""
+    return f"event{'s' * (len(positions) > 1)} {', '.join(map(str, sorted(positions)[:_LISTED]))}{more}"
+
+
+def _settings(tx: Reading) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in tx.db.execute(select(settings))]
+
+
+def _revoke_keys(tx: Writing, wording: Wording) -> list[str]:
+    """A club's key that is named after the person goes, with its sessions. What the game itself runs on stays."""
+    revoked, kept = 0, set()
+    for setting, value in _settings(tx):
+        kind, _, name = setting.partition("/")
+        if kind in ("key", "session"):
+            key = json.loads(value)["caller"] if kind == "session" else json.loads(value)
+            if key["role"] == "club" and wording.reworded(key["name"]) != key["name"]:
+                tx.set_setting(setting, None)
+                if kind == "key":
+                    tx.set_setting(f"key-name/{key['name']}", None)
+                    revoked += 1
+            elif wording.is_in(key["name"]):
+                kept.add("an API key")
+        elif kind in ("cursor", "webhook") and wording.is_in(name):
+            kept.add("a webhook" if kind == "webhook" else "a consumer")
+    notes = [f"{what} is called like the person, and is left as it is" for what in sorted(kept)]
+    return notes + ([f"revoked: {counted(revoked, 'club key')} named after the person"] if revoked else [])

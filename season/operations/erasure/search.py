@@ -1,0 +1,99 @@
+"""Finding a person. The database picks the rows that may hold them, and the rows' structure says which do."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, false, or_, select, true
+
+from domain.erasure import Wording, as_words, is_too_common
+from domain.events import TOPICS, Event
+from domain.people import Holds, holds, people_in
+from season.engine.store.batches import among
+from season.engine.store.checksums import EventRow, opened
+from season.engine.store.tables import STORED_EVENTS, events
+from season.engine.transaction import Reading
+from season.league.projections.clubs import clubs, members
+from season.league.projections.entries import figures
+from season.league.projections.seasons import rulebooks
+from season.runs.projections import runs
+
+# What the league itself puts in `actor`.
+_ACTORS = ("calendar", "cli", "demo", "key")
+
+
+@dataclass(frozen=True)
+class Found:
+    row: EventRow
+    event: Event
+    named: bool = False
+    """Whether it, or the start of its stream, names the person."""
+    alone: bool = False
+    """And nobody else."""
+
+
+def in_json(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def has_any(tx: Reading, column: ColumnElement[Any], words: Iterable[str]) -> ColumnElement[bool]:
+    """In either case. SQLite's own LIKE ignores the case of ASCII alone, and is much faster than `icontains`."""
+    test = column.contains if tx.db.dialect.name == "sqlite" else column.icontains
+    cases = {c for w in words for c in ([w.lower()] if w.isascii() else [w, w.lower(), w.upper(), w.title()])}
+    return or_(false(), *(test(case, autoescape=True) for case in cases))
+
+
+def has_any_in_json(tx: Reading, column: ColumnElement[Any], words: Iterable[str]) -> ColumnElement[bool]:
+    return has_any(tx, column, (in_json(word)[1:-1] for word in words))
+
+
+def events_where(tx: Reading, *tests: ColumnElement[bool]) -> Iterator[Found]:
+    for row in map(opened, tx.db.execute(STORED_EVENTS.where(true(), *tests).order_by(events.c.position))):
+        yield Found(row, tx.log.mapper.decode(row.position, row.topic, row.data))
+
+
+def events_naming(tx: Reading, person: str) -> list[Found]:
+    """In the log's order, with the whole of each stream that is theirs alone, such as a run."""
+    found, streams = {}, set[str]()
+    for one in events_where(tx, _can_hold(tx, Holds.ID), has_any(tx, events.c.data, [in_json(person)])):
+        if person in (ids := {named for named, _ in people_in(one.event)}):
+            found[one.row.position] = Found(one.row, one.event, True, len(ids) == 1)
+            if len(ids) == 1 and one.row.version == 1:
+                streams.add(one.row.stream)
+    for row in map(opened, among(tx.db, STORED_EVENTS, events.c.stream, streams)):
+        if not people_in(event := tx.log.mapper.decode(row.position, row.topic, row.data)):
+            found[row.position] = Found(row, event, True, True)
+    return [found[position] for position in sorted(found)]
+
+
+def events_mentioning(tx: Reading, wording: Wording) -> Iterator[Found]:
+    words = wording.sure | wording.doubtful
+    in_reason = _can_hold(tx, Holds.PROSE) & has_any_in_json(tx, events.c.data, words)
+    in_labels = (has_any(tx, column, wording.sure) for column in (events.c.actor, events.c.retry_key))
+    return events_where(tx, or_(in_reason, *in_labels))
+
+
+def wording_for(tx: Reading, person: str, naming: list[Found], stand_in: str, staff: list[str]) -> Wording:
+    """By their id and every name that they have had. `staff` are the names of the game's own API keys."""
+    names = (name for one in naming for named, name in people_in(one.event) if named == person and name)
+    words = {person, *names}
+    sought = [word for word in words if not is_too_common(word)]
+    others, within = [*_ACTORS, *staff], as_words(sought)
+    for columns, whose in (
+        ([clubs.c.club, clubs.c.name], true()),
+        ([members.c.member, members.c.name], members.c.member != person),
+        ([runs.c.player], runs.c.player != person),
+        ([figures.c.member], figures.c.member != person),
+    ):
+        query = select(*columns).where(or_(*(has_any(tx, column, sought) for column in columns)), whose)
+        others += (name for row in tx.db.execute(query) for name in row if within.search(name))
+    # Islands, stages and items.
+    books = "".join(tx.db.scalars(select(rulebooks.c.rulebook))).lower()
+    return Wording(words, [*others, *(word for word in sought if in_json(word).lower() in books)], stand_in)
+
+
+def _can_hold(tx: Reading, what: Holds) -> ColumnElement[bool]:
+    tx.wiring.features()
+    newest = (kind.topic.rpartition(".v") for kind in TOPICS.values() if what in holds(kind))
+    return events.c.topic.in_([f"{name}.v{n + 1}" for name, _, last in newest for n in range(int(last))])

@@ -1,0 +1,136 @@
+"""Everything that a league holds about one person."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from decimal import Decimal
+
+from sqlalchemy import select
+
+from domain.league.club import Club, MembersChanged, UnknownMember
+from domain.text import printable
+from season.engine.transaction import Reading
+from season.league.projections.clubs import departures, members, roster_members
+from season.league.projections.entries import battlefields, entries, figures
+from season.league.projections.rounds import rounds
+from season.league.queries import bans, ledger
+from season.league.queries.spellings import stored_spelling
+from season.league.rows import BanRow, GrantRow, RewardRow
+from season.runs.projections import runs
+from season.runs.queries import list_runs, run_table
+from season.runs.rows import RunRow, RunStanding
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    club: str
+    joined: datetime
+    left: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Appearance:
+    """A roster that was locked with the person on it, and how its club did."""
+
+    season: int
+    round: str
+    club: str
+    battlefield: str | None
+    place: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class PersonalFigures:
+    battlefield: str
+    club: str
+    rank: int | None
+    """None while the battlefield's result does not count."""
+    kills: int
+    deaths: int
+    sieges: int
+    revivals: int
+    score: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    member: str
+    name: str | None
+    """None, like `power`, for one who has never been in a club."""
+    club: str | None
+    power: Decimal | None
+    former_names: tuple[str, ...]
+    clubs: tuple[Membership, ...]
+    rosters: tuple[Appearance, ...]
+    figures: tuple[PersonalFigures, ...]
+    runs: tuple[RunRow, ...]
+    run_ranks: tuple[RunStanding, ...]
+    rewards: tuple[RewardRow, ...]
+    """Their rows of the ledger."""
+    grants: tuple[GrantRow, ...]
+    """What the organiser granted to them by name."""
+    bans: tuple[BanRow, ...]
+
+
+def profile(tx: Reading, person: str) -> Profile:
+    person = printable(person)
+    now = tx.db.execute(select(members).where(members.c.member == person)).first()
+    clubs = {*tx.db.scalars(select(departures.c.club).where(departures.c.member == person))}
+    clubs |= {now.club} if now and now.club else set()
+    memberships, names = _in_clubs(tx, person, clubs)
+    scored, played = tuple(_figures(tx, person)), list_runs(tx, None, person, None, False, None)[::-1]
+    banned = bans.listing(tx, person, None, True)
+    if not (now or scored or played or banned):
+        if (meant := stored_spelling(tx, [person], members.c.member, runs.c.player)(person)) != person:
+            return profile(tx, meant)
+        raise UnknownMember(f"there is no member or player {person!r}; `season members CLUB` lists a club's")
+    paying = clubs | {row.club for row in scored}
+    paid = [
+        row for club in paying for row in ledger.rewards(tx, None, club, None, None) if row.member == person
+    ]
+    tables = (run_table(tx, season, "member") for season in sorted({run.season for run in played}))
+    return Profile(
+        *(person, now.name if now else None, now.club if now else None, now.power if now else None),
+        former_names=tuple(name for name in names if now and name != now.name),
+        clubs=tuple(memberships),
+        rosters=tuple(_rosters(tx, person, clubs)),
+        figures=scored,
+        runs=tuple(played),
+        run_ranks=tuple(row for table in tables for row in table if row.member == person),
+        rewards=tuple(sorted(paid, key=lambda row: ledger.place_of(row.cursor))),
+        grants=tuple(row for row in ledger.gifts(tx, None) if row.member == person),
+        bans=tuple(banned),
+    )
+
+
+def _in_clubs(tx: Reading, person: str, clubs: set[str]) -> tuple[list[Membership], list[str]]:
+    """Their spells in clubs and their names, oldest first."""
+    spells, names = list[Membership](), []
+    history = (recorded for club in clubs for recorded in tx.log.stream(Club(club).id))
+    for recorded in sorted(history, key=lambda recorded: recorded.position):
+        if isinstance(event := recorded.event, MembersChanged):
+            at = tx.local(recorded.at)
+            names += [member.name for member in (*event.joined, *event.updated) if member.member == person]
+            spells += [Membership(event.club, at, None) for member in event.joined if member.member == person]
+            if person in event.left:
+                spells = [replace(s, left=s.left or at) if s.club == event.club else s for s in spells]
+    return spells, list(dict.fromkeys(names))
+
+
+def _rosters(tx: Reading, person: str, clubs: set[str]) -> Iterator[Appearance]:
+    seasons: dict[str, int] = dict(tx.db.execute(select(rounds.c.round, rounds.c.season)).all())
+    theirs = entries.c.round.in_(select(rounds.c.round)), entries.c.club.in_(clubs)
+    locked = tx.db.execute(select(entries).where(*theirs).order_by(entries.c.locked)).all()
+    listed = roster_members(tx.db, {(row.club, row.roster) for row in locked})
+    for row in locked:
+        if person in listed[row.club, row.roster]:
+            yield Appearance(seasons[row.round], row.round, row.club, row.battlefield, row.place)
+
+
+def _figures(tx: Reading, person: str) -> Iterator[PersonalFigures]:
+    query = select(figures, battlefields.c.state).join(
+        battlefields, battlefields.c.battlefield == figures.c.battlefield
+    )
+    for f in tx.db.execute(query.where(figures.c.member == person).order_by(battlefields.c.drawn)):
+        rank = f.rank if f.state == "finished" else None
+        yield PersonalFigures(f.battlefield, f.club, rank, f.kills, f.deaths, f.sieges, f.revivals, f.score)
