@@ -87,6 +87,39 @@ class ClubDisbanded(ClubEvent, topic="club.disbanded.v1"):
     pass
 
 
+class ClubReassigned(ClubEvent, topic="club.reassigned.v1"):
+    """The organiser has put it on an island for `season`, whatever the results of the season before."""
+
+    season: int
+    origin: str
+    island: str
+    reason: str
+
+
+class ClubRestored(ClubEvent, topic="club.restored.v1"):
+    season: int
+    island: str
+    reason: str
+
+
+class ClubMerged(ClubEvent, topic="club.merged.v1"):
+    """It has disbanded, on `origin`, and its members have joined the club `into`, on `island`."""
+
+    into: str
+    origin: str
+    island: str
+    counts_from: int
+    """The season from which `into` has the higher island of the two."""
+    reason: str
+
+    def concerns(self) -> Iterable[str]:
+        return (self.club, self.into)
+
+
+class BadMerge(Refusal):
+    pass
+
+
 class UnknownClub(NotFound):
     pass
 
@@ -97,7 +130,9 @@ class UnknownMember(NotFound):
 
 class Disbanded(Refusal):
     def __str__(self) -> str:
-        return f"club {self.args[0]!r} has disbanded"
+        return (
+            f"club {self.args[0]!r} has disbanded; an organiser can bring it back with `season club restore`"
+        )
 
 
 class BadRoster(Refusal):
@@ -120,6 +155,10 @@ class Club(Aggregate):
     benched: tuple[str, ...] = ()
     roster: tuple[str, ...] = ()
     rosters: int = 0
+    released: tuple[str, ...] = ()
+    """The members who left as it disbanded."""
+    emptied: datetime | None = None
+    merged_into: str | None = None
 
     def apply(self, event: Event, at: datetime) -> None:
         match event:
@@ -131,7 +170,7 @@ class Club(Aggregate):
             case ClubPlaced():
                 self.island = event.island
                 self.started_on = event.island if event.start else self.started_on
-            case ClubMoved():
+            case ClubMoved() | ClubReassigned():
                 self.island = event.island
             case MembersChanged():
                 self.members.update((member.member, member) for member in (*event.joined, *event.updated))
@@ -139,6 +178,7 @@ class Club(Aggregate):
                     del self.members[member_id]
                 self.picked = tuple(member for member in self.picked if member in self.members)
                 self.benched = tuple(member for member in self.benched if member in self.members)
+                self.released, self.emptied = ((), None) if self.members else (event.left, at)
             case MembersBenched():
                 self.benched = event.members
             case RosterPicked():
@@ -148,7 +188,12 @@ class Club(Aggregate):
                 # An erasure leaves its stand-in out of order.
                 self.roster = tuple(sorted(event.members)) if event.current else self.roster
             case ClubDisbanded():
-                self.disbanded = True
+                self.disbanded, self.released = True, self.released if self.emptied == at else ()
+            case ClubMerged():
+                self.merged_into = event.into
+            case ClubRestored():
+                self.disbanded, self.merged_into, self.island = False, None, event.island
+                self.released = ()
 
     def register(self, name: str, region: str | None, island: str, auto_signup: bool, at: datetime) -> None:
         self.record(
@@ -160,16 +205,16 @@ class Club(Aggregate):
         name, region = name or self.title, region or self.region
         auto_signup = self.auto_signup if auto_signup is None else auto_signup
         if (name, region, auto_signup) != (self.title, self.region, self.auto_signup):
-            self._must_be_active()
+            self.must_be_active()
             self.record(ClubUpdated(club=self.name, name=name, region=region, auto_signup=auto_signup), at)
 
     def place(self, island: str, at: datetime, *, start: bool) -> None:
         if island != self.island:
-            self._must_be_active()
+            self.must_be_active()
             self.record(ClubPlaced(club=self.name, island=island, start=start), at)
 
     def move(self, season: int, island: str, book: Rulebook, at: datetime, reason: str | None = None) -> None:
-        """Promotion or relegation, by the islands of the season's rulebook."""
+        """Promotion or relegation, by the order of the rulebook's islands."""
         if island != self.island and not self.disbanded:
             levels = {rules.id: level for level, rules in enumerate(book.islands)}
             up = levels[island] > levels.get(self.island, 0)
@@ -185,13 +230,13 @@ class Club(Aggregate):
         updated = tuple(m for m in members if m.member in self.members and self.members[m.member] != m)
         gone = tuple(member for member in dict.fromkeys(left) if member in self.members)
         if joined or updated or gone:
-            self._must_be_active()
+            self.must_be_active()
             self.record(MembersChanged(club=self.name, joined=joined, updated=updated, left=gone), at)
             self.refresh_roster(size, at)
 
     def pick(self, members: Sequence[str], size: int, at: datetime) -> None:
         """Choose the roster. Choosing nobody goes back to the strongest."""
-        self._must_be_active()
+        self.must_be_active()
         if strangers := [member for member in members if member not in self.members]:
             raise UnknownMember(f"{strangers[0]!r} is not a member of club {self.name!r}")
         if banned := [member for member in members if member in self.benched and member not in self.picked]:
@@ -235,6 +280,40 @@ class Club(Aggregate):
             self.change_members((), list(self.members), 0, at)
             self.record(ClubDisbanded(club=self.name), at)
 
-    def _must_be_active(self) -> None:
+    def reassign(self, season: int, island: str, reason: str, at: datetime) -> None:
+        self.must_be_active()
+        if island != self.island:
+            self.record(
+                ClubReassigned(
+                    club=self.name, season=season, origin=self.island, island=island, reason=reason
+                ),
+                at,
+            )
+
+    def restore(self, season: int, island: str, reason: str, at: datetime) -> None:
+        if self.disbanded:
+            self.record(ClubRestored(club=self.name, season=season, island=island, reason=reason), at)
+
+    def merge_into(self, host: "Club", counts_from: int, size: int, reason: str, at: datetime) -> int:
+        """Say how many members moved. One who is banned joins no club."""
+        if host.name == self.name:
+            raise BadMerge(f"club {self.name!r} cannot be merged into itself")
+        self.must_be_active()
+        host.must_be_active()
+        moving = [member for member in self.members.values() if member.member not in self.benched]
+        self.disband(at)
+        merged = ClubMerged(
+            club=self.name,
+            into=host.name,
+            origin=self.island,
+            island=host.island,
+            counts_from=counts_from,
+            reason=reason,
+        )
+        self.record(merged, at)
+        host.change_members(moving, (), size, at)
+        return len(moving)
+
+    def must_be_active(self) -> None:
         if self.disbanded:
             raise Disbanded(self.name)

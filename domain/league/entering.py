@@ -93,6 +93,7 @@ def cut(season: IslandSeason, round_: Round, table: Sequence[Contender] | None =
     """
     rule = season.stage(round_).cut
     assert rule is not None
+    table = None if table is None else [*table, *season.former()]
     pool = (
         _field_of(season, rule.of, None if table is None else [row.club for row in table])
         if rule.of
@@ -100,7 +101,7 @@ def cut(season: IslandSeason, round_: Round, table: Sequence[Contender] | None =
     )
     table = season.table_before(round_.week, pool) if table is None else table
     gone = season.gone()
-    if gone and round_.phase >= Phase.LOCKED:
+    if round_.phase >= Phase.LOCKED and (gone := gone | season.missed(round_, Phase.LOCKED)):
         # One that disbanded after the cut keeps its place in it, also when a correction asks again.
         gone = gone - season.entered([round_.id]) - season.struck(round_.id)
     running = [row.club for row in table if (row.played > 0 if pool is None else row.club in pool)]

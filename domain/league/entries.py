@@ -67,6 +67,19 @@ class ClubsSeated(IslandEvent, topic="island.clubs_seated.v1"):
         return (seat.club for seat in self.seats)
 
 
+class ClubReseated(IslandEvent, topic="island.club_reseated.v1"):
+    """It is in this table from now on, with what it has earned here before. Its tally on `origin` is put aside."""
+
+    club: str
+    origin: str | None
+    seed: int | None
+    late: bool
+    """A knockout has begun without it, so it counts as out before the first week."""
+
+    def concerns(self) -> Iterable[str]:
+        return (self.club,)
+
+
 class Entry(Value):
     club: str
     seat: int

@@ -59,6 +59,10 @@ class SeasonInMemory(IslandSeason):
     rosters: Rosters = field(default_factory=Rosters)
     suspended: Set[str] = frozenset()
     """Those counted as `disbanded` that are only banned."""
+    left: Set[str] = frozenset()
+    """Those of `disbanded` that were only placed on another island."""
+    absorbed: Set[str] = frozenset()
+    """Those of `disbanded` that merged into another club."""
 
     def __post_init__(self) -> None:
         self._island = Island(self.id, season=self.number, island=self.rules.id, table=self.rules.table)
@@ -140,6 +144,12 @@ class SeasonInMemory(IslandSeason):
     def banned(self) -> Set[str]:
         return self.suspended
 
+    def former(self) -> Sequence[Tally]:
+        return self.tallies(sorted(self.left))
+
+    def merged(self) -> Set[str]:
+        return self.absorbed
+
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
         return self.homes
 
@@ -210,7 +220,9 @@ class SeasonInMemory(IslandSeason):
         return ()
 
     def tallies(self, among: Among = None) -> Sequence[Tally]:
-        return list(self.clubs.values()) if among is None else [self.clubs[club] for club in among]
+        if among is None:
+            return [tally for tally in self.clubs.values() if tally.club not in self.left]
+        return [self.clubs[club] for club in among]
 
     def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:
         played = (r for r in self.island.rounds.values() if r.draws and r.id not in without)

@@ -257,6 +257,11 @@ class Island(Aggregate):
         for page in pages([Seat(club=club, seed=seeds.get(club)) for club in clubs]):
             self._of_table(entries.ClubsSeated(**self._place(), seats=page), at)
 
+    def take_in(self, club: str, origin: str | None, seed: int | None, late: bool, at: datetime) -> None:
+        self._of_table(
+            entries.ClubReseated(**self._place(), club=club, origin=origin, seed=seed, late=late), at
+        )
+
     def must_go_by_points(self, club: str) -> None:
         if "points" not in self.table:
             raise NotInSeason(f"{club} is on {self.island}, whose table does not go by points")

@@ -1,14 +1,18 @@
 """The league: its settings, its rulebooks and its seasons."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
 from domain.aggregate import Aggregate
 from domain.errors import NotFound, Refusal
 from domain.events import Event
+from domain.league import succession
 from domain.league.rulebook import IslandRules, Rulebook
+from domain.league.succession import Successors
 
 
 class LeagueCreated(Event, topic="league.created.v1"):
@@ -25,6 +29,8 @@ class LeagueCreated(Event, topic="league.created.v1"):
 class RulebookAdopted(Event, topic="league.rulebook_adopted.v1"):
     revision: int
     rulebook: Rulebook
+    successors: dict[str, str] = Field(default_factory=dict, exclude_if=lambda given: not given)
+    """For each island that this rulebook or an earlier one did away with, where its clubs go."""
 
 
 class WentLive(Event, topic="league.went_live.v1"):
@@ -111,6 +117,7 @@ class League(Aggregate):
     first_season: int = 1
     manual_clock: bool = False
     rulebooks: list[Rulebook] = field(default_factory=list)
+    successors: list[dict[str, str]] = field(default_factory=list)
     seasons: dict[int, Season] = field(default_factory=dict)
 
     def apply(self, event: Event, at: datetime) -> None:
@@ -120,6 +127,7 @@ class League(Aggregate):
                 self.first_season, self.manual_clock = event.first_season, event.manual_clock
             case RulebookAdopted():
                 self.rulebooks.append(event.rulebook)
+                self.successors.append(event.successors)
             case WentLive():
                 self.manual_clock = False
             case SeasonScheduled():
@@ -168,13 +176,17 @@ class League(Aggregate):
 
     def rules(self, season: int) -> Rulebook:
         """The rulebook that a season has, or will have once it is scheduled."""
-        return self.rulebooks[self.seasons[season].rulebook - 1 if season in self.seasons else -1]
+        return self.rulebooks[self._index(season)]
+
+    def _index(self, season: int) -> int:
+        return self.seasons[season].rulebook - 1 if season in self.seasons else -1
 
     def islands(self, season: int) -> list[IslandRules]:
         return self.rules(season).islands_in(season)
 
     def landing(self, season: int, island: str) -> str:
-        """Where a club of `island` plays in a season, which may be of another era: then it starts on the lowest."""
+        """Where a club of `island` plays in a season that may not have it: on its successor, else on the lowest."""
+        island = succession.follow(self.rules(season), self.successors[self._index(season)], season, island)
         known = [rules.id for rules in self.islands(season)]
         return island if island in known or not known else known[0]
 
@@ -194,11 +206,40 @@ class League(Aggregate):
             self.record(created, at)
             self.adopt(rulebook, at)
 
-    def adopt(self, rulebook: Rulebook, at: datetime) -> None:
+    def adopt(
+        self, rulebook: Rulebook, at: datetime, said: Successors | None = None, held: Collection[str] = ()
+    ) -> None:
+        """`held` are the islands that have clubs, and `said` is where those of a lost island go."""
         if not rulebook.islands_in(self.next_to_open):
             raise BadRulebook(f"this rulebook has no island in season {self.next_to_open}, the next to open")
-        if not self.rulebooks or rulebook != self.rulebooks[-1]:
-            self.record(RulebookAdopted(revision=len(self.rulebooks) + 1, rulebook=rulebook), at)
+        successors = self._succession(rulebook, said or {}, held) if self.rulebooks else {}
+        if not self.rulebooks or (rulebook, successors) != (self.rulebooks[-1], self.successors[-1]):
+            revision = len(self.rulebooks) + 1
+            self.record(RulebookAdopted(revision=revision, rulebook=rulebook, successors=successors), at)
+
+    def _succession(self, book: Rulebook, said: Successors, held: Collection[str]) -> dict[str, str]:
+        number = self.next_to_open
+        succession.check(book, number, said, {rules.id for old in self.rulebooks for rules in old.islands})
+        successors = succession.carried_over(book, number, self.successors[-1], said)
+        if held and self.open_season:
+            # A new club may yet join the lowest.
+            held = {*held, self.islands(self.open_season.number)[0].id}
+        self._must_keep(book, successors, held)
+        return successors
+
+    def must_lead_on(self, island: str) -> None:
+        """Before a club is put on an island: the next rulebook may have dropped that while it had no clubs."""
+        if self.open_season:
+            self._must_keep(self.rulebooks[-1], self.successors[-1], {island})
+
+    def _must_keep(self, book: Rulebook, successors: Successors, held: Collection[str]) -> None:
+        """The open season's moves are still to come, so the islands that they lead to count as held."""
+        number, moving = self.next_to_open, self.islands(self.open_season.number) if self.open_season else ()
+        held = {*held, *(move.to for rules in moving if rules.id in held for move in rules.moves)}
+        planned = self.rules(self.open_season.number) if self.open_season else self.rulebooks[-1]
+        for old in (planned, self.rulebooks[-1]):
+            if missing := succession.lost(old, book, successors, number, held):
+                raise succession.refusal(book, missing)
 
     def schedule(
         self, season: int, month: str, at: datetime, *, history: str | None = None, reason: str | None = None

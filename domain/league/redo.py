@@ -1,11 +1,11 @@
 """Whether a published decision is taken again, and what must be taken back for that."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from domain.errors import Refusal
-from domain.league import decisions, zones
+from domain.league import decisions, rulings, zones
 from domain.league.decisions import Decision
 from domain.league.entries import Finish
 from domain.league.league import League
@@ -34,8 +34,8 @@ class Refinish(NamedTuple):
     finishes: list[Finish]
     placed: set[str]
     changed: list[Finish]
-    moving: list[Finish] | None
-    """The clubs that land on another island; None if the moves stay as they were published."""
+    moving: dict[str, str] | None
+    """The clubs that land on another island, and where; None if the moves stay as they were published."""
 
 
 @dataclass
@@ -93,10 +93,8 @@ class Redo(Generic[S]):
     def resting_on(self, season: S, decision: Decision) -> list[tuple[S, Round]]:
         """The rounds that would have to be done again."""
         if decision.kind == "moves":
-            published, after = decisions.as_published(season, decision), season.number + 1
-            ways = {(to, published[club]) for club, to in decisions.by_the_rules(season, decision).items()}
-            landings = ({self.league.landing(after, name) for name in pair} for pair in ways)
-            touched = {name for pair in landings if len(pair) > 1 for name in pair}
+            ways = self._relandings(season, decisions.by_the_rules(season, decision))
+            touched = {name for pair in ways.values() for name in pair}
             rounds = [
                 (s, r) for s in self._after(season) if s.rules.id in touched for r in s.island.rounds.values()
             ]
@@ -111,8 +109,24 @@ class Redo(Generic[S]):
         others = [finish for finish in ranked if finish.to != published[finish.club].to]
         moving = None
         if redone and others and self.takes(season, Decision("moves", season.id)):
-            after, land = season.number + 1, self.league.landing
-            moving = [f for f in others if land(after, f.to) != land(after, published[f.club].to)]
+            ways = self._relandings(season, {finish.club: finish.to for finish in ranked})
+            moving = {club: island for club, (_, island) in ways.items()}
         else:
             ranked = [published[finish.club].model_copy(update={"rank": finish.rank}) for finish in ranked]
         return Refinish(ranked, placed, [f for f in ranked if f != published[f.club]], moving)
+
+    def _relandings(self, season: S, to: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+        """If its clubs went `to` these islands: those that would start the next season elsewhere, from and to."""
+        made = season.rulings()
+        # A merge may join clubs of two islands.
+        islands = self.islands(season.number) if made else [season]
+        published = {club: finish.to for one in islands for club, finish in one.finishes().items()}
+        was, now = (
+            rulings.landings(self.league, season.number + 1, ways, made)
+            for ways in (published, published | dict(to))
+        )
+        return {
+            club: (was[club], now[club])
+            for club in dict.fromkeys([*to, *now])
+            if was.get(club) != now.get(club)
+        }

@@ -88,7 +88,7 @@ def _by_routes(season: IslandSeason, round_: Round, groups: list[list[Showing]])
         if (like := route.limit_like)
     }
     # One that disbanded after it was sent on keeps its spot, also when a correction asks again.
-    gone = season.gone()
+    gone = season.gone() | season.missed(round_)
     stages = follow(routes, groups, gone and gone - season.sent_on([round_.id]), sent)
     return {club: targets[stage] for club, stage in stages.items()}
 

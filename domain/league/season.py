@@ -14,8 +14,9 @@ from domain.league import table
 from domain.league.entries import Applicant, Finish
 from domain.league.fixture import Figure, Line
 from domain.league.island import Island
-from domain.league.rounds import Round
+from domain.league.rounds import Phase, Round
 from domain.league.rulebook import IslandRules, Rosters, Scoring, Stage
+from domain.league.rulings import Ruling
 from domain.league.schedule import island_id
 from domain.league.table import Meeting, Row, Tally
 
@@ -86,7 +87,9 @@ class IslandSeason(ABC):
 
     def table(self) -> list[Row]:
         order = self.rules.table
-        return table.rank(self.tallies(), order, self.meetings() if table.needs_meetings(order) else ())
+        if table.needs_meetings(order):
+            return table.rank(self.tallies(), order, self.meetings(), self.former())
+        return table.rank(self.tallies(), order)
 
     def table_before(self, week: int, among: Among = None) -> list[Tally]:
         wanted = None if among is None else set(among)
@@ -105,7 +108,8 @@ class IslandSeason(ABC):
         return table.rank(seen, order, self.meetings([r.id for r in self._drawn_from(week)]) if met else ())
 
     def tallies_before(self, week: int, among: Among = None) -> list[Tally]:
-        tallies, earlier = {tally.club: tally for tally in self.tallies(among)}, dict[str, Tally]()
+        today = self.tallies(among) if among is not None else [*self.tallies(), *self.former()]
+        tallies, earlier = {tally.club: tally for tally in today}, dict[str, Tally]()
         for round_ in (round_ for round_ in self._drawn_from(week) if self.stage(round_).in_table):
             match = self.stage(round_).head_to_head
             for lines in self.results(round_.id):
@@ -131,7 +135,23 @@ class IslandSeason(ABC):
 
     @abstractmethod
     def gone(self) -> Set[str]:
-        """The clubs that have disbanded, or are banned."""
+        """The clubs that have disbanded, are banned, or were placed on another island."""
+
+    def former(self) -> Sequence[Tally]:
+        """Of the clubs that were placed on another island. They have left the table, but their results stand."""
+        return ()
+
+    def merged(self) -> Set[str]:
+        """Those of `gone` that merged into another club in this season or since. Their moves still count."""
+        return frozenset()
+
+    def missed(self, round_: Round | None, phase: Phase = Phase.SETTLED) -> Set[str]:
+        """The clubs that are back, but were gone when a round reached `phase` or, for None, when the season closed."""
+        return frozenset()
+
+    def rulings(self) -> Sequence[Ruling]:
+        """Those that count from the season after this one."""
+        return ()
 
     @abstractmethod
     def banned(self) -> Set[str]:
@@ -193,7 +213,7 @@ class IslandSeason(ABC):
 
     @abstractmethod
     def tallies(self, among: Among = None) -> Sequence[Tally]:
-        """Today's, which must not be changed."""
+        """Today's, which must not be changed. A former club's is given only if it is asked about."""
 
     @abstractmethod
     def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:

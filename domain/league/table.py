@@ -43,9 +43,18 @@ def sort_key(tally: Tally, order: Sequence[str]) -> bytes:
     return b"".join([key(tally) for key in _own_keys(*order)])
 
 
-def rank(tallies: Iterable[Tally], order: Sequence[str], meetings: Iterable[Meeting] = ()) -> list[Row]:
-    """The table. Clubs that `order` leaves level go by seed, unless it ends in "shared"."""
+def rank(
+    tallies: Iterable[Tally],
+    order: Sequence[str],
+    meetings: Iterable[Meeting] = (),
+    former: Iterable[Tally] = (),
+) -> list[Row]:
+    """The table. Clubs that `order` leaves level go by seed, unless it ends in "shared".
+
+    The `former` clubs have no row, but still count as opponents.
+    """
     everyone = {tally.club: tally for tally in tallies}
+    opponents = {tally.club: tally for tally in former} | everyone if meetings else everyone
     met: dict[str, list[Meeting]] = defaultdict(list)
     for meeting in meetings:
         met[meeting.club].append(meeting)
@@ -55,7 +64,7 @@ def rank(tallies: Iterable[Tally], order: Sequence[str], meetings: Iterable[Meet
     def keys(rule: ByTally | ByMeetings, level: list[Tally]) -> Iterable[bytes]:
         if isinstance(rule, ByTally):
             return map(rule.key, level)
-        tie = Tie({tally.club for tally in level}, everyone)
+        tie = Tie({tally.club for tally in level}, opponents)
         return (rule.key(met[tally.club], tie) for tally in level)
 
     # A stack, not recursion: a tie-break may be applied again as often as there are clubs.

@@ -38,7 +38,8 @@ def zones(season: IslandSeason, table: Sequence[Contender]) -> Zones:
             cuts.update(dict.fromkeys(field if stage.cut else (), stage.id))
         if any(move.by == stage.id for move in rules.moves):
             outcomes[stage.id] = _winner_first(season, stage)
-    gone = season.gone()
+    gone = season.gone() | season.missed(None) if season.closed else season.gone()
+    gone = gone and gone - season.merged()
     if gone and season.closed:
         # One that disbanded after it had moved keeps its move, also when a correction asks again.
         gone = gone - {club for club, finish in season.finishes().items() if finish.zone is not None}

@@ -1,7 +1,7 @@
 """What a league can be told. Each call is all or nothing, and is durable when it returns."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -76,10 +76,23 @@ class Commands(Queries):
         """Schedule `months` seasons from `month`, written YYYY-MM."""
         return self._handle.write(commands.planning.schedule, month, months)
 
-    def use_rules(self, rules: Source, *, reason: str = "a new rulebook", dry_run: bool = False) -> Outcome:
-        """Adopt a rulebook from the next season that opens."""
+    def use_rules(
+        self,
+        rules: Source,
+        *,
+        reason: str = "a new rulebook",
+        dry_run: bool = False,
+        moves: Mapping[str, str] | None = None,
+        version: str | None = None,
+    ) -> Correction:
+        """Adopt a rulebook from the next season that opens.
+
+        `moves` says where the clubs go of each island that it does away with: `{"bronze": "copper"}`.
+        """
         run = self._handle.try_out if dry_run else self._handle.write
-        return run(commands.planning.adopt, files.rulebook.load_rulebook(rules), Terms(reason).reason)
+        # Passed only when given, since stored retry receipts hash the arguments.
+        more = (dict(moves or {}), version) if moves or version is not None else ()
+        return run(commands.rulebooks.adopt, files.rulebook.load_rulebook(rules), Terms(reason).reason, *more)
 
     def sign_up(self, *clubs: str) -> list[Status]:
         """Each for the round that is open to it, which is the answer."""

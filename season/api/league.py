@@ -14,6 +14,7 @@ from season import files
 from season.api.bans_and_grants import BansAndGrants
 from season.api.outages import Outages
 from season.api.people import People
+from season.api.placing import Placing
 from season.api.wiring import WIRING
 from season.engine import replay
 from season.engine.answers import Outcome
@@ -35,7 +36,7 @@ Location = str | os.PathLike[str]
 """A SQLite file, or a PostgreSQL URL."""
 
 
-class League(BansAndGrants, Outages, People):
+class League(BansAndGrants, Outages, People, Placing):
     """An open league. It may be shared between threads, and any number of processes may open the same one."""
 
     def acting(self, *, actor: str | None = None, retry_key: str | None = None) -> "League":

@@ -44,6 +44,7 @@ class Queries:
         self,
         *,
         island: str | None = None,
+        region: str | None = None,
         search: str | None = None,
         disbanded: bool = False,
         after: str | None = None,
@@ -51,7 +52,7 @@ class Queries:
     ) -> list[rows.ClubRow]:
         """By id, starting `after` one. `search` is a part of an id or name; `disbanded` adds those clubs."""
         check_range(1, limit=limit)
-        return self._handle.read(queries.clubs.listing, island, search, disbanded, after, limit)
+        return self._handle.read(queries.clubs.listing, island, region, search, disbanded, after, limit)
 
     def names(self, ids: Iterable[str]) -> dict[str, str]:
         """The names of clubs, by id."""
@@ -151,12 +152,13 @@ class Queries:
         *,
         season: int | None = None,
         club: str | None = None,
+        member: str | None = None,
         after: str | None = None,
         limit: int | None = None,
     ) -> list[rows.RewardRow]:
         """The ledger in the order of granting, starting `after` a row's cursor."""
         check_range(1, limit=limit)
-        return self._handle.read(queries.ledger.rewards, season, club, after, limit)
+        return self._handle.read(queries.ledger.rewards, season, club, after, limit, member)
 
     def collect(self, consumer: str, *, limit: int = 1_000) -> list[rows.RewardRow]:
         """The first grants that `consumer` has not acknowledged. They come again until it does."""
@@ -168,6 +170,7 @@ class Queries:
         *,
         club: str | None = None,
         season: int | None = None,
+        types: Iterable[str] = (),
         start: int = 1,
         before: int | None = None,
         limit: int | None = None,
@@ -176,10 +179,12 @@ class Queries:
         """Events from position `start`. `public` leaves out what players must not see, such as seeds.
 
         With the position `before`, they end there, and `limit` keeps the last ones and not the first.
+        `types` are whole types, such as `club.moved`, or families, such as `club`.
         """
         check_range(0, start=start)
         check_range(1, limit=limit, before=before)
-        return self._handle.read(queries.history.history, club, season, start, before, limit, public)
+        kinds = (types,) if isinstance(types, str) else tuple(types)
+        return self._handle.read(queries.history.history, club, season, start, before, limit, public, kinds)
 
     def steps_due(self) -> bool:
         """Whether the calendar is ahead of what has been done, so that answers may be behind it."""

@@ -6,7 +6,7 @@ import typer
 
 import season
 from season.api.doors.arguments import amount
-from season.cli import bans, people
+from season.cli import bans, people, placing
 from season.cli.context import report, say, writing
 from season.cli.options import Club, Limit, OfIsland
 from season.cli.output import listing, print_record
@@ -67,12 +67,15 @@ def status(league: "season.League", club: Club) -> list["season.Status"]:
 def list_clubs(
     league: "season.League",
     island: OfIsland = None,
+    region: Annotated[
+        str | None, typer.Option("--region", metavar="REGION", help="Only this region.")
+    ] = None,
     search: Annotated[str | None, typer.Option(metavar="TEXT", help="A part of an id or name.")] = None,
     disbanded: Annotated[bool, typer.Option("--disbanded", help="Disbanded clubs too.")] = False,
     limit: Limit = None,
 ) -> list["season.ClubRow"]:
     """The clubs and their islands."""
-    return league.clubs(island=island, search=search, disbanded=disbanded, limit=limit)
+    return league.clubs(island=island, region=region, search=search, disbanded=disbanded, limit=limit)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -154,5 +157,6 @@ def remove(members: Annotated[list[str], typer.Argument(metavar="MEMBER...")]) -
 club.add_typer(bans.club)
 member.add_typer(bans.member)
 member.add_typer(people.member)
+club.add_typer(placing.club)
 app.add_typer(club, name="club", rich_help_panel=PANEL)
 app.add_typer(member, name="member", rich_help_panel=PANEL)

@@ -23,13 +23,16 @@ def rewards(
     league: "api.League",
     season: OfSeason = None,
     club: OfClub = None,
+    member: Annotated[
+        str | None, typer.Option("--member", metavar="MEMBER", help="Only this member.")
+    ] = None,
     after: Annotated[
         str | None, typer.Option(metavar="CURSOR", help="Only the grants after this one.")
     ] = None,
     limit: Limit = None,
 ) -> Iterator["api.RewardRow"]:
     """The ledger: every grant once, each under a key of its own."""
-    while page := league.rewards(season=season, club=club, after=after, limit=limit or _PAGE):
+    while page := league.rewards(season=season, club=club, member=member, after=after, limit=limit or _PAGE):
         yield from page
         if limit:
             break

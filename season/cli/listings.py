@@ -109,11 +109,19 @@ def history(
     league: "api.League",
     club: OfClub = None,
     season: OfSeason = None,
+    types: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--type", metavar="TYPE", help="Only this type, such as club.moved, or family, such as club."
+        ),
+    ] = None,
     start: Annotated[int, typer.Option("--from", metavar="POSITION", min=0, help="Start at this event.")] = 1,
     limit: Limit = None,
 ) -> Iterator["api.HistoryRow"]:
     """What happened, in order. One club's history reads as its story."""
-    while page := league.history(club=club, season=season, start=start, limit=limit or _PAGE):
+    while page := league.history(
+        club=club, season=season, types=types or (), start=start, limit=limit or _PAGE
+    ):
         yield from page
         if limit:
             break

@@ -7,8 +7,9 @@ import typer
 
 import season
 from season import Refusal
-from season.cli.context import report, say, writing
-from season.cli.corrections import DryRun, IdleKeep, IdleRedo, choice
+from season.api.doors.arguments import island_moves
+from season.cli.context import say, writing
+from season.cli.corrections import DryRun, IdleKeep, IdleRedo, Version, choice, report
 from season.text.plain import counted
 
 app = typer.Typer()
@@ -54,11 +55,21 @@ def check(source: Rules) -> None:
 def use(
     source: Rules,
     reason: Annotated[str, typer.Option(help="For the history.")] = "a new rulebook",
+    move: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OLD=NEW", help="Where the clubs go of an island that it does away with."),
+    ] = None,
     dry_run: DryRun = False,
+    version: Version = None,
     keep: IdleKeep = False,
     redo: IdleRedo = False,
 ) -> None:
     """Adopt a rulebook from the next season that opens."""
     choice(keep, redo)
     with writing() as league:
-        report(league.use_rules(source, reason=reason, dry_run=dry_run), dry_run)
+        report(
+            league.use_rules(
+                source, reason=reason, dry_run=dry_run, moves=island_moves(move or ()), version=version
+            ),
+            dry_run,
+        )

@@ -3,10 +3,20 @@
 from season.engine.features import Feature
 from season.league import steps
 from season.league.commands import grace
-from season.league.projections import bans, clubs, entries, ledger, mentions, rounds, seasons, standings
+from season.league.projections import (
+    bans,
+    clubs,
+    entries,
+    ledger,
+    mentions,
+    rounds,
+    rulings,
+    seasons,
+    standings,
+)
 
 LEAGUE = Feature(
-    [part.project for part in (seasons, clubs, rounds, entries, standings, ledger, bans, mentions)],
+    [part.project for part in (seasons, clubs, rulings, rounds, entries, standings, ledger, bans, mentions)],
     steps.steps,
     before_steps=grace.note_awake,
 )

@@ -9,13 +9,14 @@ from domain.league.entries import Applicant, Finish
 from domain.league.fixture import Figure, Fixture, Line
 from domain.league.island import Island
 from domain.league.league import League
-from domain.league.rounds import Round, UnknownRound
+from domain.league.rounds import Phase, Round, UnknownRound
 from domain.league.rulebook import IslandRules, Rulebook, Stage
+from domain.league.rulings import Ruling
 from domain.league.schedule import island_id
 from domain.league.season import Among, Drawn, Entrant, IslandSeason
 from domain.league.table import Meeting, Tally
 from season.engine.transaction import Reading
-from season.league.projections import bans, clubs, entries, rounds, standings
+from season.league.projections import bans, clubs, entries, rounds, rulings, seasons, standings
 
 
 def league_of(tx: Reading) -> League:
@@ -43,7 +44,27 @@ class ShownSeason(IslandSeason):
         return clubs.ON_ISLAND.rows(self.tx.db, island=self.rules.id)
 
     def gone(self) -> Set[str]:
+        return self.inactive() | {tally.club for tally in self.former()}
+
+    def inactive(self) -> set[str]:
+        """The clubs that play on no island."""
         return clubs.disbanded(self.tx.db, self._as_of) | bans.clubs(self.tx.db, self._as_of)
+
+    def former(self) -> Sequence[Tally]:
+        return standings.former_of(self.tx.db, self.number, self.rules.id, self._as_of)
+
+    def merged(self) -> Set[str]:
+        return rulings.merged_after(self.tx.db, self.number, self._as_of)
+
+    def missed(self, round_: Round | None, phase: Phase = Phase.SETTLED) -> Set[str]:
+        db = self.tx.db
+        at = rounds.reached(db, round_.id, phase) if round_ else seasons.CLOSED.value(db, season=self.number)
+        if at is None:
+            return frozenset()
+        return clubs.restored_since(db, at) | standings.away_at(db, self.number, self.rules.id, at)
+
+    def rulings(self) -> Sequence[Ruling]:
+        return rulings.of_season(self.tx.db, self.number + 1)
 
     def banned(self) -> Set[str]:
         found = bans.clubs(self.tx.db, self._as_of)
@@ -95,7 +116,11 @@ class ShownSeason(IslandSeason):
     def tallies(self, among: Among = None) -> Sequence[Tally]:
         if among is None:
             return standings.of_island(self.tx.db, self.number, self.rules.id)
-        return standings.tallies(self.tx.db, self.number, among)
+        found = standings.tallies(self.tx.db, self.number, among)
+        if all(tally.island == self.rules.id for tally in found):
+            return found
+        former = {tally.club: tally for tally in self.former()}
+        return [former.get(tally.club, tally) for tally in found]
 
     def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:
         return standings.meetings_of(self.tx.db, self.number, self.rules.id, without=list(without))

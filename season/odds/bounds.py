@@ -68,7 +68,7 @@ class _Range(NamedTuple):
 
 class Bounds:
     def __init__(self, position: Position) -> None:
-        self._position, self._everyone = position, set(position.clubs)
+        self._position, self._everyone = position, set(position.clubs) - position.left
         self._inside: dict[str, Between] = {}
         self._to_play: dict[str, set[str]] = {}
         # A stage that is not yet locked has as many rounds as it could need, and later ones only move earlier.
@@ -219,14 +219,16 @@ class Bounds:
         zones = list[Between]()
         for move in self._position.rules.moves:
             (pool, order), taken = self._pool(move), either(zones)
-            gone = frozenset(unmoved(move, self._position.gone, self._position.banned))
+            gone = frozenset(
+                unmoved(move, self._position.gone - self._position.merged, self._position.banned)
+            )
             passed = frozenset() if move.bottom else gone
             zone = Between(pool.sure - taken.maybe - passed, pool.maybe - taken.sure - passed)
             if move.top or move.bottom or move.at_most:
                 zone = order.take(zone, _spots(move, pool.sure), _spots(move, pool.maybe))
             zones.append(Between(zone.sure - gone, zone.maybe - gone))
         # An island on which nobody takes a place has no moves.
-        begun = any(tally.places for tally in self._position.tallies)
+        begun = any(tally.places for tally in self._position.today.tallies())
         possible = begun or bool(self._counting(NEVER))
         return [Between(zone.sure if begun else set(), zone.maybe if possible else set()) for zone in zones]
 

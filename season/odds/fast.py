@@ -198,18 +198,20 @@ class _Futures:
         return week > 0, order_by(-week, place)
 
     def close(self) -> Endings:
-        (table, rank), placed = self.tallies.final(), self.tallies.placed()
+        position = self.position
+        away = self._all(position.mask(position.left))
+        (table, rank), placed = self.tallies.final(away), self.tallies.placed()
         taken = np.full(self.shape, -1)
         for index, move in enumerate(self.position.rules.moves):
-            pool, order = self._winner_first(move.by) if move.by else (~self.nobody, table)
+            pool, order = self._winner_first(move.by) if move.by else (~away, table)
             if move.placed_in:
                 pool = pool & self.placed[move.placed_in]
             # A disbanded club passes on a place at the top, but fills one at the bottom.
-            gone = self.position.mask(unmoved(move, self.position.gone, self.position.banned))
+            gone = position.mask(unmoved(move, position.gone - position.merged, position.banned))
             left = pool & (taken < 0) & (bool(move.bottom) | ~gone)
             turn = turns(left, order[:, ::-1] if move.bottom else order)
             taken[left & ~gone & (turn < spots(count(pool), move.top, move.bottom, move.at_most))] = index
-        taken[~placed.any(1)] = -1
+        taken[~(placed & ~away).any(1)] = -1
         return Endings(
             rank, taken, placed, {stage: self._entered(stage) for stage in self.places}, self.places
         )

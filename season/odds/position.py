@@ -35,6 +35,10 @@ class Position:
     """How many clubs each head-to-head stage locked with, which fixed its number of rounds."""
     banned: frozenset[str] = frozenset()
     """Those of `gone` that have not disbanded. Futures take their bans to last the season."""
+    left: frozenset[str] = frozenset()
+    """Those of `gone` that were placed on another island. They are in earlier rounds, but not in the table."""
+    merged: frozenset[str] = frozenset()
+    """Those of `gone` whose moves still count."""
 
     @cached_property
     def clubs(self) -> list[str]:
@@ -75,6 +79,8 @@ class Position:
             self.records,
             self.lengths,
             suspended=self.banned,
+            left=self.left,
+            absorbed=self.merged,
         )
 
     def meetings_before(self, week: int) -> Sequence[Meeting]:

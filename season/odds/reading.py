@@ -41,12 +41,14 @@ def open_season(tx: Reading, island: str | None) -> list[Today]:
     if island is not None:
         wanted = find_island((season.rules for season in seasons), island, league.current_number)
         seasons = [season for season in seasons if season.rules is wanted]
-    return [today for season in seasons if league.open_season and (today := _today(season)).position.tallies]
+    found = [_today(season) for season in seasons if league.open_season]
+    return [today for today in found if len(today.position.tallies) > len(today.position.left)]
 
 
 def _today(season: StoredSeason) -> Today:
     db, rounds = season.tx.db, season.island.rounds
-    tallies = sorted(season.tallies(), key=by_seed)
+    former = season.former()
+    tallies, left = sorted([*season.tallies(), *former], key=by_seed), frozenset(t.club for t in former)
     about = {row.club: row for row in among(db, select(clubs), clubs.c.club, (t.club for t in tallies))}
     locked = [round_ for round_ in rounds.values() if round_.phase >= Phase.LOCKED]
     position = Position(
@@ -59,6 +61,8 @@ def _today(season: StoredSeason) -> Today:
         banned=frozenset(about.keys() & season.banned()),
         records={round_.id: _record(season, round_) for round_ in locked},
         lengths=season.island.fields,
+        left=left,
+        merged=frozenset(season.merged() & about.keys()),
     )
     answers: dict[str, dict[str, bool]] = defaultdict(dict)
     to_come = [name for name in rounds if name not in position.records]

@@ -62,6 +62,8 @@ class _Future(SeasonInMemory):
             *(position.season, position.rules, position.scoring, tallies, position.regions, position.gone),
             *(records, dict(position.lengths), position.today.plans),
             suspended=position.banned,
+            left=position.left,
+            absorbed=position.merged,
         )
         self._taken: dict[str, list[int]] = defaultdict(list)
 
@@ -122,6 +124,7 @@ class _Future(SeasonInMemory):
     def close(self, endings: Endings) -> None:
         index, number, rows = self._position.index, self._future, self.table()
         moves = zones.zones(self, [row.tally for row in rows]).moves
+        endings.rank[number] = len(index)
         endings.rank[number, [index[row.tally.club] for row in rows]] = [row.rank for row in rows]
         endings.move[number, [index[club] for club in moves]] = list(moves.values())
         endings.placed[number] = [bool(tally.places) for tally in self.clubs.values()]

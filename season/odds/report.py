@@ -56,7 +56,9 @@ def odds_of(
                 stage=goal,
                 **chances,
                 mean_rank=round(int(counts.rank_total[at]) / total, 2),
-                finishes=tuple((counts.finishes[at] / total).tolist())
+                finishes=tuple(
+                    (counts.finishes[at, : len(position.clubs) - len(position.left)] / total).tolist()
+                )
                 if playing.lists_finishes(position)
                 else (),
                 futures=total,

@@ -43,7 +43,7 @@ class Start:
     """The tallies that every future starts from."""
 
     def __init__(self, position: Position, units: Units) -> None:
-        tallies = position.today.tallies_before(position.week)
+        tallies = position.today.tallies_before(position.week, position.clubs)
         figures = [
             (
                 *(whole(t.points, units.points), whole(t.score, units.score), whole(t.against, units.score)),
@@ -99,9 +99,9 @@ class Tallies:
         """The order that this week's cuts and draws go by."""
         return self._sorted(week, [])[0]
 
-    def final(self) -> tuple[Ints, Ints]:
-        """The order, and each club's rank."""
-        order, level = self._sorted(NEVER, [self.lifts == 0])
+    def final(self, left: Mask) -> tuple[Ints, Ints]:
+        """The order, and each club's rank. The clubs that have `left` the table come last."""
+        order, level = self._sorted(NEVER, [left, self.lifts == 0] if left.any() else [self.lifts == 0])
         seats = seats_in(order)
         if self._shares:
             seats = pick(np.maximum.accumulate(np.where(level, 0, np.arange(order.shape[1])), axis=1), seats)

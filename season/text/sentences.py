@@ -44,6 +44,11 @@ def _members(event: Telling) -> Choice:
     return choice(changes=event.words.listed(event.part(f"members_{k}", n=len(event[k])) for k in kinds))
 
 
+def _merged(event: Telling) -> Choice:
+    phrase, other = ("took_in", "club") if event.club == event["into"] else ("merged", "into")
+    return choice(phrase, other=event.name("club", event[other], event.data))
+
+
 def _entered(event: Telling) -> Choice:
     by_order = event.own("entries").get("standing_order")
     return choice("entered_by_order" if by_order else "entered_frozen" if event["frozen"] else "entered")
@@ -119,6 +124,7 @@ def _room_cleared(event: Telling) -> Choice:
 
 FOR_A_CLUB: dict[str, Callable[[Telling], Choice]] = {
     "club.moved": lambda e: choice("promoted" if e["up"] else "relegated"),
+    "club.merged": _merged,
     "club.members_changed": _members,
     "club.roster_picked": lambda e: choice("picked" if e["members"] else "strongest", n=len(e["members"])),
     "club.roster_set": lambda e: choice("" if e["current"] else "roster_short", n=len(e["members"])),

@@ -22,6 +22,7 @@ from season.web.api import (
     grants,
     outages,
     people,
+    placing,
     results,
     rewards,
     runs,
@@ -34,6 +35,7 @@ from season.web.gate import Gate
 from season.web.metrics import Metrics
 from season.web.pages.odds import Forecaster
 from season.web.pages.viewer import error_page
+from season.web.parameters import Parameters
 from season.web.rate import RateLimit
 from season.web.routing import Route
 from season.web.streams import Streams
@@ -51,6 +53,7 @@ ROUTES = [
         runs,
         about,
         corrections,
+        placing,
         bans,
         grants,
         outages,
@@ -89,6 +92,7 @@ def create_app(
     app.router.routes += ROUTES + pages.ROUTES
     vars(app)["openapi"] = cache(lambda: description.describe(ROUTES))
     app.state.league, app.state.allow_private_webhooks = league, allow_private_webhooks
+    app.state.parameters = Parameters(route for route in ROUTES if isinstance(route, Route))
     app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
     app.state.forecaster = Forecaster(app.state.forecasts)
     app.state.metrics = metrics = Metrics(league, app.state.streams)

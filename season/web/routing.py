@@ -49,6 +49,7 @@ class Route(APIRoute):
 
         async def guarded(request: Request) -> Response:
             # All of this comes before the body is read.
+            request.app.state.parameters.check(self, request.query_params)
             names = request.path_params
             names.update({name: value.replace(SLASH, "/") for name, value in names.items()})
             if request.state.key is None and (arguments := self._plain_arguments(request)) is not None:
@@ -187,6 +188,9 @@ Moment = Annotated[
     str | None,
     AfterValidator(_with_its_plus),
     Query(description="ISO 8601. Without an offset it is in the league's zone."),
+]
+Types = Annotated[
+    list[str] | None, Query(description="A type such as `club.registered`, or a family such as `club`.")
 ]
 Follow = Annotated[bool, Query(description="With false, the stream ends once it has caught up.")]
 LastEventId = Annotated[int | None, Header(alias="Last-Event-ID", ge=0, le=10**14)]

@@ -100,15 +100,17 @@ def test_a_later_disbanding_does_not_hide_that_a_correction_changes_the_moves(tm
 
 
 @pytest.mark.parametrize(
-    ("following", "islands"),
+    ("following", "moves", "islands"),
     [
-        ("football", ["league", "league", "league"]),
-        (rules(lower=('"grey"', '"white"')), ["blue", "white", "blue"]),
+        ("football", dict.fromkeys(("grey", "bronze", "blue"), "league"), ["league", "league", "league"]),
+        (rules(lower=('"grey"', '"white"')), {"grey": "white"}, ["blue", "white", "blue"]),
     ],
 )
-def test_a_move_that_is_redone_strands_no_club_on_an_island_that_is_no_more(tmp_path, following, islands):
+def test_a_move_that_is_redone_strands_no_club_on_an_island_that_is_no_more(
+    tmp_path, following, moves, islands
+):
     league = make(tmp_path, bronze=3, months=2)
-    league.use_rules(following)
+    league.use_rules(following, moves=moves)
     play_season(league)
     league.adjust("bronze002", -10, season=7, reason="a fine", published="redo")
     assert [row.island for row in league.clubs()] == islands

@@ -2,3 +2,4 @@
 
 from domain.amounts import amount as amount
 from domain.league.notation import length as length
+from domain.league.succession import island_moves as island_moves

@@ -3,18 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from domain.errors import Refusal, did_you_mean
-from domain.events import TOPICS
 from season.api.league import League
 from season.api.wiring import WIRING
 from season.engine.handle import check_range
 from season.engine.store.tables import head_of
-from season.league.queries import ledger
+from season.league.queries import history, ledger
 from season.league.rows import HistoryRow, RewardRow
-
-
-class BadEventType(Refusal):
-    pass
 
 
 @dataclass(frozen=True)
@@ -31,9 +25,7 @@ class Filter:
 
 def check_types(types: Sequence[str]) -> None:
     WIRING.features()
-    known = {*TOPICS, *(topic.partition(".")[0] for topic in TOPICS)}
-    for unknown in (kind for kind in types if kind not in known):
-        raise BadEventType(f"no event has the type {unknown!r}{did_you_mean(unknown, sorted(known))}")
+    history.topics_of(types)
 
 
 def rewards_in(league: League, row: HistoryRow) -> list[RewardRow] | None:

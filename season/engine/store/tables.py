@@ -2,7 +2,18 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import Column, Connection, Integer, MetaData, Table, Text, UniqueConstraint, bindparam, select
+from sqlalchemy import (
+    Column,
+    Connection,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    bindparam,
+    select,
+)
 
 from season.engine.store.checksums import verify
 from season.engine.store.columns import EPOCH, Id, Moment, Position, as_bytes, as_stored
@@ -23,6 +34,7 @@ events = Table(
     Column("actor", Text),
     Column("retry_key", Text),
     Column("checksum", Integer),
+    Index("events_by_topic", "topic", "position"),
     UniqueConstraint("stream", "version", name="events_by_stream"),
 )
 STORED_EVENTS = select(*(as_bytes(c) if isinstance(c.type, Text) else as_stored(c) for c in events.c))

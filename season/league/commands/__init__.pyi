@@ -8,7 +8,9 @@ from . import corrections as corrections
 from . import gifts as gifts
 from . import history as history
 from . import members as members
+from . import placing as placing
 from . import planning as planning
 from . import postponing as postponing
 from . import results as results
+from . import rulebooks as rulebooks
 from . import signups as signups

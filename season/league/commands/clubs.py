@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from domain.league.club import Club
+from domain.errors import PROBLEMS_SHOWN
+from domain.league.club import Club, Disbanded
 from domain.league.joining import Joining
 from domain.text import checked, counted, spelt
 from season.engine.answers import Outcome
@@ -44,7 +45,7 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
     drawn = tx.db.execute(select(battlefields.c.battlefield).limit(1)).first() is not None
     joining = Joining(league, drawn, lambda club: _is_locked_in(tx, club))
     arrivals: dict[str, list[str]] = defaultdict(list)
-    new = changed = 0
+    new, changed, gone = 0, 0, list[str]()
     for club in tx.each(Club, list(rows), "Importing clubs"):
         row, was = rows[club.name], club.island
         with faults.at(row):
@@ -53,19 +54,24 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
                 club.update(row.name, row.region, row.auto_signup, tx.now)
                 club.place(island, tx.now, start=True)
                 changed += bool(club.pending)
+                gone += [club.name] * club.disbanded
             else:
                 club.register(row.name or row.club, row.region, island, bool(row.auto_signup), tx.now)
                 new += 1
         if club.island != was:
             arrivals[club.island].append(club.name)
+    same = len(rows) - new - changed - len(gone)
+    # A list of the league's clubs may be sent again after some have disbanded. Anything else registers them.
+    for name in () if same or changed else gone:
+        with faults.at(rows[name]):
+            raise Disbanded(name)
     faults.raise_any()
     if league.open_season:
         for island, names in arrivals.items():
             seasons.seat(tx, season_of(tx, league.current_number, island), names, {})
-    same = len(rows) - new - changed
-    return Outcome(
-        new + changed, f"{counted(new, 'club')} registered, {changed:,} updated, {same:,} unchanged"
-    )
+    summary = f"{counted(new, 'club')} registered, {changed:,} updated, {same + len(gone):,} unchanged"
+    notes = tuple(f"{name} has disbanded, and stays so" for name in gone[:PROBLEMS_SHOWN])
+    return Outcome(new + changed, summary, notes)
 
 
 def _is_locked_in(tx: Writing, club: Club) -> bool:
@@ -85,11 +91,15 @@ def disband(tx: Writing, names: tuple[str, ...]) -> Outcome:
     going = list(dict.fromkeys(row.club for row in map(directory.find, names) if not row.disbanded))
     for club in tx.each(Club, going, "Disbanding"):
         club.disband(tx.now)
+    return Outcome(len(going), f"{counted(len(going), 'club')} disbanded", still_drawn(tx, going))
+
+
+def still_drawn(tx: Writing, going: list[str]) -> tuple[str, ...]:
+    """A note on the open battlefields of clubs that will not come to them."""
     rounds = rounds_of(open_islands(tx))
     drawn = {entry.battlefield for entry in entries.of_clubs(tx.db, rounds, going) if entry.points is None}
     waiting = select(battlefields.c.battlefield).where(battlefields.c.state == "open")
     left = " ".join(
         sorted(row.battlefield for row in among(tx.db, waiting, battlefields.c.battlefield, drawn))
     )
-    notes = (f"already drawn, and still to be given a result (no-show) or made void: {left}",) if left else ()
-    return Outcome(len(going), f"{counted(len(going), 'club')} disbanded", notes)
+    return (f"already drawn, and still to be given a result (no-show) or made void: {left}",) if left else ()

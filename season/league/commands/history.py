@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import datetime, time
 
 from domain.league import scoring
+from domain.league.club import Disbanded
 from domain.league.entering import Lock
 from domain.league.fixture import Fixture
 from domain.league.pairing import Pairing
@@ -20,6 +21,7 @@ from season.league.commands.faults import Faults
 from season.league.commands.history_rows import Field, HistoryDoesNotFit, PastRound, digest_of, rounds_of
 from season.league.inputs import ClubInput, MatchInput, PlacingInput, Sheet
 from season.league.projections import entries
+from season.league.projections.clubs import disbanded
 from season.league.stored import StoredSeason, islands_of, league_of, season_of
 
 MOST_IN_A_BATTLEFIELD = 10_000
@@ -43,6 +45,8 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
     notes = _check_clock(tx, noons)
     names = sorted({club for round_ in rounds for club in round_.clubs})
     clubs.import_clubs(tx, Sheet([ClubInput(name) for name in names]))
+    for name in sorted(disbanded(tx.db).intersection(names)):
+        raise Disbanded(name)
     league.schedule(season, f"{tx.local(noons[0]):%Y-%m}", tx.now, history=digest)
     tx.save(league)
     here = season_of(tx, season, book.islands_in(season)[0].id)

@@ -6,7 +6,6 @@ from sqlalchemy import func, select
 
 from domain.league.island import Island
 from domain.league.league import SeasonsOutOfOrder
-from domain.league.rulebook import Rulebook
 from domain.league.schedule import RoundPlan, island_id
 from domain.text import counted
 from schedulers.calendar import BadMonth, first_day, plan_island
@@ -85,18 +84,6 @@ def _plans(tx: Writing, season: StoredSeason, entrants: dict[str, int]) -> list[
             select(func.count()).where(ACTIVE, clubs.c.island == season.rules.id)
         ).scalar_one()
     return plan_island(season.book, season.rules, season.number, month, tx.zone, size, entrants)
-
-
-def adopt(tx: Writing, rulebook: Rulebook, reason: str) -> Outcome:
-    """Use a rulebook from the next season that opens."""
-    league = league_of(tx)
-    league.adopt(rulebook, tx.now)
-    if not tx.save(league):
-        return Outcome(0, "the league already has this rulebook")
-    notes = reschedule(tx, league.next_to_open, reason, anew=True)
-    if season := league.open_season:
-        notes.insert(0, f"season {season.number} is open, and keeps the rulebook that it opened with")
-    return Outcome(1, f"adopted {rulebook.name!r} from season {league.next_to_open}", tuple(notes))
 
 
 def reschedule(tx: Writing, first: int, reason: str, *, anew: bool) -> list[str]:

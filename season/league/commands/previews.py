@@ -61,7 +61,7 @@ def promised(
             f"this would no longer do what preview {terms.version} showed: the league has changed since, or that "
             "was of another choice. Nothing was changed; preview it again"
         )
-    return replace(done, rounds=tuple(changed), moves=tuple(moves), version=version)
+    return replace(done, rounds=tuple(changed), moves=(*done.moves, *moves), version=version)
 
 
 def _table(season: StoredSeason) -> dict[str, str]:

@@ -1,10 +1,10 @@
 """Taking published decisions back. The ordinary steps then take them again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from domain.league import decisions
 from domain.league.decisions import Decision
-from domain.league.entries import Destination, Finish
+from domain.league.entries import Destination
 from domain.league.fixture import Fixture
 from domain.league.redo import Redo
 from domain.league.rounds import Rewind, Round
@@ -31,18 +31,18 @@ def redo_round(
 def redo_moves(
     tx: Writing,
     season: StoredSeason,
-    moving: Sequence[Finish],
+    moving: Mapping[str, str],
     resting: list[tuple[StoredSeason, Round]],
     reason: str,
 ) -> None:
     for other, round_ in reversed(resting):
         rewind(tx, other, round_, "lock", reason)
-    seasons.move_clubs(tx, season, moving, reason)
     if not moving:
         return
-    seasons.enter_era(tx, season.number + 1)
-    league, islands, gone = league_of(tx), open_islands(tx), season.gone() - season.banned()
-    landings = {f.club: league.landing(season.number + 1, f.to) for f in moving if f.club not in gone}
+    league, islands = league_of(tx), open_islands(tx)
+    seasons.move_clubs(tx, season.number, moving, league.rules(season.number + 1), reason)
+    gone = season.inactive() - season.banned() - season.merged()
+    landings = {club: island for club, island in moving.items() if club not in gone}
     answers = (other.answers(name, landings) for other in islands for name in other.island.rounds)
     signed = {club for said in answers for club, coming in said.items() if coming}
     seeds = seasons.seeds(tx, league.current_number)

@@ -47,7 +47,7 @@ def lock(tx: Writing, season: StoredSeason, round_: Round, entrants: Collection[
         wanted = {(club, versions[club]) for club in involved & versions.keys()}
         lists = roster_members(tx.db, wanted | {(locked.club, locked.roster) for locked in locks})
         for name, held in rosters.held_elsewhere(
-            round_.week, choice, clubs_of, locks, lists, season.gone()
+            round_.week, choice, clubs_of, locks, lists, season.inactive()
         ).items():
             club, again = tx.load(Club, name), lists[name, versions[name]] if name in choice.reused else None
             versions[name] = club.roster_without(held, again, season.rosters.size, tx.now)

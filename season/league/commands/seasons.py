@@ -4,12 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import select
 
-from domain.league import zones
+from domain.league import rulings, zones
 from domain.league.club import Club
-from domain.league.entries import Finish
+from domain.league.rulebook import Rulebook
 from domain.text import counted
+from season.engine.store.batches import among
 from season.engine.transaction import Reading, Writing
 from season.league.commands import payouts, planning
+from season.league.projections import rulings as made
 from season.league.projections.clubs import ACTIVE, clubs
 from season.league.projections.standings import STILL, finishes
 from season.league.stored import StoredSeason, islands_of, league_of
@@ -38,12 +40,15 @@ def close_season(tx: Writing, number: int) -> str:
         ranked, placed = zones.finishes(season)
         season.island.finish(ranked, tx.now)
         tx.save(season.island)
-        moved += move_clubs(tx, season, [finish for finish in ranked if finish.to != season.rules.id])
+        moved += move_clubs(
+            tx, number, {f.club: f.to for f in ranked if f.to != season.rules.id}, season.book
+        )
         payouts.for_season(tx, season, ranked, placed, closes=True)
     league = league_of(tx)
     league.close(number, tx.now)
     tx.save(league)
     enter_era(tx, number + 1)
+    follow_rulings(tx, number + 1)
     return counted(moved, "move")
 
 
@@ -67,8 +72,24 @@ def enter_era(tx: Writing, number: int) -> None:
             club.place(league.landing(number, club.island), tx.now, start=False)
 
 
-def move_clubs(tx: Writing, season: StoredSeason, moving: Sequence[Finish], reason: str | None = None) -> int:
-    to = {finish.club: finish.to for finish in moving}
+def follow_rulings(tx: Writing, number: int) -> None:
+    """Before a season opens: give each club that has taken in another the higher island of the two."""
+    ordered = made.of_season(tx.db, number)
+    named = {club for ruling in ordered for club in (ruling.club, ruling.merged) if club}
+    last = select(finishes.c.club, finishes.c.to).where(
+        finishes.c.season == number - 1, finishes.c.until == STILL
+    )
+    landings = rulings.landings(
+        league_of(tx), number, dict(among(tx.db, last, finishes.c.club, named)), ordered
+    )
+    for club in tx.each(Club, sorted(landings), "Merging islands"):
+        if not club.disbanded:
+            club.place(landings[club.name], tx.now, start=False)
+
+
+def move_clubs(
+    tx: Writing, number: int, to: Mapping[str, str], book: Rulebook, reason: str | None = None
+) -> int:
     for club in tx.each(Club, list(to), "Moving clubs"):
-        club.move(season.number, to[club.name], season.book, tx.now, reason)
+        club.move(number, to[club.name], book, tx.now, reason)
     return len(to)

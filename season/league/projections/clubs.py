@@ -10,14 +10,16 @@ from domain.league.club import (
     ClubDisbanded,
     ClubMoved,
     ClubPlaced,
+    ClubReassigned,
     ClubRegistered,
+    ClubRestored,
     ClubUpdated,
     MembersChanged,
     RosterSet,
 )
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer, among
-from season.engine.store.columns import Amount, Id, Json, Moment
+from season.engine.store.columns import Amount, Id, Json, Moment, Position
 from season.engine.store.query import Query, Record, one_of
 
 clubs = table(
@@ -32,7 +34,16 @@ clubs = table(
     Column("disbanded", Boolean),
     Column("disbanded_at", Moment),
     Index("clubs_by_name", "name"),
+    Index("clubs_by_region", "region", "club"),
     Index("clubs_by_island", "disbanded", "island"),
+)
+# When the clubs that were restored had been disbanded.
+absences = table(
+    "absences",
+    [Column("position", Position)],
+    Column("club", Id),
+    Column("since", Moment),
+    Column("until", Moment),
 )
 # A member who has left keeps a row, with no club, for the rosters that still hold them.
 members = table(
@@ -61,6 +72,11 @@ ACTIVE = clubs.c.disbanded == false()
 GONE = clubs.c.disbanded == true()
 
 _GONE = Query(select(clubs.c.club, clubs.c.disbanded_at).where(GONE))
+_AWAY = Query(
+    select(absences.c.club, absences.c.until).where(
+        absences.c.since <= bindparam("at"), absences.c.until >= bindparam("at")
+    )
+)
 _BY_ID = Query(select(clubs).where(one_of(clubs.c.club, "clubs")))
 ON_ISLAND = Query(
     select(clubs.c.club, clubs.c.auto_signup, clubs.c.roster_size).where(
@@ -84,17 +100,25 @@ def _updated(out: Writer, event: ClubUpdated, _: Recorded) -> None:
     )
 
 
-def _placed(out: Writer, event: ClubPlaced | ClubMoved, _: Recorded) -> None:
+def _placed(out: Writer, event: ClubPlaced | ClubMoved | ClubReassigned, _: Recorded) -> None:
     out.update(clubs, {"club": event.club}, island=event.island)
 
 
 project.on(ClubPlaced)(_placed)
 project.on(ClubMoved)(_placed)
+project.on(ClubReassigned)(_placed)
 
 
 @project.on(ClubDisbanded)
 def _disbanded(out: Writer, event: ClubDisbanded, recorded: Recorded) -> None:
     out.update(clubs, {"club": event.club}, disbanded=True, disbanded_at=recorded.at)
+
+
+@project.on(ClubRestored)
+def _restored(out: Writer, event: ClubRestored, recorded: Recorded) -> None:
+    since = by_id(out.db, [event.club])[event.club].disbanded_at
+    out.insert(absences, position=recorded.position, club=event.club, since=since, until=recorded.at)
+    out.update(clubs, {"club": event.club}, disbanded=False, disbanded_at=None, island=event.island)
 
 
 @project.on(MembersChanged)
@@ -117,7 +141,13 @@ def _roster(out: Writer, event: RosterSet, _: Recorded) -> None:
 
 
 def disbanded(db: Connection, as_of: datetime | None = None) -> set[str]:
-    return {club for club, at in _GONE.rows(db) if as_of is None or at <= as_of}
+    found = {club for club, at in _GONE.rows(db) if as_of is None or at <= as_of}
+    return found if as_of is None else found | {c for c, until in _AWAY.rows(db, at=as_of) if as_of < until}
+
+
+def restored_since(db: Connection, moment: datetime) -> set[str]:
+    """The clubs that were disbanded at a moment, or until it, and have been restored."""
+    return {row.club for row in _AWAY.rows(db, at=moment)}
 
 
 def by_id(db: Connection, ids: Iterable[str]) -> dict[str, Record]:

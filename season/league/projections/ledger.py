@@ -1,6 +1,6 @@
 """The reward ledger. A grant to a whole roster is one row, which points at that version of the roster."""
 
-from sqlalchemy import Column, Connection, Index, Integer, Text, bindparam, select
+from sqlalchemy import Column, Connection, Index, Integer, Text, bindparam, select, text
 
 from domain.events import Recorded
 from domain.league.gifts import GrantMade, GrantTakenBack
@@ -10,6 +10,7 @@ from season.engine.store.batches import Writer
 from season.engine.store.columns import Id, Moment, Position
 from season.engine.store.query import Query
 
+_TO_ONE = text("member IS NOT NULL")
 grants = table(
     "grants",
     [Column("position", Position), Column("number", Integer)],
@@ -23,6 +24,7 @@ grants = table(
     Column("amount", Position),
     Column("reverses", Integer),
     Index("grants_by_source", "source"),
+    Index("grants_by_member", "member", sqlite_where=_TO_ONE, postgresql_where=_TO_ONE),
 )
 gifts = table(
     "gifts",

@@ -54,6 +54,7 @@ _OF_ISLAND = Query(
     .where(rounds.c.season == bindparam("season"), rounds.c.island == bindparam("island"))
     .order_by(rounds.c.week, rounds.c.round)
 )
+_REACHED = Query(select(rounds.c.locked, rounds.c.settled).where(rounds.c.round == bindparam("round")))
 
 project = Handlers()
 
@@ -88,6 +89,12 @@ def _plan(
     return RoundPlan(
         round=name, stage=stage, week=week, moments=moments, after=after, fed_by=fed_by, follows=follows
     )
+
+
+def reached(db: Connection, round_id: str, phase: Phase) -> datetime | None:
+    """When a round locked, or settled."""
+    row = _REACHED.first(db, round=round_id)
+    return row and (row.locked if phase == Phase.LOCKED else row.settled)
 
 
 def why_late(db: Connection, round_id: str) -> str:

@@ -1,6 +1,6 @@
 """The league, its rulebooks and its seasons."""
 
-from sqlalchemy import Boolean, Column, Integer, Text
+from sqlalchemy import Boolean, Column, Integer, Text, bindparam, select
 
 from domain.events import Recorded
 from domain.league.fixture import ResultRecorded
@@ -17,6 +17,7 @@ from domain.league.league import (
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
 from season.engine.store.columns import Id, Moment
+from season.engine.store.query import Query
 
 league = table(
     "league",
@@ -37,6 +38,7 @@ seasons = table(
     Column("closed", Moment),
     Column("reopened", Boolean),
 )
+CLOSED = Query(select(seasons.c.closed).where(seasons.c.season == bindparam("season")))
 
 project = Handlers()
 

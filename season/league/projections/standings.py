@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import (
     Column,
     ColumnElement,
@@ -21,7 +22,7 @@ from sqlalchemy import (
 
 from domain.events import Event, Recorded
 from domain.league import table as rules
-from domain.league.entries import ClubsFinished, ClubsRouted, ClubsSeated, PointsAdjusted
+from domain.league.entries import ClubReseated, ClubsFinished, ClubsRouted, ClubsSeated, PointsAdjusted
 from domain.league.fixture import BattlefieldDrawn, BattlefieldReplaced, Scored
 from domain.league.rounds import IslandEvent, IslandPlanned
 from domain.league.table import Meeting, Tally
@@ -49,6 +50,14 @@ standings = table(
     Column("out_place", Integer),
     Column("play_off", Json),
     Index("standings_in_order", "season", "island", "until", "sort_key"),
+)
+# The tallies that clubs left behind when they were placed on another island. Corrections still reach them.
+former = table(
+    "former",
+    [Column("season", Integer), Column("island", Id), Column("club", Id), Column("position", Position)],
+    Column("since", Moment),
+    Column("until", Moment),
+    Column("tally", Text),
 )
 table_orders = table("table_orders", [Column("season", Integer), Column("island", Id)], Column("rules", Json))
 meetings = table(
@@ -117,6 +126,9 @@ FINISHES = Query(
         finishes.c.island == bindparam("island"),
     )
 )
+_FORMER = Query(
+    select(former).where(former.c.season == bindparam("season"), former.c.island == bindparam("island"))
+)
 _plain_fields = attrgetter(*_PLAIN)
 
 
@@ -147,7 +159,7 @@ def _places(text: str) -> dict[int, int]:
 
 
 def _tally(row: Record) -> Tally:
-    out = (row.out_week, row.out_place) if row.out_week else None
+    out = (row.out_week, row.out_place) if row.out_place else None
     play_off = row.play_off and tuple(map(tuple, row.play_off))
     return Tally(*row[: len(_PLAIN)], _places(row.places).copy(), row.lifts, out, play_off, row.disqualified)  # type: ignore[call-arg]
 
@@ -159,6 +171,24 @@ def contenders(db: Connection, season: int, island: str, limit: int | None) -> l
 
 def tallies(db: Connection, season: int, clubs: Iterable[str]) -> list[Tally]:
     return list(map(_tally, _OF_CLUBS.rows(db, season=season, clubs=list(clubs))))
+
+
+@cache
+def _as_json() -> TypeAdapter[Tally]:
+    return TypeAdapter(Tally)
+
+
+def former_of(db: Connection, season: int, island: str, as_of: datetime | None = None) -> list[Tally]:
+    rows = _FORMER.rows(db, season=season, island=island)
+    held = (row for row in rows if (row.until == STILL if as_of is None else row.since <= as_of < row.until))
+    return sorted((_as_json().validate_json(row.tally) for row in held), key=attrgetter("club"))
+
+
+def away_at(db: Connection, season: int, island: str, moment: datetime) -> set[str]:
+    """The clubs that were on another island at a moment, or until it."""
+    return {
+        row.club for row in _FORMER.rows(db, season=season, island=island) if row.since <= moment <= row.until
+    }
 
 
 def meetings_of(
@@ -199,7 +229,9 @@ def _changes_tallies(event: Event) -> bool:
     if isinstance(event, Scored):
         return event.in_table or (isinstance(event, BattlefieldReplaced) and event.lifts)
     return (
-        event.in_table if isinstance(event, ClubsRouted) else isinstance(event, ClubsSeated | PointsAdjusted)
+        event.in_table
+        if isinstance(event, ClubsRouted)
+        else isinstance(event, ClubsSeated | ClubReseated | PointsAdjusted)
     )
 
 
@@ -225,6 +257,7 @@ class _Working:
         stored = _OF_CLUBS.rows(out.db, season=season, clubs=list(clubs))
         self._current = {row.club: (_tally(row), row.since) for row in stored}
         self._changed: set[str] = set()
+        self._aside: dict[str, Tally] = {}
         self._ended: list[tuple[Any, ...]] = []
         self._rows: list[tuple[Any, ...]] = []
 
@@ -234,24 +267,38 @@ class _Working:
             for seat in event.seats:
                 self._current.setdefault(seat.club, (Tally(seat.club, event.island), at))
                 tally = self._edit(seat.club, at)
+                if tally.island != event.island:
+                    self._take_former(event, seat.club, at)
                 tally.island, tally.seed = event.island, seat.seed
+        elif isinstance(event, ClubReseated):
+            self._reseat(event, recorded)
         elif isinstance(event, PointsAdjusted):
-            self._edit(event.club, at).points += event.points
+            self._of(event, event.club, at).points += event.points
         elif isinstance(event, ClubsRouted):
             for way in event.ways:
                 tally = self._current[way.club][0]
+                tally = tally if tally.island == event.island else self._of(event, way.club, at)
                 progress = tally.routed(event.week, way.out, way.plays_off)
                 if progress != (tally.out, tally.play_off):
-                    tally = self._edit(way.club, at)
+                    tally = self._of(event, way.club, at)
                     tally.out, tally.play_off = progress
         elif isinstance(event, BattlefieldDrawn | BattlefieldReplaced) and event.lifts:
             for club in event.clubs:
-                self._edit(club, at).lifts += 1 if isinstance(event, BattlefieldDrawn) else -1
+                self._of(event, club, at).lifts += 1 if isinstance(event, BattlefieldDrawn) else -1
         if isinstance(event, Scored) and event.in_table:
             for lines, sign in ((event.before, -1), (event.lines, 1)):
                 for line in lines:
-                    self._edit(line.club, at).count(line, lines, event.match, sign)
+                    self._of(event, line.club, at).count(line, lines, event.match, sign)
             self._meet(event, recorded)
+        while self._aside:
+            club, tally = self._aside.popitem()
+            key = {
+                "season": self._season,
+                "island": tally.island,
+                "club": club,
+                "position": recorded.position,
+            }
+            self._out.insert(former, **key, since=at, until=STILL, tally=_as_json().dump_json(tally).decode())
 
     def write(self) -> None:
         self._out.update_all(standings, "until", "season club since", sorted(self._ended))
@@ -272,6 +319,29 @@ class _Working:
                     at=recorded.at,
                     **meeting._asdict(),
                 )
+
+    def _reseat(self, event: ClubReseated, recorded: Recorded) -> None:
+        club, at = event.club, recorded.at
+        self._current.setdefault(club, (Tally(club, event.island), at))
+        tally = self._edit(club, at)
+        if tally.island != event.island:
+            self._aside[club] = tally
+            tally = self._take_former(event, club, at) or Tally(club, event.island)
+            self._current[club] = tally, at
+        tally.seed, tally.out = event.seed, (0, 1) if event.late else tally.out
+
+    def _take_former(self, event: IslandEvent, club: str, at: datetime) -> Tally | None:
+        key = {"season": self._season, "island": event.island, "club": club, "until": STILL}
+        stored = self._out.db.scalar(select(former.c.tally).filter_by(**key))
+        self._out.update(former, key, until=at)
+        return _as_json().validate_json(stored) if stored else None
+
+    def _of(self, event: IslandEvent, club: str, at: datetime) -> Tally:
+        """Its tally on the event's island, to be changed."""
+        left = self._current[club][0].island != event.island
+        if left and (tally := self._aside.get(club) or self._take_former(event, club, at)):
+            return self._aside.setdefault(club, tally)
+        return self._edit(club, at)
 
     def _edit(self, club: str, at: datetime) -> Tally:
         tally, since = self._current[club]

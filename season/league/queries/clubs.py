@@ -31,13 +31,21 @@ def one(tx: Reading, club: str) -> ClubRow:
 
 
 def listing(
-    tx: Reading, island: str | None, search: str | None, disbanded: bool, after: str | None, limit: int | None
+    tx: Reading,
+    island: str | None,
+    region: str | None,
+    search: str | None,
+    disbanded: bool,
+    after: str | None,
+    limit: int | None,
 ) -> list[ClubRow]:
     query = select(clubs).order_by(clubs.c.club).limit(limit)
     if not disbanded:
         query = query.where(ACTIVE)
     if island is not None:
         query = query.where(clubs.c.island == find_island(rulebook(tx).islands, island).id)
+    if region is not None:
+        query = query.where(clubs.c.region == printable(region))
     if search:
         found = (
             column.icontains(printable(search), autoescape=True) for column in (clubs.c.club, clubs.c.name)

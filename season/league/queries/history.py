@@ -1,10 +1,13 @@
 """The log, whole or as it concerns one season or club."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Select, exists, select
 
+from domain.errors import Refusal, did_you_mean
+from domain.events import TOPICS
 from season.engine.store.checksums import opened
 from season.engine.store.tables import STORED_EVENTS, events
 from season.engine.transaction import Reading
@@ -15,6 +18,23 @@ from season.text.narrator import Narrator
 from season.text.translator import Translator
 
 
+class BadEventType(Refusal):
+    pass
+
+
+def topics_of(types: Sequence[str]) -> list[str]:
+    """Every version of these types, or of the types of these families. The events must have been imported."""
+    known = {*TOPICS, *(kind.partition(".")[0] for kind in TOPICS)}
+    for unknown in (kind for kind in types if kind not in known):
+        raise BadEventType(f"no event has the type {unknown!r}{did_you_mean(unknown, sorted(known))}")
+    return [
+        f"{kind}.v{version + 1}"
+        for kind, event in TOPICS.items()
+        if kind in types or kind.partition(".")[0] in types
+        for version in range(int(event.topic.rpartition(".v")[2]))
+    ]
+
+
 def history(
     tx: Reading,
     club: str | None,
@@ -23,12 +43,46 @@ def history(
     before: int | None,
     limit: int | None,
     public: bool,
+    types: Sequence[str] = (),
 ) -> list[HistoryRow]:
     """With `public`, secrets are left out; an event that is all secret keeps only its position and time."""
     find_seasons(tx, season)
     owner = None if club is None else find_club(tx, club).club
-    whole = season is None and owner is None
-    wanted = select(events.c.position) if whole else mentions.positions(season, owner)
+    if not types:
+        whole = season is None and owner is None
+        every = select(events.c.position) if whole else mentions.positions(season, owner)
+        return _rows(tx, every, owner, start, before, limit, public)
+    tx.wiring.features()
+    wanted, found = _of_topics(topics_of(types), season, owner), list[HistoryRow]()
+    # A hidden event is left out, since finding it would tell its type.
+    while rows := _rows(tx, wanted, owner, start, before, limit and limit - len(found), public):
+        found += [row for row in rows if row.type != "hidden"]
+        if limit in (None, len(found)):
+            break
+        start, before = (start, rows[0].position) if before else (rows[-1].position + 1, None)
+    return sorted(found, key=lambda row: row.position)
+
+
+def _of_topics(topics: list[str], season: int | None, club: str | None) -> Select[int]:
+    """A club has few events, so they are looked through. Otherwise the index of topics leads."""
+    named = events.alias()
+    of_type = select(named.c.position).where(named.c.topic.in_(topics))
+    if club is None and season is None:
+        return of_type
+    concerning = mentions.positions(season, club)
+    leading, other = (concerning, of_type) if club else (of_type, concerning)
+    return leading.where(exists(other.where(named.c.position == concerning.selected_columns.position)))
+
+
+def _rows(
+    tx: Reading,
+    wanted: Select[int],
+    owner: str | None,
+    start: int,
+    before: int | None,
+    limit: int | None,
+    public: bool,
+) -> list[HistoryRow]:
     position = wanted.selected_columns.position
     wanted = wanted.where(position >= start).limit(limit).correlate(None)
     wanted = (

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from sqlalchemy import func, select, tuple_
+from sqlalchemy import ColumnElement, and_, func, or_, select, tuple_, union
 
 from domain.errors import Refusal
 from domain.league.entries import PAGE
 from domain.league.ledger import grant_key
 from domain.people import is_stand_in
-from domain.text import checked
+from domain.text import checked, printable
 from season.engine.transaction import Reading
 from season.league.projections import mentions
-from season.league.projections.clubs import roster_members, rosters
+from season.league.projections.clubs import departures, members, roster_members, rosters
 from season.league.projections.ledger import gifts as made
 from season.league.projections.ledger import grants
 from season.league.queries.lookup import find_club, find_seasons
@@ -55,11 +55,30 @@ def must_exist(tx: Reading, cursor: str) -> None:
 
 
 def rewards(
-    tx: Reading, season: int | None, club: str | None, after: str | None, limit: int | None
+    tx: Reading,
+    season: int | None,
+    club: str | None,
+    after: str | None,
+    limit: int | None,
+    member: str | None = None,
 ) -> list[RewardRow]:
     find_seasons(tx, season)
     owner = None if club is None else find_club(tx, club).club
-    return list(islice(_after(tx, season, owner, place_of(after), min(limit or _PAGE, _PAGE)), limit))
+    if member is None:
+        return list(islice(_after(tx, season, owner, place_of(after), min(limit or _PAGE, _PAGE)), limit))
+    member = printable(member)
+    rows = _after(tx, season, owner, place_of(after), _PAGE, _may_pay(tx, season, member))
+    return list(islice((row for row in rows if row.member == member), limit))
+
+
+def _may_pay(tx: Reading, season: int | None, member: str) -> ColumnElement[bool]:
+    """The grants to a member by name, and those to the rosters of every club that they have been in."""
+    theirs = [select(table.c.club).where(table.c.member == member) for table in (members, departures)]
+    clubs = [club for club in tx.db.scalars(union(*theirs)) if club]
+    by_name = select(grants.c.position).where(grants.c.member == member).correlate(None)
+    events = union(by_name, *(mentions.positions(season, club) for club in clubs))
+    whom = or_(grants.c.member == member, and_(grants.c.club.in_(clubs), grants.c.roster > 0))
+    return and_(grants.c.position.in_(events), whom)
 
 
 def uncollected(tx: Reading, consumer: str, limit: int) -> list[RewardRow]:
@@ -106,10 +125,17 @@ def gifts(tx: Reading, season: int | None) -> list[GrantRow]:
 
 
 def _after(
-    tx: Reading, season: int | None, club: str | None, after: tuple[int, int, int], page: int
+    tx: Reading,
+    season: int | None,
+    club: str | None,
+    after: tuple[int, int, int],
+    page: int,
+    *only: ColumnElement[bool],
 ) -> Iterator[RewardRow]:
-    query = select(grants).order_by(*grants.primary_key).limit(page)
-    if season is not None or club is not None:
+    query = select(grants).where(*only).order_by(*grants.primary_key).limit(page)
+    if season is not None and only:
+        query = query.where(grants.c.season == season)
+    elif season is not None or club is not None:
         query = query.where(grants.c.position.in_(mentions.positions(season, club)))
     if club is not None:
         query = query.where(grants.c.club == club)

@@ -80,7 +80,10 @@ def part(
 ) -> list[table.Row]:
     if not table.is_sorted_by_key(rules.table):
         met = stored.meetings_of(tx.db, season, rules.id, as_of)
-        return table.rank(stored.of_island(tx.db, season, rules.id, as_of), rules.table, met)[offset:][:limit]
+        tallies, former = (
+            read(tx.db, season, rules.id, as_of) for read in (stored.of_island, stored.former_of)
+        )
+        return table.rank(tallies, rules.table, met, former)[offset:][:limit]
     # The row before the first is read too, to say why the first is below it.
     extra = min(offset, 1)
     tallies = stored.of_island(tx.db, season, rules.id, as_of, offset - extra, limit and limit + extra)
@@ -140,7 +143,7 @@ def _of_island(
         )
         (cuts, taken), dropped, rest = (
             zones.zones(shown, top),
-            set(shown.gone() - shown.banned()),
+            shown.inactive() - shown.banned() - shown.merged(),
             zones.the_rest(rules, top),
         )
         going = {club: rules.moves[index].to for club, index in taken.items()}

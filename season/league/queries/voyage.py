@@ -9,7 +9,7 @@ from domain.league.rulebook import IslandRules, Rulebook
 from season.engine.transaction import Reading
 from season.league.projections.entries import entries
 from season.league.projections.rounds import rounds
-from season.league.projections.standings import STILL, finishes, standings
+from season.league.projections.standings import STILL, finishes, former, standings
 from season.league.queries.lookup import Record, find_club, find_seasons, rulebook
 from season.svg.voyage import Leg, Port, voyage_picture
 from season.text.translator import Translator
@@ -23,8 +23,16 @@ def voyage(tx: Reading, word: str, season: int | None, language: str) -> str:
         if island_id := tx.db.scalar(select(standings.c.island).where(*seat)):
             rules = rulebook(tx, row.rulebook)
             island = rules.island(island_id)
+            elsewhere = 0
+            left = select(former.c.island).where(former.c.season == row.season, former.c.club == club.club)
+            for name in tx.db.scalars(left.where(former.c.until == STILL).order_by(former.c.position)).all():
+                if played := [r for r in _rounds(tx, row.season, name, club.club) if r.club]:
+                    legs = legs or [log.start(rules.island(name))]
+                    legs += log.weeks(played, rules.island(name))
+                    elsewhere = max(elsewhere, played[-1].week)
             legs = legs or [log.start(island)]
-            legs += log.weeks(_rounds(tx, row.season, island_id, club.club), island)
+            own = _rounds(tx, row.season, island_id, club.club)
+            legs += log.weeks([r for r in own if r.club or r.week > elsewhere], island)
             ended = (finishes.c.season == row.season, finishes.c.club == club.club, finishes.c.until == STILL)
             if finish := tx.db.execute(select(finishes).where(*ended)).first():
                 legs.append(log.end(finish, island, rules))

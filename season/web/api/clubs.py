@@ -41,13 +41,16 @@ class Entrants(Body):
 def clubs(
     league: Reader,
     island: Island = None,
+    region: Annotated[str | None, Query(min_length=1, description="As it was registered.")] = None,
     search: Annotated[str | None, Query(max_length=200, description="A part of an id or name.")] = None,
     disbanded: Annotated[bool, Query(description="Add the clubs that have disbanded.")] = False,
     limit: Limit = 100,
     cursor: Cursor = None,
 ) -> Page[ClubRow]:
     after = place(cursor, str)
-    rows = league.clubs(island=island, search=search, disbanded=disbanded, after=after, limit=limit + 1)
+    rows = league.clubs(
+        island=island, region=region, search=search, disbanded=disbanded, after=after, limit=limit + 1
+    )
     return page(rows, limit, lambda items: items[-1].club)
 
 

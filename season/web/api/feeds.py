@@ -10,7 +10,18 @@ from season import HistoryRow
 from season.api.doors import access, log
 from season.web import calendars, streams
 from season.web.paging import Count, Cursor, Limit, Page, page, place
-from season.web.routing import EVERYONE, Club, Follow, Island, LastEventId, Reader, Season, answering, router
+from season.web.routing import (
+    EVERYONE,
+    Club,
+    Follow,
+    Island,
+    LastEventId,
+    Reader,
+    Season,
+    Types,
+    answering,
+    router,
+)
 
 routes = router("Feeds")
 After = Annotated[int | None, Query(ge=0, le=10**14, description="Begin after the event at this position.")]
@@ -29,15 +40,17 @@ def history(
     request: Request,
     club: Club = None,
     season: Season = None,
+    type: Types = None,
     after: After = None,
     limit: Limit = 100,
     cursor: Cursor = None,
 ) -> Page[HistoryRow]:
     """Events in order, without their secrets. An admin's key is also told who caused each."""
     start = (place(cursor, Count) or after or 0) + 1
-    rows = league.history(club=club, season=season, start=start, limit=limit + 1, public=True)
-    if request.state.caller and request.state.caller.role == "admin":
-        whole = league.history(club=club, season=season, start=start, limit=limit + 1)
+    read = partial(league.history, club=club, season=season, types=type or (), start=start)
+    rows = read(limit=limit + 1, public=True)
+    if rows and request.state.caller and request.state.caller.role == "admin":
+        whole = read(before=rows[-1].position + 1)
         actors = {row.position: row.actor for row in whole}
         rows = [replace(row, actor=actors.get(row.position)) for row in rows]
     return page(rows, limit, lambda items: items[-1].position)
@@ -49,9 +62,7 @@ def events(
     request: Request,
     club: Club = None,
     season: Season = None,
-    type: Annotated[
-        list[str] | None, Query(description="A type such as `club.registered`, or a family such as `club`.")
-    ] = None,
+    type: Types = None,
     after: After = None,
     follow: Follow = True,
     last_event_id: LastEventId = None,

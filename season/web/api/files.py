@@ -6,6 +6,7 @@ from fastapi import Depends, Query, Request
 
 from season import Correction, Outcome, ReadOptions, Upload
 from season.api.commands import Choice
+from season.api.doors.arguments import island_moves
 from season.web.routing import Season, Writer, router
 
 routes = router("Files")
@@ -65,9 +66,21 @@ def adjust_from_file(
 
 
 @routes.post("/api/files/rulebook", openapi_extra=_FILE)
-def use_rules(league: Writer, file: File, reason: str = "a new rulebook", dry_run: bool = False) -> Outcome:
+def use_rules(
+    league: Writer,
+    file: File,
+    reason: str = "a new rulebook",
+    dry_run: bool = False,
+    move: Annotated[
+        list[str] | None,
+        Query(description="`OLD=NEW`: where the clubs go of an island that it does away with."),
+    ] = None,
+    version: Version = None,
+) -> Correction:
     """Adopt a TOML rulebook from the next season that opens."""
-    return league.use_rules(file, reason=reason, dry_run=dry_run)
+    return league.use_rules(
+        file, reason=reason, dry_run=dry_run, moves=island_moves(move or ()), version=version
+    )
 
 
 @routes.post("/api/files/{kind}", openapi_extra=_FILE)

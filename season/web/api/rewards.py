@@ -1,5 +1,9 @@
 """The reward ledger, and collecting from it."""
 
+from typing import Annotated
+
+from fastapi import Query
+
 from season import Outcome, RewardRow
 from season.web.paging import Cursor, Limit, Page
 from season.web.routing import STAFF, Body, Club, Reader, Season, Writer, router
@@ -14,10 +18,15 @@ class Acknowledgement(Body):
 
 @routes.get("/api/rewards")
 def rewards(
-    league: Reader, season: Season = None, club: Club = None, limit: Limit = 100, cursor: Cursor = None
+    league: Reader,
+    season: Season = None,
+    club: Club = None,
+    member: Annotated[str | None, Query(min_length=1, description="A member's id.")] = None,
+    limit: Limit = 100,
+    cursor: Cursor = None,
 ) -> Page[RewardRow]:
     """The ledger, in the order of granting. Any row's own `cursor` will do as the page's."""
-    rows = league.rewards(season=season, club=club, after=cursor, limit=limit + 1)
+    rows = league.rewards(season=season, club=club, member=member, after=cursor, limit=limit + 1)
     return Page(rows[:limit], rows[limit - 1].cursor if len(rows) > limit else None)
 
 

@@ -1,4 +1,4 @@
-"""A checksum for each event."""
+"""A checksum for each event, and an index of their topics."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,6 +16,7 @@ _BATCH = 5_000
 def upgrade() -> None:
     op.add_column("events", sa.Column("checksum", sa.Integer))
     _seal_events(op.get_bind())
+    op.create_index("events_by_topic", "events", ["topic", "position"])
 
 
 def _seal_events(db: sa.Connection) -> None:

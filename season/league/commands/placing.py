@@ -1,0 +1,130 @@
+"""The organiser places a club on an island, restores one that has disbanded, or merges one into another."""
+
+from sqlalchemy import select
+
+from domain.league import placing
+from domain.league.club import Club, Member
+from domain.league.joining import find_island
+from domain.people import is_stand_in
+from domain.text import counted
+from season.engine.store.batches import among
+from season.engine.transaction import Writing
+from season.league.answers import Change, Correction
+from season.league.commands import planning, seasons
+from season.league.commands.clubs import still_drawn
+from season.league.commands.members import roster_size
+from season.league.commands.previews import promised
+from season.league.inputs import Terms
+from season.league.projections import bans
+from season.league.projections.clubs import members
+from season.league.queries.bans import refusal
+from season.league.queries.lookup import find_club
+from season.league.queries.status import status
+from season.league.stored import StoredSeason, league_of, open_islands
+
+
+def place_club(tx: Writing, word: str, island: str, terms: Terms) -> Correction:
+    league, row = league_of(tx), find_club(tx, word)
+    club, number = tx.load(Club, row.club), league.current_number
+    to = find_island(league.islands(number), island, number).id
+    old, new = _open(tx, row.island), _open(tx, to)
+
+    def do() -> Correction:
+        club.must_be_active()
+        if to == row.island:
+            return Correction(0, f"{club.name} is already on {to}")
+        if old:
+            placing.must_be_between_rounds(old, club.name)
+        league.must_lead_on(to)
+        club.reassign(number, to, terms.reason, tx.now)
+        tx.save(club)
+        notes = []
+        if old and new:
+            said = placing.answer_of(old, club.name, tx.now)
+            _seat(tx, new, club.name, row.island)
+            planning.resize(tx, old)
+            if said is not None and not placing.answer_again(new, row, said, tx.now) and said:
+                notes.append(f"its sign-up lapses, since it cannot sign up on {to} now")
+            tx.save(new.island)
+            notes.append(_outlook(tx, club.name))
+        moves = (Change("placed", club.name, row.island, to),)
+        return Correction(1, f"{club.name} is placed on {to}", tuple(notes), moves=moves)
+
+    return promised(tx, filter(None, (old, new)), terms, do)
+
+
+def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
+    league, club = league_of(tx), tx.load(Club, find_club(tx, word).club)
+    island = league.landing(league.current_number, club.island)
+    here = _open(tx, island)
+
+    def do() -> Correction:
+        if not club.disbanded:
+            return Correction(0, f"{club.name} has not disbanded")
+        league.must_lead_on(island)
+        former, host = club.released, club.merged_into
+        rows = among(tx.db, select(members), members.c.member, set(former) - bans.members(tx.db))
+        back = [
+            Member(m.member, m.name, m.power)
+            for m in rows
+            if m.club in (None, host) and not is_stand_in(m.member)
+        ]
+        back.sort(key=lambda member: member.member)
+        club.restore(league.current_number, island, terms.reason, tx.now)
+        club.change_members(back, (), roster_size(tx), tx.now)
+        tx.save(club)
+        notes = [f"{len(back):,} of its {counted(len(former), 'member')} came back"] if former else []
+        if host:
+            other = tx.load(Club, host)
+            other.change_members((), [member.member for member in back], roster_size(tx), tx.now)
+            tx.save(other)
+        if here:
+            _seat(tx, here, club.name, None)
+            notes.append(_outlook(tx, club.name))
+        return Correction(1, f"{club.name} is restored, on {island}", tuple(notes))
+
+    return promised(tx, filter(None, [here]), terms, do)
+
+
+def merge_club(tx: Writing, word: str, into: str, terms: Terms) -> Correction:
+    league = league_of(tx)
+    club, host = (tx.load(Club, find_club(tx, one).club) for one in (word, into))
+
+    def do() -> Correction:
+        if club.merged_into == host.name:
+            return Correction(0, f"{club.name} is already merged into {host.name}")
+        for ban in bans.of_clubs(tx.db, [club.name, host.name]).values():
+            raise refusal(tx, ban)
+        number, everyone, was = league.next_to_open, len(club.members), host.island
+        moved = club.merge_into(host, number, roster_size(tx), terms.reason, tx.now)
+        tx.save(club, host)
+        notes = [f"{counted(moved, 'member')} moved"]
+        if moved < everyone:
+            notes.append(f"banned, and left without a club: {counted(everyone - moved, 'member')}")
+        if league.open_season:
+            notes.append(
+                f"from season {number}, {host.name} has the higher island of the two, after their moves"
+            )
+        else:
+            seasons.follow_rulings(tx, number)
+        moves = (Change("merged", host.name, was, host.island),) if host.island != was else ()
+        notes += still_drawn(tx, [club.name])
+        return Correction(1, f"{club.name} is merged into {host.name}", tuple(notes), moves=moves)
+
+    return promised(tx, (), terms, do)
+
+
+def _open(tx: Writing, island: str) -> StoredSeason | None:
+    return next((season for season in open_islands(tx) if season.rules.id == island), None)
+
+
+def _seat(tx: Writing, season: StoredSeason, club: str, origin: str | None) -> None:
+    seed, late = seasons.seeds(tx, season.number).get(club), placing.comes_too_late(season, club)
+    season.island.take_in(club, origin, seed, late, tx.now)
+    tx.save(season.island)
+    planning.resize(tx, season)
+
+
+def _outlook(tx: Writing, club: str) -> str:
+    now = status(tx, club)
+    return f"its next round is {now.round} ({now.state})" if now.round else str(now.reason)

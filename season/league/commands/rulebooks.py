@@ -1,0 +1,44 @@
+"""Adopting a rulebook."""
+
+from sqlalchemy import func, select
+
+from domain.league.rulebook import Rulebook
+from domain.text import counted
+from season.engine.transaction import Writing
+from season.league.answers import Correction
+from season.league.commands import planning, seasons
+from season.league.commands.previews import promised
+from season.league.inputs import Terms
+from season.league.projections.clubs import ACTIVE, clubs
+from season.league.stored import league_of
+
+_CLUBS_BY_ISLAND = select(clubs.c.island, func.count()).where(ACTIVE).group_by(clubs.c.island)
+
+
+def adopt(
+    tx: Writing,
+    rulebook: Rulebook,
+    reason: str,
+    successors: dict[str, str] | None = None,
+    version: str | None = None,
+) -> Correction:
+    """Use a rulebook from the next season that opens."""
+    league = league_of(tx)
+
+    def do() -> Correction:
+        number, held = league.next_to_open, dict[str, int](tx.db.execute(_CLUBS_BY_ISLAND).all())
+        league.adopt(rulebook, tx.now, successors, held)
+        if not tx.save(league):
+            return Correction(0, "the league already has this rulebook")
+        notes = planning.reschedule(tx, number, reason, anew=True)
+        if season := league.open_season:
+            notes.insert(0, f"season {season.number} is open, and keeps the rulebook that it opened with")
+        elif successors:
+            seasons.enter_era(tx, number)
+        for old, new in (successors or {}).items():
+            notes.append(
+                f"{new} takes the place of {old}, which has {counted(held.get(old, 0), 'club')} today"
+            )
+        return Correction(1, f"adopted {rulebook.name!r} from season {number}", tuple(notes))
+
+    return promised(tx, (), Terms(reason, version=version), do)
