@@ -199,7 +199,7 @@ class _Futures:
 
     def close(self) -> Endings:
         position = self.position
-        away = self._all(position.mask(position.left))
+        away = self.nobody | position.mask(position.left)
         (table, rank), placed = self.tallies.final(away), self.tallies.placed()
         taken = np.full(self.shape, -1)
         for index, move in enumerate(self.position.rules.moves):

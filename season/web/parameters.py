@@ -11,7 +11,7 @@ from fastapi.routing import APIRoute
 from season import BadInput, Problem
 
 # These narrow nothing down, so an answer that ignores them is still right.
-_NO_FILTERS = {"limit", "cursor", "follow"}
+_NO_FILTERS = {"limit", "cursor", "follow", "version"}
 _LONGEST = 40
 
 
@@ -23,8 +23,8 @@ class Parameters:
         self._own = {route.unique_id: names for route, names in own}
         self._filters = {name for route, names in own if route.methods == {"GET"} for name in names}
         self._filters -= _NO_FILTERS
-        # A write must not ignore `dry_run` either, when it takes that only in its body.
-        self._options = {name for _, names in own for name in names} - _NO_FILTERS
+        # A write must not ignore `dry_run` or `version` either, when it takes those only in its body.
+        self._options = {name for _, names in own for name in names} - _NO_FILTERS | {"version"}
 
     def check(self, route: APIRoute, given: Iterable[str]) -> None:
         own = self._own[route.unique_id]
@@ -51,6 +51,7 @@ def _slip_from(word: str, names: Collection[str]) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _variants(word: str) -> frozenset[str]:
-    """Two words share one if a letter is added, dropped, changed or swapped."""
+    """Two words share one if a letter is added, dropped, changed or swapped. Short ones, such as `t`, must be equal."""
     plain = re.sub(r"[\W_]", "", word.casefold()).removesuffix("id")
-    return frozenset({plain, *(plain[:at] + plain[at + 1 :] for at in range(len(plain)))})
+    shorter = (plain[:at] + plain[at + 1 :] for at in range(len(plain)))
+    return frozenset({plain, *(shorter if len(plain) > 3 else ())})

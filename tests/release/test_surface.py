@@ -25,7 +25,7 @@ def test_commands_keep_their_arguments_options_and_help():
 def test_routes_keep_their_parameters_and_schemas(tmp_path):
     today = surface.openapi(tmp_path)
     # A `Correction` is an `Outcome` with more keys.
-    for path in ("/api/corrections/figures",):
+    for path in ("/api/corrections/figures", "/api/files/rulebook"):
         answer = today["paths"][path]["post"]["responses"]["200"]["content"]["application/json"]["schema"]
         answer["$ref"] = answer["$ref"].replace("Correction", "Outcome")
     kept("openapi", today)
