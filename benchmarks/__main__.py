@@ -15,8 +15,10 @@ from benchmarks.surroundings import CACHE, RELEASE, Absent
 
 ROWS = (
     *("season", "growth", "age", "replay", "store", "single"),
-    *("around", "as_of", "bracket", "http", "status", "night"),
+    *("around", "as_of", "bracket", "http", "status", "night", "erasure"),
 )
+# The release has nothing to put beside these.
+NEWER = ("erasure",)
 
 
 def options():
@@ -61,7 +63,7 @@ def beside_targets(names, scale):
 
 def beside_release(names, scale, rounds):
     try:
-        yield from release.measure(names, scale, rounds)
+        yield from release.measure([name for name in names if name not in NEWER], scale, rounds)
     except Absent as absent:
         yield report.not_measured(f"beside release {RELEASE}", absent)
 

@@ -10,7 +10,7 @@ import season
 from season.cli.bans import Member
 from season.cli.context import reading, report, say, writing
 from season.cli.corrections import DryRun
-from season.cli.output import FormatOption, OutputOption, print_table, show, to_json
+from season.cli.output import listing, print_table, to_json
 
 member = typer.Typer()
 
@@ -65,10 +65,10 @@ def erase(
 
 
 @member.command()
-def erasures(format_: FormatOption = "table", output: OutputOption = None) -> None:
+@listing("Nobody has been erased.")
+def erasures(league: "season.League") -> "list[season.ErasureRow]":
     """The erasures that were made, without the names. `erase-again` takes this list."""
-    with reading() as league:
-        show(season.ErasureRow, league.erasures(), format_, output, empty="Nobody has been erased.")
+    return league.erasures()
 
 
 @member.command("erase-again")
