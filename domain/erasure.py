@@ -13,6 +13,8 @@ from domain.people import PersonId
 
 # A letter or digit of a script that parts its words. Thai, Chinese, Japanese and Korean run on into a name.
 _LETTER = r"[^\W_\u0e00-\u0eff\u1100-\u11ff\u2e80-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff]"
+# A word this long does not turn up within another by chance.
+_LONG = 8
 
 
 class MemberErased(Event, topic="member.erased.v1"):
@@ -74,6 +76,8 @@ class Wording:
         self.sure = {spelling for word in words if word not in doubtful for spelling in spellings(word)}
         self.doubtful = {word for word in doubtful if not is_number(word)}
         self._numbers = doubtful - self.doubtful
+        self._any = as_words(self.sure | doubtful)
+        self._long = {word.lower() for word in self.sure if len(word) >= _LONG}
 
     def reworded(self, text: str, *, theirs: bool = False) -> str:
         return self._replaced(text, self.sure | self.doubtful if theirs else self.sure)
@@ -83,8 +87,8 @@ class Wording:
         return self._replaced(label, self.sure | self.doubtful | self._numbers if theirs else self.sure)
 
     def may_be_in(self, key: str, *, theirs: bool = False) -> bool:
-        """Within longer words too, since programs make keys by joining things up."""
-        within = any(word.lower() in key.lower() for word in self.sure)
+        """A long word counts within another too, since programs make keys by joining things up."""
+        within = any(word in key.lower() for word in self._long)
         return within or self.relabelled(key, theirs=theirs) != key
 
     def is_in(self, name: str) -> bool:
@@ -94,10 +98,10 @@ class Wording:
         return self.reworded(text, theirs=True) != text
 
     def _replaced(self, text: str, words: set[str]) -> str:
-        lower = text.lower()
-        if not (found := [word for word in words if word.lower() in lower]):
+        if not self._any.search(text):
             return text
+        lower = text.lower()
         longer = {other for other in self._others if other in lower}
-        return as_words([*found, *longer]).sub(
+        return as_words([*words, *longer]).sub(
             lambda m: m[0] if m[0].lower() in longer else self.stand_in, text
         )

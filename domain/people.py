@@ -80,15 +80,14 @@ def holds(kind: type) -> frozenset[Holds]:
 
 def people_in(value: object) -> list[tuple[str, str | None]]:
     """Each id in an event, with the name that is beside it. Traces count along this list, so its order is stored."""
-    found: list[tuple[str, str | None]] = []
-
-    def note(part: Any) -> dict[str, Any]:
-        name = next(iter(_values(part, Holds.NAME)), None)
-        found.extend((person, name) for person in _values(part, Holds.ID))
-        return {}
-
-    _changed(value, note)
-    return found
+    if type(value) is tuple:
+        return [person for item in value for person in people_in(item)]
+    kind: type = type(value)
+    if Holds.ID not in holds(kind):
+        return []
+    within = [person for field in hints_of(kind) for person in people_in(getattr(value, field))]
+    name = next(iter(_values(value, Holds.NAME)), None)
+    return within + [(person, name) for person in _values(value, Holds.ID)]
 
 
 def without(value: T, person: str, stand_in: str, reword: Callable[[str], str]) -> T:

@@ -165,11 +165,19 @@ def test_players_spectators_and_those_who_changed_clubs_are_found(tmp_path):
         for club in ("xebec", "yawl", "xebec"):
             league.import_members([MemberInput(club, "wanderer", power=900)])
             league.pick_roster(club, ["wanderer", f"{club}-1"])
+        league.merge_club("xebec", "zulu", reason="wanderer asked")
         league.remove_members("wanderer")
         for word in words:
             assert league.erase_member(word).changed
         assert left_in(*files_of(str(tmp_path / "league.db")), words=words) == []
         assert league.check_replay() == []
+
+
+def test_a_trace_counts_along_the_people_of_an_event(league):
+    """Operators keep traces, so what they point at never changes."""
+    first = next(row for row in league.history() if row.type == "club.members_changed")
+    assert [member["member"] for member in first.data["joined"]] == [ZOE, "anchor-2"]
+    assert league.erase_member("anchor-2").trace.startswith(f"{first.position}-1-")
 
 
 def test_an_id_is_found_under_another_spelling(league):

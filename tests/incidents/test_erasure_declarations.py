@@ -20,11 +20,11 @@ from season.operations.erasure.rewriting import PERSON_COLUMNS
 
 # Rules, maps and monsters, which are written before anybody plays.
 CONTENT = (Rulebook, BattleRules, HexMap, Tuning, Recipe, NodeMap, Dimension, Stage, Battle, BattleResult)
-_NOBODY = """club clubs region island origin to timezone month history table
+_NOBODY = """club clubs into region island origin to successors timezone month history table
     round stage after fed_by follows dropped cause onward battlefield label source item ban grant trace
     building cell cities heroes path previous run node room dimension monsters shelf token tokens
     ClubRegistered.name ClubUpdated.name Entrant.name"""
-_NOBODY_IN_TABLES = "rulebook late state status places play_off rules kind outcome map opponent clubs.name"
+_NOBODY_IN_TABLES = "rulebook late state status places play_off tally rules kind outcome map opponent clubs.name"
 NOBODY, NOBODY_IN_TABLES = set(_NOBODY.split()), set(_NOBODY_IN_TABLES.split())
 # Each of these has its own lines in `Rewrite`.
 REWRITTEN = {*PERSON_COLUMNS, "reason", "members.name", "rosters.members"}

@@ -8,9 +8,8 @@ from urllib.parse import quote
 
 from sqlalchemy import Table, or_, select
 
-from domain.erasure import Wording
-from domain.events import TOPICS
-from domain.people import Holds, declared, kinds_within, without
+from domain.erasure import Wording, as_words
+from domain.people import without
 from season.engine.retries import hidden
 from season.engine.store.batches import Writer, among
 from season.engine.store.checksums import sealed
@@ -18,7 +17,14 @@ from season.engine.store.columns import as_stored
 from season.engine.store.tables import events, receipts, snapshots
 from season.engine.transaction import Writing
 from season.league.projections.clubs import members, rosters
-from season.operations.erasure.search import Found, events_mentioning, has_any, has_any_in_json, in_json
+from season.operations.erasure.search import (
+    Found,
+    events_mentioning,
+    has_any,
+    has_any_in_json,
+    in_json,
+    person_fields,
+)
 
 PERSON_COLUMNS = ("member", "player")
 """What a projection calls a column that holds a person's id."""
@@ -104,15 +110,12 @@ class Rewrite:
             has_any_in_json(tx, receipts.c.answer, sure),
             has_any(tx, receipts.c.retry_key, sure),
         )
-        theirs = among(tx.db, select(receipts), receipts.c.retry_key, named)
-        places = {
-            name
-            for event in TOPICS.values()
-            for kind in kinds_within(event)
-            for name, held in declared(kind).items()
-            if held is Holds.ID
-        }
-        for key, _, stored in {*tx.db.execute(select(receipts).where(may_hold)), *theirs}:
+        # "Eve" is in the `events` of every battle action's answer, and those are not worth parsing.
+        whole = as_words(in_json(word)[1:-1] for word in {self.person, *sure})
+        rows = tx.db.execute(select(receipts).where(may_hold))
+        found = {row for row in rows if whole.search(row.answer) or self.wording.may_be_in(row.retry_key)}
+        places = person_fields()
+        for key, _, stored in {*found, *among(tx.db, select(receipts), receipts.c.retry_key, named)}:
             old = json.loads(stored)
             new, new_key = self._answer(old, "", places, key in alone), self.retry_key(key, key in named)
             if (new, new_key) != (old, key):

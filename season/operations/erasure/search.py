@@ -1,7 +1,7 @@
 """Finding a person. The database picks the rows that may hold them, and the rows' structure says which do."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, false, or_, select, true
 
 from domain.erasure import Wording, as_words, is_too_common
 from domain.events import TOPICS, Event
-from domain.people import Holds, holds, people_in
+from domain.people import Holds, declared, holds, kinds_within, people_in
 from season.engine.store.batches import among
 from season.engine.store.checksums import EventRow, opened
 from season.engine.store.tables import STORED_EVENTS, events
@@ -49,29 +49,46 @@ def has_any_in_json(tx: Reading, column: ColumnElement[Any], words: Iterable[str
 
 
 def events_where(tx: Reading, *tests: ColumnElement[bool]) -> Iterator[Found]:
-    for row in map(opened, tx.db.execute(STORED_EVENTS.where(true(), *tests).order_by(events.c.position))):
-        yield Found(row, tx.log.mapper.decode(row.position, row.topic, row.data))
+    return (_found(tx, row) for row in tx.db.execute(STORED_EVENTS.where(*tests).order_by(events.c.position)))
+
+
+def _found(tx: Reading, stored: Sequence[Any]) -> Found:
+    row = opened(stored)
+    return Found(row, tx.log.mapper.decode(row.position, row.topic, row.data))
 
 
 def events_naming(tx: Reading, person: str) -> list[Found]:
     """In the log's order, with the whole of each stream that is theirs alone, such as a run."""
     found, streams = {}, set[str]()
-    for one in events_where(tx, _can_hold(tx, Holds.ID), has_any(tx, events.c.data, [in_json(person)])):
+    tests = [_can_hold(tx, Holds.ID), has_any(tx, events.c.data, [quoted := in_json(person)])]
+    # In a list or in a person's field: the id 7 is also thousands of scores.
+    places = ["[", ",", *(f'"{name}":' for name in person_fields())]
+    for one in events_where(tx, *tests, has_any(tx, events.c.data, (place + quoted for place in places))):
         if person in (ids := {named for named, _ in people_in(one.event)}):
             found[one.row.position] = Found(one.row, one.event, True, len(ids) == 1)
             if len(ids) == 1 and one.row.version == 1:
                 streams.add(one.row.stream)
-    for row in map(opened, among(tx.db, STORED_EVENTS, events.c.stream, streams)):
-        if not people_in(event := tx.log.mapper.decode(row.position, row.topic, row.data)):
-            found[row.position] = Found(row, event, True, True)
+    for one in (_found(tx, row) for row in among(tx.db, STORED_EVENTS, events.c.stream, streams)):
+        if not people_in(one.event):
+            found[one.row.position] = Found(one.row, one.event, True, True)
     return [found[position] for position in sorted(found)]
 
 
 def events_mentioning(tx: Reading, wording: Wording) -> Iterator[Found]:
-    words = wording.sure | wording.doubtful
-    in_reason = _can_hold(tx, Holds.PROSE) & has_any_in_json(tx, events.c.data, words)
-    in_labels = (has_any(tx, column, wording.sure) for column in (events.c.actor, events.c.retry_key))
-    return events_where(tx, or_(in_reason, *in_labels))
+    """In a reason, an actor or a retry key. Few must be decoded, though "Len" is in every `calendar`."""
+    written = _can_hold(tx, Holds.PROSE), has_any(tx, events.c.data, ['"reason":"'])
+    yield from events_where(tx, *written, has_any_in_json(tx, events.c.data, wording.sure | wording.doubtful))
+    labels = events.c.actor, events.c.retry_key
+    query = select(events.c.position, *labels).where(or_(*(has_any(tx, c, wording.sure) for c in labels)))
+    rows = tx.db.execute(query)
+    labelled = [position for position, *both in rows if any(wording.may_be_in(one) for one in both if one)]
+    yield from (_found(tx, row) for row in among(tx.db, STORED_EVENTS, events.c.position, labelled))
+
+
+def person_fields() -> set[str]:
+    """What events call the fields that hold people's ids."""
+    kinds = (kind for event in TOPICS.values() for kind in kinds_within(event))
+    return {name for kind in kinds for name, held in declared(kind).items() if held is Holds.ID}
 
 
 def wording_for(tx: Reading, person: str, naming: list[Found], stand_in: str, staff: list[str]) -> Wording:
