@@ -1,4 +1,7 @@
-"""Erasure finds people by what events and tables declare. These fail when a new one declares nothing."""
+"""Erasure finds people by what events and tables declare. These fail when a new one declares nothing.
+
+Give such a field the type `PersonId` or `PersonName`, or list it here if it can never name a person.
+"""
 
 from typing import Any, Literal, get_args, get_origin
 
@@ -24,7 +27,9 @@ _NOBODY = """club clubs into region island origin to successors timezone month h
     round stage after fed_by follows dropped cause onward battlefield label source item ban grant trace
     building cell cities heroes path previous run node room dimension monsters shelf token tokens
     ClubRegistered.name ClubUpdated.name Entrant.name"""
-_NOBODY_IN_TABLES = "rulebook late state status places play_off tally rules kind outcome map opponent clubs.name"
+_NOBODY_IN_TABLES = (
+    "rulebook late state status places play_off tally merged rules kind outcome map opponent clubs.name"
+)
 NOBODY, NOBODY_IN_TABLES = set(_NOBODY.split()), set(_NOBODY_IN_TABLES.split())
 # Each of these has its own lines in `Rewrite`.
 REWRITTEN = {*PERSON_COLUMNS, "reason", "members.name", "rosters.members"}
