@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from domain.league.league import League
 from domain.league.notation import length
 from domain.league.rounds import Round
 from domain.league.rulebook import Stage
@@ -31,6 +32,13 @@ def end_of_grace(grace: str | None, stage: Stage, ends: datetime, awake: datetim
     Nobody can hand in a result while the league is stopped, so the grace starts again when it is `awake`.
     """
     return None if grace is None or stage.puts_out else max(ends, awake or ends) + length(grace)
+
+
+def shortest_grace(league: League) -> str | None:
+    """Of the seasons that can be waiting for a result. A manual clock never stops."""
+    seasons = () if league.manual_clock else filter(None, (league.open_season, *league.reopened_seasons))
+    graces = (league.rules(season.number).grace for season in seasons)
+    return min(filter(None, graces), key=length, default=None)
 
 
 def was_stopped(grace: str, seen: datetime | None, now: datetime) -> bool:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from math import inf
 from time import monotonic
 
+from domain.league.lateness import shortest_grace
 from domain.league.league import BadRulebook
 from domain.league.notation import length
 from schedulers.calendar import BadMonth
@@ -128,8 +129,8 @@ class LeagueWork:
         rest = _REVIEW_LATEST if state == self._reviewed[0] else _REVIEW_SOONEST
         if monotonic() - self._reviewed[1] < rest:
             return
-        league, season = league_of(tx), league_of(tx).open_season
-        grace = league.rules(season.number).grace if season and not league.manual_clock else None
+        league = league_of(tx)
+        grace = shortest_grace(league)
         self._grace = length(grace) if grace else None
         self._needs_season = self._keep_scheduled and not league.waiting_seasons
         self._battles = watching.windows(tx)

@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections import Counter
+from datetime import UTC, datetime, timedelta
 from unittest.mock import Mock
 
 import pytest
 
 import season
 from season import ClubInput, MemberInput
-from tests.league.builders import entrants, in_order, make, play, play_season, rules, to_week
+from tests.league.builders import by_id, entrants, in_order, make, play, play_season, rules, to_week
 from tests.simulation.disk import Disk
 
 
@@ -126,3 +127,20 @@ def test_a_club_whose_walkover_is_taken_back_is_let_into_the_weekly_that_it_had_
     league.advance("2027-03-20T11:00")
     league.import_results(in_order("S7-grey-weekly-2-r2-001", ["grey001", "grey002"]))
     assert entrants(league, "weekly", 3) == ["grey002"]
+
+
+def test_a_stop_starts_the_grace_again_for_a_battlefield_that_is_fought_again_in_a_closed_season(tmp_path):
+    now = [datetime(2027, 2, 28, tzinfo=UTC)]
+    book = rules(grace=("first_season = 7\n\n", 'first_season = 7\ngrace = "2d"\n\n'))
+    league = make(tmp_path, bronze=2, options={"rules": book, "manual_clock": None, "clock": lambda: now[0]})
+    while league.seasons()[0].state != "closed":
+        now[0] += timedelta(hours=12)
+        league.advance()
+        league.import_results(
+            [row for f in league.fixtures(open=True) if f.ends < now[0] for row in by_id(f)]
+        )
+    name = "S7-bronze-monthly-5-001"
+    league.refight(name, now[0] + timedelta(hours=3), reason="a protest", published="keep")
+    now[0] += timedelta(days=5)
+    league.advance()
+    assert league.fixture(name).state == "overdue"

@@ -11,9 +11,7 @@ from season.league.stored import StoredSeason, league_of
 
 def note_awake(tx: Writing) -> None:
     """Keep when the league last ran on the real clock, and when it last came back from a stop."""
-    league = league_of(tx)
-    grace = league.open_season and league.rules(league.open_season.number).grace
-    if grace and not league.manual_clock:
+    if grace := lateness.shortest_grace(league_of(tx)):
         seen = tx.times.get("seen")
         if lateness.was_stopped(grace, seen, tx.present):
             tx.set_time("awake", tx.present)
