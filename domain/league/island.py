@@ -281,7 +281,7 @@ class Island(Aggregate):
             raise rounds.BadFactor(
                 f"the factor must be above 0 and at most {rounds.MOST_FACTOR}, not {factor}"
             )
-        if round_.phase == Phase.SETTLED:
+        if round_.has_paid:
             raise rounds.AlreadySettled(
                 f"{round_.id} has settled and is paid; to add to that, use `season grant`"
             )

@@ -74,11 +74,14 @@ class League(BansAndGrants, Outages, People, Placing):
 
         return Battles(self._handle)
 
-    def backup(self, file: str | os.PathLike[str]) -> Outcome:
-        """Copy the league as it is now, from either database, to a new SQLite file that `open` can open."""
-        from season.operations import copies
+    def backup(self, file: str | os.PathLike[str], *, before_fast_clock: bool = False) -> Outcome:
+        """Copy the league as it is now, from either database, to a new SQLite file that `open` can open.
 
-        return self._handle.read(copies.backup, file)
+        With `before_fast_clock` it is as it was before its first event that was written at a time still to come.
+        """
+        from season.operations import clock_back, copies
+
+        return self._handle.read(clock_back.backup if before_fast_clock else copies.backup, file)
 
     def export_log(self, file: str | os.PathLike[str]) -> Outcome:
         """Save every event and setting in a new JSON Lines file, compressed if its name ends in `.gz`."""

@@ -64,10 +64,15 @@ def health(
 
 
 @app.command(rich_help_panel=PANEL)
-def backup(file: Annotated[Path, typer.Argument(help="A new file, which --db can then open.")]) -> None:
+def backup(
+    file: Annotated[Path, typer.Argument(help="A new file, which --db can then open.")],
+    before_fast_clock: Annotated[
+        bool, typer.Option("--before-fast-clock", help="As it was before a fast clock wrote to it.")
+    ] = False,
+) -> None:
     """Copy the league to one SQLite file, even while it runs."""
     with season.open(GLOBALS.db, progress=progress) as league:
-        report(league.backup(file))
+        report(league.backup(file, before_fast_clock=before_fast_clock))
 
 
 @export.command("log")

@@ -8,6 +8,8 @@ from season.engine.transaction import Reading, real_time
 # A scheduler leaves its mark once a day, so a week without one is already strange. A league that is run by hand
 # may rest for a summer.
 MARK_EVERY, _FAR_IF_DRIVEN, _FAR = timedelta(days=1), timedelta(days=7), timedelta(days=100)
+# Machines' clocks differ a little.
+_SKEW = timedelta(minutes=1)
 
 
 class ClockJumped(Refusal):
@@ -35,6 +37,12 @@ def doubt(tx: Reading) -> str | None:
         f"{tx.local(ran):%Y-%m-%d}, so nothing is done or recorded. If the clock is wrong, mend it; "
         "if the league really was stopped for so long, run `season clock confirm --reason TEXT`"
     )
+
+
+def lead(tx: Reading) -> timedelta | None:
+    """How far league time is ahead of the real clock, if it is."""
+    ahead = tx.last_event - tx.wall_clock()
+    return ahead if ahead > _SKEW and not tx.about.manual_clock else None
 
 
 def must_be_believable(tx: Reading) -> None:

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections import deque
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ from season.operations.new_file import new_file, unwritable
 # All that no replay can bring back.
 KEPT = {"event": tables.events, "setting": tables.settings, "receipt": tables.receipts}
 _BATCH = 2_000
+Edit = Callable[[Iterable[Row]], Iterable[Row]]
 
 
 def export_log(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
@@ -49,10 +50,20 @@ def backup(tx: Reading, path: str | os.PathLike[str]) -> Outcome:
             with closing(Database(draft)) as copy, copy.reading() as db:
                 deque(map(verify, _events(db, tx.report)), maxlen=0)
         else:
-            with closing(Database(draft)) as copy, closing(_rows(tx)) as rows:
-                copy.name = str(path)
-                _fill(Handle(copy, tx.wiring, tx.wall_clock, tx.report), formats.FORMAT, rows)
+            _rebuild(tx, draft, path, iter)
     return outcome
+
+
+def rebuilt(tx: Reading, path: str | os.PathLike[str], edit: Edit) -> None:
+    """A backup of what `edit` makes of the league's rows."""
+    with new_file(path) as draft:
+        _rebuild(tx, draft, path, edit)
+
+
+def _rebuild(tx: Reading, draft: Path, path: str | os.PathLike[str], edit: Edit) -> None:
+    with closing(Database(draft)) as copy, closing(_rows(tx)) as rows:
+        copy.name = str(path)
+        _fill(Handle(copy, tx.wiring, tx.wall_clock, tx.report), formats.FORMAT, edit(rows))
 
 
 def import_log(

@@ -6,6 +6,7 @@ import pytest
 
 import season
 from season import ClubInput
+from season.api.doors import webhooks
 from tests.league.builders import make
 from tests.operations.processes import command, log_of, wait_for
 
@@ -98,3 +99,22 @@ def test_health_says_that_league_time_is_ahead(made):
         fast.import_clubs([ClubInput("x")])
     with season.open(made, clock=later(0)) as mended:
         assert clock_of(mended) == ["ahead"]
+
+
+def test_the_way_back_needs_no_earlier_backup(made, tmp_path):
+    log, copy, days = log_of(made), tmp_path / "copy.db", [0]
+    with season.open(made, clock=lambda: later(days[0])()) as league:
+        with pytest.raises(season.Refusal, match="nothing to go back from"):
+            league.backup(copy, before_fast_clock=True)
+        days[0] = 60
+        league.acting(retry_key="gift").grant("gem", 5, club="grey001", reason="a gift")
+        league.acknowledge("mail", league.collect("mail")[-1].cursor)
+        webhooks.put_webhook(league, "game", "http://game.example/", (), None, lambda url: None)
+        days[0] = 0.1
+        league.backup(copy, before_fast_clock=True)
+    assert log_of(copy) == log
+    with season.open(copy, clock=later(0.1)) as league:
+        assert (league.health().ok, league.check_replay()) == (True, [])
+        league.acting(retry_key="gift").grant("gem", 5, club="grey001", reason="a gift")
+        assert [grant.amount for grant in league.collect("mail")] == [5]
+        assert [hook.position for hook in webhooks.list_webhooks(league)] == [len(log)]

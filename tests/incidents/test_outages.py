@@ -243,3 +243,12 @@ def test_a_real_scheduler_that_stops_on_the_real_clock(tmp_path, capsys):
         assert "interrupted" in capsys.readouterr().out
         assert command(location, "accept", field) == 0
         assert [(grant.club, grant.amount) for grant in league.rewards()] == [("a", 500)]
+
+
+def test_a_player_who_is_banned_meanwhile_gets_nothing_when_it_is_accepted(night):
+    night.drive(0)
+    join(night.league, "a1 a2")
+    night.drive(4000)
+    night.league.ban_member("a1", reason="cheating")
+    night.league.accept(FIELD)
+    assert {grant.member for grant in night.league.rewards()} == {None, "a2"}

@@ -174,3 +174,33 @@ def test_a_void_battlefield_on_the_command_line(tmp_path, capsys):
         assert command(*words, "--to", "2027-03-07") == 0
         fight(league, name)
         assert [row.points for row in league.standings(island="bronze")] == [20, 19, 18, 17]
+
+
+def test_corrections_go_on_in_a_round_that_waits_again(tmp_path):
+    first, second = "S7-bronze-weekly-1-001", "S7-bronze-weekly-1-002"
+    with make(tmp_path, bronze=24) as league:
+        play(league, 1)
+        refight(league, first)
+        league.void(second, reason="a storm")
+        assert net(league) == {}
+        with pytest.raises(season.Refusal, match="has settled and is paid"):
+            league.multiply_rewards(first[:-4], 2, reason="a gift")
+        league.void(first, reason="no time for another")
+        assert (league.calendar(island="bronze")[0].state, league.check_replay()) == ("settled", [])
+
+
+@pytest.mark.parametrize("rules", ["football", "grand-prix"])
+def test_under_other_rulebooks(tmp_path, rules):
+    def made(name):
+        league = make(tmp_path / name, months=0, options={"rules": rules})
+        league.import_clubs(season.ClubInput(club, auto_signup=True) for club in "abcd")
+        league.schedule("2027-03")
+        return league
+
+    with made("first.db") as measure, made("league.db") as league:
+        play_season(league)
+        name = league.fixtures()[0].battlefield
+        play_season(measure, upset_in(name))
+        refight(league, name)
+        fight(league, name)
+        assert outcome(league) == outcome(measure)

@@ -157,6 +157,6 @@ def _strike(tx: Writing, season: StoredSeason, found: list[Record], whose: Recei
     for fixture in tx.each(Fixture, names, "Striking figures"):
         fixture.strike(whose.members, whose.clubs, tx.now)
     for round_ in (season.island.rounds[name] for name in dict.fromkeys(row.round for row in found)):
-        if round_.phase == Phase.SETTLED:
+        if round_.has_paid:
             payouts.for_round(tx, season, round_)
     return len(names)

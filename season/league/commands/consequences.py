@@ -6,7 +6,6 @@ from functools import partial
 from domain.league import decisions
 from domain.league.decisions import Change, Decision
 from domain.league.redo import Choice, Redo
-from domain.league.rounds import Phase
 from season.engine.transaction import Writing
 from season.league.answers import AlreadyPublished, Correction
 from season.league.commands import payouts, rewinding
@@ -82,8 +81,10 @@ def close_again(tx: Writing, number: int) -> str:
 
 def _settle_again(tx: Writing, season: StoredSeason, rounds: Collection[str]) -> None:
     island = season.island
-    for round_ in (r for r in island.rounds.values() if r.id in rounds and r.phase == Phase.SETTLED):
-        island.route(round_, season.stage(round_), decisions.rerouted(season, round_, redo=False)[0], tx.now)
+    for round_ in (r for r in island.rounds.values() if r.id in rounds and r.has_paid):
+        if not round_.reopened:
+            ways = decisions.rerouted(season, round_, redo=False)[0]
+            island.route(round_, season.stage(round_), ways, tx.now)
         payouts.for_round(tx, season, round_)
 
 

@@ -16,9 +16,6 @@ from season.league.projections.entries import battlefields
 from season.league.projections.rounds import why_late
 from season.league.stored import islands_in_play, islands_of, league_of, rounds_of
 
-# Machines' clocks differ a little.
-_SKEW = timedelta(minutes=1)
-
 
 def health(tx: Reading, patience: timedelta) -> Health:
     """A step counts as waiting once it has been due for `patience`."""
@@ -38,13 +35,13 @@ def health(tx: Reading, patience: timedelta) -> Health:
 def _clock(tx: Reading) -> Iterator[Waiting]:
     if cause := clock_jumps.doubt(tx):
         yield Waiting("clock", "jumped", tx.local(clock_jumps.last_ran(tx)), cause)
-    elif not tx.about.manual_clock and tx.last_event - (real := tx.wall_clock()) > _SKEW:
+    elif clock_jumps.lead(tx):
         detail = (
             f"league time is {tx.show(tx.last_event)}, ahead of this machine's clock, and stands still until then. "
-            "If the clock is slow, mend it; if a fast one has written to the league, wait, or go back to a "
-            "backup from before that"
+            "If the clock is slow, mend it; if a fast one has written to the league, wait, or restore the copy "
+            "that `season backup FILE --before-fast-clock` makes"
         )
-        yield Waiting("clock", "ahead", tx.local(real), detail)
+        yield Waiting("clock", "ahead", tx.local(tx.wall_clock()), detail)
 
 
 def _overlap(tx: Reading) -> Iterator[Waiting]:
