@@ -1,6 +1,7 @@
 """Every number of a battle: the rulebook's `[battle]` table."""
 
-from typing import Annotated, Self
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -13,6 +14,7 @@ Times = Annotated[int, Field(ge=0, le=1_000)]
 Percent = Annotated[int, Field(ge=0, le=99)]
 
 FULL_ENERGY = 100
+_OUTAGE_PERCENT = 20
 
 
 class BuildingRules(Value):
@@ -29,7 +31,9 @@ class BattleRules(Value):
     """Seats for those who are on no roster."""
 
     # Left out while it has its default, so that a stored rulebook keeps its bytes.
-    outage_percent: Annotated[int, Field(ge=1, le=100, exclude_if=lambda given: given == 20)] = 20
+    outage_percent: Annotated[int, Field(ge=1, le=100, exclude_if=lambda given: given == _OUTAGE_PERCENT)] = (
+        _OUTAGE_PERCENT
+    )
     """A battle is interrupted if nothing ran for this much of it."""
 
     step_seconds: Seconds = 5
@@ -79,6 +83,10 @@ class BattleRules(Value):
             for name, field in cls.model_fields.items()
             if isinstance(field.default, BuildingRules) and isinstance(data.get(name), dict)
         }
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        # Stored retry receipts hash a rulebook's `repr`.
+        return (pair for pair in super().__repr_args__() if pair != ("outage_percent", _OUTAGE_PERCENT))
 
     def building(self, kind: Kind) -> BuildingRules:
         rules: BuildingRules = getattr(self, kind)

@@ -149,7 +149,7 @@ class LeagueWork:
             outlook = "the clock is manual: only `season advance --to` or `season clock real` moves it"
         elif step := next((step for step in agenda(tx) if not step.frequent), None):
             outlook = f"next: {step.action} {step.subject} at {tx.show(step.moment)}"
-        elif waiting or found.next_due or self._needs_season:
+        elif waiting or found.next_due or self._needs_season or league_of(tx).open_season:
             outlook = ""
         else:
             outlook = "nothing is scheduled: `season schedule YYYY-MM` adds a season"

@@ -3,6 +3,8 @@
 They are left out of a pin. Their right values are held in tests/incidents.
 """
 
+import re
+
 
 def without_them(pinned, today):
     """A pinned call, less whatever has been corrected in it."""
@@ -11,6 +13,15 @@ def without_them(pinned, today):
         # Its last line offered a redo that could not be done.
         today["message"], pinned["message"] = (
             call.get("message", "").rpartition("\n")[0] for call in (today, pinned)
+        )
+    elif (
+        name in ("void", "postpone", "amend")
+        and "`season " in today.get("message", "")
+        and "refused" in pinned
+    ):
+        # Its advice could be a command that was refused too. The cause before it stands.
+        today["message"], pinned["message"] = (
+            re.split("[:;] ", call["message"])[0] for call in (today, pinned)
         )
     elif name == "history":
         for row in old:
