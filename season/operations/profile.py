@@ -84,10 +84,6 @@ def profile(tx: Reading, person: str) -> Profile:
         if (meant := stored_spelling(tx, [person], members.c.member, runs.c.player)(person)) != person:
             return profile(tx, meant)
         raise UnknownMember(f"there is no member or player {person!r}; `season members CLUB` lists a club's")
-    paying = clubs | {row.club for row in scored}
-    paid = [
-        row for club in paying for row in ledger.rewards(tx, None, club, None, None) if row.member == person
-    ]
     tables = (run_table(tx, season, "member") for season in sorted({run.season for run in played}))
     return Profile(
         *(person, now.name if now else None, now.club if now else None, now.power if now else None),
@@ -97,7 +93,7 @@ def profile(tx: Reading, person: str) -> Profile:
         figures=scored,
         runs=tuple(played),
         run_ranks=tuple(row for table in tables for row in table if row.member == person),
-        rewards=tuple(sorted(paid, key=lambda row: ledger.place_of(row.cursor))),
+        rewards=tuple(ledger.rewards(tx, None, None, None, None, person)),
         grants=tuple(row for row in ledger.gifts(tx, None) if row.member == person),
         bans=tuple(banned),
     )

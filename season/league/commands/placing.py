@@ -32,7 +32,7 @@ def place_club(tx: Writing, word: str, island: str, terms: Terms) -> Correction:
     def do() -> Correction:
         club.must_be_active()
         if to == row.island:
-            return Correction(0, f"{club.name} is already on {to}")
+            return Correction(0, f"club {club.name} is already on {to}")
         if old:
             placing.must_be_between_rounds(old, club.name)
         league.must_lead_on(to)
@@ -48,7 +48,7 @@ def place_club(tx: Writing, word: str, island: str, terms: Terms) -> Correction:
             tx.save(new.island)
             notes.append(_outlook(tx, club.name))
         moves = (Change("placed", club.name, row.island, to),)
-        return Correction(1, f"{club.name} is placed on {to}", tuple(notes), moves=moves)
+        return Correction(1, f"placed {club.name} on {to}", tuple(notes), moves=moves)
 
     return promised(tx, filter(None, (old, new)), terms, do)
 
@@ -60,7 +60,7 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
 
     def do() -> Correction:
         if not club.disbanded:
-            return Correction(0, f"{club.name} has not disbanded")
+            return Correction(0, f"club {club.name} has not disbanded")
         league.must_lead_on(island)
         former, host = club.released, club.merged_into
         rows = among(tx.db, select(members), members.c.member, set(former) - bans.members(tx.db))
@@ -81,7 +81,7 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
         if here:
             _seat(tx, here, club.name, None)
             notes.append(_outlook(tx, club.name))
-        return Correction(1, f"{club.name} is restored, on {island}", tuple(notes))
+        return Correction(1, f"restored {club.name}, on {island}", tuple(notes))
 
     return promised(tx, filter(None, [here]), terms, do)
 
@@ -92,7 +92,7 @@ def merge_club(tx: Writing, word: str, into: str, terms: Terms) -> Correction:
 
     def do() -> Correction:
         if club.merged_into == host.name:
-            return Correction(0, f"{club.name} is already merged into {host.name}")
+            return Correction(0, f"club {club.name} is already merged into {host.name}")
         for ban in bans.of_clubs(tx.db, [club.name, host.name]).values():
             raise refusal(tx, ban)
         number, everyone, was = league.next_to_open, len(club.members), host.island
@@ -109,7 +109,7 @@ def merge_club(tx: Writing, word: str, into: str, terms: Terms) -> Correction:
             seasons.follow_rulings(tx, number)
         moves = (Change("merged", host.name, was, host.island),) if host.island != was else ()
         notes += still_drawn(tx, [club.name])
-        return Correction(1, f"{club.name} is merged into {host.name}", tuple(notes), moves=moves)
+        return Correction(1, f"merged {club.name} into {host.name}", tuple(notes), moves=moves)
 
     return promised(tx, (), terms, do)
 

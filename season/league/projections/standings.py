@@ -292,6 +292,7 @@ class _Working:
             self._meet(event, recorded)
         while self._aside:
             club, tally = self._aside.popitem()
+            tally.places = dict(sorted(tally.places.items()))
             key = {
                 "season": self._season,
                 "island": tally.island,

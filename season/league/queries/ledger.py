@@ -17,6 +17,7 @@ from season.league.projections.clubs import departures, members, roster_members,
 from season.league.projections.ledger import gifts as made
 from season.league.projections.ledger import grants
 from season.league.queries.lookup import find_club, find_seasons
+from season.league.queries.spellings import stored_spelling
 from season.league.rows import GrantRow, RewardRow
 
 _PAGE = 2_000
@@ -67,6 +68,8 @@ def rewards(
     if member is None:
         return list(islice(_after(tx, season, owner, place_of(after), min(limit or _PAGE, _PAGE)), limit))
     member = printable(member)
+    if tx.db.scalar(select(members.c.member).where(members.c.member == member)) is None:
+        member = stored_spelling(tx, [member], members.c.member)(member)
     rows = _after(tx, season, owner, place_of(after), _PAGE, _may_pay(tx, season, member))
     return list(islice((row for row in rows if row.member == member), limit))
 
