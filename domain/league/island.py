@@ -51,8 +51,8 @@ class Island(Aggregate):
     island: str = ""
     table: tuple[str, ...] = ()
     rounds: dict[str, Round] = field(default_factory=dict)
-    dropped: dict[str, int] = field(default_factory=dict)
-    """How often each dropped round was drawn: one that comes back must not use its old battlefield ids."""
+    dropped: dict[str, Round] = field(default_factory=dict)
+    """One that comes back keeps its multiplier, and must not use its old battlefield ids."""
 
     def apply(self, event: Event, at: datetime) -> None:
         if isinstance(event, IslandPlanned):
@@ -63,9 +63,11 @@ class Island(Aggregate):
     def _plan(self, event: IslandPlanned) -> None:
         self.season, self.island, self.table = event.season, event.island, event.table
         for name in event.dropped:
-            self.dropped[name] = self.rounds.pop(name).draws
+            self.dropped[name] = self.rounds.pop(name)
         for plan in event.rounds:
-            new = Round(plan, plan.moments.starts, draws=self.dropped.pop(plan.round, 0))
+            new = Round(plan, plan.moments.starts)
+            if old := self.dropped.pop(plan.round, None):
+                new.draws, new.factor = old.draws, old.factor
             round_ = self.rounds.setdefault(plan.round, new)
             if plan.moments != round_.moments:
                 round_.planned_start = plan.moments.starts
