@@ -20,6 +20,7 @@ from sqlalchemy import (
     tuple_,
 )
 
+from domain.amounts import plain
 from domain.events import Event, Recorded
 from domain.league import table as rules
 from domain.league.entries import ClubReseated, ClubsFinished, ClubsRouted, ClubsSeated, PointsAdjusted
@@ -178,6 +179,12 @@ def _as_json() -> TypeAdapter[Tally]:
     return TypeAdapter(Tally)
 
 
+def _spelt(tally: Tally) -> str:
+    """In one way only, whether it was read from its row or counted up, or a rebuild would differ."""
+    amounts = {name: plain(getattr(tally, name)) for name in ("points", "score", "against")}
+    return _as_json().dump_json(tally.but(**amounts)).decode()
+
+
 def former_of(db: Connection, season: int, island: str, as_of: datetime | None = None) -> list[Tally]:
     rows = _FORMER.rows(db, season=season, island=island)
     held = (row for row in rows if (row.until == STILL if as_of is None else row.since <= as_of < row.until))
@@ -299,7 +306,7 @@ class _Working:
                 "club": club,
                 "position": recorded.position,
             }
-            self._out.insert(former, **key, since=at, until=STILL, tally=_as_json().dump_json(tally).decode())
+            self._out.insert(former, **key, since=at, until=STILL, tally=_spelt(tally))
 
     def write(self) -> None:
         self._out.update_all(standings, "until", "season club since", sorted(self._ended))
