@@ -1,24 +1,30 @@
 """Run many seeds: `python -m tests.simulation --seeds 1000`. With `--seed N`, show what one of them did."""
 
+import gc
 import sys
 import time
 import traceback
 from argparse import ArgumentParser
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.simulation.disk import database_on
 from tests.simulation.world import World
 
 # A seed commits hundreds of times, which is much quicker in memory.
 SCRATCH = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
 
-def attempt(seed: int, verbose: bool) -> Counter[str]:
-    with TemporaryDirectory(prefix="simulation-", dir=SCRATCH) as folder:
-        world, began, failure = World(seed, Path(folder)), time.process_time(), ""
+def attempt(seed: int, verbose: bool, server: str | None) -> Counter[str]:
+    with (
+        TemporaryDirectory(prefix="simulation-", dir=SCRATCH) as folder,
+        database_on(server) if server else nullcontext(f"{folder}/league.db") as location,
+    ):
+        world, began, failure = World(seed, location), time.process_time(), ""
         try:
             world.run()
         except Exception as error:
@@ -35,11 +41,12 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=1, help="the first of them")
     parser.add_argument("--jobs", type=int, default=1, help="how many processes")
     parser.add_argument("--seed", type=int, help="one seed, with every command and step")
+    parser.add_argument("--postgres", metavar="URL", help="a server on which each seed may make a database")
     options = parser.parse_args()
     verbose = options.seed is not None
     seeds = [options.seed] if verbose else range(options.first, options.first + options.seeds)
-    with ProcessPoolExecutor(options.jobs) as pool:
-        total = sum(pool.map(partial(attempt, verbose=verbose), seeds), Counter())
+    with ProcessPoolExecutor(options.jobs, initializer=gc.set_threshold, initargs=(100_000,)) as pool:
+        total = sum(pool.map(partial(attempt, verbose=verbose, server=options.postgres), seeds), Counter())
     failed = total.pop("failed", 0)
     print(", ".join(f"{name} {count:,.0f}" for name, count in sorted(total.items())))
     print(f"{len(seeds) - failed:,} of {len(seeds):,} seeds passed")

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from season import FigureInput, FixtureRow, ResultInput
 from tests.simulation.client import Client
-from tests.simulation.notebook import Report, expect
+from tests.simulation.notebook import Report, expect, same
 
 
 def rows_of(reports: dict[str, dict[str, Report]]) -> list[ResultInput]:
@@ -18,7 +18,7 @@ class Game:
         self.waiting: list[FixtureRow] = []
         self._ready: dict[str, datetime] = {}
         self._sent: list[list[ResultInput]] = []
-        self._acknowledged: set[str] = set()
+        self._paid: set[str] = set()
 
     def outcome(self, fixture: FixtureRow) -> dict[str, Report]:
         """Scores come from a short list, so that every tie-break is needed."""
@@ -37,7 +37,7 @@ class Game:
     def report(self, now: datetime, lateness: float) -> None:
         self.waiting = self.client.league.fixtures(open=True)
         reports = {}
-        for fixture in self.waiting:
+        for fixture in (fixture for fixture in self.waiting if fixture.state != "interrupted"):
             if fixture.battlefield not in self._ready:
                 hours = self.dice.choice((3, 30, 60, 150, 200)) if self.dice.random() < lateness else 0
                 self._ready[fixture.battlefield] = fixture.starts.astimezone(UTC) + timedelta(hours=hours)
@@ -45,8 +45,33 @@ class Game:
                 reports[fixture.battlefield] = self.outcome(fixture)
         if reports:
             self.client.send("import_results", rows_of(reports))
-            self.notes.reports |= reports
+            self.note_results(reports, now)
             self._sent.append(rows_of(reports))
+
+    def note_results(self, reports: dict[str, dict[str, Report]], now: datetime) -> None:
+        """A club that is banned when its result comes is disqualified."""
+        out = dict.fromkeys(self.notes.banned(now), Report(status="disqualified"))
+        for name, lines in reports.items():
+            self.notes.reports[name] = {club: out.get(club, line) for club, line in lines.items()}
+
+    def note_figures(self, name: str, ranked: dict[str, str], now: datetime) -> None:
+        """Whoever is banned gets no new figures, and whoever was may have forfeited them."""
+        listed = [row.member for row in self.client.league.rankings(name)]
+        banned, ever = self.notes.banned(now), {ban.who for ban in self.notes.bans}
+        had = self.notes.figures.get(name, {})
+        self.notes.figures[name] = {
+            member: club
+            for member, club in ranked.items()
+            if member in had or not {member, club} & (banned if member in listed else ever)
+        }
+        same(listed, list(self.notes.figures[name]), f"the personal ranks of {name}")
+
+    def forget(self, name: str) -> None:
+        """It is fought again, and the league could not tell its old result from a new one."""
+        self._sent = [rows for rows in self._sent if all(row.battlefield != name for row in rows)]
+        for page in (self._ready, self.notes.reports, self.notes.figures):
+            page.pop(name, None)
+        self.waiting = self.client.league.fixtures(open=True)
 
     def resend(self) -> None:
         """An old result comes again, with no retry key, whatever became of its battlefield since."""
@@ -58,29 +83,34 @@ class Game:
 
     def send_figures(self) -> None:
         if finished := [name for name, lines in self.notes.reports.items() if lines][-8:]:
-            name, league = self.dice.choice(finished), self.client.league
+            name, now, league = self.dice.choice(finished), self.client.catch_up(), self.client.league
             if league.results(battlefield=name):
                 rosters = [
                     m for club in self.notes.reports[name] for m in league.roster(club, locked_for=name)
                 ]
-                scores = self.dice.sample(range(100), len(rosters))
-                figures = {m.member: (m.club, score) for m, score in zip(rosters, scores, strict=True)}
-                rows = [FigureInput(name, member, score=score) for member, (_, score) in figures.items()]
+                ranked = {row.member: row.club for row in self.dice.sample(rosters, len(rosters))}
+                rows = [FigureInput(name, member, score=100 - rank) for rank, member in enumerate(ranked)]
                 if rows:
                     self.client.send("import_figures", rows, reason="counted again")
-                    self.notes.figures[name] = figures
+                    self.note_figures(name, ranked, now)
 
     def collect(self, limit: int | None = None) -> bool:
         """Pay each key once. It may crash at any grant, before it has acknowledged any of them."""
         grants = self.client.league.collect("game", limit=limit or self.dice.choice((1, 7, 200)))
         crashes = self.dice.random() < 0.3
-        known = {key for key, _ in self.notes.paid}
         for grant in grants[: self.dice.randint(0, len(grants)) if crashes else None]:
-            expect(grant.key not in self._acknowledged, f"{grant.key} came again after it was acknowledged")
-            if grant.key not in known:
-                self.notes.paid.append((grant.key, grant.amount))
+            expect(
+                grant.cursor not in self.notes.acknowledged,
+                f"{grant.key} came again after it was acknowledged",
+            )
+            expect(
+                grant.member not in self.notes.stand_ins.values(), f"{grant.key} was offered after an erasure"
+            )
+            if grant.key not in self._paid:
+                self._paid.add(grant.key)
+                self.notes.paid.append((grant.cursor, grant.amount))
         self.client.tally["consumer crashes"] += crashes
         if grants and not crashes:
             self.client.send("acknowledge", "game", grants[-1].cursor)
-            self._acknowledged |= {grant.key for grant in grants}
+            self.notes.acknowledged |= {grant.cursor for grant in grants}
         return bool(grants)

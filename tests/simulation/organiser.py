@@ -2,10 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from season import FixtureRow
 from tests.simulation import setups
+from tests.simulation.battles import Battles
 from tests.simulation.client import Client
 from tests.simulation.game import Game, rows_of
 from tests.simulation.notebook import Adjusted, Report, same
@@ -15,27 +17,38 @@ _NEVER_VOID, _NO_POINTS = ("winners", "losers", "final", "bracket"), ("golden", 
 
 
 class Organiser:
-    def __init__(self, client: Client, game: Game) -> None:
-        self.client, self.dice, self.notes, self.game = client, client.dice, client.notes, game
-
-    def _now(self) -> datetime:
-        """Once due steps are done, so that what is read next is still true when the command arrives."""
-        while self.client.league.steps_due():
-            self.client.insist(lambda league: league.advance())
-        return self.client.league.about().now.astimezone(UTC)
+    def __init__(self, client: Client, game: Game, battles: Battles) -> None:
+        self.client, self.dice, self.notes = client, client.dice, client.notes
+        self.game, self.battles = game, battles
 
     def correct(self) -> None:
         """Mostly a recent battlefield, since only what rests on those can still be redone."""
-        now, league = self._now(), self.client.league
+        now, league = self.client.catch_up(), self.client.league
         fixtures = league.fixtures()
         if self.dice.random() < 0.85:
             fixtures = [fixture for fixture in fixtures if fixture.starts <= now]
         if fixtures:
             fixture = self.dice.choice(fixtures[-self.dice.choice((2, 3, 5, 8, 100)) :])
-            decided = fixture.starts <= now and fixture.state not in ("open", "overdue")
+            decided = fixture.starts <= now and fixture.state not in ("open", "overdue", "interrupted")
             finished = decided and fixture.state != "void"
-            acts = (self._amend, self._void, self._disqualify, self._adjust)
-            self.dice.choices(acts, weights=(4 * decided, 1, finished, 1))[0](fixture)
+            acts = (self._amend, self._void, self._disqualify, self._adjust, self.refight)
+            self.dice.choices(acts, weights=(4 * decided, 1, finished, 1, decided))[0](fixture)
+
+    def judge(self, fixture: FixtureRow) -> None:
+        """An interrupted battle."""
+        now = self.client.catch_up()
+        if self.dice.random() < 0.5:
+            self.dice.choices((self.refight, self._void), weights=(5, 1))[0](fixture)
+        else:
+            self.notes.remedied(fixture.battlefield, self.client.remedy("accept", fixture.battlefield).actor)
+            self.battles.count(fixture, now)
+
+    def refight(self, fixture: FixtureRow) -> None:
+        to = self._later(fixture.starts, self.client.catch_up())
+        if actor := self._decide(fixture, "refight", fixture.battlefield, to, refusals="CannotPostpone"):
+            self.notes.refought.add(fixture.round)
+            self.game.forget(fixture.battlefield)
+            self.notes.remedied(fixture.battlefield, actor)
 
     def _amend(self, fixture: FixtureRow) -> None:
         reports = {fixture.battlefield: self.game.outcome(fixture)}
@@ -46,7 +59,8 @@ class Organiser:
         if fixture.stage in _NEVER_VOID:
             sent = self.client.send("void", fixture.battlefield, reason="a crash", refusals="CannotBeVoid")
             same(sent.refusal, "CannotBeVoid", f"voiding {fixture.battlefield}")
-        elif self._decide(fixture, "void", fixture.battlefield):
+        elif actor := self._decide(fixture, "void", fixture.battlefield):
+            self.notes.remedied(fixture.battlefield, actor)
             self.notes.reports[fixture.battlefield] = {}
 
     def _disqualify(self, fixture: FixtureRow) -> None:
@@ -62,37 +76,35 @@ class Organiser:
 
     def _adjust(self, fixture: FixtureRow) -> None:
         club, points = self.dice.choice(fixture.clubs), Decimal(self.dice.choice(("-40", "-3", "0.5", "25")))
-        if fixture.island not in _NO_POINTS:
+        table = self.client.league.standings(season=fixture.season, island=fixture.island)
+        if fixture.island not in _NO_POINTS and any(row.club == club for row in table):
             actor = self._decide(fixture, "adjust", club, points, season=fixture.season, once=True)
             if actor:
-                self.notes.adjustments.append(Adjusted(actor, fixture.season, club, points))
+                self.notes.adjustments.append(Adjusted(actor, fixture.season, fixture.island, club, points))
 
-    def _decide(self, fixture: FixtureRow, name: str, *args: Any, **kwargs: Any) -> str | None:
+    def _decide(
+        self, fixture: FixtureRow, name: str, *args: Any, refusals: str = "", **kwargs: Any
+    ) -> str | None:
         """Send a correction, and keep or redo what it would change. Returns its actor, if it was made."""
-        send, kwargs = self.client.send, kwargs | {"reason": "a protest"}
-        tried = send(name, *args, **kwargs, dry_run=True).value if self.dice.random() < 0.2 else None
-        sent = send(name, *args, **kwargs, refusals="AlreadyPublished")
-        if tried:
-            same(sent.value.published, tried.published, "what would differ, against the dry run")
+        send, choice = partial(self.client.remedy, name, *args, **kwargs, reason="a protest"), "redo"
+        sent = send(refusals=f"AlreadyPublished {refusals}")
+        if sent.refusal == "AlreadyPublished":
+            offered = sent.value.choices
+            choice = "redo" if self.dice.random() < 0.65 else self.dice.choice(offered)
+            # What is offered must be possible.
+            sent = send(published=choice, refusals=refusals + " TooLateToRedo" * (choice not in offered))
         if sent.refusal:
-            choice = self.dice.choice(("redo", "redo", "redo", "redo", "redo-unplayed", "keep"))
-            sent = send(
-                name, *args, **kwargs, published=choice, refusals="TooLateToRedo" * (choice == "redo")
-            )
-            if sent.refusal and self.dice.random() < 0.7:
-                return None
-            if sent.refusal:
-                sent, choice = send(name, *args, **kwargs, published="keep"), "keep"
-            if choice != "redo":
-                self.notes.kept.add((fixture.season, fixture.island))
+            return None
+        if choice != "redo":
+            self.notes.kept.add((fixture.season, fixture.island))
         self.notes.corrections.append((sent.actor, fixture.season, fixture.island))
         return sent.actor
 
     def postpone(self) -> None:
-        now, league = self._now(), self.client.league
+        now, league = self.client.catch_up(), self.client.league
         if number := league.about().season:
             rounds = [row for row in league.calendar(season=number) if row.state != "settled"]
-            fixtures = league.fixtures(season=number, open=True)
+            fixtures = [f for f in league.fixtures(season=number, open=True) if f.state != "interrupted"]
             if self.dice.random() < 0.15:
                 self._postpone_season(number, now)
             elif fixtures and self.dice.random() < 0.5:
@@ -103,19 +115,26 @@ class Organiser:
                 self._put_off(round_.round, round_.starts, now)
 
     def rescue(self, late: list[str]) -> None:
-        now, league = self._now(), self.client.league
+        now, league = self.client.catch_up(), self.client.league
         number = league.about().season
-        if self.dice.random() < 0.5 and self._postpone_season(number, now):
+        if (
+            late[0].startswith(f"S{number}-")
+            and self.dice.random() < 0.5
+            and self._postpone_season(number, now)
+        ):
             return
         for name in late:
-            for round_ in league.calendar(season=number):
+            for round_ in league.calendar():
                 if round_.round == name and round_.state == "late":
                     any(self._put_off(name, round_.starts, now) for _ in range(3))
 
-    def _put_off(self, name: str, starts: datetime, now: datetime) -> bool:
+    def _later(self, starts: datetime, now: datetime) -> datetime:
         """By whole days, so that it may land on the hour of another round."""
         starts = starts.astimezone(UTC)
-        to = starts + timedelta(days=max(0, (now - starts).days) + self.dice.choice((1, 1, 2, 2, 3, 7, 8)))
+        return starts + timedelta(days=max(0, (now - starts).days) + self.dice.choice((1, 1, 2, 2, 3, 7, 8)))
+
+    def _put_off(self, name: str, starts: datetime, now: datetime) -> bool:
+        to = self._later(starts, now)
         terms = {"reason": "an outage", "with_later": self.dice.random() < 0.5}
         return not self.client.send("postpone", name, to, **terms, refusals="CannotPostpone").refusal
 

@@ -30,29 +30,38 @@ class Setup:
     """The chance that a result is held back."""
     meddling: float
     """The chance of one more thing that clubs or the organiser do in a turn."""
+    fighting: float
+    """The chance that a battle is fought in the league, when one is about to start."""
 
 
 def pick(dice: Random) -> Setup:
-    kind = dice.choices(list(_BOOKS), weights=(16, 2, 1, 1))[0]
-    book = _BOOKS[kind](dice)
+    kind = dice.choices(["grand-line", *_MATCHES], weights=(10, 2, 3, 4))[0]
+    # Most leagues are small and short, since many cheap seeds find more than a few dear ones.
+    big = dice.random() < 0.012
+    book = grand_line(dice, big) if kind == "grand-line" else _MATCHES[kind](dice)
     book["rosters"] = {"size": dice.choice((1, 2, 3))}
+    # One blow takes the core.
+    core = {"hit_points": 10, "first_capture": 500, "income": 150}
+    book["battle"] = book.get("battle", {}) | {"outage_percent": dice.choice((70, 90)), "core": core}
     if dice.random() < 0.25:
         book["grace"] = "2d"
-    first = dice.choice((5, 6, 7, 7, 7, 7, 7, 7, 7, 7)) if kind == "grand-line" else 1
+    first = dice.choice((5, 6, 7) if big else (6, *[7] * 24)) if kind == "grand-line" else 1
     islands = [island["id"] for island in islands_in(book, first)]
-    sizes = [dice.randint(3, 8), *(dice.choice((0, 1, 2, 3, 5, 7)) for _ in islands[1:])]
+    sizes = [dice.randint(3, 8 if big else 7 if kind == "grand-line" else 4)]
+    sizes += [dice.choice((0, 1, 2, 3, 5, 7) if big else (0, 1, 2, 3, 4)) for _ in islands[1:]]
     return Setup(
         book,
         dice.choice(ZONES),
         first,
-        seasons=3 if first == 5 else dice.choice((2,) * 9 + (3,)),
+        seasons=(3 if first == 5 else 2) if big else 2 if first == 6 or dice.random() < 0.12 else 1,
         year=dice.randint(2026, 2032),
         month=dice.randint(1, 12),
         islands=[island for island, size in zip(islands, sizes, strict=True) for _ in range(size)],
         failing=dice.choice((0.02, 0.05, 0.15)),
         jumping=dice.choice((0, 0.04, 0.12)),
         lateness=dice.choice((0, 0.04, 0.12)),
-        meddling=dice.choice((0.4, 0.6, 0.7)),
+        meddling=dice.choice((0.4, 0.5, 0.65)),
+        fighting=dice.choice((0.1, 0.25, 0.5)),
     )
 
 
@@ -84,13 +93,16 @@ def _built_in(name: str) -> dict:
     return tomllib.loads(season.rulebook_text(name))
 
 
-def _grand_line(dice: Random) -> dict:
-    """Mostly with islands left out, since an island costs the same however few clubs it has."""
+def grand_line(dice: Random, big: bool) -> dict:
+    """Mostly with islands and weeks left out, since a round costs the same however few clubs it has."""
     book = _built_in("grand-line")
-    salt, grey, *higher = book["islands"]
-    middle = dice.sample(higher[:3], dice.choices((0, 1, 3), weights=(9, 10, 1))[0])
-    palace = dice.random() < 0.25 or len(middle) == 3 or not middle
-    ladder = [grey, *(island for island in higher[:3] if island in middle), *higher[3:] * palace]
+    salt, grey, *middle, palace = book["islands"]
+    picked = dice.sample(middle, dice.choice((0, 1, 3)) if big else int(dice.random() < 0.7))
+    ladder = [grey, *(island for island in middle if island in picked), *[palace] * big]
+    if not big and dice.random() < 0.12:
+        ladder = [palace]
+    elif not big:
+        _shorten(book, [salt, *ladder], dice.choice((2,) * 7 + (3,)))
     book["islands"] = [salt, *ladder]
     for level, island in enumerate(ladder):
         moves = []
@@ -111,6 +123,16 @@ def _grand_line(dice: Random) -> dict:
     return book
 
 
+def _shorten(book: dict, islands: list[dict], weeks: int) -> None:
+    book["calendar"]["weeks"] = weeks
+    for stage in (stage for island in islands for stage in island["stages"]):
+        stage["weeks"] = [week for week in stage["weeks"] if week <= weeks] or [weeks + 1]
+        routes = [
+            route | {"weeks": [w for w in route["weeks"] if w < weeks]} for route in stage.pop("routes", ())
+        ]
+        stage["routes"] = [route for route in routes if route["weeks"]]
+
+
 def _football(dice: Random) -> dict:
     book = _built_in("football")
     book["calendar"] |= {"every_months": 3}
@@ -123,7 +145,7 @@ def _football(dice: Random) -> dict:
     return book
 
 
-def _cup(dice: Random) -> dict:
+def cup(dice: Random) -> dict:
     book = _built_in("double-elimination")
     cup = book["islands"][0]
     cup["rewards"] = cup["stages"][0]["rewards"] = _PRIZES
@@ -142,4 +164,4 @@ def _swiss(dice: Random) -> dict:
     return book
 
 
-_BOOKS = {"grand-line": _grand_line, "football": _football, "cup": _cup, "swiss": _swiss}
+_MATCHES = {"football": _football, "cup": cup, "swiss": _swiss}

@@ -144,3 +144,24 @@ def test_a_stop_starts_the_grace_again_for_a_battlefield_that_is_fought_again_in
     now[0] += timedelta(days=5)
     league.advance()
     assert league.fixture(name).state == "overdue"
+
+
+def test_a_round_that_was_dropped_and_is_needed_again_keeps_its_multiplier(tmp_path):
+    prize = ("legs = 2", 'legs = 1\nrewards = [{ ranks = "1", items = { coin = 7 } }]')
+    league = make(tmp_path, league=3, options={"rules": rules("football", once=prize)})
+    to_week(league, 1, "draw")
+    league.multiply_rewards("S1-league-match-3", 2, reason="a feast")
+    league.disband("league003")
+    league.postpone_season(1, "2027-04", reason="a club short")
+    league.import_clubs([ClubInput("newcomer")])
+    play_season(league)
+    assert [row.amount for row in league.rewards()] == [7, 7, 14]
+
+
+def test_the_tally_that_a_placed_club_leaves_behind_is_rebuilt_in_the_same_spelling(tmp_path):
+    league = make(tmp_path, grey=1, bronze=2)
+    play(league, 1)
+    league.adjust("bronze001", "0.5", reason="a bonus")
+    league.adjust("bronze001", "0.5", reason="another")
+    league.place_club("bronze001", "grey", reason="an appeal")
+    assert league.check_replay() == []

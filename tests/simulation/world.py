@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from functools import partial
 from random import Random
+from unittest.mock import patch
 
 import season
 from tests.simulation import checks, setups
+from tests.simulation.battles import Battles
 from tests.simulation.client import Client
 from tests.simulation.clubs import Clubs
 from tests.simulation.disk import INJECTED, Disk
 from tests.simulation.game import Game
+from tests.simulation.incidents import Incidents
 from tests.simulation.notebook import Notebook, expect, same
 from tests.simulation.organiser import Organiser
 
@@ -22,24 +25,27 @@ STORMY_TURNS, CALM_TURNS = 30, 120
 
 
 class World:
-    def __init__(self, seed: int, folder: Path) -> None:
+    def __init__(self, seed: int, location: str, setup: setups.Setup | None = None) -> None:
         self.seed, self.dice, self.tally = seed, Random(seed), Counter[str]()
-        self.setup = setup = setups.pick(self.dice)
+        self.setup = setup = setup or setups.pick(self.dice)
         self.notes = Notebook([(None, setup.book)])
         self.disk = Disk(Random(f"disk {seed}"), self.tally)
         start = datetime(setup.year, setup.month, 1, tzinfo=UTC) - timedelta(days=self.dice.randint(7, 12))
-        self.client = Client(folder / "league.db", start, self.dice, self.notes, self.tally)
+        self.client = Client(location, start, self.dice, self.notes, self.tally)
         self.clubs, self.game = Clubs(self.client), Game(self.client)
-        self.organiser = Organiser(self.client, self.game)
+        self.battles, self.incidents = Battles(self.client, self.game), Incidents(self.client)
+        self.organiser = Organiser(self.client, self.game, self.battles)
         self._true_time = start
 
     def run(self) -> None:
         """Play every season and check the league. A failure names its seed."""
+        # A stand-in is drawn from the system's chance, and its id breaks ties.
+        chance = patch("secrets.randbits", Random(f"system {self.seed}").getrandbits)
         try:
-            with _steps_must_not_fail(), self.disk.mounted(), closing(self.client):
+            with chance, _steps_must_not_fail(), self.disk.mounted(), closing(self.client):
                 self._found()
                 self._play()
-            checks.check(self.client.path, self.notes)
+            checks.check(self.client.location, self.notes)
         except Exception as failure:
             failure.add_note(f"seed {self.seed}: see it with `python -m tests.simulation --seed {self.seed}`")
             raise
@@ -48,7 +54,7 @@ class World:
         setup, client = self.setup, self.client
         options = {"timezone": setup.timezone, "first_season": setup.first_season, "seed": self.seed}
         season.create(
-            client.path, rules=setups.as_file(setup.book), clock=lambda: client.wall, **options
+            client.location, rules=setups.as_file(setup.book), clock=lambda: client.wall, **options
         ).close()
         self.disk.failing = setup.failing
         self.clubs.register(setup.islands)
@@ -57,6 +63,7 @@ class World:
     def _play(self) -> None:
         client, setup = self.client, self.setup
         doings, weights = zip(*self._doings().items(), strict=True)
+        afterthoughts = self.dice.randint(0, 2)
         for turn in range((STORMY_TURNS + CALM_TURNS) * setup.seasons):
             stormy = turn < STORMY_TURNS * setup.seasons
             self.notes.walls.append(client.wall)
@@ -66,6 +73,9 @@ class World:
             state = self._advance()
             head = client.note_log()
             self.game.report(state.now, setup.lateness if stormy else 0)
+            for fixture in self.game.waiting:
+                if fixture.state == "interrupted" and self.dice.random() < 0.6:
+                    self.organiser.judge(fixture)
             while stormy and self.dice.random() < setup.meddling:
                 self.dice.choices(doings, weights)[0]()
             if client.note_log() > head:
@@ -76,33 +86,51 @@ class World:
                 state = self._advance()
             if self.dice.random() < 0.15:
                 self._read()
-            if not state.next_due and client.league.about().season is None:
+            while afterthoughts and self._over(state):
+                self.organiser.correct()
+                afterthoughts, state = afterthoughts - 1, self._advance()
+            if self._over(state):
                 break
             self._turn_clock(state, stormy)
         left = [row.season for row in client.league.seasons() if row.state != "closed"]
         expect(not left, f"seasons {left} never close: {state.waiting}")
-        for _ in range(self.dice.randint(0, 2)):
-            self.organiser.correct()
+        # A roster hides its banned members, and the checkers need to see them.
+        self.incidents.lift(everyone=True)
         while self.game.collect(1_000):
             pass
         self.tally.update(seasons=setup.seasons, events=client.note_log())
 
+    def _over(self, state: season.Advance) -> bool:
+        league = self.client.league
+        resting = not state.next_due or state.next_step.startswith("unban")
+        # A season stays closed while one of its rounds is fought again.
+        return resting and all(row.state == "settled" for row in league.calendar())
+
     def _doings(self) -> dict:
-        clubs, organiser = self.clubs, self.organiser
+        clubs, organiser, incidents = self.clubs, self.organiser, self.incidents
         return {
-            clubs.answer: 16,
-            clubs.transfer: 10,
+            clubs.answer: 12,
+            clubs.transfer: 8,
             clubs.pick_roster: 3,
             clubs.join: 2,
-            clubs.disband: 1.5,
-            organiser.correct: 20,
+            clubs.disband: 1,
+            organiser.correct: 16,
             organiser.postpone: 3,
             organiser.revise_rules: 0.7,
+            incidents.ban: 9,
+            incidents.lift: 3,
+            incidents.grant: 5,
+            incidents.take_back: 2,
+            incidents.multiply: 2,
+            incidents.erase: 2.5,
+            incidents.merge: 1.5,
+            incidents.place: 4,
+            incidents.restore: 3,
             self.game.collect: 6,
             self.game.send_figures: 4,
             self.game.resend: 3,
             self.client.repeat_an_old_command: 3,
-            self._rebuild: 0.3,
+            self._rebuild: 0.2,
         }
 
     def _advance(self) -> season.Advance:
@@ -118,6 +146,12 @@ class World:
         if state.waiting or not state.next_due:
             moments.append(now + timedelta(hours=dice.randint(8, 23)))
         wake = max(now, min(moment.astimezone(UTC) for moment in moments if moment))
+        starting = [
+            f for f in self.game.waiting if f.starts.astimezone(UTC) == wake > now and len(f.clubs) > 1
+        ]
+        if stormy and starting and dice.random() < self.setup.fighting and self._fight(dice.choice(starting)):
+            self._true_time = self.client.wall
+            return
         self._true_time = self.client.wall = wake + timedelta(
             seconds=dice.choice((0, 1, 7_200, 7_200, 10_000))
         )
@@ -128,6 +162,20 @@ class World:
             else:
                 self.client.wall -= jump
             self.tally["jumps back" if self.client.wall < wake else "jumps forward"] += 1
+
+    def _fight(self, fixture: season.FixtureRow) -> bool:
+        """Unless it has been put off or withdrawn since it was listed."""
+        if stands := fixture in self.client.league.fixtures(season=fixture.season, open=True):
+            self.battles.fight(
+                fixture, self.setup.book["battle"]["outage_percent"], partial(self._upset, fixture)
+            )
+        return stands
+
+    def _upset(self, fixture: season.FixtureRow, suspects: list[str]) -> None:
+        if self.dice.random() < 0.7:
+            self.incidents.ban(suspects)
+        else:
+            self.organiser.refight(fixture)
 
     def _read(self) -> None:
         league, club = self.client.league, self.dice.choice(list(self.notes.clubs))
@@ -161,9 +209,11 @@ def _steps_must_not_fail() -> Iterator[None]:
             raise AssertionError(f"a step failed: {record.getMessage()}")
         return False
 
-    logger = logging.getLogger("season.steps")
-    logger.addFilter(inspect)
+    loggers = [logging.getLogger(name) for name in ("season.steps", "season.scheduler")]
+    for logger in loggers:
+        logger.addFilter(inspect)
     try:
         yield
     finally:
-        logger.removeFilter(inspect)
+        for logger in loggers:
+            logger.removeFilter(inspect)

@@ -1,7 +1,6 @@
 """Checkers, written from the league's rules. They know the engine only by its public API and its log."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import season
 from tests.simulation.checks import entries, lateness, ledger, log, tables, ways
@@ -20,6 +19,7 @@ ALL = (
     entries.weeklies_take_those_that_signed_up,
     entries.each_member_is_on_one_roster,
     entries.frozen_members_are_locked_by_nobody_else,
+    entries.no_lock_takes_a_banned_member,
     lateness.draws_could_be_seen,
     lateness.only_a_whole_grace_makes_a_result_void,
     tables.results_are_as_acknowledged,
@@ -31,15 +31,17 @@ ALL = (
     ways.matches_follow_their_format,
     ways.moves_follow_the_rules,
     ledger.keys_are_unique,
+    ledger.nobody_is_granted_anything_while_banned,
+    ledger.an_interrupted_battle_pays_nothing,
     ledger.it_nets_to_what_is_owed,
     ledger.the_game_paid_each_grant_once,
     log.the_rebuild_is_equal,
 )
 
 
-def check(path: Path, notes: Notebook, checkers: Iterable[Callable[[Evidence], None]] = ALL) -> None:
+def check(location: str, notes: Notebook, checkers: Iterable[Callable[[Evidence], None]] = ALL) -> None:
     """Raises a `Complaint` about the first thing that is wrong with a league whose seasons are over."""
-    with season.open(path) as league:
-        evidence = Evidence(path, league, notes)
+    with season.open(location) as league:
+        evidence = Evidence(location, league, notes)
         for checker in checkers:
             checker(evidence)

@@ -17,27 +17,60 @@ def clubs_and_members_are_as_acknowledged(evidence: Evidence) -> None:
 def each_club_is_on_one_island(evidence: Evidence) -> None:
     """Where the last season left it; on the lowest if it is new, or its island is no more."""
     notes, league = evidence.notes, evidence.league
-    homes = {club: joined.island for club, joined in notes.clubs.items()}
+    homes, since = {club: joined.island for club, joined in notes.clubs.items()}, 0
     for opened, closed in zip(*map(evidence.of_type, ("season.opened", "season.closed")), strict=True):
         number = opened.data["season"]
         islands = [island for island in evidence.islands if island.season == number]
-        ids, gone = [island.id for island in islands], evidence.gone_by(opened.position)
+        ids, during = [island.id for island in islands], range(opened.position, closed.position)
+        _follow_rulings(evidence, homes, range(since, opened.position), ids)
         present = [c for c in homes if evidence.position_of[notes.clubs[c].actor] < closed.position]
         homes |= {club: ids[0] for club in present if homes[club] not in ids}
+        homes |= {
+            r.club: r.island for r in notes.rulings if r.island and evidence.position_of[r.actor] in during
+        }
         found = sorted((row.club, island.id) for island in islands for row in island.table)
         # A move that is redone does not carry a club that has disbanded since.
         homes |= {
-            club: home for club, home in found if club in notes.disbanded and _moved_again(evidence, club)
+            club: home for club, home in found if club in notes.released and _moved_again(evidence, club)
         }
+        back = {club for club, _, actor in notes.restored if evidence.position_of[actor] in during}
+        gone = evidence.gone_by(opened.position) - back
         wanted = sorted((club, homes[club]) for club in present if club not in gone)
         same(found, wanted, f"the islands of season {number}")
         for island in islands:
-            strangers = {club for f in island.fixtures for club in f.clubs if homes[club] != island.id}
-            same(strangers, set(), f"clubs that were drawn on {island} and live elsewhere")
+            for fixture in island.fixtures:
+                away = island.away_at(
+                    island.events("battlefield.drawn", battlefield=fixture.battlefield)[0].position
+                )
+                strangers = {club for club in fixture.clubs if club not in island.seeds or club in away}
+                same(strangers, set(), f"clubs that were drawn on {island} and live elsewhere")
         homes |= {move.club: move.to for move in league.moves(season=number)}
-    last = [island.id for island in islands]
-    now = {row.club: row.island for row in league.clubs() if row.island in last and homes[row.club]}
+        _follow_merges(evidence, homes, during, ids)
+        since = closed.position
+    _follow_rulings(evidence, homes, range(since, len(evidence.events) + 1), ids)
+    now = {row.club: row.island for row in league.clubs() if row.island in ids and homes[row.club] in ids}
     same(now, {club: homes[club] for club in now}, "the islands after the last season")
+
+
+def _higher(ladder: list[str], *islands: str | None) -> str:
+    return max({*islands} & {*ladder} | {ladder[0]}, key=ladder.index)
+
+
+def _follow_rulings(evidence: Evidence, homes: dict, between_seasons: range, ladder: list[str]) -> None:
+    for actor, club, island, _, merged in evidence.notes.rulings:
+        if evidence.position_of[actor] in between_seasons:
+            homes[club] = island or _higher(ladder, homes[club], homes[merged])
+
+
+def _follow_merges(evidence: Evidence, homes: dict, during: range, ladder: list[str]) -> None:
+    """After the season's moves, unless the one club has been placed since or the other restored."""
+    notes, at = evidence.notes, evidence.position_of
+    rulings = [ruling for ruling in notes.rulings if at[ruling.actor] in during]
+    called_off = {since for _, since, until in notes.restored if at[until] in during}
+    for index, (actor, club, _, _, merged) in enumerate(rulings):
+        overruled = any(later.island and later.club == club for later in rulings[index:])
+        if merged and actor not in called_off and not overruled:
+            homes[club] = _higher(ladder, homes[club], homes[merged])
 
 
 def _moved_again(evidence: Evidence, club: str) -> bool:
@@ -57,18 +90,24 @@ def each_club_plays_once_a_date(evidence: Evidence) -> None:
             expect(not clash and not twice, f"{club} is in {a.battlefield} and {b.battlefield} at once")
     for drawn in evidence.of_type("battlefield.drawn"):
         name = drawn.data["battlefield"]
-        same(set(drawn.data["clubs"]) & evidence.gone_by(drawn.position), set(), f"disbanded clubs in {name}")
+        same(
+            set(drawn.data["clubs"]) & evidence.barred_at(drawn.position),
+            set(),
+            f"disbanded or banned clubs in {name}",
+        )
 
 
 def weeklies_take_those_that_signed_up(evidence: Evidence) -> None:
     """After a redo a club may be entered in a week that it could not answer for, but none may be left out."""
     notes = evidence.notes
     for island in (island for island in evidence.islands if "weekly" in island.stages):
-        for week in (1, 2, 3, 4):
+        for week in island.weeks:
             round_ = f"{island}-weekly-{week}"
             locks = island.events("round.locked", round=round_)
             drawn_at = max(island.last("round.drawn", "weekly", week), locks[-1].position)
-            barred = evidence.gone_by(drawn_at) | _advanced(island, week)
+            barred = (
+                island.barred_at(drawn_at) | island.barred_at(locks[-1].position) | _advanced(island, week)
+            )
             wanted = {
                 club
                 for club in island.seeds.keys() - barred
@@ -109,6 +148,15 @@ def each_member_is_on_one_roster(evidence: Evidence) -> None:
                 if island.stages[stage].get("roster") == "frozen":
                     newcomers = roster - frozen.setdefault(club, roster)
                     same(newcomers, set(), f"members added to the frozen roster of {club} in {round_}")
+
+
+def no_lock_takes_a_banned_member(evidence: Evidence) -> None:
+    """A roster that is frozen or used again only lacks them for as long as the ban lasts."""
+    for island in (island for island in evidence.islands if not island.matches and not _redone(island)):
+        for fixture in (f for f in island.fixtures if "roster" not in island.stages[f.stage]):
+            banned = evidence.banned_at(island.last("round.locked", fixture.stage, fixture.week))
+            locked = {member for club in fixture.clubs for member in evidence.rosters[fixture.round, club]}
+            same(locked & banned, set(), f"banned members that were locked for {fixture.round}")
 
 
 def frozen_members_are_locked_by_nobody_else(evidence: Evidence) -> None:

@@ -22,10 +22,10 @@ def only_a_whole_grace_makes_a_result_void(evidence: Evidence) -> None:
             name, turns = void.data["battlefield"], pairwise(accumulate(evidence.notes.walls, max))
             dated = [
                 e
-                for kind in ("drawn", "postponed")
+                for kind in ("drawn", "postponed", "refought")
                 for e in island.events(f"battlefield.{kind}", battlefield=name)
             ]
             resumed = [woke for slept, woke in turns if woke - slept > grace / 2 and slept < void.at]
-            began = max(moment.timestamp() for moment in (dated[-1].data["ends"], *resumed))
+            began = max(moment.timestamp() for moment in (max(e.data["ends"] for e in dated), *resumed))
             whole = grace and void.at.timestamp() - began >= grace.total_seconds()
             expect(whole, f"{name} was made void before a grace had run out")

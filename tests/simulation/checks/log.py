@@ -4,17 +4,21 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from tests.simulation.checks.evidence import Evidence
+from tests.simulation.client import LOG
+from tests.simulation.disk import is_a_file
 from tests.simulation.notebook import expect, same
 
 # What lets each step of a round happen again.
 _UNDONE_BY = {
     "round.rewound": ("signup_opened", "locked", "drawn", "started", "settled"),
     "round.postponed": ("started",),
+    "round.reopened": ("settled",),
+    "battlefield.refought": ("result_recorded",),
 }
 
 
 def nothing_is_rewritten(evidence: Evidence) -> None:
-    stored = {row[0]: row for row in evidence.rows("SELECT * FROM events")}
+    stored = {row[0]: row for row in evidence.rows(LOG)}
     same(stored, {row[0]: row for row in evidence.notes.log}, "the log, against its rows as first seen")
 
 
@@ -39,7 +43,7 @@ def commands_count_once(evidence: Evidence) -> None:
 
 def steps_happen_once(evidence: Evidence) -> None:
     done = set()
-    for event in evidence.events:
+    for event in (event for event in evidence.events if not event.type.startswith("battle.")):
         kind = event.type.partition(".")[2]
         subject = event.data.get("battlefield") or event.data.get("round") or event.data.get("season")
         done -= {(step, subject) for step in _UNDONE_BY.get(event.type, ())}
@@ -61,4 +65,5 @@ def every_season_closes(evidence: Evidence) -> None:
 
 def the_rebuild_is_equal(evidence: Evidence) -> None:
     same(evidence.league.check_replay(), [], "the rebuild")
-    same(evidence.rows("PRAGMA integrity_check"), [("ok",)], "the file")
+    if is_a_file(evidence.location):
+        same(evidence.rows("PRAGMA integrity_check"), [("ok",)], "the file")

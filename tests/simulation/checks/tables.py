@@ -13,7 +13,7 @@ def results_are_as_acknowledged(evidence: Evidence) -> None:
     for island in evidence.islands:
         rows = evidence.league.results(season=island.season, island=island.id)
         found = {(row.battlefield, row.club): (row.place, row.score, row.points) for row in rows}
-        wanted = {(name, line.club): line[1:] for name, lines in island.lines.items() for line in lines}
+        wanted = {(name, line.club): line[1:4] for name, lines in island.lines.items() for line in lines}
         same(found, wanted, f"the results of {island}")
         standing |= island.lines.keys()
     replaced = [name for name, lines in notes.reports.items() if len(lines) > 1 and name not in standing]
@@ -28,13 +28,15 @@ def own_lines(island: Island, club: str, before: int = 1_000) -> list[Line]:
 def totals(island: Island, club: str, before: int = 1_000) -> tuple[Decimal, Decimal]:
     """Points and score from the weeks before one."""
     lines, adjustments = own_lines(island, club, before), island.evidence.notes.adjustments
-    adjusted = sum(a.points for a in adjustments if (a.season, a.club) == (island.season, club))
+    adjusted = sum(
+        a.points for a in adjustments if (a.season, a.island, a.club) == (island.season, island.id, club)
+    )
     return adjusted + sum(line.points for line in lines), sum(line.score or 0 for line in lines)
 
 
 def recount(island: Island, before: int = 1_000) -> list[str]:
     """By points, score, countback and seed, with the monthly's entrants above the rest once it is drawn."""
-    monthly = island.drawn("monthly", 5) if before > 5 else set()
+    monthly = island.drawn("monthly", island.closing) if before > island.closing else set()
 
     def key(club: str) -> tuple:
         points, score = totals(island, club, before)
@@ -44,14 +46,20 @@ def recount(island: Island, before: int = 1_000) -> list[str]:
     return sorted(island.seeds, key=key)
 
 
+def struck(island: Island, club: str, before: int = 1_000) -> bool:
+    """Disqualified, and with no place left. By progress such a club is last."""
+    lines = own_lines(island, club, before)
+    return any(line.status == "disqualified" for line in lines) and not any(line.place for line in lines)
+
+
 def _overall_rank(island: Island, clubs: list[str]) -> list[str]:
-    """The later a club's last round, the better; within it, by merit."""
+    """The later a club's last round, the better; within it, by merit. One that joined too late to play is last."""
     last = {
         line.club: (-f.week, island.merit(line))
         for f in island.fixtures
         for line in island.lines[f.battlefield]
     }
-    return sorted(clubs, key=last.__getitem__)
+    return sorted(clubs, key=lambda club: (struck(island, club), last.get(club, (0, island.seeds[club]))))
 
 
 def tables_equal_a_recount(evidence: Evidence) -> None:
@@ -65,12 +73,11 @@ def tables_equal_a_recount(evidence: Evidence) -> None:
             continue
         same([row.rank for row in table], list(range(1, len(table) + 1)), f"the ranks of {island}")
         if "final" in island.stages:
-            # The rules give no rank to a club that disbands while it is still in.
-            gone = evidence.gone_by(evidence.of_type("season.closed", season=island.season)[0].position)
-            stayed = [club for club in order if club not in gone]
+            # The rules give no rank to a club that leaves while it is still in.
+            stayed = [club for club in order if club not in evidence.unsettled]
             same(stayed, _overall_rank(island, stayed), f"the overall rank of {island}")
         else:
-            same(order, recount(island), f"the table of {island}")
+            same(order, [club for club in recount(island) if club in order], f"the table of {island}")
     _seeds_follow_the_last_season(evidence)
 
 
@@ -87,7 +94,7 @@ def _seeds_follow_the_last_season(evidence: Evidence) -> None:
             row.club for island in played_on for row in sorted(island.table, key=lambda r: (r.rank, r.club))
         ]
         for island in (island for island in evidence.islands if island.season == number + 1 and not later):
-            wanted = {club: order.index(club) + 1 if club in order else None for club in island.seeds}
+            wanted = {r.club: order.index(r.club) + 1 if r.club in order else None for r in island.table}
             same({row.club: row.seed for row in island.table}, wanted, f"the seeds of {island}")
 
 

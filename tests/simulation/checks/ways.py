@@ -5,18 +5,20 @@ from itertools import combinations
 from math import ceil
 
 from tests.simulation.checks.evidence import Evidence, Island, Line
-from tests.simulation.checks.tables import recount
+from tests.simulation.checks.tables import recount, struck
 from tests.simulation.notebook import expect, same
 
 
 def _gone(island: Island, decided: int) -> set[str] | None:
-    """The clubs that had disbanded at a decision. None if it cannot be judged: it was kept, or one disbanded
-    afterwards and a correction followed, so that the rules may be read with or without that club."""
+    """The clubs that had disbanded or were banned at a decision. None if it cannot be judged: it was kept, or that
+    changed for a club and a correction followed, so that the rules may be read with or without that club."""
     evidence = island.evidence
     here = [who for who, *where in evidence.notes.corrections if where == [island.season, island.id]]
-    corrected = max((evidence.position_of.get(who, 0) for who in here), default=0)
-    gone = evidence.gone_by(decided)
-    return None if island.kept or (evidence.gone_by(corrected) - gone) & island.seeds.keys() else gone
+    later = [at for who in here if (at := evidence.position_of.get(who, 0)) > decided]
+    later += [e.position for e in evidence.of_type("season.closed_again", season=island.season)]
+    gone = island.barred_at(decided)
+    changed = any((island.barred_at(at) ^ gone) & island.seeds.keys() for at in later)
+    return None if island.kept or changed else gone
 
 
 def _adjusted_since_played(island: Island, stage: str, week: int) -> bool:
@@ -29,10 +31,9 @@ def _adjusted_since_played(island: Island, stage: str, week: int) -> bool:
 
 
 def _left(island: Island, stage: str, week: int) -> set[str]:
-    """The clubs that had disbanded by a round's draw."""
-    return island.evidence.gone_by(
-        max(island.last(kind, stage, week) for kind in ("round.drawn", "round.locked"))
-    )
+    """The clubs that had disbanded, or were banned, at a round's lock or its draw."""
+    locked, drawn = (island.last(kind, stage, week) for kind in ("round.locked", "round.drawn"))
+    return island.barred_at(locked) | island.barred_at(drawn)
 
 
 def draws_follow_the_rules(evidence: Evidence) -> None:
@@ -50,7 +51,7 @@ def draws_follow_the_rules(evidence: Evidence) -> None:
                 and not _adjusted_since_played(island, stage, week)
             ):
                 order = (
-                    sorted(island.seeds, key=island.seeds.get)
+                    sorted(island.seeds, key=lambda club: (struck(island, club, week), island.seeds[club]))
                     if "final" in island.stages
                     else recount(island, week)
                 )
@@ -62,11 +63,18 @@ def draws_follow_the_rules(evidence: Evidence) -> None:
 
 def cuts_follow_the_rules(evidence: Evidence) -> None:
     for island in (island for island in evidence.islands if "monthly" in island.stages):
-        gone, cut = _gone(island, island.last("round.locked", "monthly", 5)), island.stages["monthly"]["cut"]
-        if gone is not None and not _adjusted_since_played(island, "monthly", 5):
-            running = island.drawn(cut["of"], 2, 3, 4) if "of" in cut else island.placed("weekly")
-            best = [club for club in recount(island, 5) if club in running - gone][: cut["top"]]
-            same(island.drawn("monthly", 5), set(best) - _left(island, "monthly", 5), f"the cut of {island}")
+        gone, cut = (
+            _gone(island, island.last("round.locked", "monthly", island.closing)),
+            island.stages["monthly"]["cut"],
+        )
+        if gone is not None and not _adjusted_since_played(island, "monthly", island.closing):
+            running = island.drawn(cut["of"], *island.weeks) if "of" in cut else island.placed("weekly")
+            best = [club for club in recount(island, island.closing) if club in running - gone][: cut["top"]]
+            same(
+                island.drawn("monthly", island.closing),
+                set(best) - _left(island, "monthly", island.closing),
+                f"the cut of {island}",
+            )
 
 
 def _best(
@@ -90,7 +98,7 @@ def _expect_entrants(island: Island, stage: str, week: int, clubs: set[str]) -> 
 
 def routes_follow_the_rules(evidence: Evidence) -> None:
     for island in evidence.islands:
-        for week in (1, 2, 3) if "advancement" in island.stages else ():
+        for week in island.weeks[:-1] if "advancement" in island.stages else ():
             best = _best(island, "weekly", week, island.stages["weekly"]["routes"][0]["top"])
             if best is not None:
                 _expect_entrants(
@@ -101,7 +109,11 @@ def routes_follow_the_rules(evidence: Evidence) -> None:
 
 
 def _double_elimination(island: Island) -> None:
-    _expect_entrants(island, "winners", 1, set(island.seeds))
+    evidence, locked = island.evidence, island.last("round.locked", "winners", 1)
+    in_time = {
+        club for club in island.seeds if evidence.position_of[evidence.notes.clubs[club].actor] < locked
+    }
+    _expect_entrants(island, "winners", 1, in_time)
     for week in (1, 2, 3):
         stay, go_on = _best(island, "winners", week), _best(island, "losers", week) if week > 1 else []
         if stay is None or go_on is None:
@@ -119,7 +131,7 @@ def matches_follow_their_format(evidence: Evidence) -> None:
     for island in (island for island in evidence.islands if island.matches):
         stage = island.rules["stages"][0]
         pairs = Counter(frozenset(fixture.clubs) for fixture in island.fixtures if len(fixture.clubs) == 2)
-        stayed = {club for f in island.fixtures for club in f.clubs} - evidence.notes.disbanded.keys()
+        stayed = {club for f in island.fixtures for club in f.clubs} - evidence.unsettled
         if stage["format"] == "round-robin":
             met = {pair: pairs[frozenset(pair)] for pair in combinations(sorted(stayed), 2)}
             same(met, dict.fromkeys(met, stage["legs"]), f"how often the clubs of {island} met")
@@ -136,12 +148,19 @@ def matches_follow_their_format(evidence: Evidence) -> None:
 
 def moves_follow_the_rules(evidence: Evidence) -> None:
     for island in evidence.islands:
-        gone = _gone(island, evidence.of_type("season.closed", season=island.season)[0].position)
+        closed = evidence.of_type("season.closed", season=island.season)[0].position
+        gone = _gone(island, closed)
         if gone is None:
             continue
+        # A club that was merged into another still moves by its own row.
+        merged = {ruling.merged for ruling in evidence.notes.rulings}
         order, wanted = [row.club for row in island.table], dict[str, str]()
         for move in island.rules.get("moves", ()) if island.placed() else ():
-            left = [club for club in order if club not in wanted and club not in gone]
+            # A ban saves nobody from going down.
+            staying = (evidence.gone_by(closed) - merged) | (
+                evidence.banned_at(closed) if "top" in move else set()
+            )
+            left = [club for club in order if club not in wanted and club not in staying]
             if "placed_in" in move:
                 placed = island.placed(move["placed_in"])
                 left = [club for club in left if club in placed][: ceil(2 * len(placed) / 3)]
