@@ -86,7 +86,8 @@ def each_club_plays_once_a_date(evidence: Evidence) -> None:
     for club, fixtures in own.items():
         for a, b in combinations(fixtures, 2):
             clash = a.starts < b.ends and b.starts < a.ends and a.state == b.state == "finished"
-            twice = (a.season, a.week) == (b.season, b.week)
+            # A club that is placed on an island which runs late may meet the same week there.
+            twice = (a.season, a.island, a.week) == (b.season, b.island, b.week)
             expect(not clash and not twice, f"{club} is in {a.battlefield} and {b.battlefield} at once")
     for drawn in evidence.of_type("battlefield.drawn"):
         name = drawn.data["battlefield"]
