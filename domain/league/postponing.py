@@ -1,6 +1,6 @@
 """What may be put later, and what a later start does to the other moments and rounds."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 
 from domain.league.fixture import Fixture
@@ -52,19 +52,40 @@ def goes_along(fixture: Fixture, old: Moments, new: Moments) -> bool:
 
 
 def must_not_clash(
-    season: IslandSeason, round_: Round, starts: datetime, ends: datetime, *, advise: bool = True
+    season: IslandSeason,
+    round_: Round,
+    starts: datetime,
+    ends: datetime,
+    in_play: Iterable[IslandSeason],
+    *,
+    advise: bool = True,
 ) -> None:
-    """With another round of its stage, or with a battlefield of one that was postponed by itself."""
-    for other in season.island.of_stage(round_.plan.stage):
-        if other is not round_ and other.phase < Phase.SETTLED:
-            battles = [(f.starts, f.ends) for f in season.battlefields(other.id) if f.state == "open"]
+    """With a round that its clubs may be in, or with a battlefield of one that was postponed by itself."""
+    for there, other in _may_share_clubs(season, round_, in_play):
+        if other.phase < Phase.SETTLED:
+            battles = [(f.starts, f.ends) for f in there.battlefields(other.id) if f.state == "open"]
             if any(
                 a < ends and starts < b for a, b in [(other.moments.starts, other.moments.ends), *battles]
             ):
-                advice = ", or add --with-later" if advise and other.week > round_.week else ""
+                later = advise and there is season and other.week > round_.week
+                advice = ", or add --with-later" if later else ""
                 raise CannotPostpone(
                     f"the clubs of {round_.id} would be in {other.id} at the same time; choose another{advice}"
                 )
+
+
+def _may_share_clubs(
+    season: IslandSeason, round_: Round, in_play: Iterable[IslandSeason]
+) -> Iterator[tuple[IslandSeason, Round]]:
+    """Other stages wait for a round or have other clubs, unless they went on before it was reopened."""
+    for other in season.island.rounds.values():
+        parted = other.week != round_.week and (other.reopened or round_.reopened)
+        if other is not round_ and (parted or other.plan.stage == round_.plan.stage):
+            yield season, other
+    for there in (
+        there for there in in_play if there.number != season.number and (there.closed or season.closed)
+    ):
+        yield from ((there, other) for other in there.island.rounds.values())
 
 
 def made_late(season: IslandSeason, round_: Round, ends: datetime) -> list[Round]:

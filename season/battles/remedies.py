@@ -20,7 +20,7 @@ from season.league.commands.previews import promised
 from season.league.inputs import Terms
 from season.league.projections import entries
 from season.league.queries.lookup import find_fixture
-from season.league.stored import StoredSeason, find_round, islands_of, league_of
+from season.league.stored import StoredSeason, find_round, islands_in_play, islands_of, league_of
 
 _Group = tuple[StoredSeason, Round, list[Fixture]]
 
@@ -86,7 +86,7 @@ def _refight(tx: Writing, groups: list[_Group], to: datetime, same_time: bool, t
             _reopen(tx, redo, season, round_, stake, again, terms.reason)
     for season, round_, fixtures in groups:
         for begins, ends in {(fixture.starts, fixture.ends) for fixture in fixtures}:
-            postponing.must_not_clash(season, round_, begins, ends, advise=False)
+            postponing.must_not_clash(season, round_, begins, ends, islands_in_play(tx), advise=False)
             late = (r for r in postponing.made_late(season, round_, ends) if r.phase < Phase.LOCKED)
             redo.notes += [f"{other.id} waits for it and will be late: postpone that too" for other in late]
     changed = [fixture for _, _, fixtures in groups for fixture in fixtures]

@@ -165,3 +165,22 @@ def test_the_tally_that_a_placed_club_leaves_behind_is_rebuilt_in_the_same_spell
     league.adjust("bronze001", "0.5", reason="another")
     league.place_club("bronze001", "grey", reason="an appeal")
     assert league.check_replay() == []
+
+
+def test_a_battlefield_is_not_fought_again_on_the_hour_of_a_round_that_went_on_without_it(tmp_path):
+    league = make(tmp_path, bronze=2)
+    play(league, 1, 2, 3, 4)
+    to_week(league, 5, "draw")
+    terms = {"reason": "a protest", "published": "keep"}
+    with pytest.raises(season.Refusal, match=r"S7-bronze-monthly-5 at the same time"):
+        league.refight("S7-bronze-weekly-4-001", "2027-03-28T20:00", **terms)
+    league.refight("S7-bronze-weekly-4-001", "2027-03-29T20:00", **terms)
+    with pytest.raises(season.Refusal, match=r"S7-bronze-weekly-4 at the same time"):
+        league.postpone("S7-bronze-monthly-5", "2027-03-29T20:00", reason="an outage")
+
+
+def test_a_battlefield_is_not_fought_again_on_the_hour_of_the_next_season(tmp_path):
+    league = make(tmp_path, bronze=2, months=2)
+    play_season(league)
+    with pytest.raises(season.Refusal, match=r"S8-.*-1 at the same time"):
+        league.refight("S7-bronze-monthly-5-001", "2027-04-03T20:00", reason="a protest", published="keep")

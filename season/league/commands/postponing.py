@@ -13,7 +13,7 @@ from season.league.answers import Correction
 from season.league.commands import planning, rewinding
 from season.league.commands.previews import promised
 from season.league.inputs import Terms
-from season.league.stored import StoredSeason, find_round, islands_of, league_of
+from season.league.stored import StoredSeason, find_round, islands_in_play, islands_of, league_of
 
 
 def postpone(
@@ -50,9 +50,11 @@ def _postpone(
         tx.save(fixture)
     for other in moving if fixture else [round_, *moving]:
         _shift(tx, season, other, to - starts, reason)
-    postponing.must_not_clash(season, round_, to, ends)
+    postponing.must_not_clash(season, round_, to, ends, islands_in_play(tx))
     for other in moving:
-        postponing.must_not_clash(season, other, other.moments.starts, other.moments.ends)
+        postponing.must_not_clash(
+            season, other, other.moments.starts, other.moments.ends, islands_in_play(tx)
+        )
     notes = [f"{other.id} now starts at {tx.show(other.moments.starts)}" for other in moving]
     late = postponing.made_late(season, round_, ends)
     notes += [f"{other.id} waits for it and will be late: postpone that too" for other in late]
