@@ -106,9 +106,8 @@ def weeklies_take_those_that_signed_up(evidence: Evidence) -> None:
             round_ = f"{island}-weekly-{week}"
             locks = island.events("round.locked", round=round_)
             drawn_at = max(island.last("round.drawn", "weekly", week), locks[-1].position)
-            barred = (
-                island.barred_at(drawn_at) | island.barred_at(locks[-1].position) | _advanced(island, week)
-            )
+            moments = locks[0].position, locks[-1].position, drawn_at
+            barred = _advanced(island, week).union(*map(island.barred_at, moments))
             wanted = {
                 club
                 for club in island.seeds.keys() - barred

@@ -155,14 +155,14 @@ def moves_follow_the_rules(evidence: Evidence) -> None:
         # A club that was merged into another still moves by its own row.
         merged = {ruling.merged for ruling in evidence.notes.rulings}
         order, wanted = [row.club for row in island.table], dict[str, str]()
-        for move in island.rules.get("moves", ()) if island.placed() else ():
+        for move in island.rules.get("moves", ()) if island.placed() & {*order} else ():
             # A ban saves nobody from going down.
             staying = (evidence.gone_by(closed) - merged) | (
                 evidence.banned_at(closed) if "top" in move else set()
             )
             left = [club for club in order if club not in wanted and club not in staying]
             if "placed_in" in move:
-                placed = island.placed(move["placed_in"])
+                placed = island.placed(move["placed_in"]) & {*order}
                 left = [club for club in left if club in placed][: ceil(2 * len(placed) / 3)]
             if "bottom" in move:
                 left = [club for club in left if club in order[-move["bottom"] :]]
