@@ -184,3 +184,13 @@ def test_a_battlefield_is_not_fought_again_on_the_hour_of_the_next_season(tmp_pa
     play_season(league)
     with pytest.raises(season.Refusal, match=r"S8-.*-1 at the same time"):
         league.refight("S7-bronze-monthly-5-001", "2027-04-03T20:00", reason="a protest", published="keep")
+
+
+def test_a_member_who_left_just_before_a_club_disbanded_does_not_come_back_with_it(tmp_path):
+    league = make(tmp_path, grey=2)
+    league.import_members([MemberInput("grey001", "left"), MemberInput("grey002", "stayed")])
+    league.remove_members("left")
+    for club in ("grey001", "grey002"):
+        league.disband(club)
+        league.restore_club(club, reason="an appeal")
+    assert [row.member for row in league.members()] == ["stayed"]

@@ -3,11 +3,12 @@
 from sqlalchemy import select
 
 from domain.league import placing
-from domain.league.club import Club, Member
+from domain.league.club import Club, ClubDisbanded, Member, MembersChanged
 from domain.league.joining import find_island
 from domain.people import is_stand_in
 from domain.text import counted
 from season.engine.store.batches import among
+from season.engine.store.tables import events
 from season.engine.transaction import Writing
 from season.league.answers import Change, Correction
 from season.league.commands import planning, seasons
@@ -62,7 +63,7 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
         if not club.disbanded:
             return Correction(0, f"club {club.name} has not disbanded")
         league.must_lead_on(island)
-        former, host = club.released, club.merged_into
+        former, host = _released(tx, club), club.merged_into
         rows = among(tx.db, select(members), members.c.member, set(former) - bans.members(tx.db))
         back = [
             Member(m.member, m.name, m.power)
@@ -84,6 +85,19 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
         return Correction(1, f"restored {club.name}, on {island}", tuple(notes))
 
     return promised(tx, filter(None, [here]), terms, do)
+
+
+def _released(tx: Writing, club: Club) -> tuple[str, ...]:
+    """League time cannot tell the disbanding from a removal of the same moment, but who wrote each, and when, can."""
+    last = (
+        select(events.c.written, events.c.actor)
+        .where(events.c.stream == f"{club.kind}/{club.name}", events.c.topic == kind.topic)
+        .order_by(events.c.version.desc())
+        .limit(1)
+        for kind in (MembersChanged, ClubDisbanded)
+    )
+    left, disbanded = (tx.db.execute(query).first() for query in last)
+    return club.released if left == disbanded else ()
 
 
 def merge_club(tx: Writing, word: str, into: str, terms: Terms) -> Correction:
