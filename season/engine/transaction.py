@@ -1,9 +1,9 @@
 """One transaction on a league: what a command loads from and saves to, and what a query reads."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, TypeVarTuple, cast
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from sqlalchemy import Connection, select
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 A = TypeVar("A", bound=Aggregate)
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 Clock = Callable[[], datetime]
 Progress = Callable[[str, int, int], None]
 """Told of long work: what it is, how much is done, and how much there is."""
@@ -42,6 +43,7 @@ class Reading:
         self._db, self._progress = db, progress
         self.wiring, self.wall_clock = wiring, clock
         self._loaded: dict[str, Aggregate] = {}
+        self._read: dict[Hashable, object] = {}
 
     @property
     def db(self) -> Connection:
@@ -105,6 +107,13 @@ class Reading:
 
     def setting(self, name: str) -> str | None:
         return next((row.value for row in _SETTINGS.rows(self._db, names=[name])), None)
+
+    def once(self, read: Callable[[Connection, *Args], T], *args: *Args) -> T:
+        """A read of the projections, kept until this transaction writes. Its answer must not be changed."""
+        db, key = self.db, (read, args)
+        if key not in self._read:
+            self._read[key] = read(db, *args)
+        return cast(T, self._read[key])
 
     def load(self, kind: type[A], name: str) -> A:
         """The aggregate, the same object each time; a blank one if nothing has happened to it."""
@@ -233,6 +242,7 @@ class Writing(Reading):
             self._to_snapshot.clear()
             self.log.write(batch, due, self._written[1], causes)
             self.wiring.project(self._db, batch)
+            self._read.clear()
 
     def commit(self) -> None:
         self.flush()
@@ -245,6 +255,7 @@ class Writing(Reading):
         """After stored events were rewritten, no aggregate in memory can be trusted."""
         self.flush()
         self._loaded.clear()
+        self._read.clear()
         self.log.forget()
 
     def abandon(self) -> None:

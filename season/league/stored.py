@@ -48,13 +48,13 @@ class ShownSeason(IslandSeason):
 
     def inactive(self) -> set[str]:
         """The clubs that play on no island."""
-        return clubs.disbanded(self.tx.db, self._as_of) | bans.clubs(self.tx.db, self._as_of)
+        return self.tx.once(clubs.disbanded, self._as_of) | self.tx.once(bans.clubs, self._as_of)
 
     def former(self) -> Sequence[Tally]:
-        return standings.former_of(self.tx.db, self.number, self.rules.id, self._as_of)
+        return self.tx.once(standings.former_of, self.number, self.rules.id, self._as_of)
 
     def merged(self) -> Set[str]:
-        return rulings.merged_after(self.tx.db, self.number, self._as_of)
+        return self.tx.once(rulings.merged_after, self.number, self._as_of)
 
     def missed(self, round_: Round | None, phase: Phase = Phase.SETTLED) -> Set[str]:
         db = self.tx.db
@@ -67,8 +67,8 @@ class ShownSeason(IslandSeason):
         return rulings.of_season(self.tx.db, self.number + 1)
 
     def banned(self) -> Set[str]:
-        found = bans.clubs(self.tx.db, self._as_of)
-        return found and found - clubs.disbanded(self.tx.db, self._as_of)
+        found = self.tx.once(bans.clubs, self._as_of)
+        return found and found - self.tx.once(clubs.disbanded, self._as_of)
 
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
         return dict(clubs.REGIONS.rows(self.tx.db, clubs=list(among)))
