@@ -1,15 +1,23 @@
 """What every event has in common."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 TOPICS: dict[str, type["Event"]] = {}
 REWRITES = "rewrites"
 """The stream that has an event for each time that earlier events were rewritten."""
+
+
+def added(default: object) -> Any:
+    """A field that format 1 did not have. At its default it is left out of what is stored, and of the `repr`.
+
+    So what was stored keeps its bytes, and retry receipts, which hash a rulebook's `repr`, still fit.
+    """
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 class Value(BaseModel):
@@ -17,6 +25,12 @@ class Value(BaseModel):
 
     # Deferred, so that a command pays only for the models that it uses.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        fields = type(self).model_fields
+        for name, value in super().__repr_args__():
+            if not (name and (left_out := fields[name].exclude_if) and left_out(value)):
+                yield name, value
 
 
 class Event(Value):

@@ -1,12 +1,11 @@
 """Every number of a battle: the rulebook's `[battle]` table."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from domain.battle.hexmap import HexMap, Kind
-from domain.events import Value
+from domain.events import Value, added
 
 Amount = Annotated[int, Field(ge=0, le=1_000_000)]
 Seconds = Annotated[int, Field(ge=1, le=3_600)]
@@ -14,7 +13,6 @@ Times = Annotated[int, Field(ge=0, le=1_000)]
 Percent = Annotated[int, Field(ge=0, le=99)]
 
 FULL_ENERGY = 100
-_OUTAGE_PERCENT = 20
 
 
 class BuildingRules(Value):
@@ -30,10 +28,7 @@ class BattleRules(Value):
     spectators: Annotated[int, Field(ge=0, le=10_000)] = 2_000
     """Seats for those who are on no roster."""
 
-    # Left out while it has its default, so that a stored rulebook keeps its bytes.
-    outage_percent: Annotated[int, Field(ge=1, le=100, exclude_if=lambda given: given == _OUTAGE_PERCENT)] = (
-        _OUTAGE_PERCENT
-    )
+    outage_percent: Annotated[int, Field(ge=1, le=100)] = added(20)
     """A battle is interrupted if nothing ran for this much of it."""
 
     step_seconds: Seconds = 5
@@ -83,10 +78,6 @@ class BattleRules(Value):
             for name, field in cls.model_fields.items()
             if isinstance(field.default, BuildingRules) and isinstance(data.get(name), dict)
         }
-
-    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
-        # Stored retry receipts hash a rulebook's `repr`.
-        return (pair for pair in super().__repr_args__() if pair != ("outage_percent", _OUTAGE_PERCENT))
 
     def building(self, kind: Kind) -> BuildingRules:
         rules: BuildingRules = getattr(self, kind)

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
-from pydantic import Field
-
-from domain.events import Value
+from domain.events import Value, added
 from domain.league.rounds import IslandEvent, RoundEvent
 from domain.league.rulebook import Rosters
 from domain.league.tally import Out
@@ -103,7 +101,7 @@ class Destination(Value):
     won: bool = False
     out: int | None = None
     """Its place among those that this round put out."""
-    plays_off: Out | None = Field(default=None, exclude_if=lambda value: value is None)
+    plays_off: Out | None = added(None)
     """In a play-off for lower places: how far the last of its clubs had come before it."""
 
 

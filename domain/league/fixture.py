@@ -10,7 +10,7 @@ from typing import Any, Literal
 from domain.aggregate import Aggregate
 from domain.battle.refusals import BattleNotStarted
 from domain.errors import NotFound, Refusal
-from domain.events import Event, Value
+from domain.events import Event, Value, added
 from domain.league.pairing import Pairing
 from domain.league.rounds import Round, RoundEvent
 from domain.league.rulebook import Stage
@@ -26,6 +26,10 @@ class Line(Value):
     score: Decimal | None
     points: Decimal
     status: Status | None = None
+    extra_time: bool = added(False)
+    penalties: int | None = added(None)
+    """Its goals in a shoot-out."""
+    fair_play: Decimal | None = added(None)
 
 
 class Figure(Value):

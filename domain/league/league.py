@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
 
-from pydantic import Field
-
 from domain.aggregate import Aggregate
 from domain.errors import NotFound, Refusal
-from domain.events import Event
+from domain.events import Event, added
 from domain.league import succession
 from domain.league.rulebook import IslandRules, Rulebook
 from domain.league.succession import Successors
@@ -29,7 +27,7 @@ class LeagueCreated(Event, topic="league.created.v1"):
 class RulebookAdopted(Event, topic="league.rulebook_adopted.v1"):
     revision: int
     rulebook: Rulebook
-    successors: dict[str, str] = Field(default_factory=dict, exclude_if=lambda given: not given)
+    successors: dict[str, str] = added({})
     """For each island that this rulebook or an earlier one did away with, where its clubs go."""
 
 

@@ -4,9 +4,12 @@ import re
 from datetime import datetime, time, timedelta
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from math import ceil
+from string import ascii_uppercase
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MOST_GROUPS = 256
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
@@ -54,3 +57,12 @@ def wall_time(text: str, date: datetime) -> datetime:
     days = -((date.weekday() - DAYS.index(found[1])) % 7) if found[1] else int(found[2] or 0)
     clock = time(int(found[3]), int(found[4]), int(found[5] or 0))
     return datetime.combine(date.date() + timedelta(days=days), clock)
+
+
+def group_names(given: object) -> object:
+    """A count stands for A, B, C and so on, and after Z for AA."""
+    if type(given) is not int:
+        return given
+    if not 1 <= given <= MOST_GROUPS:
+        raise ValueError(f"give from 1 to {MOST_GROUPS} groups, or a list of their names")
+    return [*ascii_uppercase, *map("".join, product(ascii_uppercase, repeat=2))][:given]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, NaiveDatetime, PlainValidator, StrictInt
 
 from domain.battle.rules import BattleRules
-from domain.events import Value
+from domain.events import Value, added
 from domain.league import notation
 from domain.league.tie_breaks import TIE_BREAKS
 
@@ -47,6 +47,10 @@ Length = Annotated[str, _written_as(notation.length)]
 Ranks = Annotated[str, BeforeValidator(str), _written_as(notation.ranks)]
 Moment = Annotated[str, _written_as(lambda text: notation.wall_time(text, datetime.fromordinal(700_000)))]
 Points = Annotated[Decimal, Field(gt=-(10**6), lt=10**6, decimal_places=4)]
+Games = Annotated[StrictInt, Field(ge=1, le=99)]
+Groups = Annotated[
+    tuple[Id, ...], BeforeValidator(notation.group_names), Field(max_length=notation.MOST_GROUPS)
+]
 Day = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 if TYPE_CHECKING:
     TieBreak = str
@@ -139,6 +143,11 @@ class Stage(Value):
     routes: tuple[Route, ...] = ()
     rewards: tuple[Reward, ...] = ()
     personal_rewards: tuple[Reward, ...] = ()
+    groups: Groups = added(())
+    table: tuple[TieBreak, ...] = added(())
+    """What its own tables go by, if not by what its island's does."""
+    best_of: Games | None = added(None)
+    late_entry: bool = added(False)
 
     @property
     def head_to_head(self) -> bool:
@@ -150,7 +159,8 @@ class Stage(Value):
 
     @property
     def may_draw(self) -> bool:
-        return self.head_to_head and not self.knockout
+        """Whether one match may end level. Of a tie over two legs, each may."""
+        return self.head_to_head and (not self.knockout or self.legs > 1)
 
     @property
     def puts_out(self) -> bool:

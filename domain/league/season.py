@@ -37,6 +37,7 @@ class Entrant(NamedTuple):
     won: bool | None = None
     out: int | None = None
     roster: int = 0
+    penalties: int | None = None
 
 
 class Drawn(NamedTuple):

@@ -1,6 +1,7 @@
 """Who signed up for each round, who was in it, and how they did."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import Boolean, Column, Connection, Index, Integer, Select, Text, bindparam, select
@@ -46,6 +47,9 @@ entries = table(
     Column("score", Amount),
     Column("points", Amount),
     Column("status", Text),
+    Column("extra_time", Boolean),
+    Column("penalties", Integer),
+    Column("fair_play", Amount),
     Column("onward", Id),
     Column("won", Boolean),
     Column("out", Integer),
@@ -120,6 +124,8 @@ WON = Query(_IN_ROUND.with_only_columns(entries.c.club, entries.c.won))
 PAIRINGS = Query(_STANDING.with_only_columns(battlefields.c.label, battlefields.c.clubs))
 FIGURES = Query(select(figures).where(figures.c.battlefield.in_(_FINISHED)).order_by(*figures.primary_key))
 
+_LINE = [name for name in Line.model_fields if name != "club"]
+_of_line = attrgetter(*_LINE)
 _STATES = {BattlefieldVoided: "void", BattlefieldReplaced: "replaced", BattlefieldRefought: "open"}
 
 project = Handlers()
@@ -167,13 +173,11 @@ def _drawn(out: Writer, event: BattlefieldDrawn, recorded: Recorded) -> None:
 def _scored(out: Writer, event: Scored, _: Recorded) -> None:
     state = _STATES.get(type(event), "finished")
     out.update(battlefields, {"battlefield": event.battlefield}, state=state, outage=None)
-    rows = (
-        (line.place, line.score, line.points, line.status, event.round, line.club) for line in event.lines
-    )
-    out.update_all(entries, "place score points status", "round club", rows)
+    rows = ((*_of_line(line), event.round, line.club) for line in event.lines)
+    out.update_all(entries, " ".join(_LINE), "round club", rows)
     for club in () if event.lines else event.clubs:
         key, kept = {"round": event.round, "club": club}, None if state == "replaced" else event.battlefield
-        out.update(entries, key, battlefield=kept, place=None, score=None, points=None, status=None)
+        out.update(entries, key, battlefield=kept, **dict.fromkeys(_LINE))
 
 
 @project.on(BattlefieldPostponed)
@@ -226,7 +230,7 @@ def results_of(db: Connection, round_id: str) -> dict[str, list[Line]]:
     """The results that count in a round, by battlefield."""
     results: dict[str, list[Line]] = {}
     for e in _RESULTS.rows(db, round=round_id):
-        line = Line(club=e.club, place=e.place, score=e.score, points=e.points, status=e.status)
+        line = Line(club=e.club, **dict(zip(_LINE, _of_line(e), strict=True)))
         results.setdefault(e.battlefield, []).append(line)
     return results
 
