@@ -1,6 +1,7 @@
 """When a round has missed its moment, and when a missing result has been waited for long enough."""
 
 from datetime import datetime
+from typing import Literal
 
 from domain.league.league import League
 from domain.league.notation import length
@@ -24,6 +25,15 @@ def of_draw(round_: Round, now: datetime, seen_at: datetime) -> str | None:
     if now >= round_.moments.starts:
         return "its battle should have started before it could be drawn"
     return "nobody could have seen its draw before its battle" if seen_at >= round_.moments.starts else None
+
+
+def of_result(
+    state: str, ends: datetime, outage: int | None, now: datetime
+) -> Literal["interrupted", "overdue"] | None:
+    """Why a battlefield holds up its round, if it does."""
+    if state != "open":
+        return None
+    return "interrupted" if outage else "overdue" if ends <= now else None
 
 
 def end_of_grace(grace: str | None, stage: Stage, ends: datetime, awake: datetime | None) -> datetime | None:

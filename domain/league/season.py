@@ -150,6 +150,9 @@ class IslandSeason(ABC):
         """The clubs that are back, but were gone when a round reached `phase` or, for None, when the season closed."""
         return frozenset()
 
+    def banned_at_close(self) -> Set[str]:
+        return frozenset()
+
     def rulings(self) -> Sequence[Ruling]:
         """Those that count from the season after this one."""
         return ()

@@ -43,7 +43,8 @@ def zones(season: IslandSeason, table: Sequence[Contender]) -> Zones:
     if gone and season.closed:
         # One that disbanded after it had moved keeps its move, also when a correction asks again.
         gone = gone - {club for club, finish in season.finishes().items() if finish.zone is not None}
-    return Zones(cuts, make_moves(rules.moves, table, placed, outcomes, gone, season.banned()))
+    banned = season.banned() | season.banned_at_close() if season.closed else season.banned()
+    return Zones(cuts, make_moves(rules.moves, table, placed, outcomes, gone, banned))
 
 
 def the_rest(rules: IslandRules, top: Sequence[Contender]) -> str | None:

@@ -49,13 +49,13 @@ def choice(
 def report(done: "api.Correction", dry_run: bool) -> None:
     """A dry run shows every row, and the real thing the first few."""
     shown = None if dry_run else _ROWS
-    changes = [*done.table[:shown], *done.moves[:shown], *done.published]
-    if changes:
-        print_table(
-            ["what", "club", "was", "by the rules"], [[c.what, c.club, c.before, c.after] for c in changes]
-        )
-    if unlisted := len(done.table) + len(done.moves) + len(done.published) - len(changes):
-        say(f"{unlisted:,} more ranks or moves change.")
+    parts = done.results, done.table, done.moves
+    changes = [change for part in parts for change in part[:shown]]
+    for heading, rows in (("becomes", changes), ("by the rules", done.published)):
+        if rows:
+            print_table(["what", "club", "was", heading], [[c.what, c.club, c.before, c.after] for c in rows])
+    if unlisted := sum(map(len, parts)) - len(changes):
+        say(f"{unlisted:,} more results, ranks or moves change.")
     if done.rounds:
         print_table(["round", "is", "detail"], [[r.round, r.change, r.detail] for r in done.rounds])
     if lines := done.ledger[:shown]:

@@ -52,6 +52,8 @@ class Correction(Outcome):
     """What can be done about `published`."""
     version: str = ""
     """Give a dry run's version with the real thing, which is then refused unless it does the same."""
+    results: tuple[Change, ...] = ()
+    """The lines of results that it changes: places, scores, points and statuses."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,7 @@ class RoundRow:
     ends: datetime
     round: str
     state: str
-    """`planned`, `open`, `locked`, `drawn`, `started`, `overdue`, `late` or `settled`."""
+    """`planned`, `open`, `locked`, `drawn`, `started`, `overdue`, `interrupted`, `late` or `settled`."""
     entrants: int | None
     client_name: str | None
     type: int | None

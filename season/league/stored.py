@@ -61,7 +61,12 @@ class ShownSeason(IslandSeason):
         at = rounds.reached(db, round_.id, phase) if round_ else seasons.CLOSED.value(db, season=self.number)
         if at is None:
             return frozenset()
-        return clubs.restored_since(db, at) | standings.away_at(db, self.number, self.rules.id, at)
+        away = standings.away_at(db, self.number, self.rules.id, at)
+        return clubs.restored_since(db, at) | away | self.tx.once(bans.clubs, at)
+
+    def banned_at_close(self) -> Set[str]:
+        at = seasons.CLOSED.value(self.tx.db, season=self.number)
+        return self.tx.once(bans.clubs, at) - self.tx.once(clubs.disbanded, at) if at else frozenset()
 
     def rulings(self) -> Sequence[Ruling]:
         return rulings.of_season(self.tx.db, self.number + 1)

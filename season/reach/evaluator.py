@@ -27,7 +27,7 @@ def after(values: Values, effects: Sequence[Effect]) -> Values:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Way:
+class Transition:
     """A choice, with nodes and variables as numbers."""
 
     number: int
@@ -49,50 +49,52 @@ class Evaluator:
         ranges = {name: (variable.min, variable.max) for name, variable in story.variables.items()}
         self.start = nodes[story.start]
         self.initial = tuple(variable.initial for variable in story.variables.values())
-        self.ways: list[Way] = []
-        self.ways_out: list[list[Way]] = [[] for _ in nodes]
-        self.ways_in: list[list[Way]] = [[] for _ in nodes]
+        self.transitions: list[Transition] = []
+        self.outgoing: list[list[Transition]] = [[] for _ in nodes]
+        self.incoming: list[list[Transition]] = [[] for _ in nodes]
         for source, node in enumerate(story.nodes):
             # A walk ends at an ending, whatever choices stand there.
             for option, choice in enumerate(() if node.ending else node.choices):
                 when = tuple((variables[name], it.min, it.max) for name, it in choice.when.items())
                 effects = tuple((variables[name], by, *ranges[name]) for name, by in choice.effects.items())
-                way = Way(len(self.ways), source, option, nodes[choice.to], when, effects)
-                self.ways.append(way)
-                self.ways_out[source].append(way)
-                self.ways_in[way.target].append(way)
+                transition = Transition(
+                    len(self.transitions), source, option, nodes[choice.to], when, effects
+                )
+                self.transitions.append(transition)
+                self.outgoing[source].append(transition)
+                self.incoming[transition.target].append(transition)
 
-    def open(self, node: int, values: Values) -> list[Way]:
+    def open(self, node: int, values: Values) -> list[Transition]:
         """The choices whose every bound holds, in file order."""
-        ways = []
-        for way in self.ways_out[node]:
-            for variable, low, high in way.when:
+        transitions = []
+        for transition in self.outgoing[node]:
+            for variable, low, high in transition.when:
                 if not low <= values[variable] <= high:
                     break
             else:
-                ways.append(way)
-        return ways
+                transitions.append(transition)
+        return transitions
 
-    def pair(self, way: Way) -> tuple[str, str]:
-        return self.ids[way.source], self.ids[way.target]
+    def pair(self, transition: Transition) -> tuple[str, str]:
+        return self.ids[transition.source], self.ids[transition.target]
 
     def ahead_of_start(self) -> set[int]:
         """The nodes to which a path leads, were every `when` true."""
-        return _spread([self.start], lambda node: (way.target for way in self.ways_out[node]))
+        return _spread([self.start], lambda node: (transition.target for transition in self.outgoing[node]))
 
     def leading_to(self, nodes: Iterable[int]) -> set[int]:
         """These nodes, and those from which a path leads to one of them."""
-        return _spread(nodes, lambda node: (way.source for way in self.ways_in[node]))
+        return _spread(nodes, lambda node: (transition.source for transition in self.incoming[node]))
 
-    def in_time_for(self, name: str) -> Callable[[Way], bool]:
+    def in_time_for(self, name: str) -> Callable[[Transition], bool]:
         """Whether a choice leaves a deadline still to come: arriving at that node, or leaving that scene."""
         if name in self.ids:
             deadline = self.ids.index(name)
             before = self.leading_to([deadline])
-            return lambda way: way.source != deadline and way.target in before
+            return lambda transition: transition.source != deadline and transition.target in before
         scene = {number for number, node in enumerate(self.story.nodes) if node.scene == name}
         before = self.leading_to(scene)
-        return lambda way: way.target in (scene if way.source in scene else before)
+        return lambda transition: transition.target in (scene if transition.source in scene else before)
 
 
 def _spread(nodes: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:

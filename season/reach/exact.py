@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from season.reach.evaluator import STEPS, Evaluator, Way
+from season.reach.evaluator import STEPS, Evaluator, Transition
 from season.reach.states import State, States
 
 
@@ -27,7 +27,7 @@ class Solution:
         self.states = list(self._came_by)
         numbers = {state: number for number, state in enumerate(self.states)}
         moves = [
-            (numbers[state], numbers[onward], len(state.ways))
+            (numbers[state], numbers[onward], len(state.transitions))
             for state in self.states
             for onward in state.onward
             if onward
@@ -36,13 +36,18 @@ class Solution:
         self.cut_short = any(None in state.onward for state in self.states)
         """Whether more steps might lead to more states."""
 
-    def ways(self) -> set[Way]:
+    def transitions(self) -> set[Transition]:
         """The choices that some walk takes."""
-        return {way for state in self.states if None not in state.onward for way in state.ways}
+        return {
+            transition
+            for state in self.states
+            if None not in state.onward
+            for transition in state.transitions
+        }
 
     def stops(self) -> tuple[dict[int, float], float]:
         """The chance of stopping at each node where a walk can, and that of running out of steps."""
-        stopping = np.array([not state.ways for state in self.states])
+        stopping = np.array([not state.transitions for state in self.states])
         stopped, walking = self._absorbed(stopping)
         chances: dict[int, float] = {}
         for number in np.flatnonzero(stopping):
@@ -55,34 +60,34 @@ class Solution:
         meeting = np.array([self._meets(state, value) for state in self.states])
         return float(self._absorbed(meeting)[0].sum()) if meeting.any() else 0.0
 
-    def shortest_walk(self, value: int) -> list[Way] | None:
+    def shortest_walk(self, value: int) -> list[Transition] | None:
         state = next((state for state in self.states if self._meets(state, value)), None)
         return None if state is None else list(self._way_back(state))[::-1]
 
-    def can_meet(self, value: int, allowed: Callable[[Way], bool]) -> bool:
+    def can_meet(self, value: int, allowed: Callable[[Transition], bool]) -> bool:
         return any(self._meets(state, value) for state in self._search(allowed))
 
     def _meets(self, state: State, value: int) -> bool:
         return self._watched is not None and state.values[self._watched] >= value
 
-    def _way_back(self, state: State) -> Iterator[Way]:
+    def _way_back(self, state: State) -> Iterator[Transition]:
         while step := self._came_by[state]:
-            state, way = step
-            yield way
+            state, transition = step
+            yield transition
 
-    def _search(self, allowed: Callable[[Way], bool]) -> dict[State, tuple[State, Way] | None]:
+    def _search(self, allowed: Callable[[Transition], bool]) -> dict[State, tuple[State, Transition] | None]:
         """The states, nearest first, each with the step that first led to it."""
-        came_by: dict[State, tuple[State, Way] | None] = {self._space.start: None}
+        came_by: dict[State, tuple[State, Transition] | None] = {self._space.start: None}
         frontier = [self._space.start]
         for _ in range(STEPS):
             reached, frontier = frontier, []
             for state in reached:
-                for pick, way in enumerate(state.ways):
+                for pick, transition in enumerate(state.transitions):
                     if self._space.size > self._limit:
                         raise TooManyStates
                     onward = state.onward[pick] or self._space.follow(state, pick)
-                    if onward not in came_by and allowed(way):
-                        came_by[onward] = state, way
+                    if onward not in came_by and allowed(transition):
+                        came_by[onward] = state, transition
                         frontier.append(onward)
         if self._space.size > self._limit:
             raise TooManyStates

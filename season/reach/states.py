@@ -6,7 +6,7 @@ Walks that differ in nothing else have the same future, so a story has far fewer
 
 from dataclasses import dataclass
 
-from season.reach.evaluator import Effect, Evaluator, Values, Way, after
+from season.reach.evaluator import Effect, Evaluator, Transition, Values, after
 
 # So many variables and choices take about the memory and the time of one more state.
 BULK_OF_A_STATE = 32
@@ -16,7 +16,7 @@ BULK_OF_A_STATE = 32
 class State:
     node: int
     values: Values
-    ways: list[Way]
+    transitions: list[Transition]
     """The open choices."""
     onward: list["State | None"]
     """Where each leads, once it has been followed."""
@@ -26,7 +26,7 @@ class States:
     def __init__(self, evaluator: Evaluator, watched: int | None = None) -> None:
         self._evaluator = evaluator
         self._kept = _still_read(evaluator, 0 if watched is None else 1 << watched)
-        self._effects: dict[Way, list[Effect]] = {}
+        self._effects: dict[Transition, list[Effect]] = {}
         self._known: dict[tuple[int, Values], State] = {}
         self.size = 0
         kept = self._kept[evaluator.start]
@@ -34,41 +34,41 @@ class States:
         self.start = self._state(evaluator.start, values)
 
     def follow(self, state: State, pick: int) -> State:
-        way = state.ways[pick]
-        effects = self._effects.get(way)
+        transition = state.transitions[pick]
+        effects = self._effects.get(transition)
         if effects is None:
-            effects = self._effects[way] = self._effects_that_matter(way)
-        onward = state.onward[pick] = self._state(way.target, after(state.values, effects))
+            effects = self._effects[transition] = self._effects_that_matter(transition)
+        onward = state.onward[pick] = self._state(transition.target, after(state.values, effects))
         return onward
 
     def _state(self, node: int, values: Values) -> State:
         key = node, values
         state = self._known.get(key)
         if state is None:
-            ways = self._evaluator.open(node, values)
-            state = self._known[key] = State(node, values, ways, [None] * len(ways))
-            self.size += 1 + (len(values) + len(self._evaluator.ways_out[node])) // BULK_OF_A_STATE
+            transitions = self._evaluator.open(node, values)
+            state = self._known[key] = State(node, values, transitions, [None] * len(transitions))
+            self.size += 1 + (len(values) + len(self._evaluator.outgoing[node])) // BULK_OF_A_STATE
         return state
 
-    def _effects_that_matter(self, way: Way) -> list[Effect]:
-        kept = self._kept[way.target]
-        dropped = self._kept[way.source] & ~kept
+    def _effects_that_matter(self, transition: Transition) -> list[Effect]:
+        kept = self._kept[transition.target]
+        dropped = self._kept[transition.source] & ~kept
         # To clamp a variable to 0 is to forget it.
         forgetting = [(number, 0, 0, 0) for number in range(dropped.bit_length()) if dropped >> number & 1]
-        return [effect for effect in way.effects if kept >> effect[0] & 1] + forgetting
+        return [effect for effect in transition.effects if kept >> effect[0] & 1] + forgetting
 
 
 def _still_read(evaluator: Evaluator, always: int) -> list[int]:
     """For each node, a bit for each variable that is read there or anywhere after it."""
     kept = [always] * len(evaluator.ids)
-    for way in evaluator.ways:
-        for variable, _, _ in way.when:
-            kept[way.source] |= 1 << variable
+    for transition in evaluator.transitions:
+        for variable, _, _ in transition.when:
+            kept[transition.source] |= 1 << variable
     waiting = list(range(len(kept)))
     while waiting:
         node = waiting.pop()
-        for way in evaluator.ways_in[node]:
-            if kept[node] & ~kept[way.source]:
-                kept[way.source] |= kept[node]
-                waiting.append(way.source)
+        for transition in evaluator.incoming[node]:
+            if kept[node] & ~kept[transition.source]:
+                kept[transition.source] |= kept[node]
+                waiting.append(transition.source)
     return kept

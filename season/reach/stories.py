@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from season.reach.bound import Optimist
-from season.reach.evaluator import STEPS, Evaluator, Way, after
+from season.reach.evaluator import STEPS, Evaluator, Transition, after
 from season.reach.exact import Solution, TooManyStates
 from season.reach.model import ENDLESS, Story, Threshold
 from season.reach.question import Question
@@ -62,11 +62,11 @@ def story_report(story: Story, question: Question) -> ReachReport:
         if not story.nodes[node].ending
     ]
     edges = [Traffic(*pair, found.taken[pair], found.walks_taking[pair]) for pair in story.pairs()]
-    first = [story.start, *(ids[way.target] for way in _first_choices(evaluator))]
+    first = [story.start, *(ids[transition.target] for transition in _first_choices(evaluator))]
     reachable = (
-        solution.ways()
+        solution.transitions()
         if solution
-        else [way for node in evaluator.ahead_of_start() for way in evaluator.ways_out[node]]
+        else [transition for node in evaluator.ahead_of_start() for transition in evaluator.outgoing[node]]
     )
     return ReachReport(
         title=story.title,
@@ -140,12 +140,14 @@ class _Judge:
 
     def witness(self, value: int, found: Sample) -> Witness | None:
         """The first sampled walk that meets the value; failing that, the solver's shortest way to it."""
-        ways = found.first_to_meet.get((self._variable, value))
-        if ways is None and self._solution:
-            ways = self._solution.shortest_walk(value)
-        if ways is None:
+        transitions = found.first_to_meet.get((self._variable, value))
+        if transitions is None and self._solution:
+            transitions = self._solution.shortest_walk(value)
+        if transitions is None:
             return None
-        return Witness.of(self._evaluator.names[self._variable], value, list(_steps(self._evaluator, ways)))
+        return Witness.of(
+            self._evaluator.names[self._variable], value, list(_steps(self._evaluator, transitions))
+        )
 
 
 def _solved(evaluator: Evaluator, limit: int, watched: int | None = None) -> Solution | None:
@@ -166,19 +168,19 @@ def _rounded(chance: float) -> float:
     return float(f"{chance:.12g}")
 
 
-def _first_choices(evaluator: Evaluator) -> Iterator[Way]:
+def _first_choices(evaluator: Evaluator) -> Iterator[Transition]:
     node, values = evaluator.start, evaluator.initial
     for _ in range(STEPS):
-        if not (ways := evaluator.open(node, values)):
+        if not (transitions := evaluator.open(node, values)):
             return
-        yield ways[0]
-        node, values = ways[0].target, after(values, ways[0].effects)
+        yield transitions[0]
+        node, values = transitions[0].target, after(values, transitions[0].effects)
 
 
-def _steps(evaluator: Evaluator, ways: Sequence[Way]) -> Iterator[Step]:
+def _steps(evaluator: Evaluator, transitions: Sequence[Transition]) -> Iterator[Step]:
     names, values = evaluator.names, evaluator.initial
     yield Step(evaluator.ids[evaluator.start], None, dict(zip(names, values, strict=True)))
-    for way in ways:
-        before, values = values, after(values, way.effects)
+    for transition in transitions:
+        before, values = values, after(values, transition.effects)
         changed = {name: now for name, was, now in zip(names, before, values, strict=True) if now != was}
-        yield Step(evaluator.ids[way.target], way.option, changed)
+        yield Step(evaluator.ids[transition.target], transition.option, changed)

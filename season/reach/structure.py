@@ -12,10 +12,12 @@ def structural_faults(evaluator: Evaluator) -> Iterator[Fault]:
     """What is wrong whatever the variables hold."""
     nodes = evaluator.story.nodes
     ahead = evaluator.ahead_of_start()
-    can_stop = evaluator.leading_to(number for number, ways in enumerate(evaluator.ways_out) if not ways)
+    can_stop = evaluator.leading_to(
+        number for number, transitions in enumerate(evaluator.outgoing) if not transitions
+    )
     for number, node in enumerate(nodes):
         if number not in ahead:
-            leads = "no path from the start leads" if evaluator.ways_in[number] else "nothing leads"
+            leads = "no path from the start leads" if evaluator.incoming[number] else "nothing leads"
             yield Fault("orphan", node.id, f"{leads} to {node.id!r}")
         if not node.ending and not node.choices:
             yield Fault("dead-end", node.id, f"{node.id!r} has no way on and is not an ending")
@@ -29,10 +31,10 @@ def walking_faults(evaluator: Evaluator, found: Sample, solution: Solution | Non
     """What the walks ran into, and what the solver shows that one could."""
     stops = {
         *found.stopped,
-        *(state.node for state in (solution.states if solution else ()) if not state.ways),
+        *(state.node for state in (solution.states if solution else ()) if not state.transitions),
     }
     for number in sorted(stops):
-        if evaluator.ways_out[number]:
+        if evaluator.outgoing[number]:
             name = evaluator.ids[number]
             yield Fault("dead-end", name, f"a walk can come to {name!r} with no choice open")
     if found.out_of_steps:
@@ -44,13 +46,13 @@ def walking_faults(evaluator: Evaluator, found: Sample, solution: Solution | Non
 
 
 def _locked(evaluator: Evaluator, solution: Solution) -> Iterator[Fault]:
-    entered, taken = {state.node for state in solution.states}, solution.ways()
+    entered, taken = {state.node for state in solution.states}, solution.transitions()
     for number in sorted(evaluator.ahead_of_start()):
         name = evaluator.ids[number]
         if number not in entered:
             yield Fault("locked", name, f"no choice that leads to {name!r} is ever open")
             continue
-        for way in evaluator.ways_out[number]:
-            if way not in taken and way.target in entered:
-                choice = f"choices[{way.option}] of {name!r}, to {evaluator.ids[way.target]!r}"
+        for transition in evaluator.outgoing[number]:
+            if transition not in taken and transition.target in entered:
+                choice = f"choices[{transition.option}] of {name!r}, to {evaluator.ids[transition.target]!r}"
                 yield Fault("locked", name, f"{choice}, is never open")

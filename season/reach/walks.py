@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.errors import BadInput, Problem
-from season.reach.evaluator import STEPS, Evaluator, Way, after
+from season.reach.evaluator import STEPS, Evaluator, Transition, after
 from season.reach.states import States
 
 MULTIPLIER = 48271
@@ -31,7 +31,7 @@ Goal = tuple[int, int]
 class Sample:
     peaks: list[int]
     met: Counter[Goal] = field(default_factory=Counter)
-    first_to_meet: dict[Goal, list[Way]] = field(default_factory=dict)
+    first_to_meet: dict[Goal, list[Transition]] = field(default_factory=dict)
     stopped: Counter[int] = field(default_factory=Counter)
     """By node: walks that came to an ending, or to no open choice."""
     out_of_steps: Counter[int] = field(default_factory=Counter)
@@ -77,26 +77,26 @@ def _walk(
     open_at = evaluator.open
     for _ in range(walks):
         state = states.start
-        node, ways = state.node, state.ways
-        steps = islice(draws, STEPS if ways else 0)
+        node, transitions = state.node, state.transitions
+        steps = islice(draws, STEPS if transitions else 0)
         for draw in steps:
-            pick = draw % len(ways)
-            way = ways[pick]
-            taken.append(way.number)
-            node, onward = way.target, state.onward[pick]
+            pick = draw % len(transitions)
+            transition = transitions[pick]
+            taken.append(transition.number)
+            node, onward = transition.target, state.onward[pick]
             if onward is None and states.size > STATES_REMEMBERED:
-                values = after(state.values, way.effects)
-                while (ways := open_at(node, values)) and (draw := next(steps, 0)):
-                    way = ways[draw % len(ways)]
-                    taken.append(way.number)
-                    node, values = way.target, after(values, way.effects)
+                values = after(state.values, transition.effects)
+                while (transitions := open_at(node, values)) and (draw := next(steps, 0)):
+                    transition = transitions[draw % len(transitions)]
+                    taken.append(transition.number)
+                    node, values = transition.target, after(values, transition.effects)
                 break
             state = onward or states.follow(state, pick)
-            ways = state.ways
-            if not ways:
+            transitions = state.transitions
+            if not transitions:
                 break
         stops.append(len(taken))
-        (found.out_of_steps if ways else found.stopped)[node] += 1
+        (found.out_of_steps if transitions else found.stopped)[node] += 1
     return np.fromiter(taken, np.int64, len(taken)), np.array(stops, dtype=np.int64)
 
 
@@ -106,13 +106,17 @@ class _Tally:
     def __init__(self, evaluator: Evaluator, goals: Sequence[Goal]) -> None:
         self._evaluator = evaluator
         self._goals = goals
-        effects = [effect for way in evaluator.ways for effect in way.effects]
+        effects = [effect for transition in evaluator.transitions for effect in transition.effects]
         self._effects = np.array(effects, dtype=np.int64).reshape(-1, 4).T.copy()
-        self._effect_count = np.array([len(way.effects) for way in evaluator.ways], dtype=np.int64)
+        self._effect_count = np.array(
+            [len(transition.effects) for transition in evaluator.transitions], dtype=np.int64
+        )
         self._effect_stop = self._effect_count.cumsum()
         self._pairs = evaluator.story.pairs()
         numbers = {pair: number for number, pair in enumerate(self._pairs)}
-        self._edge = np.array([numbers[evaluator.pair(way)] for way in evaluator.ways], dtype=np.int64)
+        self._edge = np.array(
+            [numbers[evaluator.pair(transition)] for transition in evaluator.transitions], dtype=np.int64
+        )
 
     def add(self, taken: Numbers, stops: Numbers, found: Sample) -> None:
         lengths = np.diff(stops, prepend=0)
@@ -124,7 +128,7 @@ class _Tally:
             found.met[goal] += len(meeting)
             if len(meeting) and goal not in found.first_to_meet:
                 numbers = taken[starts[meeting[0]] : stops[meeting[0]]]
-                found.first_to_meet[goal] = [self._evaluator.ways[number] for number in numbers]
+                found.first_to_meet[goal] = [self._evaluator.transitions[number] for number in numbers]
         edges = self._edge[taken]
         by_walk = np.sort(edges * BATCH + np.repeat(np.arange(len(stops)), lengths))
         once_a_walk = by_walk[np.diff(by_walk, prepend=-1) != 0] // BATCH
@@ -139,9 +143,11 @@ class _Tally:
         peaks = values.copy()
         for step in range(lengths.max()):
             walks = np.flatnonzero(lengths > step)
-            ways = taken[starts[walks] + step]
-            counts = self._effect_count[ways]
-            effects = np.repeat(self._effect_stop[ways] - counts.cumsum(), counts) + np.arange(counts.sum())
+            transitions = taken[starts[walks] + step]
+            counts = self._effect_count[transitions]
+            effects = np.repeat(self._effect_stop[transitions] - counts.cumsum(), counts) + np.arange(
+                counts.sum()
+            )
             cells = np.repeat(walks * width, counts) + variable[effects]
             values[cells] = now = np.clip(values[cells] + amount[effects], low[effects], high[effects])
             peaks[cells] = np.maximum(peaks[cells], now)

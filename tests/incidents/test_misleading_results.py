@@ -127,3 +127,34 @@ def test_status_gives_no_opening_that_has_passed(tmp_path):
     assert (status.state, status.signup_opens) == ("signup-later", None)
     with pytest.raises(season.Refusal, match=r"opens once S7-grey-.*-1 has all its results"):
         league.sign_up("grey003")
+
+
+def test_a_ban_that_is_lifted_after_a_cut_hides_no_change(tmp_path):
+    league = make(tmp_path, moon=62)
+    play(league, 1, 2, 3, 4)
+    ranked = table(league)
+    league.ban_club(ranked[0], reason="under inquiry")
+    to_week(league, 5, "draw")
+    league.unban_club(ranked[0], reason="cleared")
+    # The 61st had the banned club's place. A fine puts it behind the 62nd.
+    changes = league.adjust(ranked[60], -99, reason="why", dry_run=True).published
+    assert {(c.club, c.after) for c in changes if c.what.endswith("cut")} == {
+        (ranked[60], "not in"),
+        (ranked[61], "in"),
+    }
+
+
+def test_a_ban_that_is_lifted_after_the_close_neither_promotes_nor_saves_the_club(tmp_path):
+    league = make(tmp_path, bronze=4)
+    play(league, 1, 2, 3, 4)
+    to_week(league, 5)
+    league.ban_club("bronze001", reason="under inquiry")
+    play_season(league)
+    league.advance("2027-03-30")
+    league.unban_club("bronze001", reason="cleared")
+    was = {club.club: club.island for club in league.clubs()}
+    assert was["bronze001"] != "blue"
+    league.adjust("bronze001", 500, reason="a bonus", published="redo")
+    assert league.club("bronze001").island != "blue"
+    league.adjust("bronze001", -999, reason="a fine", published="redo")
+    assert league.club("bronze001").island == "grey"

@@ -178,3 +178,17 @@ def test_a_step_that_fails_after_a_correction_does_not_undo_it(tmp_path, monkeyp
     assert league.void(fixture.battlefield, reason="an outage").rounds == ()
     monkeypatch.undo()
     assert [step.action for step in league.advance().done] == ["settle"]
+
+
+def test_a_preview_shows_the_old_and_new_lines_and_so_that_it_lifts_a_disqualification(tmp_path):
+    league = make(tmp_path, grey=3)
+    play(league, 1)
+    league.disqualify("grey003", reason="a ringer")
+    (fixture,) = league.fixtures()
+    rows = in_order(fixture.battlefield, ["grey001", "grey003", "grey002"])
+    assert [str(change) for change in league.amend(rows, reason="a typo", dry_run=True).results] == [
+        "S7-grey-weekly-1-001 result: grey003: disqualified -> place 2, score 999, 19 points",
+        "S7-grey-weekly-1-001 result: grey002: place 2, score 999, 19 points -> place 3, score 998, 18 points",
+    ]
+    voided = league.void(fixture.battlefield, reason="an outage", dry_run=True)
+    assert [change.after for change in voided.results] == ["no result"] * 3

@@ -124,3 +124,30 @@ def test_voiding_postponing_and_the_clock(night):
     assert night.send("/organiser/advance", to="soon").status_code == 422
     assert night.send("/organiser/upload").status_code == 422
     assert night.send(CORRECT, kind="void", battlefield="nowhere", reason="why").status_code == 422
+
+
+def test_a_previews_notes_and_results_are_translated(tmp_path):
+    league = builders.make(tmp_path, grey=8)
+    builders.play_season(league)
+    league.disqualify("grey008", "S7-grey-weekly-1-001", reason="a ringer", published="keep")
+    league.schedule("2027-04")
+    again = {"kind": "refight", "to": "2027-03-31T20:00"}
+    asked = [
+        {"kind": "postpone", "battlefield": "S8-grey-weekly-1", "to": "2027-04-11T20:00"},
+        {
+            "kind": "disqualify",
+            "club": "grey001",
+            "battlefield": "S7-grey-weekly-1-001",
+            "published": "redo-unplayed",
+        },
+        again | {"battlefield": "S7-grey-weekly-1-001", "published": "keep"},
+        again | {"battlefield": league.fixtures(week=5)[0].battlefield, "published": "redo"},
+    ]
+    with serving(league) as site:
+        site.sign_in()
+        site.read("/?lang=zh")
+        for fields in asked:
+            preview = site.send(CORRECT, reason="why", **fields).text
+            notes = re.sub("<.*?>|grey008", "", "".join(re.findall(r'<p class="note">(.*?)</p>', preview)))
+            assert notes and not re.search("[a-z]", notes), fields
+            assert ("第 1 名，得分 1000，" in preview) == (fields["kind"] != "postpone")

@@ -18,7 +18,7 @@ from season.engine.transaction import Writing
 from season.league.commands import clubs, planning, seasons
 from season.league.commands import rounds as steps
 from season.league.commands.faults import Faults
-from season.league.commands.history_rows import Field, HistoryDoesNotFit, PastRound, digest_of, rounds_of
+from season.league.commands.history_rows import Field, HistoryDoesNotFit, ImportedRound, digest_of, rounds_of
 from season.league.inputs import ClubInput, MatchInput, PlacingInput, Sheet
 from season.league.projections import entries
 from season.league.projections.clubs import disbanded
@@ -83,7 +83,7 @@ def _stage(tx: Writing, rows: list[PlacingInput | MatchInput]) -> Stage:
     return stage
 
 
-def _check(tx: Writing, stage: Stage, rounds: list[PastRound], faults: Faults) -> None:
+def _check(tx: Writing, stage: Stage, rounds: list[ImportedRound], faults: Faults) -> None:
     sound, met = not faults.problems, defaultdict[tuple[str, ...], list[Field]](list)
     for one in (one for round_ in rounds for one in round_.fields.values()):
         with faults.at(one.first, one.rows):
@@ -103,7 +103,7 @@ def _check(tx: Writing, stage: Stage, rounds: list[PastRound], faults: Faults) -
                 )
 
 
-def _check_order(tx: Writing, rounds: list[PastRound], first: datetime) -> None:
+def _check_order(tx: Writing, rounds: list[ImportedRound], first: datetime) -> None:
     """A file that was corrected and imported again must not become a second season."""
     last = league_of(tx).seasons.get(league_of(tx).next_number - 1)
     if last is None:
@@ -153,7 +153,7 @@ def _plan(here: StoredSeason, stage: Stage, week: int, noon: datetime) -> RoundP
     return RoundPlan(round=name, stage=stage.id, week=week, moments=moments)
 
 
-def _play(tx: Writing, here: StoredSeason, name: str, past: PastRound) -> None:
+def _play(tx: Writing, here: StoredSeason, name: str, past: ImportedRound) -> None:
     round_, fields = here.island.rounds[name], list(past.fields.values())
     steps.lock_in(tx, here, round_, Lock(sorted(past.clubs)))
     drawn = steps.publish(tx, here, round_, [Pairing("", tuple(one.reports)) for one in fields])

@@ -33,20 +33,20 @@ class Field:
 
 
 @dataclass
-class PastRound:
+class ImportedRound:
     date: date | None
     fields: dict[object, Field] = field(default_factory=dict)
     clubs: set[str] = field(default_factory=set)
 
 
-def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults) -> list[PastRound]:
+def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults) -> list[ImportedRound]:
     words = (
         word
         for row in rows
         for word in ((row.home, row.away) if isinstance(row, MatchInput) else (row.club,))
     )
     directory = Directory(tx, words)
-    rounds: dict[object, PastRound] = {}
+    rounds: dict[object, ImportedRound] = {}
 
     spellings = {_folded(club): club for club in tx.db.scalars(select(clubs.c.club))}
 
@@ -79,11 +79,11 @@ def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults
                 reports = {home: Report(scores[0]), away: Report(scores[1])}
                 # A club plays once in a round, so a match goes in the first of its date that has neither.
                 turn = next(turn for turn in count() if _is_free(rounds.get((row.date, turn)), reports))
-                round_ = rounds.setdefault((row.date, turn), PastRound(row.date))
+                round_ = rounds.setdefault((row.date, turn), ImportedRound(row.date))
                 key: object = number
             else:
                 reports = {club_of(row.club): _placing(row)}
-                round_, key = rounds.setdefault(row.round, PastRound(row.date)), row.battlefield
+                round_, key = rounds.setdefault(row.round, ImportedRound(row.date)), row.battlefield
                 if round_.date != row.date:
                     raise BadResult(f"round {row.round} is dated both {round_.date} and {row.date}")
                 if not round_.clubs.isdisjoint(reports):
@@ -99,7 +99,7 @@ def _folded(name: str) -> str:
     return "".join(name.split()).casefold()
 
 
-def _is_free(round_: PastRound | None, reports: dict[str, Report]) -> bool:
+def _is_free(round_: ImportedRound | None, reports: dict[str, Report]) -> bool:
     return round_ is None or round_.clubs.isdisjoint(reports)
 
 
@@ -109,7 +109,7 @@ def _placing(row: PlacingInput) -> Report:
     return Report(score, row.place, None, bonus, unplaced=row.place is None)
 
 
-def digest_of(rounds: list[PastRound]) -> str:
+def digest_of(rounds: list[ImportedRound]) -> str:
     """The same for the same season, however its file is sorted or saved."""
     lines = (
         repr(

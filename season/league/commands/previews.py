@@ -1,6 +1,6 @@
 """A preview is a promise: a dry run and the real thing are the same work, and only one of them is committed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from itertools import islice
@@ -9,6 +9,7 @@ from domain.amounts import plain
 from domain.events import Event
 from domain.league import rounds
 from domain.league.club import ClubMoved
+from domain.league.fixture import Line, Scored
 from domain.league.league import SeasonClosed
 from domain.league.schedule import island_id
 from domain.text import counted
@@ -19,7 +20,6 @@ from season.league.queries import ledger
 from season.league.stored import StoredSeason, open_islands
 
 MOST_LINES = 10_000
-_ABSENT = "not in"
 
 
 def promised(
@@ -40,15 +40,18 @@ def promised(
         table = (
             change
             for name, season in seasons.items()
-            for change in _changes(name, before[name], _table(season))
+            for change in _changes(f"{name} table", before[name], _table(season), "not in")
         )
         lines = (LedgerLine(r.key, r.club, r.member, r.item, r.amount) for r in ledger.since(tx, head))
         listed = tuple(islice(lines, MOST_LINES))
         done = replace(done, table=tuple(table), ledger=listed, ledger_entries=ledger.count_since(tx, head))
     digest, changed, moves = sha256(repr((done.table, done.published)).encode()), list[RoundChange](), []
+    results: dict[str, tuple[Sequence[Line], Sequence[Line]]] = {}
     for event in _events(tx, head):
         digest.update(f"{event.topic}{event.model_dump_json()}".encode())
         changed += _of_round(tx, event)
+        if isinstance(event, Scored):
+            results[event.battlefield] = results.get(event.battlefield, (event.before,))[0], event.lines
         if isinstance(event, ClubMoved):
             moves.append(
                 Change(
@@ -61,16 +64,31 @@ def promised(
             f"this would no longer do what preview {terms.version} showed: the league has changed since, or that "
             "was of another choice. Nothing was changed; preview it again"
         )
-    return replace(done, rounds=tuple(changed), moves=(*done.moves, *moves), version=version)
+    rescored = (
+        change
+        for name, (was, now) in results.items()
+        for change in _changes(f"{name} result", _result(was), _result(now), "no result")
+    )
+    return replace(
+        done, results=tuple(rescored), rounds=tuple(changed), moves=(*done.moves, *moves), version=version
+    )
 
 
 def _table(season: StoredSeason) -> dict[str, str]:
     return {row.tally.club: f"rank {row.rank}, {plain(row.tally.points)} points" for row in season.table()}
 
 
-def _changes(name: str, was: dict[str, str], now: dict[str, str]) -> Iterator[Change]:
+def _result(lines: Sequence[Line]) -> dict[str, str]:
+    def said(line: Line) -> str:
+        score = "" if line.score is None else f", score {plain(line.score)}"
+        return line.status or f"place {line.place}{score}, {plain(line.points)} points"
+
+    return {line.club: said(line) for line in lines}
+
+
+def _changes(what: str, was: dict[str, str], now: dict[str, str], absent: str) -> Iterator[Change]:
     for club in (club for club in now | was if was.get(club) != now.get(club)):
-        yield Change(f"{name} table", club, was.get(club, _ABSENT), now.get(club, _ABSENT))
+        yield Change(what, club, was.get(club, absent), now.get(club, absent))
 
 
 def _events(tx: Writing, head: int) -> Iterator[Event]:

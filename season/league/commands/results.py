@@ -10,10 +10,11 @@ from domain.amounts import amount
 from domain.battle.refusals import BattleNotStarted
 from domain.battle.rules import BattleRules
 from domain.errors import did_you_mean
-from domain.league import scoring
+from domain.league import barring, scoring
 from domain.league.fixture import Figure, Fixture, Line, Source
 from domain.league.rounds import Phase
 from domain.league.scoring import BadResult, Report
+from domain.league.withholding import Receivers
 from domain.text import checked, counted, printable, spelt_as_in
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
@@ -52,7 +53,11 @@ def import_results(
                     f"{early}, at {tx.show(fixture.starts)}; it is {tx.show(tx.now)}"
                 ) from None
             new, same = new + bool(fixture.pending), same + (not fixture.pending)
-            left_out = leave_out(tx, fixture, banned) if fixture.pending else []
+            left_out = (
+                barring.leave_out(place_of(tx, fixture)[0], fixture, banned, tx.now)
+                if banned and fixture.pending
+                else []
+            )
             tx.save(fixture)
             if left_out:
                 notes.append(f"{fixture.name}: banned, and so without a place: {', '.join(left_out)}")
@@ -65,15 +70,6 @@ def import_results(
     return Outcome(
         max(new, ranked), f"{counted(new, 'result')} recorded, {same:,} already known", tuple(notes)
     )
-
-
-def leave_out(tx: Writing, fixture: Fixture, banned: Collection[str]) -> list[str]:
-    """Disqualify the banned clubs in a new result. It is an amendment, so the result can still be sent again."""
-    placed = [line.club for line in fixture.lines if line.club in banned and line.place]
-    for club in placed:
-        season, stage = place_of(tx, fixture)
-        fixture.amend(scoring.without(club, fixture, stage, season.scoring), f"{club} is banned", tx.now)
-    return placed
 
 
 def _by_battlefield(tx: Writing, rows: Sequence[R], faults: Faults) -> Iterator[tuple[Fixture, list[R]]]:
@@ -163,7 +159,8 @@ def _rank(tx: Writing, rows: Sequence[FigureInput], reason: str | None, faults: 
                     raise BadResult(f"{row.member!r} is in {fixture.name} twice")
                 figures[row.member] = _figure(league_of(tx).rules(fixture.draw.season).battle, row, club)
         with faults.at(group[0]):
-            fixture.rank_members(scoring.rank_members(_admitted(tx, fixture, figures)), reason, tx.now)
+            admitted = barring.admitted(fixture, figures.values(), _barred(tx, fixture, figures))
+            fixture.rank_members(scoring.rank_members(admitted), reason, tx.now)
             changed += [fixture] if tx.save(fixture) else []
     for season, round_ in (find_round(tx, name) for name in dict.fromkeys(f.draw.round for f in changed)):
         if round_.phase == Phase.SETTLED:
@@ -171,13 +168,12 @@ def _rank(tx: Writing, rows: Sequence[FigureInput], reason: str | None, faults: 
     return len(changed)
 
 
-def _admitted(tx: Writing, fixture: Fixture, figures: dict[str, Figure]) -> list[Figure]:
-    """Whoever is banned, or has forfeited the round, gets no figures that they did not have."""
+def _barred(tx: Writing, fixture: Fixture, named: Collection[str]) -> Receivers:
+    """Those who are banned, or have forfeited the round."""
     members, clubs = bans.forfeited(tx.db, fixture.draw.round)
-    members |= bans.of_members(tx.db, figures).keys()
-    clubs |= bans.of_clubs(tx.db, fixture.draw.clubs).keys()
-    had = {figure.member for figure in fixture.figures}
-    return [f for f in figures.values() if f.member in had or not (f.member in members or f.club in clubs)]
+    return Receivers(
+        members.union(bans.of_members(tx.db, named)), clubs.union(bans.of_clubs(tx.db, fixture.draw.clubs))
+    )
 
 
 def _figure(rules: BattleRules, row: FigureInput, club: str) -> Figure:

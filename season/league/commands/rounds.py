@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from domain.league import decisions, draws, entering, lateness, routes, scoring
+from domain.league import barring, decisions, draws, entering, lateness, routes, scoring
 from domain.league.entries import Entry
 from domain.league.fixture import Fixture
 from domain.league.pairing import Pairing
 from domain.league.rounds import Round
 from domain.text import counted
 from season.engine.transaction import Writing
-from season.league.commands import payouts, planning, results, rosters
+from season.league.commands import payouts, planning, rosters
 from season.league.stored import StoredSeason
 
 
@@ -69,7 +69,7 @@ def start(tx: Writing, season: StoredSeason, round_: Round) -> str:
     for fixture in alone:
         lines = scoring.walkover(fixture.draw.clubs[0], season.stage(round_), season.scoring)
         fixture.report(lines, "walkover", tx.now)
-        results.leave_out(tx, fixture, banned)
+        barring.leave_out(season, fixture, banned, tx.now)
     tx.save(season.island, *alone)
     return counted(len(fields), "battlefield") + (f", {counted(len(alone), 'walkover')}" if alone else "")
 

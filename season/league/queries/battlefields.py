@@ -14,7 +14,7 @@ from season.league.projections import entries
 from season.league.projections.clubs import members
 from season.league.projections.entries import battlefields, figures
 from season.league.projections.rounds import rounds
-from season.league.queries import clubs
+from season.league.queries import clubs, waits
 from season.league.queries.calendar import client_fields, find_rounds
 from season.league.queries.lookup import Record, find_club, find_seasons, rulebook
 from season.league.queries.standings import default_season
@@ -31,13 +31,8 @@ def _find(tx: Reading, battlefield: str) -> tuple[Record, Record]:
 
 
 def _fixture(tx: Reading, field: Record, round_: Record, book: Rulebook) -> FixtureRow:
-    state = field.state
-    if state in ("open", "finished") and len(field.clubs) == 1:
-        state = "walkover"
-    elif field.outage:
-        state = "interrupted"
-    elif state == "open" and field.ends <= tx.present:
-        state = "overdue"
+    alone = field.state in ("open", "finished") and len(field.clubs) == 1
+    state = "walkover" if alone else waits.of_field(tx, field) or field.state
     return FixtureRow(
         *(field.battlefield, round_.season, round_.island, round_.stage, round_.week),
         *(tx.local(field.starts), tx.local(field.ends)),

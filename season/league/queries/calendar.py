@@ -13,9 +13,9 @@ from season.engine.store.format import FORMAT
 from season.engine.store.tables import head_of
 from season.engine.transaction import Reading
 from season.league.projections.clubs import ACTIVE, clubs
-from season.league.projections.entries import battlefields
 from season.league.projections.rounds import rounds
 from season.league.projections.standings import STILL, standings
+from season.league.queries import waits
 from season.league.queries.lookup import Record, all_seasons, find_seasons, rulebook
 from season.league.rows import About, IslandRow, RoundRow, SeasonRow
 
@@ -93,12 +93,10 @@ def find_rounds(tx: Reading, season: int | None, island: str | None = None) -> l
 def state_of(tx: Reading, round_: Record) -> str:
     if round_.late:
         return "late"
-    if Phase.DRAWN <= round_.phase < Phase.SETTLED and round_.ends <= tx.present:
-        missing = (battlefields.c.state == "open", battlefields.c.ends <= tx.present)
-        if tx.db.execute(
-            select(battlefields).where(battlefields.c.round == round_.round, *missing).limit(1)
-        ).first():
-            return "overdue"
+    if Phase.DRAWN <= round_.phase < Phase.SETTLED and round_.starts <= tx.present:
+        held = waits.of_round(tx, round_.round)
+        if state := next((state for state in ("overdue", "interrupted") if state in held), None):
+            return state
     return Phase(round_.phase).name.lower()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from domain.league.island import Island
 from domain.league.rounds import Phase, Round
@@ -14,6 +14,7 @@ from season.engine.steps import agenda
 from season.engine.transaction import Reading
 from season.league.projections.entries import battlefields
 from season.league.projections.rounds import why_late
+from season.league.queries import waits
 from season.league.stored import islands_in_play, islands_of, league_of, rounds_of
 
 
@@ -59,7 +60,7 @@ def _overlap(tx: Reading) -> Iterator[Waiting]:
 
 def _held_up(tx: Reading, island: Island) -> Iterator[Waiting]:
     for round_ in island.rounds.values():
-        moments, waits = round_.moments, island.waits_for(round_)
+        moments, awaited = round_.moments, island.waits_for(round_)
         first = (
             moments.signup_opens if round_.phase == Phase.PLANNED and moments.signup_opens else moments.locks
         )
@@ -70,8 +71,8 @@ def _held_up(tx: Reading, island: Island) -> Iterator[Waiting]:
         elif Phase.DRAWN <= round_.phase < Phase.SETTLED and moments.starts <= tx.present:
             yield from _interrupted(tx, round_)
             yield from _overdue(tx, round_)
-        elif round_.phase < Phase.LOCKED and waits and first <= tx.present:
-            yield Waiting(round_.id, "blocked", tx.local(first), f"waits for {waits[0]}")
+        elif round_.phase < Phase.LOCKED and awaited and first <= tx.present:
+            yield Waiting(round_.id, "blocked", tx.local(first), f"waits for {awaited[0]}")
 
 
 def _interrupted(tx: Reading, round_: Round) -> Iterator[Waiting]:
@@ -88,13 +89,7 @@ def _interrupted(tx: Reading, round_: Round) -> Iterator[Waiting]:
 
 
 def _overdue(tx: Reading, round_: Round) -> Iterator[Waiting]:
-    missing = (
-        battlefields.c.round == round_.id,
-        battlefields.c.state == "open",
-        battlefields.c.ends <= tx.present,
-        battlefields.c.outage.is_(None),
-    )
-    count, since = tx.db.execute(select(func.count(), func.min(battlefields.c.ends)).where(*missing)).one()
-    if count:
+    if missing := waits.of_round(tx, round_.id).get("overdue"):
+        count, since = sum(row.fields for row in missing), min(row.ends for row in missing)
         detail = f"{counted(count, 'battlefield')} without a result; `season fixtures --open` lists them"
         yield Waiting(round_.id, "overdue", tx.local(since), detail)

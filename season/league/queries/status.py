@@ -10,7 +10,7 @@ from season.engine.store.query import Query, Record, one_of
 from season.engine.transaction import Reading
 from season.league.projections import bans, rounds
 from season.league.projections.entries import battlefields
-from season.league.queries import standings
+from season.league.queries import standings, waits
 from season.league.queries.bans import how_long
 from season.league.queries.calendar import client_fields
 from season.league.queries.lookup import all_seasons, find_club, rulebook
@@ -44,7 +44,7 @@ def status(tx: Reading, name: str) -> Status:
     entries = season.entries_of(season.island.rounds, [club.club])
     top = partial(standings.top_of, tx, season.number, season.rules, None)
     fields = _UNFINISHED.rows(tx.db, battlefields=[e.battlefield for e in entries if e.battlefield])
-    if ahead := next((field for field in fields if field.ends > tx.present and not field.outage), None):
+    if ahead := next((field for field in fields if not waits.of_field(tx, field)), None):
         coming = _drawn(season, club.club, ahead)
     else:
         coming = row(season, club.club, Prospects(season, club, entries, top, tx.present).outlook())
@@ -66,7 +66,7 @@ def _fought_again(tx: Reading, closed: Record, club: str) -> Status | None:
     book = rulebook(tx, closed.rulebook)
     for season in (ShownSeason(tx, closed.season, book, rules) for rules in book.islands_in(closed.season)):
         own = [e.battlefield for e in season.entries_of(season.island.rounds, [club]) if e.battlefield]
-        if (field := _UNFINISHED.first(tx.db, battlefields=own)) and field.ends > tx.present:
+        if (field := _UNFINISHED.first(tx.db, battlefields=own)) and not waits.of_field(tx, field):
             return _drawn(season, club, field)
     return None
 

@@ -1,16 +1,14 @@
 """Corrections. Each is tried out and shown first, and is made only when that preview is confirmed."""
 
-import re
 import secrets
 from base64 import b64encode
 from typing import Any
 
 from fastapi import HTTPException, Response
-from markupsafe import escape
 from starlette.datastructures import FormData
 
 from season import AlreadyPublished, Correction, League, OutOfDate, Refusal
-from season.web.pages import result_form
+from season.web.pages import preview_words, result_form
 from season.web.pages.guards import Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
 from season.web.pages.viewer import Viewer, problems_of
@@ -18,19 +16,6 @@ from season.web.pages.viewer import Viewer, problems_of
 router = page_router("/organiser")
 CHANGES_SHOWN = 200
 _KINDS = ("amend", "amend-file", "void", "disqualify", "adjust", "postpone", "refight", "accept")
-# How the league words a side of a change, and the phrase that says it in either language.
-_SIDES = {
-    r"rank (?P<rank>\d+), (?P<points>\S+) points": "rank",
-    r"battlefield (?P<number>\d+)": "battlefield",
-    r"seed (?P<number>\d+)": "seed",
-    r"on to (?P<round>.+)": "onward",
-    r"wins, on to (?P<round>.+)": "wins_onward",
-    r"no further": "no_further",
-    r"wins, no further": "wins",
-    r"in": "in",
-    r"not in": "not_in",
-    r"by the new battle": "pending",
-}
 
 
 @router.get("/corrections")
@@ -111,30 +96,23 @@ def _preview(viewer: Viewer, sent: FormData, given: dict[str, str], problems: li
         (correction.moves + correction.table)[:CHANGES_SHOWN],
         correction.published[:CHANGES_SHOWN],
     )
-    ledger = correction.ledger[:CHANGES_SHOWN]
+    results, ledger = correction.results[:CHANGES_SHOWN], correction.ledger[:CHANGES_SHOWN]
+    notes = [correction.summary, *correction.notes] if given["kind"] == "postpone" else correction.notes
     return viewer.page(
         "preview",
         409 if problems else 200,
         correction=correction,
         table=table,
         published=published,
-        # The page has its own words for the choice and for the rounds.
-        notes=[n for n in correction.notes if "--keep" not in n and not n.endswith("is done again")],
-        names=viewer.league.names([*(c.club for c in table + published), *(line.club for line in ledger)]),
+        results=results,
+        notes=[said for note in notes if (said := preview_words.note(viewer, note))],
+        names=viewer.league.names(
+            [*(c.club for c in results + table + published), *(line.club for line in ledger)]
+        ),
         ledger=ledger,
         choice=choice,
-        side=lambda text: _side(viewer, text),
+        side=lambda text: preview_words.side(viewer, text),
         carried=carried,
         confirm=secrets.token_hex(16),
         problems=problems,
     )
-
-
-def _side(viewer: Viewer, text: str) -> str:
-    for pattern, phrase in _SIDES.items():
-        if found := re.fullmatch(pattern, text):
-            values: dict[str, object] = dict(found.groupdict())
-            if "round" in values:
-                values["round"] = viewer.titles.round(found["round"])
-            return viewer.words.say(f"change.{phrase}", **values)
-    return escape(viewer.titles.island(text))

@@ -57,6 +57,8 @@ class Titles:
             island = escape(self.island(row.island, season))
             if name == row.round:
                 return Markup("{} · {}").format(island, self.round(name))
+            if re.fullmatch(rf"{re.escape(row.round)}-\d{{3,}}", name):
+                return Markup("{} · {} · {}").format(island, self.round(row.round), self.battlefield(name))
             if name == f"S{season}-{row.island}":
                 return island
         return escape(name)
