@@ -130,7 +130,7 @@ class UnknownMember(NotFound):
 
 class Disbanded(Refusal):
     def __str__(self) -> str:
-        return f"club {self.args[0]!r} has disbanded"
+        return f"club {self.args[0]!r} has disbanded; an organiser can bring it back with `season club restore`"
 
 
 class BadRoster(Refusal):

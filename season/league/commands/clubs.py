@@ -99,7 +99,6 @@ def still_drawn(tx: Writing, going: list[str]) -> tuple[str, ...]:
     rounds = rounds_of(open_islands(tx))
     drawn = {entry.battlefield for entry in entries.of_clubs(tx.db, rounds, going) if entry.points is None}
     waiting = select(battlefields.c.battlefield).where(battlefields.c.state == "open")
-    left = " ".join(
-        sorted(row.battlefield for row in among(tx.db, waiting, battlefields.c.battlefield, drawn))
-    )
+    rows = among(tx.db, waiting.add_columns(battlefields.c.starts), battlefields.c.battlefield, drawn)
+    left = " ".join(row.battlefield for row in sorted(rows, key=lambda row: (row.starts, row.battlefield)))
     return (f"already drawn, and still to be given a result (no-show) or made void: {left}",) if left else ()

@@ -48,7 +48,8 @@ def promised(
     digest, changed, moves = sha256(repr((done.table, done.published)).encode()), list[RoundChange](), []
     results: dict[str, tuple[Sequence[Line], Sequence[Line]]] = {}
     for event in _events(tx, head):
-        digest.update(f"{event.topic}{event.model_dump_json()}".encode())
+        # Bans are numbered in turn, and somebody else's does not change what this one does.
+        digest.update(f"{event.topic}{event.model_dump_json(exclude={'ban'})}".encode())
         changed += _of_round(tx, event)
         if isinstance(event, Scored):
             results[event.battlefield] = results.get(event.battlefield, (event.before,))[0], event.lines
