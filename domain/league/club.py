@@ -130,7 +130,9 @@ class UnknownMember(NotFound):
 
 class Disbanded(Refusal):
     def __str__(self) -> str:
-        return f"club {self.args[0]!r} has disbanded; an organiser can bring it back with `season club restore`"
+        return (
+            f"club {self.args[0]!r} has disbanded; an organiser can bring it back with `season club restore`"
+        )
 
 
 class BadRoster(Refusal):

@@ -12,7 +12,7 @@ from season.league.projections.seasons import league
 @cache
 def _features() -> list[Feature]:
     """Steps of one moment are done in this order."""
-    import domain.erasure  # noqa: F401 (its event belongs to no feature)
+    from domain import erasure  # noqa: F401 (its event belongs to no feature)
     from season.battles.feature import BATTLES
     from season.league.feature import LEAGUE
     from season.runs.feature import RUNS

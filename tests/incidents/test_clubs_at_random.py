@@ -4,6 +4,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from random import Random
 
 import pytest
@@ -62,7 +63,7 @@ def check_tables(league, number):
 @pytest.mark.parametrize("seed", range(4))
 def test_every_table_stays_true(tmp_path, seed):
     dice = Random(seed)
-    book = list(setups._BOOKS.values())[seed % 4](dice)
+    book = [partial(setups.grand_line, big=False), *setups.MATCHES.values()][seed % 4](dice)
     league = season.create(
         tmp_path / "league.db", rules=setups.as_file(book), seed=1, manual_clock="2027-02-28"
     )

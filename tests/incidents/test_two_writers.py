@@ -27,7 +27,11 @@ def test_racing_bans_and_grants_pay_nobody_who_is_banned(location):
             for work in [pool.submit(pay, league), pool.submit(ban, second), pool.submit(ban, third)]:
                 work.result()
         assert [(row.ban, row.member) for row in league.bans()] == [
-            ("B1", "a1"), ("B2", "b1"), ("B3", "c1"), ("B4", "a2")]
+            ("B1", "a1"),
+            ("B2", "b1"),
+            ("B3", "c1"),
+            ("B4", "a2"),
+        ]
         assert net(league, "gem").keys() == {"a3", "b2", "b3", "c2", "c3"} and not net(league, "medal")
         assert roster(league, "a") == ["a3"] and league.check_replay() == []
 

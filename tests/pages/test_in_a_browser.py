@@ -158,7 +158,11 @@ def test_an_organisers_battle_night(page, tmp_path):
         page.get_by_label(f"Score: {typed[2]}").fill("1000")
         page.get_by_label("Reason").fill("a nought was missing")
         page.get_by_role("button", name="Preview the change").click()
-        expect(page.get_by_role("row", name=typed[2])).to_contain_text("Rank 3, 18 pointsRank 1, 20 points")
+        for card, change in (
+            ("#results", "3rd, score 100, 18 points1st, score 1000, 20 points"),
+            ("#table", "Rank 3, 18 pointsRank 1, 20 points"),
+        ):
+            expect(page.locator(card).get_by_role("row", name=typed[2])).to_contain_text(change)
         assert fits(page) and builders.table(league, "bronze")[0] == typed[0]
         page.get_by_role("button", name="Make the correction").click()
         expect(page.get_by_role("status")).to_contain_text("The correction is made")

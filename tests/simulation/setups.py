@@ -35,10 +35,10 @@ class Setup:
 
 
 def pick(dice: Random) -> Setup:
-    kind = dice.choices(["grand-line", *_MATCHES], weights=(10, 2, 3, 4))[0]
+    kind = dice.choices(["grand-line", *MATCHES], weights=(10, 2, 3, 4))[0]
     # Most leagues are small and short, since many cheap seeds find more than a few dear ones.
     big = dice.random() < 0.012
-    book = grand_line(dice, big) if kind == "grand-line" else _MATCHES[kind](dice)
+    book = grand_line(dice, big) if kind == "grand-line" else MATCHES[kind](dice)
     book["rosters"] = {"size": dice.choice((1, 2, 3))}
     # One blow takes the core.
     core = {"hit_points": 10, "first_capture": 500, "income": 150}
@@ -164,4 +164,4 @@ def _swiss(dice: Random) -> dict:
     return book
 
 
-_MATCHES = {"football": _football, "cup": cup, "swiss": _swiss}
+MATCHES = {"football": _football, "cup": cup, "swiss": _swiss}
