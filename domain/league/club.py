@@ -40,6 +40,15 @@ class ClubUpdated(ClubEvent, topic="club.updated.v1"):
     auto_signup: bool
 
 
+class ClubSeeded(ClubEvent, topic="club.seeded.v1"):
+    """The seed and the group that the organiser gives it, in place of those before."""
+
+    seed: int | None
+    group: str | None
+    counts_from: int
+    """The first season that goes by them."""
+
+
 class ClubPlaced(ClubEvent, topic="club.placed.v1"):
     """Put on an island by the organiser or by a change of era, not by a result."""
 
@@ -159,6 +168,8 @@ class Club(Aggregate):
     """The members who left as it disbanded."""
     emptied: datetime | None = None
     merged_into: str | None = None
+    seed: int | None = None
+    group: str | None = None
 
     def apply(self, event: Event, at: datetime) -> None:
         match event:
@@ -167,6 +178,8 @@ class Club(Aggregate):
                 self.island = self.started_on = event.island
             case ClubUpdated():
                 self.title, self.region, self.auto_signup = event.name, event.region, event.auto_signup
+            case ClubSeeded():
+                self.seed, self.group = event.seed, event.group
             case ClubPlaced():
                 self.island = event.island
                 self.started_on = event.island if event.start else self.started_on
@@ -207,6 +220,11 @@ class Club(Aggregate):
         if (name, region, auto_signup) != (self.title, self.region, self.auto_signup):
             self.must_be_active()
             self.record(ClubUpdated(club=self.name, name=name, region=region, auto_signup=auto_signup), at)
+
+    def seed_as(self, seed: int | None, group: str | None, counts_from: int, at: datetime) -> None:
+        if (seed, group) != (self.seed, self.group):
+            self.must_be_active()
+            self.record(ClubSeeded(club=self.name, seed=seed, group=group, counts_from=counts_from), at)
 
     def place(self, island: str, at: datetime, *, start: bool) -> None:
         if island != self.island:

@@ -63,6 +63,8 @@ class SeasonInMemory(IslandSeason):
     """Those of `disbanded` that were only placed on another island."""
     absorbed: Set[str] = frozenset()
     """Those of `disbanded` that merged into another club."""
+    grouped: Mapping[str, str] = field(default_factory=dict)
+    """The groups that the organiser gave."""
 
     def __post_init__(self) -> None:
         self._island = Island(self.id, season=self.number, island=self.rules.id, table=self.rules.table)
@@ -152,6 +154,9 @@ class SeasonInMemory(IslandSeason):
 
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
         return self.homes
+
+    def given_groups(self, among: Collection[str]) -> Mapping[str, str]:
+        return {club: self.grouped[club] for club in among if club in self.grouped}
 
     def answers(self, round_id: str, among: Among = None) -> Mapping[str, bool]:
         return {}

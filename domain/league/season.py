@@ -165,6 +165,10 @@ class IslandSeason(ABC):
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]: ...
 
     @abstractmethod
+    def given_groups(self, among: Collection[str]) -> Mapping[str, str]:
+        """Of the clubs that the organiser put in a group. One given after the start waits for the next season."""
+
+    @abstractmethod
     def answers(self, round_id: str, among: Among = None) -> Mapping[str, bool]:
         """For each club that signed up or withdrew, whether it last signed up."""
 

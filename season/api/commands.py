@@ -54,8 +54,13 @@ class Commands(Queries):
         name: str | None = None,
         region: str | None = None,
         auto_signup: bool | None = None,
+        seed: int | None = None,
+        group: str | None = None,
     ) -> Outcome:
-        return self._handle.write(commands.clubs.update_club, club, name, region, auto_signup)
+        """None leaves a detail as it is. The seed 0 and the group "" clear them."""
+        # Passed only when given, since stored retry receipts hash the arguments.
+        more = () if seed is None and group is None else (seed, group)
+        return self._handle.write(commands.clubs.update_club, club, name, region, auto_signup, *more)
 
     def disband(self, *clubs: str) -> Outcome:
         return self._handle.write(commands.clubs.disband, clubs)

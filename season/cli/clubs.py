@@ -21,6 +21,8 @@ Region = Annotated[str | None, typer.Option(help="For draws by region.")]
 Auto = Annotated[
     bool | None, typer.Option("--auto-signup/--no-auto-signup", help="A standing order to sign up.")
 ]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Its seed, 1 for the best; 0 for none.")]
+Group = Annotated[str | None, typer.Option(metavar="NAME", help="Its group; '' for none.")]
 Clubs = Annotated[list[str] | None, typer.Argument(metavar="CLUB...")]
 AnyClub = Annotated[str | None, typer.Argument(help="By default, every club.")]
 LockedFor = Annotated[str | None, typer.Option(metavar="ROUND", help="As locked for a round or battlefield.")]
@@ -99,17 +101,30 @@ def add(
     region: Region = None,
     island: Annotated[str | None, typer.Option(help="Only until the first draw.")] = None,
     auto_signup: Auto = None,
+    seed: Seed = None,
+    group: Group = None,
 ) -> None:
     """Register a club."""
     with writing() as league:
-        report(league.import_clubs([season.ClubInput(club, name, region, island, auto_signup)]))
+        report(league.import_clubs([season.ClubInput(club, name, region, island, auto_signup, seed, group)]))
 
 
 @club.command()
-def update(club: Club, name: Name = None, region: Region = None, auto_signup: Auto = None) -> None:
+def update(
+    club: Club,
+    name: Name = None,
+    region: Region = None,
+    auto_signup: Auto = None,
+    seed: Seed = None,
+    group: Group = None,
+) -> None:
     """Change a club's name, region or standing order."""
     with writing() as league:
-        report(league.update_club(club, name=name, region=region, auto_signup=auto_signup))
+        report(
+            league.update_club(
+                club, name=name, region=region, auto_signup=auto_signup, seed=seed, group=group
+            )
+        )
 
 
 @club.command()

@@ -18,7 +18,7 @@ imports = typer.Typer(
 app.add_typer(imports, name="import", rich_help_panel="Run a league")
 
 
-@imports.command()
+@imports.command(epilog="It also takes seed and group, and player for club.")
 def clubs(file: File, encoding: Encoding = None, sheet: SheetName = None) -> None:
     """Columns: club, and optionally name, region, island, auto_signup."""
     with writing() as league:

@@ -4,11 +4,13 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeVar
 
 from domain.errors import did_you_mean
+from domain.league.seeding import LAST_SEED
 from domain.text import spelt
 from season.files.dates import read_date
 from season.files.delimited import unguard
@@ -156,6 +158,21 @@ def place(cell: str, notation: Notation) -> int | None:
         return value
     hint = "; put that in the status column" if _STATUSES.get(fold(cell)) else ""
     raise BadCell(f"is not a place (1, 2, 3, ...){hint}")
+
+
+def seed(cell: str, notation: Notation) -> int | None:
+    """0 takes a seed away."""
+    if cell.lower() in NOTHING or fold(cell) in ("0", "unseeded"):
+        return 0
+    with suppress(BadCell):
+        if (value := place(cell, notation)) and value <= LAST_SEED:
+            return value
+    raise BadCell(f"is not a whole number from 1 to {LAST_SEED:,}; for no seed, write - or leave it empty")
+
+
+def group(cell: str, notation: Notation) -> str | None:
+    """The empty text takes a group away."""
+    return round_name(cell, notation) if cell.strip("-–—") else ""
 
 
 def past_place(cell: str, notation: Notation) -> int | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar, get_args
 
 from domain.errors import BadInput, Problem
@@ -11,11 +11,20 @@ from season.files.cells import Kind, fold
 T = TypeVar("T", covariant=True)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Located:
     """`where` names a row's place in messages."""
 
     where: str = field(default="", kw_only=True, repr=False, compare=False)
+
+    def __repr__(self) -> str:
+        """For a row with `added` columns, which is declared with `repr=False`. Retry receipts hash it."""
+        shown = (
+            f"{column.name}={value!r}"
+            for column in _columns_of(type(self))
+            if (value := getattr(self, column.name)) != column.default or not column.added
+        )
+        return f"{type(self).__qualname__}({', '.join(shown)})"
 
 
 @dataclass(frozen=True)
@@ -25,7 +34,7 @@ class Sheet(Generic[T]):
     rows: list[T]
     problems: list[Problem] = field(default_factory=list)
     notes: tuple[Problem, ...] = field(default=(), repr=False)
-    """How the file was read, if not as UTF-8. Retry receipts hash the `repr`, so it is left out of that."""
+    """An encoding other than UTF-8, or a column that was ignored. Retry receipts hash the `repr`, so it is left out."""
 
 
 def refusal(problems: Sequence[Problem], notes: Iterable[Problem]) -> BadInput:
@@ -43,6 +52,10 @@ class Column:
     """Whether a file must have it. So it must, too, if the field has no default."""
     one_of: bool = False
     """A file must have at least one of the columns that are marked so."""
+    added: bool = False
+    """Release 55be288 did not have it. At its default it is left out of the row's `repr`."""
+    foreign: bool = False
+    """Files have long had such a column for their own ends. If none of its cells can be read, it is ignored."""
     # The rest is filled in from the field.
     name: str = ""
     type: Any = None
@@ -74,6 +87,11 @@ class Layout(Generic[T]):
     def needs(self) -> str:
         names = ", ".join(column.name for column in self.columns if column.needed)
         return f"{names} and one of {', '.join(self.one_of)}" if self.one_of else names
+
+
+@cache
+def _columns_of(row: type[Located]) -> list[Column]:
+    return Layout(row).columns
 
 
 class Table(Generic[T]):

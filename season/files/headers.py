@@ -24,7 +24,10 @@ _HEADER_UNITS = {
     **dict.fromkeys(("billion", "billions"), 9),
 }
 # Words in their own right, some from our own listings, that are one slip away from a column's name.
-_NO_SLIPS = "starts stats state data religion plate palace played players store scorer members clubs county"
+_NO_SLIPS = (
+    "starts stats state data religion plate palace played players store scorer members clubs county "
+    "speed seen send sends seeds seeded seat poll groups grouped seeking sending seating"
+)
 
 
 @dataclass(frozen=True)

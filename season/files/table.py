@@ -42,7 +42,8 @@ def read_table(source: Source, table: Table[T], options: ReadOptions) -> Sheet[T
     notes = () if encoding.startswith("utf-8") else (note,)
     try:
         if header := _choose(_named(grids, name, options.sheet), name, table):
-            return replace(_read(header, options), notes=notes)
+            sheet = _read(header, options)
+            return replace(sheet, notes=(*sheet.notes, *notes))
     except BadInput as faults:
         raise refusal(faults.problems, notes) from None
     if any(grid.keyed for grid in grids):
@@ -122,12 +123,20 @@ def _read(header: Header[T], options: ReadOptions) -> Sheet[T]:
         for collect, position in collectors:
             collect(cells[position])
     notations = _notations(header, texts, options)
-    values = [
-        _column(column, texts.pop(column.name), numbers, notations[column.name], faults)
-        if column.name in notations
-        else [column.default] * len(numbers)
-        for column in layout.columns
-    ]
+    values, notes = list[list[object]](), list[Problem]()
+    for column in layout.columns:
+        own: Faults = []
+        if column.name not in notations:
+            values.append([column.default] * len(numbers))
+            continue
+        values.append(_column(column, texts.pop(column.name), numbers, notations[column.name], own))
+        if column.foreign and own and not any(values[-1]):
+            notes.append(
+                Problem(grid.where(own[0][0]), f"{own[0][1].partition(';')[0]}, so the column is ignored")
+            )
+            values[-1] = [column.default] * len(numbers)
+        else:
+            faults += own
     build: Callable[..., T] = layout.row
     faulty = {number for number, _ in faults}
     rows = [
@@ -136,7 +145,7 @@ def _read(header: Header[T], options: ReadOptions) -> Sheet[T]:
         if number not in faulty
     ]
     faults.sort(key=lambda fault: fault[0])
-    return Sheet(rows, slips + [Problem(grid.where(number), cause) for number, cause in faults])
+    return Sheet(rows, slips + [Problem(grid.where(number), cause) for number, cause in faults], tuple(notes))
 
 
 def _notations(header: Header[T], texts: dict[str, list[str]], options: ReadOptions) -> dict[str, Notation]:

@@ -29,6 +29,8 @@ _MEMBER_NAMES = (
     f"member_name player_name 成员名称 成員名稱 成员名 玩家名称 角色名 {_NAMES} nickname 昵称 姓名"
 )
 _MEMBERS = f"{_MEMBER_IDS} {_MEMBER_WORDS} {_MEMBER_NAMES}"
+_PLAYERS = "player_id player player_name participant 选手 玩家"
+"""They stand for a club in a file that has no other column for one."""
 _BATTLEFIELDS = "battlefield_id battle battle_id match_id match fixture 战场 戰場 战场ID 战场编号 场次"
 _GROUPS = "battlefield_id group heat 战场 戰場 战场ID 战场编号 分组 小组"
 _REGIONS = "area server country 地区 地區 区域 區域 赛区 大区 区服 服务器"
@@ -51,17 +53,24 @@ _AWAY_SCORES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class ClubInput(Located):
-    """A club to register or update. None leaves a detail as it is."""
+    """A club to register or update. None leaves a detail as it is; the seed 0 and the group "" clear them."""
 
     club: Annotated[
-        str, Column(own_id, f"{_CLUB_IDS} id {_CLUB_WORDS} code {_CLUB_NAMES} {_NAMES} clubs teams")
+        str,
+        Column(own_id, f"{_CLUB_IDS} id {_CLUB_WORDS} code {_CLUB_NAMES} {_NAMES} clubs teams {_PLAYERS}"),
     ]
     name: Annotated[str | None, Column(text, f"{_CLUB_NAMES} {_NAMES} {_CLUB_WORDS}")] = None
     region: Annotated[str | None, Column(text, _REGIONS)] = None
     island: Annotated[str | None, Column(identifier, _ISLANDS)] = None
     auto_signup: Annotated[bool | None, Column(cells.yes_or_no, _AUTOMATIC)] = None
+    seed: Annotated[
+        int | None, Column(cells.seed, "seeding seed_no 种子 種子 种子序号", added=True, foreign=True)
+    ] = None
+    group: Annotated[
+        str | None, Column(cells.group, "pool 小组 小組 分组 分組 组别", added=True, foreign=True)
+    ] = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +88,7 @@ class ResultInput(Located):
     """One club's line in a battlefield's result."""
 
     battlefield: Annotated[str, Column(identifier, _BATTLEFIELDS)]
-    club: Annotated[str, Column(own_id, f"{_CLUBS} {_NAMES}")]
+    club: Annotated[str, Column(own_id, f"{_CLUBS} {_NAMES} {_PLAYERS}")]
     score: Annotated[Number | None, Column(number, _SCORES, needed=True)] = None
     place: Annotated[int | None, Column(cells.place, _PLACES)] = None
     status: Annotated[
@@ -103,7 +112,7 @@ class FigureInput(Located):
 
 @dataclass(frozen=True, slots=True)
 class AdjustmentInput(Located):
-    club: Annotated[str, Column(own_id, _CLUBS)]
+    club: Annotated[str, Column(own_id, f"{_CLUBS} {_PLAYERS}")]
     # Not "deduction" or 扣分: a 3 under those means -3.
     points: Annotated[Number, Column(number, "pts adjustment change 积分 積分 分数 调整 积分调整")]
     reason: Annotated[str, Column(text, "why note notes comment description 原因 理由 说明 备注")]
@@ -115,7 +124,7 @@ class PlacingInput(Located):
 
     round: Annotated[str, Column(cells.round_name, "rd rnd round_no race week matchday 轮次 輪次 轮 回合")]
     date: Annotated[datetime.date, Column(cells.date, _DATES)]
-    club: Annotated[str, Column(own_id, f"{_CLUBS} driver player {_NAMES} 车手 选手")]
+    club: Annotated[str, Column(own_id, f"{_CLUBS} driver player {_NAMES} 车手 选手 {_PLAYERS}")]
     place: Annotated[int | None, Column(cells.past_place, _PLACES)]
     score: Annotated[Number | None, Column(number, _SCORES)] = None
     bonus: Annotated[

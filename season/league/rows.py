@@ -72,6 +72,9 @@ class ClubRow:
     auto_signup: bool
     roster: int
     """How many members are on its roster."""
+    seed: int | None = None
+    """As the organiser gave it."""
+    group: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,6 +78,10 @@ class ShownSeason(IslandSeason):
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
         return dict(clubs.REGIONS.rows(self.tx.db, clubs=list(among)))
 
+    def given_groups(self, among: Collection[str]) -> Mapping[str, str]:
+        given = self.tx.once(clubs.seeded_for, self.number)
+        return {club: given[club].group for club in among if club in given and given[club].group}
+
     def answers(self, round_id: str, among: Among = None) -> Mapping[str, bool]:
         return dict(entries.ANSWERS.rows(self.tx.db, among, round=round_id))
 

@@ -39,6 +39,8 @@ class Position:
     """Those of `gone` that were placed on another island. They are in earlier rounds, but not in the table."""
     merged: frozenset[str] = frozenset()
     """Those of `gone` whose moves still count."""
+    grouped: Mapping[str, str] = field(default_factory=dict)
+    """The groups that the organiser gave."""
 
     @cached_property
     def clubs(self) -> list[str]:
@@ -81,6 +83,7 @@ class Position:
             suspended=self.banned,
             left=self.left,
             absorbed=self.merged,
+            grouped=self.grouped,
         )
 
     def meetings_before(self, week: int) -> Sequence[Meeting]:

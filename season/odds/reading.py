@@ -63,6 +63,7 @@ def _today(season: StoredSeason) -> Today:
         lengths=season.island.fields,
         left=left,
         merged=frozenset(season.merged() & about.keys()),
+        grouped=season.given_groups(about),
     )
     answers: dict[str, dict[str, bool]] = defaultdict(dict)
     to_come = [name for name in rounds if name not in position.records]

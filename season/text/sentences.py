@@ -44,6 +44,12 @@ def _members(event: Telling) -> Choice:
     return choice(changes=event.words.listed(event.part(f"members_{k}", n=len(event[k])) for k in kinds))
 
 
+def _seeded(event: Telling) -> Choice:
+    seed = event.part("seed", seed=event["seed"]) if event["seed"] else event.part("no_seed")
+    group = [event.part("group", group=event["group"])] if event["group"] else []
+    return choice(seeding=event.words.listed([seed, *group]))
+
+
 def _merged(event: Telling) -> Choice:
     phrase, other = ("took_in", "club") if event.club == event["into"] else ("merged", "into")
     return choice(phrase, other=event.name("club", event[other], event.data))
@@ -125,6 +131,7 @@ def _room_cleared(event: Telling) -> Choice:
 FOR_A_CLUB: dict[str, Callable[[Telling], Choice]] = {
     "club.moved": lambda e: choice("promoted" if e["up"] else "relegated"),
     "club.merged": _merged,
+    "club.seeded": _seeded,
     "club.members_changed": _members,
     "club.roster_picked": lambda e: choice("picked" if e["members"] else "strongest", n=len(e["members"])),
     "club.roster_set": lambda e: choice("" if e["current"] else "roster_short", n=len(e["members"])),

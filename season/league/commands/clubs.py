@@ -14,6 +14,7 @@ from season.engine.store.batches import among
 from season.engine.transaction import Writing
 from season.league.commands import seasons
 from season.league.commands.faults import Faults
+from season.league.commands.seeding import Seeding
 from season.league.inputs import ClubInput, Sheet
 from season.league.projections import entries
 from season.league.projections.clubs import clubs
@@ -44,6 +45,7 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
     league = league_of(tx)
     drawn = tx.db.execute(select(battlefields.c.battlefield).limit(1)).first() is not None
     joining = Joining(league, drawn, lambda club: _is_locked_in(tx, club))
+    seeding = Seeding(tx)
     arrivals: dict[str, list[str]] = defaultdict(list)
     new, changed, gone = 0, 0, list[str]()
     for club in tx.each(Club, list(rows), "Importing clubs"):
@@ -53,10 +55,12 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
             if club.exists:
                 club.update(row.name, row.region, row.auto_signup, tx.now)
                 club.place(island, tx.now, start=True)
+                seeding.give(club, row, was)
                 changed += bool(club.pending)
                 gone += [club.name] * club.disbanded
             else:
                 club.register(row.name or row.club, row.region, island, bool(row.auto_signup), tx.now)
+                seeding.give(club, row, was)
                 new += 1
         if club.island != was:
             arrivals[club.island].append(club.name)
@@ -65,13 +69,14 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
     for name in () if same or changed else gone:
         with faults.at(rows[name]):
             raise Disbanded(name)
+    seeding.check(rows, faults)
     faults.raise_any()
     if league.open_season:
         for island, names in arrivals.items():
             seasons.seat(tx, season_of(tx, league.current_number, island), names, {})
     summary = f"{counted(new, 'club')} registered, {changed:,} updated, {same + len(gone):,} unchanged"
     notes = tuple(f"{name} has disbanded, and stays so" for name in gone[:PROBLEMS_SHOWN])
-    return Outcome(new + changed, summary, notes)
+    return Outcome(new + changed, summary, (*notes, *seeding.finish()))
 
 
 def _is_locked_in(tx: Writing, club: Club) -> bool:
@@ -79,11 +84,17 @@ def _is_locked_in(tx: Writing, club: Club) -> bool:
 
 
 def update_club(
-    tx: Writing, club: str, name: str | None, region: str | None, auto_signup: bool | None
+    tx: Writing,
+    club: str,
+    name: str | None,
+    region: str | None,
+    auto_signup: bool | None,
+    seed: int | None = None,
+    group: str | None = None,
 ) -> Outcome:
-    row = ClubInput(find_club(tx, club).club, name, region, None, auto_signup)
-    changed = import_clubs(tx, Sheet([row])).changed
-    return Outcome(changed, f"{row.club} {'updated' if changed else 'is unchanged'}")
+    row = ClubInput(find_club(tx, club).club, name, region, None, auto_signup, seed, group)
+    done = import_clubs(tx, Sheet([row]))
+    return Outcome(done.changed, f"{row.club} {'updated' if done.changed else 'is unchanged'}", done.notes)
 
 
 def disband(tx: Writing, names: tuple[str, ...]) -> Outcome:

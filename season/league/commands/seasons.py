@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import select
 
-from domain.league import rulings, zones
+from domain.league import rulings, seeding, zones
 from domain.league.club import Club
 from domain.league.rulebook import Rulebook
 from domain.text import counted
@@ -12,7 +12,7 @@ from season.engine.store.batches import among
 from season.engine.transaction import Reading, Writing
 from season.league.commands import payouts, planning
 from season.league.projections import rulings as made
-from season.league.projections.clubs import ACTIVE, clubs
+from season.league.projections.clubs import ACTIVE, clubs, seeded_for
 from season.league.projections.standings import STILL, finishes
 from season.league.stored import StoredSeason, islands_of, league_of
 
@@ -61,7 +61,10 @@ def seat(tx: Writing, season: StoredSeason, names: Sequence[str], seeded: Mappin
 def seeds(tx: Reading, number: int) -> dict[str, int]:
     query = select(finishes.c.club, finishes.c.island, finishes.c.rank)
     last = tx.db.execute(query.where(finishes.c.season == number - 1, finishes.c.until == STILL))
-    return league_of(tx).seeds(number, last)
+    earned = league_of(tx).seeds(number, last)
+    return seeding.seeds(
+        {club: row.seed for club, row in seeded_for(tx.db, number).items() if row.seed}, earned
+    )
 
 
 def enter_era(tx: Writing, number: int) -> None:

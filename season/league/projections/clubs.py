@@ -13,6 +13,7 @@ from domain.league.club import (
     ClubReassigned,
     ClubRegistered,
     ClubRestored,
+    ClubSeeded,
     ClubUpdated,
     MembersChanged,
     RosterSet,
@@ -33,9 +34,19 @@ clubs = table(
     Column("roster_size", Integer),
     Column("disbanded", Boolean),
     Column("disbanded_at", Moment),
+    Column("seed", Integer),
+    Column("group", Text),
     Index("clubs_by_name", "name"),
     Index("clubs_by_region", "region", "club"),
     Index("clubs_by_island", "disbanded", "island"),
+)
+seedings = table(
+    "seedings",
+    [Column("position", Position)],
+    Column("club", Id),
+    Column("seed", Integer),
+    Column("group", Text),
+    Column("counts_from", Integer),
 )
 # When the clubs that were restored had been disbanded.
 absences = table(
@@ -77,6 +88,9 @@ _AWAY = Query(
         absences.c.since <= bindparam("at"), absences.c.until >= bindparam("at")
     )
 )
+_SEEDED = Query(
+    select(seedings).where(seedings.c.counts_from <= bindparam("season")).order_by(seedings.c.position)
+)
 _BY_ID = Query(select(clubs).where(one_of(clubs.c.club, "clubs")))
 ON_ISLAND = Query(
     select(clubs.c.club, clubs.c.auto_signup, clubs.c.roster_size).where(
@@ -98,6 +112,12 @@ def _updated(out: Writer, event: ClubUpdated, _: Recorded) -> None:
     out.update(
         clubs, {"club": event.club}, name=event.name, region=event.region, auto_signup=event.auto_signup
     )
+
+
+@project.on(ClubSeeded)
+def _seeded(out: Writer, event: ClubSeeded, recorded: Recorded) -> None:
+    out.insert(seedings, position=recorded.position, **vars(event))
+    out.update(clubs, {"club": event.club}, seed=event.seed, group=event.group)
 
 
 def _placed(out: Writer, event: ClubPlaced | ClubMoved | ClubReassigned, _: Recorded) -> None:
@@ -148,6 +168,11 @@ def disbanded(db: Connection, as_of: datetime | None = None) -> set[str]:
 def restored_since(db: Connection, moment: datetime) -> set[str]:
     """The clubs that were disbanded at a moment, or until it, and have been restored."""
     return {row.club for row in _AWAY.rows(db, at=moment)}
+
+
+def seeded_for(db: Connection, season: int) -> dict[str, Record]:
+    """The given seed and group that a season goes by."""
+    return {row.club: row for row in _SEEDED.rows(db, season=season)}
 
 
 def by_id(db: Connection, ids: Iterable[str]) -> dict[str, Record]:

@@ -23,7 +23,9 @@ class NotInRound(NotFound):
 
 def _row(row: Record) -> ClubRow:
     island = None if row.disbanded else row.island
-    return ClubRow(row.club, row.name, row.region, island, row.auto_signup, row.roster_size)
+    return ClubRow(
+        row.club, row.name, row.region, island, row.auto_signup, row.roster_size, row.seed, row.group
+    )
 
 
 def one(tx: Reading, club: str) -> ClubRow:

@@ -22,6 +22,10 @@ class ClubDetails(Body):
     region: str | None = None
     """It decides draws, so a club's own key cannot set it."""
     auto_signup: bool | None = None
+    seed: int | None = None
+    """0 clears it. A club's own key cannot set it."""
+    group: str | None = None
+    """The empty text clears it. A club's own key cannot set it."""
 
 
 class Members(Body):
@@ -67,9 +71,12 @@ def club(league: Reader, club: str) -> ClubRow:
 
 @routes.patch("/api/clubs/{club}", openapi_extra=ANY_KEY)
 def update_club(league: Writer, caller: Who, club: str, body: ClubDetails) -> Outcome:
-    if caller.club and body.region is not None:
-        raise Denied(403, "wrong-role", "a club's region decides draws, so it needs the role admin or game")
-    return league.update_club(club, name=body.name, region=body.region, auto_signup=body.auto_signup)
+    for what in ("region", "seed", "group"):
+        if caller.club and getattr(body, what) is not None:
+            raise Denied(
+                403, "wrong-role", f"a club's {what} decides draws, so it needs the role admin or game"
+            )
+    return league.update_club(club, **vars(body))
 
 
 @routes.delete("/api/clubs/{club}", openapi_extra=STAFF)
