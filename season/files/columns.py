@@ -90,7 +90,7 @@ class Layout(Generic[T]):
 
 
 @cache
-def _columns_of(row: type[Located]) -> list[Column]:
+def _columns_of(row: type) -> list[Column]:
     return Layout(row).columns
 
 
