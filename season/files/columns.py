@@ -1,9 +1,9 @@
 """How a dataclass says that it is a row of a table: each field is annotated with its `Column`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cache, cached_property
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, Generic, TypeVar, cast, get_args
 
 from domain.errors import BadInput, Problem
 from season.files.cells import Kind, fold
@@ -21,7 +21,7 @@ class Located:
         """For a row with `added` columns, which is declared with `repr=False`. Retry receipts hash it."""
         shown = (
             f"{column.name}={value!r}"
-            for column in _columns_of(type(self))
+            for column in _columns_of(cast(Hashable, type(self)))
             if (value := getattr(self, column.name)) != column.default or not column.added
         )
         return f"{type(self).__qualname__}({', '.join(shown)})"
@@ -90,7 +90,7 @@ class Layout(Generic[T]):
 
 
 @cache
-def _columns_of(row: type) -> list[Column]:
+def _columns_of(row: Any) -> list[Column]:
     return Layout(row).columns
 
 

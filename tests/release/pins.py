@@ -12,10 +12,17 @@ FIXTURES = Path(__file__).parents[2] / "fixtures"
 FOLDER = FIXTURES / "release"
 
 
+def _unused_column(row, field):
+    """One that the release did not have, at its default."""
+    added = any(getattr(mark, "added", False) for mark in getattr(field.type, "__metadata__", ()))
+    return added and getattr(row, field.name) == field.default
+
+
 def plain(value):
     """As JSON holds it."""
     if dataclasses.is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+        fields = (field for field in dataclasses.fields(value) if not _unused_column(value, field))
+        return {field.name: plain(getattr(value, field.name)) for field in fields}
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
     if isinstance(value, dict):
