@@ -92,7 +92,7 @@ def test_the_demo_and_an_organisers_month_run_beside_a_games_own_packages(instal
     )
     assert "Grey Salt Island" in demo
     month = re.findall(r"^\$ season (.*)$", (ROOT / "docs" / "month.md").read_text("utf-8"), re.MULTILINE)
-    assert "herons was promoted from grey to bronze" in run(
+    assert "herons: Promoted from grey to bronze" in run(
         sys.executable, "game.py", installed, *month, **there
     )
 

@@ -54,7 +54,10 @@ def _by_round(tx: Writing, names: Iterable[str]) -> list[_Group]:
         drawn = entries.fields_of(tx.db, printable(name))
         meant = [field.battlefield for field in drawn if field.outage] if drawn else [name]
         if not meant:
-            raise NotInterrupted(f"{name} has no interrupted battle; name its battlefields one by one")
+            raise NotInterrupted(
+                f"{name} has no interrupted battle left; `season fixtures` lists its battlefields, which can be "
+                "named one by one"
+            )
         for fixture in (find_fixture(tx, one) for one in meant):
             rounds.setdefault(fixture.draw.round, {})[fixture.name] = fixture
     return [(*find_round(tx, name), list(fixtures.values())) for name, fixtures in rounds.items()]
