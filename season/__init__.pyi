@@ -81,6 +81,7 @@ from .league.rows import IslandRow as IslandRow
 from .league.rows import MemberRow as MemberRow
 from .league.rows import MoveRow as MoveRow
 from .league.rows import Ranking as Ranking
+from .league.rows import RatingRow as RatingRow
 from .league.rows import ResultRow as ResultRow
 from .league.rows import RewardRow as RewardRow
 from .league.rows import RoundRow as RoundRow

@@ -40,7 +40,7 @@ def made_by(season: IslandSeason) -> list[Decision]:
         by_table = (stage.cut and round_.open_entry) or entering.opens_a_stage(season, round_)
         if round_.phase >= Phase.LOCKED and by_table:
             made.append(Decision("cut", round_.id))
-        if round_.phase >= Phase.DRAWN and (stage.draw == "snake" or stage.format == "swiss"):
+        if round_.phase >= Phase.DRAWN and (stage.drawn_by_results or stage.format == "swiss"):
             made.append(Decision("draw", round_.id))
         if round_.phase == Phase.SETTLED and (stage.routes_in(round_.week) or stage.knockout):
             made.append(Decision("routes", round_.id))

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
+from math import inf
 
 from domain.amounts import ZERO
 from domain.chance import Dice
+from domain.league import ratings
 from domain.league.pairing import Pairing, PastRound, Played
 from domain.league.rounds import Round
 from domain.league.schedule import format_of
 from domain.league.season import IslandSeason
-from domain.league.table import by_seed
+from domain.league.table import Tally, by_seed
 
 Regions = Mapping[str, str | None]
 Draw = Callable[[Sequence[str], int, Dice, Regions], list[list[str]]]
@@ -42,7 +44,19 @@ def _by_region(clubs: Sequence[str], size: int, dice: Dice, regions: Regions) ->
     return [group for name in sorted(pools) for group in _random(pools[name], size, dice, regions)]
 
 
-DRAWS: dict[str, Draw] = {"random": _random, "region": _by_region, "snake": _snake}
+def _bands(clubs: Sequence[str], size: int, _dice: Dice, _regions: Regions) -> list[list[str]]:
+    """The first together, then the next, and so on."""
+    count = -(-len(clubs) // size)
+    return [list(clubs[len(clubs) * n // count : len(clubs) * (n + 1) // count]) for n in range(count)]
+
+
+DRAWS: dict[str, Draw] = {
+    "random": _random,
+    "region": _by_region,
+    "snake": _snake,
+    "rating": _bands,
+    "power": _bands,
+}
 
 
 def draw(season: IslandSeason, round_: Round) -> list[Pairing]:
@@ -51,9 +65,23 @@ def draw(season: IslandSeason, round_: Round) -> list[Pairing]:
         return _matches(season, round_, field)
     tallies = season.table_before(round_.week, field) if stage.draw == "snake" else season.tallies(field)
     regions = season.regions(field) if stage.draw == "region" else {}
-    groups = DRAWS[stage.draw]([tally.club for tally in tallies], stage.size, season.dice(round_.id), regions)
+    groups = DRAWS[stage.draw](
+        _lined_up(season, round_, tallies), stage.size, season.dice(round_.id), regions
+    )
     seeds = {tally.club: by_seed(tally) for tally in tallies}
     return [Pairing("", tuple(sorted(group, key=seeds.__getitem__))) for group in groups]
+
+
+def _lined_up(season: IslandSeason, round_: Round, tallies: Sequence[Tally]) -> list[str]:
+    """For a draw by strength, the strongest first. Equals go by seed, and those without one by lot."""
+    by, clubs = season.stage(round_).draw, [tally.club for tally in tallies]
+    if by not in ("rating", "power"):
+        return clubs
+    seeds = {tally.club: tally.seed or inf for tally in tallies}
+    clubs = sorted(season.dice(round_.id).shuffled(sorted(clubs)), key=seeds.__getitem__)
+    if by == "power":
+        return ratings.strongest_first(clubs, season.powers(round_.id))
+    return ratings.strongest_first(clubs, ratings.levels(season.ratings_before(round_.week, clubs), clubs))
 
 
 def _matches(season: IslandSeason, round_: Round, field: list[str]) -> list[Pairing]:

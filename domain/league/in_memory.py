@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from decimal import Decimal
 
 from domain.chance import Dice
-from domain.league import draws, entering, routes, table
+from domain.league import draws, entering, ratings, routes, table
 from domain.league.entries import Applicant, Destination, Finish
 from domain.league.fixture import Figure, Line
 from domain.league.island import Island
 from domain.league.pairing import Pairing
+from domain.league.ratings import Measures, Rating
 from domain.league.rounds import Phase, Round
 from domain.league.rulebook import IslandRules, Rosters, Scoring
 from domain.league.schedule import Moments, RoundPlan, battlefield_id, lay_out
@@ -65,8 +67,10 @@ class SeasonInMemory(IslandSeason):
     """Those of `disbanded` that merged into another club."""
     grouped: Mapping[str, str] = field(default_factory=dict)
     """The groups that the organiser gave."""
+    measures: Measures = field(default_factory=Measures)
 
     def __post_init__(self) -> None:
+        self._rated = self.measures
         self._island = Island(self.id, season=self.number, island=self.rules.id, table=self.rules.table)
         self._lay_out()
 
@@ -117,6 +121,8 @@ class SeasonInMemory(IslandSeason):
                 for line in counted:
                     self.clubs[line.club].count(line, counted, stage.head_to_head, sign)
         known.update(results)
+        if round_.week < self._rated.week:
+            self._rated = self.measures
 
     def settle(self, round_: Round) -> None:
         ways = routes.destinations(self, round_) if self.records[round_.id].entrants else {}
@@ -157,6 +163,16 @@ class SeasonInMemory(IslandSeason):
 
     def given_groups(self, among: Collection[str]) -> Mapping[str, str]:
         return {club: self.grouped[club] for club in among if club in self.grouped}
+
+    def powers(self, round_id: str) -> Mapping[str, Decimal]:
+        return self.measures.powers
+
+    def ratings_before(self, week: int, among: Collection[str]) -> Mapping[str, Rating]:
+        known = self._rated if self._rated.week <= week else self.measures
+        since = (r for r in self.island.rounds.values() if known.week <= r.week < week and r.draws)
+        contests = (ratings.places_in(lines) for r in since for lines in self.results(r.id))
+        self._rated = Measures(ratings=ratings.after(known.ratings, contests), week=max(week, known.week))
+        return self._rated.ratings
 
     def answers(self, round_id: str, among: Among = None) -> Mapping[str, bool]:
         return {}

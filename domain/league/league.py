@@ -194,6 +194,11 @@ class League(Aggregate):
         order = sorted((-levels[island], rank, club) for club, island, rank in finishes)
         return {club: seed for seed, (_, _, club) in enumerate(order, 1)}
 
+    def seeding(self, season: int) -> Literal["rating", "power"] | None:
+        """What seeds the first season that is played under a `first_seeding`. Imported seasons do not count."""
+        by, last = self.rules(season).first_seeding, self.seasons.get(season - 1)
+        return None if last and not last.history and self.rules(last.number).first_seeding == by else by
+
     def resizes_rosters(self, season: int) -> bool:
         """Whether rosters may have been made to another size than this season's."""
         since = self.seasons[season - 1].rulebook if season - 1 in self.seasons else 1

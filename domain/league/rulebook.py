@@ -125,7 +125,7 @@ class Stage(Value):
     cut: Cut | None = None
     format: FormatName = "battlefields"
     size: Annotated[StrictInt, Field(ge=2, le=10_000)] = 20
-    draw: Literal["random", "region", "snake"] = "random"
+    draw: Literal["random", "region", "snake", "rating", "power"] = "random"
     legs: Annotated[StrictInt, Field(ge=1, le=8)] = 1
     rounds: Week | None = None
     reset: bool = True
@@ -152,6 +152,10 @@ class Stage(Value):
     @property
     def head_to_head(self) -> bool:
         return self.format != "battlefields"
+
+    @property
+    def drawn_by_results(self) -> bool:
+        return self.draw in ("snake", "rating")
 
     @property
     def knockout(self) -> bool:
@@ -229,6 +233,14 @@ class Rulebook(Value):
     rosters: Rosters = Field(default_factory=Rosters)
     battle: BattleRules = Field(default_factory=BattleRules)
     islands: Annotated[tuple[IslandRules, ...], Field(min_length=1, max_length=100)]
+    first_seeding: Literal["rating", "power"] | None = added(None)
+    keep_ratings: bool = added(False)
+
+    @property
+    def needs_ratings(self) -> bool:
+        """Whether they are kept up to date with every result, and not worked out when someone asks."""
+        drawn = any(stage.draw == "rating" for island in self.islands for stage in island.stages)
+        return self.keep_ratings or drawn or self.first_seeding == "rating"
 
     def islands_in(self, season: int) -> list[IslandRules]:
         """The islands of a season's era, the lowest first."""

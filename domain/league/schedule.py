@@ -108,7 +108,7 @@ def _join(slots: list[Slot]) -> None:
     for slot in slots:
         if slot.fed_by or slot.follows:
             slot.after = list(slot.fed_by)
-        elif slot.stage.enter == "table" or slot.stage.draw == "snake" or slot.stage.head_to_head:
+        elif slot.stage.enter == "table" or slot.stage.drawn_by_results or slot.stage.head_to_head:
             slot.after = [other.round for other in slots if other.week < slot.week]
         else:
             # Who may enter is known only once earlier rounds have sent their best elsewhere.

@@ -14,6 +14,7 @@ from domain.league import table
 from domain.league.entries import Applicant, Finish
 from domain.league.fixture import Figure, Line
 from domain.league.island import Island
+from domain.league.ratings import Rating
 from domain.league.rounds import Phase, Round
 from domain.league.rulebook import IslandRules, Rosters, Scoring, Stage
 from domain.league.rulings import Ruling
@@ -167,6 +168,14 @@ class IslandSeason(ABC):
     @abstractmethod
     def given_groups(self, among: Collection[str]) -> Mapping[str, str]:
         """Of the clubs that the organiser put in a group. One given after the start waits for the next season."""
+
+    @abstractmethod
+    def powers(self, round_id: str) -> Mapping[str, Decimal]:
+        """Of the rosters that are locked for a round. An empty one may be left out."""
+
+    @abstractmethod
+    def ratings_before(self, week: int, among: Collection[str]) -> Mapping[str, Rating]:
+        """From the results of earlier weeks and seasons. A club with none is left out."""
 
     @abstractmethod
     def answers(self, round_id: str, among: Among = None) -> Mapping[str, bool]:

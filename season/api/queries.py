@@ -125,6 +125,15 @@ class Queries:
         then = None if as_of is None else self._handle.moment(as_of)
         return self._handle.read(queries.standings.listing, island, season, then, around, offset, limit)
 
+    def ratings(
+        self, *, island: str | None = None, club: str | None = None, offset: int = 0, limit: int | None = None
+    ) -> list[rows.RatingRow]:
+        """Today's clubs by their ratings, the highest first. Ranks count within `island`, if one is named."""
+        check_range(0, offset=offset)
+        check_range(1, limit=limit)
+        memory = self._handle.kept(queries.ratings.Remembered)
+        return self._handle.read(queries.ratings.listing, memory, island, club, offset, limit)
+
     def odds(
         self,
         *,

@@ -39,6 +39,15 @@ def calendar(league: "api.League", season: OfSeason = None, island: OfIsland = N
     return league.calendar(season=season, island=island)
 
 
+@app.command(rich_help_panel=PANEL)
+@listing("No club is there: `season import clubs FILE` registers some.")
+def ratings(
+    league: "api.League", island: OfIsland = None, club: OfClub = None, limit: Limit = None
+) -> list["api.RatingRow"]:
+    """Clubs by how strong all their results show them to be, and how sure that is."""
+    return league.ratings(island=island, club=club, limit=limit)
+
+
 def _print_fixtures(rows: list["api.FixtureRow"]) -> None:
     def who(clubs: tuple[str, ...]) -> str:
         return (" v " if len(clubs) == 2 else ", ").join(clubs)

@@ -9,6 +9,7 @@ from season.league.projections import (
     entries,
     ledger,
     mentions,
+    ratings,
     rounds,
     rulings,
     seasons,
@@ -16,7 +17,10 @@ from season.league.projections import (
 )
 
 LEAGUE = Feature(
-    [part.project for part in (seasons, clubs, rulings, rounds, entries, standings, ledger, bans, mentions)],
+    [
+        part.project
+        for part in (seasons, clubs, rulings, rounds, entries, standings, ledger, bans, mentions, ratings)
+    ],
     steps.steps,
     before_steps=grace.note_awake,
 )

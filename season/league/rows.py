@@ -218,6 +218,20 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
+class RatingRow:
+    rank: int
+    club: str
+    name: str
+    island: str
+    rating: float
+    """25 before any result."""
+    uncertainty: float
+    """Its standard deviation."""
+    contests: int
+    """How many results it rests on."""
+
+
+@dataclass(frozen=True, slots=True)
 class MoveRow:
     season: int
     club: str

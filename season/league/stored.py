@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from datetime import datetime
+from decimal import Decimal
 from functools import cached_property
 
 from domain.chance import Dice
@@ -9,6 +10,7 @@ from domain.league.entries import Applicant, Finish
 from domain.league.fixture import Figure, Fixture, Line
 from domain.league.island import Island
 from domain.league.league import League
+from domain.league.ratings import Rating
 from domain.league.rounds import Phase, Round, UnknownRound
 from domain.league.rulebook import IslandRules, Rulebook, Stage
 from domain.league.rulings import Ruling
@@ -16,7 +18,7 @@ from domain.league.schedule import island_id
 from domain.league.season import Among, Drawn, Entrant, IslandSeason
 from domain.league.table import Meeting, Tally
 from season.engine.transaction import Reading
-from season.league.projections import bans, clubs, entries, rounds, rulings, seasons, standings
+from season.league.projections import bans, clubs, entries, ratings, rounds, rulings, seasons, standings
 
 
 def league_of(tx: Reading) -> League:
@@ -81,6 +83,12 @@ class ShownSeason(IslandSeason):
     def given_groups(self, among: Collection[str]) -> Mapping[str, str]:
         given = self.tx.once(clubs.seeded_for, self.number)
         return {club: given[club].group for club in among if club in given and given[club].group}
+
+    def powers(self, round_id: str) -> Mapping[str, Decimal]:
+        return clubs.powers(self.tx.db, ((entry.club, entry.roster) for entry in self.entries(round_id)))
+
+    def ratings_before(self, week: int, among: Collection[str]) -> Mapping[str, Rating]:
+        return ratings.of(self.tx.db, among, (self.number, week))
 
     def answers(self, round_id: str, among: Among = None) -> Mapping[str, bool]:
         return dict(entries.ANSWERS.rows(self.tx.db, among, round=round_id))

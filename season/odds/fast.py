@@ -45,6 +45,7 @@ class _Futures:
         self.seating = {name: known.seating[None, :] for name, known in opening.known.items()}
         self.sent: dict[str, dict[str | None, Mask]] = defaultdict(dict)
         self.out: dict[str, Ints] = {}
+        self.meetings: dict[str, tuple[Ints, Ints]] = {}
         self.placed = {stage.id: self.nobody for stage in self.position.rules.stages}
         self.places = {stage: np.zeros(self.shape[1] + 1, np.int64) for stage in self.placed}
         for slot in self.slots:
@@ -84,6 +85,10 @@ class _Futures:
             results = known.over(results)
         if not stage.head_to_head and not self.position.settled(slot):
             self._settle(slot, field, results)
+        if self.shape[0] == 1:
+            if results.opponent is not None:
+                field = (np.minimum(results.opponent, np.arange(self.shape[1])) + 1) * drawn
+            self.meetings[slot.round] = field, results.place
         return results
 
     def _entered(self, stage: str) -> Mask:
@@ -212,9 +217,8 @@ class _Futures:
             turn = turns(left, order[:, ::-1] if move.bottom else order)
             taken[left & ~gone & (turn < spots(count(pool), move.top, move.bottom, move.at_most))] = index
         taken[~(placed & ~away).any(1)] = -1
-        return Endings(
-            rank, taken, placed, {stage: self._entered(stage) for stage in self.places}, self.places
-        )
+        entered = {stage: self._entered(stage) for stage in self.places}
+        return Endings(rank, taken, placed, entered, self.places, self.meetings)
 
 
 def _target(slots: list[Slot], slot: Slot, stage: str) -> str | None:

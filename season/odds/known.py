@@ -44,6 +44,8 @@ def obstacle(position: Position, model: Model) -> str | None:
 
 
 def _stage_obstacle(position: Position, stage: Stage) -> str | None:
+    if stage.draw in ("rating", "power"):
+        return f"is drawn by {stage.draw}"
     if not stage.head_to_head:
         by = any(move.by == stage.id for move in position.rules.moves)
         again = (

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from domain.league import entering, table
 from domain.league.in_memory import Record, SeasonInMemory
+from domain.league.ratings import Measures
 from domain.league.rulebook import IslandRules, Scoring, Stage
 from domain.league.schedule import Slot, lay_out
 from domain.league.table import Meeting, Tally
@@ -41,6 +42,8 @@ class Position:
     """Those of `gone` whose moves still count."""
     grouped: Mapping[str, str] = field(default_factory=dict)
     """The groups that the organiser gave."""
+    measures: Measures = field(default_factory=Measures)
+    """Only for draws by rating or power."""
 
     @cached_property
     def clubs(self) -> list[str]:
@@ -84,6 +87,7 @@ class Position:
             left=self.left,
             absorbed=self.merged,
             grouped=self.grouped,
+            measures=self.measures,
         )
 
     def meetings_before(self, week: int) -> Sequence[Meeting]:
@@ -118,3 +122,5 @@ class Endings(NamedTuple):
     """By stage."""
     places: dict[str, Ints]
     """By stage: how often each place was taken in the weeks played, over all these futures."""
+    meetings: dict[str, tuple[Ints, Ints]]
+    """Of a single future, by round: each club's battlefield and its place there, or 0."""

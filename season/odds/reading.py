@@ -9,13 +9,14 @@ from domain.league.entries import Destination
 from domain.league.in_memory import Record
 from domain.league.joining import find_island
 from domain.league.pairing import Pairing
+from domain.league.ratings import Measures
 from domain.league.rounds import Phase, Round
 from domain.league.rulebook import Rulebook
 from domain.league.table import by_seed
 from season.engine.store.batches import among
 from season.engine.transaction import Reading
 from season.league.projections import entries
-from season.league.projections.clubs import clubs, members
+from season.league.projections.clubs import clubs, members, powers
 from season.league.projections.entries import signups
 from season.league.projections.standings import STILL, finishes
 from season.league.stored import (
@@ -65,26 +66,34 @@ def _today(season: StoredSeason) -> Today:
         merged=frozenset(season.merged() & about.keys()),
         grouped=season.given_groups(about),
     )
+    position.measures = _measures(season, position)
     answers: dict[str, dict[str, bool]] = defaultdict(dict)
     to_come = [name for name in rounds if name not in position.records]
     for row in db.execute(select(signups).where(signups.c.round.in_(to_come))):
         if row.club in about:
             answers[row.round][row.club] = row.entered
-    powers: dict[str, list[float]] = defaultdict(list)
+    own_powers: dict[str, list[float]] = defaultdict(list)
     for club, power in among(db, select(members.c.club, members.c.power), members.c.club, about):
-        powers[club].append(float(power))
+        own_powers[club].append(float(power))
     last = select(finishes.c.club, finishes.c.island).where(
         finishes.c.season == season.number - 1, finishes.c.until == STILL
     )
     roster = season.book.rosters
     background = Background(
-        {club: sum(sorted(own, reverse=True)[: roster.size]) for club, own in powers.items()},
+        {club: sum(sorted(own, reverse=True)[: roster.size]) for club, own in own_powers.items()},
         dict(among(db, last, finishes.c.club, about)),
         frozenset(club for club, row in about.items() if row.auto_signup),
         frozenset(club for club, row in about.items() if row.roster_size < roster.least),
         dict(answers),
     )
     return Today(season.book, position, background, {club: row.name for club, row in about.items()})
+
+
+def _measures(season: StoredSeason, position: Position) -> Measures:
+    draws, rounds = {stage.draw for stage in season.rules.stages}, season.island.rounds.values()
+    week = min((round_.week for round_ in rounds if round_.phase < Phase.SETTLED), default=1)
+    rated = season.ratings_before(week, position.clubs) if "rating" in draws else {}
+    return Measures(season.tx.once(powers) if "power" in draws else {}, rated, week)
 
 
 def _record(season: StoredSeason, round_: Round) -> Record:

@@ -39,6 +39,7 @@ def play(position: Position, luck: Luck) -> Endings:
         np.zeros(shape, bool),
         {stage: np.zeros(shape, bool) for stage in stages},
         {stage: np.zeros(shape[1] + 1, np.int64) for stage in stages},
+        {},
     )
     days: dict[str, Day] = {}
     for number in range(luck.futures):
@@ -64,6 +65,7 @@ class _Future(SeasonInMemory):
             suspended=position.banned,
             left=position.left,
             absorbed=position.merged,
+            measures=position.measures,
         )
         self._taken: dict[str, list[int]] = defaultdict(list)
 
@@ -133,3 +135,13 @@ class _Future(SeasonInMemory):
                 True
             )
             np.add.at(endings.places[stage], self._taken[stage], 1)
+        if self._luck.futures == 1:
+            for name, record in self.records.items():
+                field, place = np.zeros((2, 1, len(index)), np.int64)
+                for battlefield, lines in record.results.items():
+                    for line in lines:
+                        field[0, index[line.club]], place[0, index[line.club]] = (
+                            battlefield + 1,
+                            line.place or 0,
+                        )
+                endings.meetings[name] = field, place

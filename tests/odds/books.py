@@ -61,7 +61,7 @@ _FLAGS = _one("", "lifts = true", "in_table = false", "weight = 0.5")
 
 
 @st.composite
-def battlefields(draw):
+def battlefields(draw, draws=_DRAW):
     route = draw(_one("top = 1", 'top = "1/2", limit = 3', 'top = 2, at_most = "1/3"', "limit = 2"))
     return ladder(f"""
 {draw(_tables("wins", "score", "countback", "progress", "difference"))}
@@ -75,14 +75,14 @@ id = "open"
 weeks = [1, 2]
 enter = "{draw(_one("signup", "all"))}"
 size = {draw(_SIZE)}
-draw = "{draw(_DRAW)}"
+draw = "{draw(draws)}"
 routes = [{{ weeks = [1], to = "upper", {route} }}]
 [[islands.stages]]
 id = "upper"
 weeks = [2]
 enter = "routes"
 size = {draw(_SIZE)}
-draw = "{draw(_DRAW)}"
+draw = "{draw(draws)}"
 {draw(_FLAGS)}
 [[islands.stages]]
 id = "last"
@@ -90,7 +90,7 @@ weeks = [3]
 enter = "table"
 cut = {{ top = {draw(_one("4", '"2/3"'))}{draw(_one("", ", skip = 1", ', of = "upper"', ', of = "open"'))} }}
 size = {draw(_SIZE)}
-draw = "{draw(_DRAW)}"
+draw = "{draw(draws)}"
 eliminates = true
 {draw(_FLAGS)}
 """)
@@ -137,6 +137,7 @@ def _trial(books, islands, most):
 FAMILIES = {
     "grand-line": _trial(st.just(small_grand_line()), ["grey", "golden", "bronze"], 22),
     "battlefields": _trial(battlefields(), ["mid"], 13),
+    "by-strength": _trial(battlefields(_one("rating", "power")), ["mid"], 13),
     "round-robins": _trial(round_robins(), ["mid"], 5),
     "play-offs": _trial(play_offs(), ["mid"], 6),
 }

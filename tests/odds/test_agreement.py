@@ -72,7 +72,7 @@ def test_from_any_moment_of_a_season_a_future_ends_as_the_engine_does(
         truth = published(league, positions[0])
     for position in positions:
         play, fallback = futures.player(position, model)
-        assert (fallback is not None) == (family == "play-offs")
+        assert (fallback is not None) == (family in ("play-offs", "by-strength"))
         told = story(position, play(Luck(model, 1, seed)))
         assert {club: told[club][:2] for club in told} == {club: truth[club][:2] for club in truth}
         # A club may enter a head-to-head stage and have nobody to play, so only battlefields show entrants.

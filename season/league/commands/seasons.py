@@ -4,15 +4,16 @@ from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import select
 
-from domain.league import rulings, seeding, zones
+from domain.league import ratings, rulings, seeding, zones
 from domain.league.club import Club
 from domain.league.rulebook import Rulebook
 from domain.text import counted
 from season.engine.store.batches import among
 from season.engine.transaction import Reading, Writing
 from season.league.commands import payouts, planning
+from season.league.projections import ratings as rated
 from season.league.projections import rulings as made
-from season.league.projections.clubs import ACTIVE, clubs, seeded_for
+from season.league.projections.clubs import ACTIVE, clubs, powers, seeded_for
 from season.league.projections.standings import STILL, finishes
 from season.league.stored import StoredSeason, islands_of, league_of
 
@@ -62,6 +63,12 @@ def seeds(tx: Reading, number: int) -> dict[str, int]:
     query = select(finishes.c.club, finishes.c.island, finishes.c.rank)
     last = tx.db.execute(query.where(finishes.c.season == number - 1, finishes.c.until == STILL))
     earned = league_of(tx).seeds(number, last)
+    if by := league_of(tx).seeding(number):
+        names = sorted(tx.db.scalars(_EVERYONE), key=lambda club: earned.get(club, len(earned) + 1))
+        measure = (
+            powers(tx.db) if by == "power" else ratings.levels(rated.of(tx.db, None, (number, 0)), names)
+        )
+        earned = {club: seed for seed, club in enumerate(ratings.strongest_first(names, measure), 1)}
     return seeding.seeds(
         {club: row.seed for club, row in seeded_for(tx.db, number).items() if row.seed}, earned
     )

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from decimal import Decimal
 
 from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindparam, false, select, true
 
+from domain.amounts import ZERO
 from domain.events import Recorded
 from domain.league.club import (
     ClubDisbanded,
@@ -92,6 +94,7 @@ _SEEDED = Query(
     select(seedings).where(seedings.c.counts_from <= bindparam("season")).order_by(seedings.c.position)
 )
 _BY_ID = Query(select(clubs).where(one_of(clubs.c.club, "clubs")))
+_POWERS = Query(select(members.c.member, members.c.power).where(one_of(members.c.member, "members")))
 ON_ISLAND = Query(
     select(clubs.c.club, clubs.c.auto_signup, clubs.c.roster_size).where(
         ACTIVE, clubs.c.island == bindparam("island")
@@ -189,3 +192,11 @@ def roster_members(db: Connection, versions: Iterable[tuple[str, int]]) -> dict[
         for row in among(db, select(rosters).where(rosters.c.roster == roster), rosters.c.club, names):
             found[row.club, roster] = row.members
     return found
+
+
+def powers(db: Connection, versions: Iterable[tuple[str, int]] | None = None) -> dict[str, Decimal]:
+    """The sum of the members' power on each (club, roster); by default on every club's current one."""
+    current = select(clubs.c.club, clubs.c.roster).where(ACTIVE)
+    lists = roster_members(db, db.execute(current) if versions is None else versions)
+    each = dict(_POWERS.rows(db, members=[member for roster in lists.values() for member in roster]))
+    return {club: sum((each[member] for member in roster), ZERO) for (club, _), roster in lists.items()}

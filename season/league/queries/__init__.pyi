@@ -7,5 +7,6 @@ from . import clubs as clubs
 from . import history as history
 from . import ledger as ledger
 from . import lookup as lookup
+from . import ratings as ratings
 from . import standings as standings
 from . import status as status

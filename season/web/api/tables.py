@@ -1,11 +1,11 @@
-"""Tables, brackets, moves and odds."""
+"""Tables, brackets, moves, ratings and odds."""
 
 from collections.abc import Iterator
 from typing import Annotated
 
 from fastapi import Query, Request
 
-from season import BadInput, BracketRow, MoveRow, Odds, Problem, Standing
+from season import BadInput, BracketRow, MoveRow, Odds, Problem, RatingRow, Standing
 from season.web import limits, threads
 from season.web.encoding import flat_to_json
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
@@ -64,6 +64,17 @@ def moves(
 ) -> Page[MoveRow]:
     """Promotions and relegations."""
     return sliced(league.moves(season=season, club=club), cursor, limit)
+
+
+@routes.get("/api/ratings")
+@threads.COMPUTING.runs()
+def ratings(
+    league: Reader, island: Island = None, club: Club = None, limit: Limit = 100, cursor: Cursor = None
+) -> Page[RatingRow]:
+    """Clubs by rating, the highest first. The first call after a change can take seconds."""
+    start = place(cursor, Count) or 0
+    rows = league.ratings(island=island, club=club, offset=start, limit=limit + 1)
+    return page(rows, limit, lambda _: start + limit)
 
 
 @routes.get("/api/odds")
