@@ -1,5 +1,7 @@
 """`season balance`: what a rulebook does over many seasons."""
 
+import signal
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields, make_dataclass
 from typing import Annotated, Any
@@ -145,6 +147,8 @@ def balance(
         books = [
             book.model_copy(update={"name": source}) for book, source in zip(books, sources, strict=True)
         ]
+    # An orderly exit, or the workers' semaphores would be reported as leaked.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     reports: list[api.Balance] = []
     for book in books:
         reports.append(

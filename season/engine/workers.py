@@ -1,8 +1,11 @@
 """Sharing out work whose pieces do not depend on each other, nor on who does them."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, Pipe
+from threading import Thread
 from typing import Literal, TypeVar
 
 T = TypeVar("T")
@@ -23,11 +26,24 @@ def _own_executor(needs: Needs, pieces: int) -> Iterator[Executor]:
         finally:
             threads.shutdown(cancel_futures=True)
         return
-    processes = loky.ProcessPoolExecutor(workers)
-    try:
-        yield processes
-    finally:
-        processes.shutdown(kill_workers=True)
+    theirs, ours = Pipe(duplex=False)
+    with theirs, ours:
+        processes = loky.ProcessPoolExecutor(workers, initializer=_end_with_parent, initargs=[theirs])
+        try:
+            yield processes
+        finally:
+            processes.shutdown(kill_workers=True)
+
+
+def _end_with_parent(pipe: Connection) -> None:
+    """However the parent ends, even by SIGKILL, the system closes its end of the pipe."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            pipe.recv_bytes()
+        os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
 
 
 def share_out(pieces: Sequence[Callable[[], T]], executor: Executor | None, needs: Needs) -> Iterator[T]:

@@ -7,7 +7,6 @@ import json
 import math
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -17,6 +16,7 @@ from typing import Any, TextIO
 from rich.cells import cell_len
 
 from domain.errors import Refusal
+from season.engine.scratch import scratch_file
 from season.files.delimited import guard
 from season.files.grid import EXCEL_ROWS, MAX_CELL_LENGTH
 
@@ -57,8 +57,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """A draft to write, which takes the file's place only once it is whole."""
     try:
         target = Path(os.path.realpath(path))
-        with tempfile.TemporaryDirectory(prefix=".export-", dir=target.parent) as folder:
-            draft = Path(folder, "draft")
+        with scratch_file(target.parent, ".season-draft-") as draft:
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())

@@ -1,12 +1,13 @@
 """A file that appears whole or not at all, and never in the place of another."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from domain.errors import Refusal
+from season.engine.scratch import scratch_file
 from season.engine.store.errors import StorageFailure
 
 
@@ -20,9 +21,8 @@ def new_file(name: str | os.PathLike[str]) -> Iterator[Path]:
     path = Path(os.path.expanduser(name))
     try:
         _require_free(path)
-        with TemporaryDirectory(prefix=".season-draft-", dir=path.parent) as folder:
-            draft = Path(folder, "draft")
-            draft.touch(0o600)
+        with scratch_file(path.parent, ".season-draft-") as draft:
+            draft.chmod(0o600)
             yield draft
             _sync(draft, os.O_RDWR)
             _publish(draft, path)
@@ -62,5 +62,11 @@ def _sync(path: Path, flags: int) -> None:
     descriptor = os.open(path, flags)
     try:
         os.fsync(descriptor)
+        if sys.platform == "darwin":
+            import fcntl
+
+            # There, fsync leaves the data in the drive's cache. Not every file system can do better.
+            with suppress(OSError):
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
     finally:
         os.close(descriptor)
