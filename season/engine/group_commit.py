@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from sqlalchemy.exc import DBAPIError
 
 from domain.errors import Refusal
+from season.engine.store.waiting import Wait
 from season.engine.transaction import Writing
 
 T = TypeVar("T")
@@ -29,12 +30,13 @@ class _Call(Generic[T]):
     error: BaseException | None = None
     over: bool = False
     turn: Lock = field(default_factory=Lock)
+    wait: Wait = field(default_factory=Wait)
 
 
 class GroupCommit:
     """For commands that write nothing but events and make no step due at once. One may be run twice."""
 
-    def __init__(self, run: Callable[[Command[Any]], Any]) -> None:
+    def __init__(self, run: Callable[[Command[Any], Wait], Any]) -> None:
         self._run = run
         self._waiting: list[_Call[Any]] = []
         self._leader: _Call[Any] | None = None
@@ -90,7 +92,8 @@ class GroupCommit:
 
     def _commit(self, group: list[_Call[Any]]) -> None:
         try:
-            self._run(lambda tx: _all(tx, group))
+            # The first has waited longest, and its time in this queue counts.
+            self._run(lambda tx: _all(tx, group), group[0].wait)
         except _CommandFailed as failure:
             if len(group) == 1:
                 group[0].error = failure.__cause__

@@ -23,8 +23,10 @@ from season.engine.group_commit import GroupCommit
 from season.engine.retries import Retry
 from season.engine.steps import Step, agenda
 from season.engine.store.database import Database
+from season.engine.store.errors import LeagueBusy
 from season.engine.store.format import FORMAT, migrate, require_current
 from season.engine.store.log import WriterLog
+from season.engine.store.waiting import SLICE_SECONDS, Wait, busy
 from season.engine.transaction import Clock, Progress, Writing
 
 T = TypeVar("T")
@@ -78,12 +80,23 @@ class Runner:
         """By `monotonic`. See `Writing.attended`."""
         # The database's lock would do for threads too, but aggregates return to the cache after the commit.
         self._lock = RLock()
-        self._group_commit = GroupCommit(partial(self.run, shared=True))
+        self._group_commit = GroupCommit(lambda command, wait: self.run(command, shared=True, wait=wait))
 
     @contextmanager
-    def writing(self) -> Iterator[Writing]:
+    def _locked(self, wait: Wait) -> Iterator[Connection]:
+        while not self._lock.acquire(timeout=SLICE_SECONDS):
+            if wait.over:
+                raise busy(self._database.name)
+        try:
+            with self._database.writing(wait) as db:
+                yield db
+        finally:
+            self._lock.release()
+
+    @contextmanager
+    def writing(self, wait: Wait | None = None) -> Iterator[Writing]:
         """A transaction that is rolled back unless it is committed."""
-        with self._lock, self._database.writing() as db, _collector_paused():
+        with self._locked(wait or Wait()) as db, _collector_paused():
             require_current(db, self._database.name)
             tx = self._begin(db)
             try:
@@ -95,7 +108,7 @@ class Runner:
     def founding(self, make_room: Callable[[Connection], None]) -> Iterator[Writing]:
         """The transaction that makes a league's tables and its first events: all of them, or none."""
         self._database.prepare()
-        with self._lock, self._database.writing() as db:
+        with self._locked(Wait()) as db:
             make_room(db)
             migrate(db)
             self._wiring.tables.create_all(db)
@@ -105,13 +118,14 @@ class Runner:
 
     def upgrade(self, rebuild: Callable[[Writing], object]) -> None:
         """Bring the league up to this version's format: all the way, or not at all."""
-        with self._lock, self._database.writing() as db, _collector_paused():
+        with self._locked(Wait()) as db, _collector_paused():
             # Another process may have done it while this one waited for the lock.
-            if require_current(db, self._database.name) < FORMAT:
+            if (found := require_current(db, self._database.name)) < FORMAT:
                 migrate(db)
                 tx = self._begin(db)
                 rebuild(tx)
                 tx.commit()
+                logger.info("upgraded %s from format %s to %s", self._database.name, found, FORMAT)
 
     def _begin(self, db: Connection) -> Writing:
         self._log = self._log or WriterLog(db, self._wiring.features)
@@ -128,10 +142,13 @@ class Runner:
         dry_run: bool = False,
         steps: Steps | None = None,
         shared: bool = False,
+        wait: Wait | None = None,
     ) -> T:
         steps = steps or Steps()
         while True:
-            with self.writing() as tx:
+            with self.writing(wait) as tx:
+                # Time that goes on its own steps is no waiting.
+                wait = None
                 # The command shares its lock and its `now` with the finding that no step is due.
                 if self._step(tx, steps, shared):
                     continue
@@ -160,10 +177,14 @@ class Runner:
     def catch_up(self, steps: Steps, stop: Callable[[], bool] = lambda: False) -> None:
         """Do every due step, each in a transaction of its own."""
         while not stop():
-            with self.writing() as tx:
-                if not self._step(tx, steps):
-                    self._commit(tx)
-                    return
+            try:
+                with self.writing(Wait(stop)) as tx:
+                    if not self._step(tx, steps):
+                        self._commit(tx)
+                        return
+            except LeagueBusy:
+                if not stop():
+                    raise
 
     def _step(self, tx: Writing, steps: Steps, shared: bool = False) -> bool:
         """Try the earliest due step, if there is one. That uses the transaction up."""

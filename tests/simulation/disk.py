@@ -67,16 +67,13 @@ class Disk:
             def commit(self) -> None:
                 disk._commit(super().commit, self.rollback, sqlite3.OperationalError)
 
-            def __init__(self, *args, **kwargs) -> None:
-                super().__init__(*args, **kwargs)
-                # Handles take turns, so a lock that is held will never be given up.
-                self.execute("PRAGMA busy_timeout = 0")
-
         def on_postgresql(db: psycopg.Connection) -> None:
             disk._commit(partial(commit, db), db.rollback, psycopg.OperationalError)
 
         with (
             patch("sqlite3.connect", partial(sqlite3.connect, factory=Connection)),
             patch("psycopg.Connection.commit", on_postgresql),
+            # Handles take turns, so a lock that is held will never be given up.
+            patch("season.engine.store.waiting.Wait.over", True),
         ):
             yield

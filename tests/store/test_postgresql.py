@@ -8,7 +8,7 @@ from sqlalchemy import make_url
 
 import season
 from season import ClubInput, FigureInput, MemberInput
-from season.engine.store import database
+from season.engine.store import waiting
 from season.engine.store.errors import LeagueBusy
 from tests.conftest import fresh_database
 from tests.league.builders import in_order, make, play, play_season, to_week
@@ -110,7 +110,7 @@ def test_odd_questions_get_the_same_answer(both, question):
 
 
 def test_readers_never_wait_and_a_writer_waits_only_so_long(location, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(waiting, "LOCK_WAIT_SECONDS", 0.2)
     make(location, grey=2).close()
     holding, done = threading.Event(), threading.Event()
 

@@ -2,24 +2,34 @@
 
 import os
 import re
-import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
+from season.engine.store import sqlite, waiting
 from season.engine.store.errors import LeagueBusy, NoLeague, NotALeague, StorageFailure
+from season.engine.store.query import driver_of
+from season.engine.store.waiting import Wait
 
-LOCK_WAIT_SECONDS = 120
 # Any number will do, so long as every version takes the same lock: this one spells "grandlin".
 _WRITER_LOCK = 0x6772616E646C696E
-# By default either end waits two hours for one that has vanished, and a server would keep its lock that long.
-_PATIENCE = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
-_SERVER_PATIENCE = "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3"
+# By default either end waits two hours for a silent one that has vanished, and 15 minutes for one that leaves
+# data unacknowledged. A server would keep its lock that long.
+_PATIENCE = {
+    "connect_timeout": 10,
+    "keepalives_idle": 30,
+    "keepalives_interval": 10,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 60_000,
+}
+_SERVER_PATIENCE = (
+    "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3 "
+    "-c tcp_user_timeout=60000"
+)
 # A failure to connect has no code, only the server's words.
 _TURNED_AWAY = re.compile(r'(database|role) ".*" does not exist|authentication failed|no password|no pg_hba')
 _NOT_ALLOWED = ("SQLITE_READONLY", "SQLITE_CANTOPEN", "42501", "25006")
@@ -38,7 +48,8 @@ class Database:
             )
         if self.path and not self.path.absolute().parent.is_dir():
             raise NoLeague(f"there is no folder {self.path.parent} to keep a league in")
-        self.engine = _sqlite(self.path, create) if self.path else _postgresql(url)
+        self._file = sqlite.SQLiteFile(self.path, create) if self.path else None
+        self.engine = self._file.engine if self._file else _postgresql(url)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -63,36 +74,48 @@ class Database:
     def reading(self) -> Iterator[Connection]:
         """One consistent view."""
         with self.connected() as db:
-            snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"
-            db.exec_driver_sql("BEGIN" if self.path else snapshot)
+            if self._file:
+                db.begin()
+                with driver_of(db) as driver:
+                    sqlite.look(driver)
+            else:
+                db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield db
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, wait: Wait | None = None) -> Iterator[Connection]:
         """The league's one writer. The caller commits."""
+        wait = wait or Wait()
         with self.connected() as db:
-            db.exec_driver_sql(
-                "BEGIN IMMEDIATE" if self.path else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
-            )
+            if self._file:
+                db.begin()
+                with driver_of(db) as driver:
+                    self._file.lock(driver, wait)
+            else:
+                # The connection's own limit is the whole wait, which saves a round trip unless some is spent.
+                if wait.spent > waiting.SLICE_SECONDS:
+                    db.exec_driver_sql(f"SET LOCAL lock_timeout = {int(wait.left * 1000) + 100}")
+                db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
             yield db
 
     def prepare(self) -> None:
         """Make a new SQLite file one whose readers do not wait for its writer; check PostgreSQL's encoding."""
-        # SQLite does not wait for the lock that changing its journal needs.
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        while time.monotonic() < deadline:
-            with suppress(LeagueBusy):
-                return self._prepare()
-            time.sleep(0.02)
-        return self._prepare()
-
-    def _prepare(self) -> None:
         with self.connected() as db:
-            if self.path:
+            if self._file:
                 if not db.exec_driver_sql("SELECT 1 FROM sqlite_master").first():
-                    db.exec_driver_sql("PRAGMA journal_mode = WAL")
+                    with driver_of(db) as driver:
+                        sqlite.patiently(driver, "PRAGMA journal_mode = WAL", Wait())
             elif db.exec_driver_sql("SHOW server_encoding").scalar() not in ("UTF8", "SQL_ASCII"):
                 raise NotALeague(f"{self.name} cannot hold every name; create a database with ENCODING UTF8")
+
+    def clear_unused_bytes(self, readers_seconds: float) -> None:
+        """Of a SQLite file. PostgreSQL's are left to its administrator."""
+        if self._file:
+            with self.connected() as db, driver_of(db) as driver:
+                # Only a file that is built afresh is sure to be clean: `secure_delete` misses what an earlier
+                # version freed, and the copies that a page keeps of rows which have moved to another.
+                if not self._file.rebuild(driver, readers_seconds):
+                    raise StorageFailure("a reader, such as a backup or an export, is still at the old pages")
 
     def _explained(self, error: DBAPIError) -> Exception:
         cause = " ".join(str(error.orig).split("\nLINE")[0].split())
@@ -100,10 +123,8 @@ class Database:
         if code == "SQLITE_NOTADB":
             return NotALeague(f"{self.name} is not a league; name another file with --db")
         if code.startswith("SQLITE_BUSY") or code == "55P03":
-            return LeagueBusy(
-                f"another writer has held {self.name} for {LOCK_WAIT_SECONDS} seconds; try again"
-            )
-        if code.startswith("SQLITE_CORRUPT"):
+            return waiting.busy(self.name)
+        if code.startswith(("SQLITE_CORRUPT", "XX001", "XX002")):
             return StorageFailure(f"{self.name} is damaged ({cause}); go back to a backup")
         if code in ("42P01", "42703") or cause.startswith(("no such table", "no such column")):
             return StorageFailure(f"{self.name} lacks a table ({cause}); `season replay` rebuilds the tables")
@@ -145,23 +166,10 @@ def _without_password(url: URL) -> str:
     return shown.render_as_string(hide_password=True)
 
 
-def _sqlite(path: Path, create: bool) -> Engine:
-    uri = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-
-    def connect() -> sqlite3.Connection:
-        # Without an isolation level the driver begins nothing itself, which leaves BEGIN IMMEDIATE to us.
-        db = sqlite3.connect(
-            uri, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
-        )
-        db.execute("PRAGMA synchronous = FULL")
-        db.execute("PRAGMA cache_size = -65536")
-        return db
-
-    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
-
-
 def _postgresql(url: URL) -> Engine:
-    options = f"-c lock_timeout={LOCK_WAIT_SECONDS}s {_SERVER_PATIENCE} {url.query.get('options', '')}"
+    options = (
+        f"-c lock_timeout={waiting.LOCK_WAIT_SECONDS}s {_SERVER_PATIENCE} {url.query.get('options', '')}"
+    )
     return create_engine(
         url,
         pool_pre_ping=True,
