@@ -111,7 +111,7 @@ def open(location: Location, *, clock: Clock = real_time, progress: Progress | N
         if not found:
             raise NoLeague(f"there is no league at {handle.database.name}; make one with `season init`")
         if found < FORMAT:
-            handle.runner.upgrade(lambda tx: replay.replay(tx, reshape=True))
+            replay.upgrade(handle, found)
     except BaseException:
         handle.database.close()
         raise

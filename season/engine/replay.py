@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
 from sqlalchemy import Connection, MetaData, Table, func, inspect, select
 
 from domain.text import counted
 from season.engine.answers import Outcome
+from season.engine.handle import Handle
+from season.engine.scratch import scratch_file
 from season.engine.store import tables
+from season.engine.store.checksums import verify_snapshot
 from season.engine.store.columns import as_stored
 from season.engine.store.database import Database
+from season.engine.store.errors import StorageFailure
+from season.engine.store.format import FORMAT
 from season.engine.store.tables import head_of
 from season.engine.transaction import Reading, Writing
 
@@ -34,6 +39,15 @@ def replay(tx: Writing, *, reshape: bool = False) -> Outcome:
     )
 
 
+def upgrade(handle: Handle, found: int) -> None:
+    try:
+        handle.runner.upgrade(lambda tx: replay(tx, reshape=True))
+    except StorageFailure as failure:
+        # A command that only reads would otherwise fail to write, and not say why it tried.
+        why = f"{handle.database.name} is in format {found}, and opens only once it is upgraded to {FORMAT}"
+        raise type(failure)(f"{why}: {failure}") from failure
+
+
 def _misshapen(db: Connection, metadata: MetaData) -> dict[str, str]:
     """What is wrong with each table that cannot be read as it stands."""
     stored = {name: {c["name"] for c in of} for (_, name), of in inspect(db).get_multi_columns().items()}
@@ -54,14 +68,13 @@ def _project(tx: Reading, into: Connection) -> int:
 
 def differences(tx: Reading) -> list[str]:
     """How the stored tables differ from a rebuild, which is made in a scratch file so that nothing is written."""
-    logged, head = tx.db.execute(select(func.count(), func.max(tables.events.c.position))).one()
-    if logged != head:
-        return [f"events: {counted(head - logged, 'event')} missing from the log; go back to a backup"]
+    if damage := _unsound_log(tx.db):
+        return [f"events: {damage}; go back to a backup"]
     metadata = tx.wiring.tables
-    with TemporaryDirectory(prefix="season-check-") as folder:
-        scratch = Database(Path(folder, "check.db"), create=True)
+    with scratch_file(Path(gettempdir()), "season-check-") as draft:
+        scratch = Database(draft)
         # It explains whatever fails within, and the league is read there too.
-        scratch.name = f"the league (or its rebuild in {folder})"
+        scratch.name = f"the league (or its rebuild in {draft.parent})"
         try:
             with scratch.writing() as rebuilt:
                 metadata.create_all(rebuilt)
@@ -69,9 +82,35 @@ def differences(tx: Reading) -> list[str]:
                 faults = _misshapen(tx.db, metadata)
                 missing = [f"{name}: {fault}" for name, fault in faults.items()]
                 tables_there = (table for name, table in metadata.tables.items() if name not in faults)
+                missing += _unsound_snapshots(tx.db)
                 return missing + [line for table in tables_there for line in _compare(table, tx.db, rebuilt)]
         finally:
             scratch.close()
+
+
+def _unsound_log(db: Connection) -> str | None:
+    """What no checksum shows: an event that is gone, or an index that hides one from its stream."""
+    position = tables.events.c.position
+    if db.dialect.name == "sqlite":
+        verdict = db.exec_driver_sql("PRAGMA integrity_check(events)").scalars().all()[0]
+        if verdict != "ok":
+            return f"the log is damaged ({' '.join(verdict.split())})"
+    logged, head = db.execute(select(func.count(), func.max(position))).one()
+    if logged == head:
+        return None
+    numbered = select(position, func.row_number().over(order_by=position).label("n")).subquery()
+    first = db.execute(select(func.min(numbered.c.n)).where(numbered.c.n != numbered.c.position)).scalar()
+    return f"{counted(head - logged, 'event')} missing from the log, which is damaged at event {first}"
+
+
+def _unsound_snapshots(db: Connection) -> list[str]:
+    try:
+        with db.execute(tables.STORED_SNAPSHOTS.execution_options(yield_per=100)) as rows:
+            for row in rows:
+                verify_snapshot(row)
+    except StorageFailure as damage:
+        return [f"snapshots: {damage}"]
+    return []
 
 
 def _compare(table: Table, stored: Connection, rebuilt: Connection) -> Iterator[str]:

@@ -52,8 +52,11 @@ def everyone_in(round_):
 
 
 ONE_MEMBER = "UPDATE rosters SET members = '[\"c1-member0\"]'"
-AGAIN = """INSERT INTO events SELECT position + 9000, stream, version + 9000, topic, at, data, written, actor, NULL,
-    checksum FROM events WHERE topic LIKE '{}%'"""
+# The league itself would refuse to list a log with a gap.
+NO_GAPS = """CREATE TEMP TABLE places AS SELECT position old, rank() OVER (ORDER BY position) new FROM events;
+    UPDATE events SET position = -new FROM places WHERE position = old; UPDATE events SET position = -position"""
+AGAIN = f"""INSERT INTO events SELECT position + 9000, stream, version + 9000, topic, at, data, written, actor, NULL,
+    checksum FROM events WHERE topic LIKE '{{}}%'; {NO_GAPS}"""
 VOIDED = """UPDATE events SET topic = 'battlefield.voided.v1', actor = 'calendar',
     data = json_set(json_remove(data, '$.source'), '$.reason', 'no result') WHERE topic LIKE '%.result_recorded%'"""
 DAMAGES = [
@@ -64,7 +67,11 @@ DAMAGES = [
         "UPDATE events SET at = 1 WHERE position = 50",
         "goes back at position 50",
     ),
-    (log.commands_count_once, "DELETE FROM events WHERE topic LIKE '%.result_recorded%'", "and lost"),
+    (
+        log.commands_count_once,
+        f"DELETE FROM events WHERE topic LIKE '%.result_recorded%'; {NO_GAPS}",
+        "and lost",
+    ),
     (log.commands_count_once, AGAIN.format("club.registered"), "done twice"),
     (log.steps_happen_once, AGAIN.format("round.settled"), "round.settled happened twice"),
     (log.every_season_closes, "UPDATE seasons SET closed = NULL WHERE season = 8", "never closed"),

@@ -72,7 +72,7 @@ def test_one_byte_of_the_file_is_damage(tmp_path, byte):
     position = registration(path := tmp_path / "league.db", "late")
     path.write_bytes(path.read_bytes().replace(b'"Latecomers"', b'"Late' + byte + b'omers"'))
     everything_refuses(path, position, tmp_path)
-    for command in (["replay", "--check"], ["history"]):
+    for command in (["replay", "--check"], ["history"], ["club", "update", "late", "--region", "x"]):
         status, *said = run(path, *command)
         assert status == 1
         assert f"damaged at event {position}" in "".join(said)
@@ -98,6 +98,51 @@ def test_an_unreadable_event_of_format_1_is_named_and_stops_the_upgrade(tmp_path
     with pytest.raises(season.StorageFailure, match="damaged at event 7 "):
         season.open(path)
     assert sql(path, "SELECT version_num FROM league_format") == [("1",)]
+
+
+def test_a_damaged_snapshot_is_not_believed_and_a_replay_mends_it(location):
+    with make(location, grey=2) as league:
+        for n in range(20):
+            league.update_club("grey001", region=f"region {n}")
+    sql(location, "UPDATE snapshots SET data = replace(data, 'region 1', 'region 7')")
+    with season.open(location) as league:
+        with pytest.raises(season.StorageFailure, match="snapshot of 'club/grey001' is damaged"):
+            league.update_club("grey001", name="Anchor")
+        assert "is damaged" in league.check_replay()[0]
+        league.replay()
+        league.update_club("grey001", name="Anchor")
+        assert (league.club("grey001").region, league.check_replay()) == ("region 19", [])
+
+
+def test_an_index_that_hides_an_event_is_damage(tmp_path):
+    make(tmp_path, grey=4).close()
+    path = tmp_path / "league.db"
+    ((page, size),) = sql(
+        path,
+        "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name LIKE '%index_events_1'",
+    )
+    data = bytearray(path.read_bytes())
+    data[data.index(b"club/grey002", (page - 1) * size, page * size)] = ord("C")
+    path.write_bytes(data)
+    with season.open(path) as league:
+        assert "the log is damaged" in league.check_replay()[0]
+        with pytest.raises(season.StorageFailure, match="damaged"):
+            league.backup(tmp_path / "backup.db")
+
+
+def test_a_missing_event_is_named(location, tmp_path):
+    make(location, grey=4).close()
+    sql(location, "DELETE FROM events WHERE position = 4")
+    with season.open(location) as league:
+        assert "damaged at event 4;" in league.check_replay()[0]
+        for read in (
+            league.history,
+            lambda: league.history(start=4),
+            league.replay,
+            lambda: league.backup(tmp_path / "backup.db"),
+        ):
+            with pytest.raises(season.StorageFailure, match="damaged: event 4 is missing"):
+                read()
 
 
 def test_the_checksum_is_the_crc_32_of_the_columns():

@@ -1,12 +1,13 @@
 """Each event's checksum, which is written with its row and checked by whatever reads the row."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from season.engine.store.columns import Moment
-from season.engine.store.errors import damaged
+from season.engine.store.errors import StorageFailure, damaged
 
 
 class EventRow(NamedTuple):
@@ -59,3 +60,16 @@ def opened(row: Sequence[Any]) -> EventRow:
         position, stream.decode(), version, topic.decode(), Moment.decode(at), data.decode(),
         Moment.decode(written), actor.decode() if actor else None, key.decode() if key else None,
     )  # fmt: skip
+
+
+def snapshot_checksum(stream: bytes, version: int, data: bytes) -> int:
+    return crc32(data, crc32(b"%b\0%d\0" % (stream, version))) - 2**31
+
+
+def verify_snapshot(row: Sequence[Any]) -> None:
+    """`row` is one of `tables.STORED_SNAPSHOTS`."""
+    with suppress(TypeError):
+        if snapshot_checksum(*row[:-1]) == row[-1]:
+            return
+    stream = (row[0] or b"").decode(errors="replace")
+    raise StorageFailure(f"the snapshot of {stream!r} is damaged; `season replay` mends that")

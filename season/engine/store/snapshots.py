@@ -7,15 +7,15 @@ from uuid import UUID
 
 from eventsourcing.persistence import AggregateRecorder, Mapper, StoredEvent
 from pydantic import TypeAdapter
-from sqlalchemy import select
 
 from domain.aggregate import Aggregate
 from season.engine.store.batches import Writer
+from season.engine.store.checksums import snapshot_checksum, verify_snapshot
 from season.engine.store.query import Query, one_of
 from season.engine.store.recorder import Recorder
-from season.engine.store.tables import snapshots
+from season.engine.store.tables import STORED_SNAPSHOTS, snapshots
 
-_OF_STREAMS = Query(select(snapshots).where(one_of(snapshots.c.stream, "streams")))
+_OF_STREAMS = Query(STORED_SNAPSHOTS.where(one_of(snapshots.c.stream, "streams")))
 _codec: Any = cache(TypeAdapter)
 
 
@@ -48,8 +48,10 @@ class SnapshotRecorder(AggregateRecorder):
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
         out = Writer(self._events.db)
-        rows = ((s.originator_id, s.originator_version, s.state.decode()) for s in stored_events)
-        out.insert_all(snapshots, "stream version data", rows, upsert=True)
+        for stored in stored_events:
+            stream, version = str(stored.originator_id), stored.originator_version
+            seal = snapshot_checksum(stream.encode(), version, stored.state)
+            out.upsert(snapshots, stream=stream, version=version, data=stored.state.decode(), checksum=seal)
         out.flush()
 
     def select_events(self, originator_id: UUID | str, *, lte: int | None = None, **_: Any) -> list[Snapshot]:
@@ -59,4 +61,6 @@ class SnapshotRecorder(AggregateRecorder):
 
     def of_streams(self, streams: list[str]) -> list[Snapshot]:
         rows = _OF_STREAMS.rows(self._events.db, streams=streams)
-        return [Snapshot(stream, version, "", data.encode()) for stream, version, data in rows]
+        for row in rows:
+            verify_snapshot(row)
+        return [Snapshot(stream.decode(), version, "", data) for stream, version, data, _ in rows]

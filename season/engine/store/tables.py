@@ -1,6 +1,7 @@
 """The tables that no replay can bring back, so that only a migration may change them."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import (
     Column,
@@ -8,6 +9,7 @@ from sqlalchemy import (
     Index,
     Integer,
     MetaData,
+    Select,
     Table,
     Text,
     UniqueConstraint,
@@ -20,6 +22,11 @@ from season.engine.store.columns import EPOCH, Id, Moment, Position, as_bytes, a
 from season.engine.store.query import Query
 
 metadata = MetaData()
+
+
+def _as_checked(table: Table) -> Select[*tuple[Any, ...]]:
+    return select(*(as_bytes(c) if isinstance(c.type, Text) else as_stored(c) for c in table.c))
+
 
 events = Table(
     "events",
@@ -37,7 +44,7 @@ events = Table(
     Index("events_by_topic", "topic", "position"),
     UniqueConstraint("stream", "version", name="events_by_stream"),
 )
-STORED_EVENTS = select(*(as_bytes(c) if isinstance(c.type, Text) else as_stored(c) for c in events.c))
+STORED_EVENTS = _as_checked(events)
 """Rows for `checksums.verify` or `checksums.opened`, through which every event is read."""
 
 # What is no part of the history: the manual clock, delivery cursors, API keys.
@@ -67,7 +74,9 @@ snapshots = Table(
     Column("stream", Id, primary_key=True),
     Column("version", Integer, nullable=False),
     Column("data", Text, nullable=False),
+    Column("checksum", Integer),
 )
+STORED_SNAPSHOTS = _as_checked(snapshots)
 
 Mark = tuple[int, datetime]
 """An event's position and when it was written, which tell it from the event that another log has there."""

@@ -9,6 +9,7 @@ from sqlalchemy import Select, exists, select
 from domain.errors import Refusal, did_you_mean
 from domain.events import TOPICS
 from season.engine.store.checksums import opened
+from season.engine.store.errors import missing
 from season.engine.store.tables import STORED_EVENTS, events
 from season.engine.transaction import Reading
 from season.league.projections import mentions
@@ -48,10 +49,14 @@ def history(
     """With `public`, secrets are left out; an event that is all secret keeps only its position and time."""
     find_seasons(tx, season)
     owner = None if club is None else find_club(tx, club).club
+    if not types and season is None and owner is None:
+        rows = _rows(tx, select(events.c.position), None, start, before, limit, public)
+        first = rows[0].position if rows and before else max(start, 1)
+        for gap in (due for due, row in enumerate(rows, first) if row.position != due):
+            raise missing(gap)
+        return rows
     if not types:
-        whole = season is None and owner is None
-        every = select(events.c.position) if whole else mentions.positions(season, owner)
-        return _rows(tx, every, owner, start, before, limit, public)
+        return _rows(tx, mentions.positions(season, owner), owner, start, before, limit, public)
     tx.wiring.features()
     wanted, found = _of_topics(topics_of(types), season, owner), list[HistoryRow]()
     # A hidden event is left out, since finding it would tell its type.

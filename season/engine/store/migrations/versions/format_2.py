@@ -1,4 +1,4 @@
-"""A checksum for each event, and an index of their topics."""
+"""A checksum for each event and snapshot, and an index of the events' topics."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -15,6 +15,8 @@ _BATCH = 5_000
 
 def upgrade() -> None:
     op.add_column("events", sa.Column("checksum", sa.Integer))
+    # The replay that ends an upgrade empties it.
+    op.add_column("snapshots", sa.Column("checksum", sa.Integer))
     _seal_events(op.get_bind())
     op.create_index("events_by_topic", "events", ["topic", "position"])
 
