@@ -32,7 +32,7 @@ def battle_picture(state: BattleState, language: str = "en", *, scores: bool = T
     width = board.width + 2 * MARGIN + (PANEL + MARGIN if scores else 0)
     status = words.term("picture.battle", state.phase)
     if state.phase in ("fighting", "ended", "interrupted"):
-        elapsed = int((min(state.at, state.ends) - state.starts).total_seconds())
+        elapsed = int(min(state.at.timestamp(), state.ends.timestamp()) - state.starts.timestamp())
         status += f" · {elapsed // 60}:{elapsed % 60:02}"
     marches = {(p.club, p.march.path, p.march.progress): p.march for p in state.players if p.march}
     return document(

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from functools import cache
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 
@@ -18,7 +19,7 @@ from standardwebhooks import Webhook as Signer
 
 from season import HistoryRow, League, Refusal, RewardRow, StorageFailure
 from season.api.doors import log, webhooks
-from season.api.doors.webhooks import Hook
+from season.api.doors.webhooks import Failure, Hook
 from season.text.plain import printable
 from season.web import addresses
 from season.web.encoding import to_json
@@ -33,7 +34,20 @@ logger = logging.getLogger("season.webhooks")
 
 
 class NotAccepted(Exception):
-    pass
+    def __init__(self, status: int, retry_after: str) -> None:
+        self.failure = Failure(
+            f"the receiver answered {status}", _asked_wait(retry_after.strip()), status == 410
+        )
+
+
+def _asked_wait(retry_after: str) -> timedelta:
+    """Seconds or a date (RFC 9110, 10.2.3). Anything else asks for nothing."""
+    with suppress(ValueError, OverflowError):
+        if retry_after.isdecimal():
+            return timedelta(seconds=min(float(retry_after), 10**9))
+        moment = parsedate_to_datetime(retry_after)
+        return moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)
+    return timedelta(0)
 
 
 class WebhookSender:
@@ -66,20 +80,26 @@ class WebhookSender:
     def _work(self, name: str) -> None:
         try:
             while not self._stopping.is_set() and (hook := webhooks.take_turn(self._league, name, TURN)):
-                position, error = self._send(hook)
-                if webhooks.end_turn(self._league, hook, position, error) and error:
-                    logger.warning("webhook %s failed, and will be tried again: %s", name, error)
+                try:
+                    position, failure = self._send(hook)
+                except StorageFailure as error:
+                    # A damaged event, say, which the list of webhooks should show.
+                    position, failure = hook.position, Failure(str(error))
+                if webhooks.end_turn(self._league, hook, position, failure) and failure:
+                    outlook = "is disabled until it is put again" if failure.gone else "will be tried again"
+                    logger.warning("webhook %s failed, and %s: %s", name, outlook, failure.cause)
                 if position - hook.position < _BATCH:
                     return
-        except Refusal as failure:
-            logger.error("webhook %s waits: %s", name, failure)
+        except Refusal as refusal:
+            logger.error("webhook %s waits: %s", name, refusal)
 
-    def _send(self, hook: Hook) -> tuple[int, str | None]:
+    def _send(self, hook: Hook) -> tuple[int, Failure | None]:
         """How far it got, and what stopped it."""
         assert hook.not_before
         position, last_start = hook.position, hook.not_before - TURN + SENDING
         rewrites = log.rewrites(self._league)
         rows, reached = log.events_after(self._league, position, log.Filter(types=hook.types), _BATCH)
+        ids = webhooks.message_ids(self._league, hook, reached)
         with closing(_Receiver(hook, self._allow_private)) as receiver:
             for row in rows:
                 if self._stopping.is_set() or (datetime.now(UTC) > last_start and position > hook.position):
@@ -87,9 +107,11 @@ class WebhookSender:
                 if log.rewrites(self._league) != rewrites:
                     return position, None
                 try:
-                    receiver.post(row, log.rewards_in(self._league, row))
-                except (OSError, HTTPException, NotAccepted, addresses.PrivateAddress) as error:
-                    return position, printable(str(error) or type(error).__name__)[:300]
+                    receiver.post(ids[row.position], row, log.rewards_in(self._league, row))
+                except NotAccepted as answer:
+                    return position, answer.failure
+                except (OSError, HTTPException, addresses.PrivateAddress) as error:
+                    return position, Failure(printable(str(error) or type(error).__name__)[:300])
                 position = row.position
         return reached, None
 
@@ -115,7 +137,7 @@ class _Receiver:
     def close(self) -> None:
         self._http.close()
 
-    def post(self, row: HistoryRow, rewards: list[RewardRow] | None) -> None:
+    def post(self, message: str, row: HistoryRow, rewards: list[RewardRow] | None) -> None:
         if self._http.sock is None:
             self._http.sock = self._connect()
         now = datetime.now(UTC)
@@ -133,16 +155,15 @@ class _Receiver:
             | ({} if rewards is None else {"rewards": rewards})
         )
         with _cut_off(self._http.sock):
-            self._http.request("POST", self._target.path, body, self._headers(row, body, now))
+            self._http.request("POST", self._target.path, body, self._headers(message, body, now))
             with self._http.getresponse() as answer:
                 answer.read(65_536)
                 if not answer.isclosed():
                     self._http.close()
         if not 200 <= answer.status < 300:
-            raise NotAccepted(f"the receiver answered {answer.status}")
+            raise NotAccepted(answer.status, answer.getheader("retry-after", ""))
 
-    def _headers(self, row: HistoryRow, body: bytes, now: datetime) -> dict[str, str]:
-        message = f"msg_{self._hook.tag}_{row.position}"
+    def _headers(self, message: str, body: bytes, now: datetime) -> dict[str, str]:
         return {
             "content-type": "application/json",
             "user-agent": "grandline",

@@ -42,7 +42,8 @@ class Metrics(Collector):
         about, health = self._league.about(), self._league.health()
         yield GaugeMetricFamily("season_events", "Events in the log.", about.events)
         yield GaugeMetricFamily("season_clubs", "Clubs that have not disbanded.", about.clubs)
-        behind = max(0.0, (health.now - (health.next_due or health.now)).total_seconds())
+        # Python subtracts two times of one zone by their faces, which is wrong across a change of clocks.
+        behind = max(0.0, health.now.timestamp() - (health.next_due or health.now).timestamp())
         yield GaugeMetricFamily("season_calendar_lag_seconds", "How long a step has been due.", behind)
         yield GaugeMetricFamily(
             "season_streams", "Open event streams.", sum(list(self._streams.open.values()))
@@ -53,6 +54,9 @@ class Metrics(Collector):
             waiting.add_metric([state], states[state])
         yield waiting
         backlog = GaugeMetricFamily("season_webhook_backlog", "Events not yet delivered.", labels=["webhook"])
+        disabled = GaugeMetricFamily("season_webhook_disabled", "1 after a 410.", labels=["webhook"])
         for hook in webhooks.list_webhooks(self._league):
             backlog.add_metric([hook.name], hook.backlog)
+            disabled.add_metric([hook.name], hook.disabled)
         yield backlog
+        yield disabled

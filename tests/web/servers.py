@@ -117,6 +117,7 @@ class Receiver:
 
     def __init__(self):
         self.accepted, self.seen, self.status = [], 0, lambda message: 204
+        self.headers = {"location": "/elsewhere"}
         receiver = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -129,7 +130,8 @@ class Receiver:
                 if status < 300:
                     receiver.accepted.append((dict(self.headers), body))
                 self.send_response(status)
-                self.send_header("location", "/elsewhere")
+                for name, value in receiver.headers.items():
+                    self.send_header(name, value)
                 self.send_header("content-length", "0")
                 self.end_headers()
 

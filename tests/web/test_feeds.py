@@ -1,14 +1,19 @@
 import json
 import re
-from datetime import UTC
+from datetime import UTC, datetime, timedelta
 from itertools import islice, pairwise
+from unittest.mock import patch
 
+import pytest
 from icalendar import Calendar
 from prometheus_client.parser import text_string_to_metric_families
 
 import season
 from season.api.doors import access
+from season.engine.steps import Step
 from season.web import limits
+from season.web.metrics import Metrics
+from season.web.streams import Streams
 from tests.web.servers import Receiver, draw, events_in, eventually, make_league, ok, refusal, serving
 
 HOSTILE = '</script>",;\\n END:VEVENT data: x'
@@ -117,14 +122,27 @@ def test_metrics_count_requests_by_route_and_show_what_waits(site):
     assert ok(site.anyone.get("/health"))["status"] == "ok"
 
 
+@pytest.mark.parametrize("due", ["2027-03-28T00:59:59Z", "2027-10-31T00:59:59Z"])
+def test_the_lag_is_right_across_a_change_of_clocks(tmp_path, due):
+    """A step was due one second before Berlin's clocks change."""
+    now = datetime.fromisoformat(due) - timedelta(days=1)
+    with season.create(tmp_path / "league.db", timezone="Europe/Berlin", clock=lambda: now) as league:
+        now += timedelta(days=1, seconds=2)
+        step = Step(datetime.fromisoformat(due), "open", "round", lambda tx: "")
+        with patch("season.league.queries.health.agenda", lambda tx: [step]):
+            assert b"season_calendar_lag_seconds 2.0\n" in Metrics(league, Streams(league)).text()
+
+
 def everything_readable(site, **names):
     """What the most trusted key can get from every route that reads."""
     paths = ok(site.admin.get("/openapi.json"))["paths"]
     query = {"follow": False, "after": 0, "limit": 5_000, "whole": True, "public": False, "player": "p"}
-    urls = [
-        path.format(consumer="c", **names) for path in paths if "get" in paths[path] and path != "/api/odds"
-    ]
-    answers = [site.admin.get(url, params=query) for url in urls]
+    answers = []
+    for path in (path for path in paths if "get" in paths[path] and path != "/api/odds"):
+        # Another route's filter would be refused. No route has `public`.
+        taken = {"public", *(parameter["name"] for parameter in paths[path]["get"].get("parameters", ()))}
+        url = path.format(consumer="c", member="grey001-1", **names)
+        answers.append(site.admin.get(url, params={name: query[name] for name in taken & {*query}}))
     assert {answer.status_code for answer in answers} == {200}
     return "\n".join(answer.text for answer in answers)
 

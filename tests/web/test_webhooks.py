@@ -3,6 +3,7 @@ import threading
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from email.utils import format_datetime
 
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -11,6 +12,7 @@ import season
 from season.api.doors import settings, webhooks
 from season.engine.transaction import real_time
 from season.web import addresses, delivery
+from tests.store.test_formats import sql
 from tests.web.servers import Receiver, eventually, make_league, ok, refusal, serving
 
 
@@ -81,6 +83,55 @@ def test_nothing_overtakes_a_message_that_is_not_accepted(league):
         with sending(league):
             eventually(lambda: not state(league).backlog)
         assert (receiver.positions, receiver.seen) == (whole_log(league), len(whole_log(league)) + 3)
+
+
+def test_410_disables_a_webhook_until_it_is_put_again(league):
+    with serving(league, webhooks=True, allow_private_webhooks=True) as site, Receiver().up() as receiver:
+        receiver.status = lambda message: 410 if message["position"] == 3 else 204
+        ok(site.admin.put("/api/webhooks/game", json={"url": receiver.url, "after": 0}))
+        eventually(lambda: state(league).disabled)
+        league.sign_up_all()
+        assert (webhooks.waiting(league), receiver.seen, state(league).next_try) == (set(), 3, None)
+        assert '"disabled":true' in site.admin.get("/api/webhooks").text
+        assert 'season_webhook_disabled{webhook="game"} 1.0' in site.admin.get("/metrics").text
+        receiver.status = lambda _: 204
+        assert not ok(site.admin.put("/api/webhooks/game", json={"url": receiver.url}))["disabled"]
+        eventually(lambda: not state(league).backlog)
+        assert receiver.positions == whole_log(league)
+
+
+@pytest.mark.parametrize(
+    ("status", "header", "seconds"),
+    [
+        (429, "3600", 3_600),
+        (503, "{in_two_hours}", 7_200),
+        (429, "9" * 5_000, 86_400),
+        (429, "Fri Dec 31 23:59:59 9999", 86_400),
+        *((429, header, 300) for header in ("1", "-5", "soon", "²", "", "Sun, 06 Nov 1994 08:49:37 GMT")),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_retry_after_lengthens_the_wait_up_to_a_day(league, monkeypatch, status, header, seconds):
+    monkeypatch.setattr(webhooks, "FIRST_WAIT", timedelta(seconds=300))
+    with Receiver().up() as receiver:
+        began = real_time().replace(microsecond=0)
+        receiver.status = lambda _: status
+        later = format_datetime(began + timedelta(hours=2), usegmt=True)
+        receiver.headers = {"Retry-After": header.format(in_two_hours=later)}
+        subscribe(league, receiver.url)
+        with sending(league):
+            next_try = eventually(lambda: state(league).next_try)
+    assert began <= next_try - timedelta(seconds=seconds) <= real_time()
+    assert receiver.seen == 1
+
+
+def test_a_damaged_event_is_not_sent_and_the_list_says_why(league, tmp_path):
+    sql(tmp_path / "league.db", "UPDATE events SET data = replace(data, 'grey', 'gray') WHERE position = 4")
+    with Receiver().up() as receiver:
+        subscribe(league, receiver.url, after=3)
+        with sending(league):
+            assert "damaged at event 4" in eventually(lambda: state(league).error)
+    assert receiver.seen == 0
 
 
 def test_the_wait_doubles_up_to_ten_minutes(monkeypatch):

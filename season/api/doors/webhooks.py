@@ -7,18 +7,22 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
+from sqlalchemy import select
 
 from domain.errors import NotFound, Refusal, did_you_mean
 from domain.text import checked, printable
 from season.api.doors import log, settings
 from season.api.league import League
 from season.engine.handle import check_range
-from season.engine.store.tables import head_of
+from season.engine.store.columns import as_stored
+from season.engine.store.tables import events, head_of
 from season.engine.transaction import Reading, Writing, real_time
 
 MOST_WEBHOOKS = 20
 FIRST_WAIT = timedelta(seconds=1)
 LONGEST_WAIT = timedelta(minutes=10)
+# A receiver's slip must not silence a webhook for years.
+LONGEST_ASKED_WAIT = timedelta(days=1)
 
 
 class UnknownWebhook(NotFound):
@@ -43,6 +47,15 @@ class Hook:
     not_before: datetime | None = None
     """The end of the back-off, or of the turn that `holder` is taking."""
     holder: str | None = None
+    disabled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    cause: str
+    retry_after: timedelta = timedelta(0)
+    gone: bool = False
+    """The receiver wants no more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +69,8 @@ class Webhook:
     failures: int
     error: str | None
     next_try: datetime | None
+    disabled: bool
+    """The receiver answered 410 Gone. Nothing is sent until the webhook is put again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,10 +116,11 @@ def put_webhook(
             hook = Hook(name, url, (), secret, secrets.token_hex(6), tx.head)
         # A turn that is under way runs out first, so that two servers never send at once.
         hook = replace(hook, url=url, types=tuple(types), not_before=hook.not_before if hook.holder else None)
-        hook = replace(hook, failures=0, error=None, position=hook.position if after is None else after)
+        position = hook.position if after is None else after
+        hook = replace(hook, failures=0, error=None, disabled=False, position=position)
         save(tx, hook)
         return WebhookWithSecret(
-            name, url, hook.types, hook.position, tx.head - hook.position, 0, None, None, hook.secret
+            name, url, hook.types, hook.position, tx.head - hook.position, 0, None, None, False, hook.secret
         )
 
 
@@ -117,6 +133,7 @@ def list_webhooks(league: League) -> list[Webhook]:
                 failures=hook.failures,
                 error=hook.error,
                 next_try=tx.local(hook.not_before) if hook.not_before and not hook.holder else None,
+                disabled=hook.disabled,
             )
             for hook in load_all(tx)
         ]
@@ -148,7 +165,7 @@ def take_turn(league: League, name: str, length: timedelta) -> Hook | None:
         return hook
 
 
-def end_turn(league: League, taken: Hook, position: int, error: str | None) -> bool:
+def end_turn(league: League, taken: Hook, position: int, failure: Failure | None) -> bool:
     """Write down how far the turn got. False if the turn was no longer this one's."""
     with settings.changing(league) as tx:
         hook = load(tx, taken.name)
@@ -157,12 +174,25 @@ def end_turn(league: League, taken: Hook, position: int, error: str | None) -> b
         # If an admin has changed it meanwhile, what they set stands.
         changed = (hook.position, hook.url) != (taken.position, taken.url)
         hook = replace(hook, holder=None, not_before=None)
-        if not changed:
-            failures = (hook.failures if position == hook.position else 0) + 1 if error else 0
-            until = real_time() + back_off(failures) if error else None
-            hook = replace(hook, position=position, failures=failures, error=error, not_before=until)
+        if not changed and failure:
+            failures = (hook.failures if position == hook.position else 0) + 1
+            wait = max(back_off(failures), min(failure.retry_after, LONGEST_ASKED_WAIT))
+            hook = replace(hook, position=position, failures=failures, error=failure.cause)
+            hook = replace(
+                hook, disabled=failure.gone, not_before=None if failure.gone else real_time() + wait
+            )
+        elif not changed:
+            hook = replace(hook, position=position, failures=0, error=None)
         save(tx, hook)
         return True
+
+
+def message_ids(league: League, hook: Hook, last: int) -> dict[int, str]:
+    """By position, up to `last`. A restored league gives its lost positions to other events, but at other times."""
+    query = select(events.c.position, as_stored(events.c.written))
+    query = query.where(events.c.position.between(hook.position + 1, last))
+    rows = league._handle.read(lambda tx: tx.db.execute(query).all())
+    return {position: f"msg_{hook.tag}_{position}_{written:x}" for position, written in rows}
 
 
 def back_off(failures: int) -> timedelta:
@@ -170,4 +200,5 @@ def back_off(failures: int) -> timedelta:
 
 
 def _is_due(hook: Hook, head: int) -> bool:
-    return hook.position < head and (hook.not_before is None or hook.not_before <= real_time())
+    rested = hook.not_before is None or hook.not_before <= real_time()
+    return hook.position < head and rested and not hook.disabled
