@@ -1,16 +1,20 @@
 """Every later version opens the leagues in fixtures/leagues, whose facts come from make.py there."""
 
 import shutil
+from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+from sqlalchemy import MetaData, select
 
 import season
-from season.engine.store.format import FORMAT
+from season.engine.store.database import Database
+from season.engine.store.format import FORMAT, migrate, stored_format
 from tests.league.builders import play_season
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "leagues"
-FORMATS = sorted(int(path.stem.removeprefix("format-")) for path in FOLDER.glob("format-*.db"))
+STORED = sorted(path.name for path in FOLDER.glob("format-*"))
 
 
 def holds_what_was_put_in(league):
@@ -44,19 +48,56 @@ def holds_what_was_put_in(league):
     assert sorted(row.player for row in league.runs.find()) == ["anchor-1", "buoy-1"]
 
 
-@pytest.mark.parametrize("format_", FORMATS)
-def test_a_stored_league_opens_replays_and_plays_on(format_, tmp_path):
-    with season.open(shutil.copy(FOLDER / f"format-{format_}.db", tmp_path)) as league:
-        holds_what_was_put_in(league)
+def goes_on_as_it_would_have(league):
+    """The figures are those that release 55be288 gets from format-1-under-way.db."""
+    battlefield = league.fixtures(season=8, island="bronze")[0].battlefield
+    assert (league.battles.state(battlefield).phase, len(league.battles.feed(battlefield))) == (
+        "fighting",
+        91,
+    )
+    league.battles.simulate(battlefield, seed=1, pace=120)
+    assert {row.club: row.score for row in league.results(battlefield=battlefield)} == {
+        "anchor": 330, "buoy": 330, "compass": 330,
+    }  # fmt: skip
+    view = league.runs.show("R1")
+    assert view.outcome is None
+    while view.moves:
+        view = league.runs.move("R1", view.moves[0].step, view.moves[0].target)
+    assert (view.outcome, view.version, view.summary.battles, view.summary.gold) == ("fell", 66, 8, 220)
+
+
+def place(name, location):
+    """Put a stored database there in its own format, every table as it is."""
+    if "://" not in location:
+        shutil.copy(FOLDER / name, location)
+        return
+    with (
+        TemporaryDirectory() as scratch,
+        closing(Database(shutil.copy(FOLDER / name, scratch))) as file,
+        closing(Database(location)) as server,
+        file.reading() as source,
+        server.writing() as target,
+    ):
+        migrate(target, stored_format(source, name))
+        (everything := MetaData()).reflect(source, only=lambda table, _: table != "league_format")
+        for column in (column for table in everything.tables.values() for column in table.c):
+            column.type = column.type.as_generic()
+        everything.create_all(target)
+        for table in everything.tables.values():
+            if rows := source.execute(select(table)).mappings().all():
+                target.execute(table.insert(), rows)
+        target.commit()
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_stored_league_opens_replays_and_plays_on(name, location):
+    if name.endswith(".db"):
+        place(name, location)
+    else:
+        season.import_log(location, FOLDER / name).close()
+    with season.open(location) as league:
         assert league.check_replay() == []
-        league.replay()
-        holds_what_was_put_in(league)
+        (goes_on_as_it_would_have if "under-way" in name else holds_what_was_put_in)(league)
         play_season(league)
         assert league.about().season == 9
         assert league.check_replay() == []
-
-
-@pytest.mark.parametrize("format_", FORMATS)
-def test_a_stored_export_imports(format_, location):
-    with season.import_log(location, FOLDER / f"format-{format_}.jsonl.gz") as league:
-        holds_what_was_put_in(league)
