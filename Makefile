@@ -1,4 +1,4 @@
-# `make demo` and `make test` need only Python 3.11 to 3.13 and make.
+# `make demo` and `make test` need only Python 3.11 to 3.13, make and a POSIX shell.
 PYTHON ?= python3
 BIN := .venv/bin
 
