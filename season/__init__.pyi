@@ -62,6 +62,7 @@ from .league.answers import Correction as Correction
 from .league.answers import Granted as Granted
 from .league.answers import LedgerLine as LedgerLine
 from .league.answers import OutOfDate as OutOfDate
+from .league.answers import Reported as Reported
 from .league.answers import RoundChange as RoundChange
 from .league.inputs import AdjustmentInput as AdjustmentInput
 from .league.inputs import ClubInput as ClubInput

@@ -116,6 +116,8 @@ class SeasonInMemory(IslandSeason):
     def report(self, round_: Round, results: Mapping[int, tuple[Line, ...]]) -> None:
         """Results by the number of their battlefield, from 0, in place of any that it had."""
         stage, known = self.stage(round_), self.records[round_.id].results
+        fields = self.records[round_.id].fields or []
+        results = {number: table.as_drawn(lines, fields[number].clubs) for number, lines in results.items()}
         for number, lines in results.items() if stage.in_table else ():
             for counted, sign in ((known.get(number, ()), -1), (lines, 1)):
                 for line in counted:

@@ -84,6 +84,18 @@ class Scoring(Value):
     win: Points = Decimal(3)
     draw: Points = Decimal(1)
     loss: Points = Decimal(0)
+    extra_time_win: Points | None = added(None)
+    extra_time_loss: Points | None = added(None)
+    shoot_out_win: Points | None = added(None)
+    shoot_out_loss: Points | None = added(None)
+    share_places: bool = added(False)
+    """In all against all, equal scores share a place, and the mean of its points."""
+
+    @property
+    def beyond_normal_time(self) -> tuple[Decimal, ...]:
+        """What it pays, if anything of its own, after extra time or a shoot-out."""
+        paid = self.extra_time_win, self.extra_time_loss, self.shoot_out_win, self.shoot_out_loss
+        return tuple(points for points in paid if points is not None)
 
 
 class Rosters(Value):

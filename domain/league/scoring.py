@@ -1,8 +1,10 @@
 """From what was reported of a battlefield to places and points."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import groupby
 
 from domain.amounts import ZERO, plain
 from domain.errors import Refusal
@@ -25,6 +27,9 @@ class Report:
     bonus: Decimal = ZERO
     unplaced: bool = False
     """It took part and took no place, as a driver who did not finish."""
+    extra_time: bool = False
+    penalties: int | None = None
+    fair_play: Decimal | None = None
 
 
 def score(
@@ -35,15 +40,26 @@ def score(
         names = ", ".join(map(repr, missing[:20]))
         raise BadResult(f"the result leaves out {names}; give each a score, or the status no-show")
     shown = [club for club in clubs if not reports[club].status and not reports[club].unplaced]
-    places = _places(shown, reports, stage)
     scoring = stage.scoring or scoring
-    drawn = stage.head_to_head and list(places.values()) == [1, 1]
+    _check_shoot_out(shown, reports, stage)
+    _check_games([made for club in shown if (made := reports[club].score) is not None], stage)
+    places = _places(shown, reports, stage, scoring)
+    earned = _earned(places, reports, stage, scoring)
     lines = []
     for club in sorted(clubs, key=lambda club: places.get(club, len(clubs) + 1)):
         report, place = reports[club], places.get(club)
-        earned = _earned(place, drawn, stage, scoring) * stage.weight + report.bonus
-        made = (report.score or ZERO) if place else None
-        lines.append(Line(club=club, place=place, score=made, points=plain(earned), status=report.status))
+        lines.append(
+            Line(
+                club=club,
+                place=place,
+                score=(report.score or ZERO) if place else None,
+                points=plain(earned.get(club, ZERO) * stage.weight + report.bonus),
+                status=report.status,
+                extra_time=report.extra_time,
+                penalties=report.penalties,
+                fair_play=report.fair_play,
+            )
+        )
     return tuple(lines)
 
 
@@ -52,32 +68,85 @@ def walkover(club: str, stage: Stage, scoring: Scoring) -> tuple[Line, ...]:
     return score([club], {club: Report()}, stage, scoring)
 
 
-def _places(shown: list[str], reports: Mapping[str, Report], stage: Stage) -> dict[str, int]:
+def _check_shoot_out(shown: list[str], reports: Mapping[str, Report], stage: Stage) -> None:
+    kicks = [report.penalties for report in reports.values() if report.penalties is not None]
+    if not kicks and not any(report.extra_time for report in reports.values()):
+        return
+    if not stage.head_to_head or len(shown) != 2:
+        raise BadResult("only a match that both sides played has extra time or penalties")
+    if len(kicks) == 1:
+        raise BadResult("give the penalties of both sides, or of neither")
+    if kicks and kicks[0] == kicks[1]:
+        raise BadResult(f"a shoot-out needs a winner, and cannot end {kicks[0]}–{kicks[1]}")
+    first, second = (reports[club].score for club in shown)
+    if kicks and first != second and not _is_a_leg(stage):
+        raise BadResult(
+            f"a shoot-out follows a level score, not {first}–{second}; leave its goals out of the score"
+        )
+
+
+def _is_a_leg(stage: Stage) -> bool:
+    """Its shoot-out then decides the tie, and nothing about the match."""
+    return stage.knockout and stage.may_draw
+
+
+def _check_games(scores: list[Decimal], stage: Stage) -> None:
+    if not stage.best_of or len(scores) != 2:
+        return
+    enough = stage.best_of // 2 + 1
+    ends = [(enough, lost) for lost in range(stage.best_of - enough + 1)]
+    ends += [] if stage.best_of % 2 else [(enough - 1, enough - 1)]
+    if not any(max(scores) == won and min(scores) == lost for won, lost in ends):
+        listed = [f"{won}–{lost}" for won, lost in ends]
+        possible = " or ".join(listed) if len(listed) < 5 else f"between {listed[0]} and {listed[-1]}"
+        raise BadResult(
+            f"a best of {stage.best_of} cannot end {max(scores)}–{min(scores)}; in games won, it ends {possible}"
+        )
+
+
+def _places(
+    shown: list[str], reports: Mapping[str, Report], stage: Stage, scoring: Scoring
+) -> dict[str, int]:
     stated = {club: place for club in shown if (place := reports[club].place) is not None}
     scores = {club: made for club in shown if (made := reports[club].score) is not None}
+    may_share = stage.may_draw if stage.head_to_head else scoring.share_places
     if stated:
-        given = sorted(stated.values())
-        if given != list(range(1, len(shown) + 1)) and not (stage.may_draw and given == [1, 1]):
-            raise _wrong_places(shown, stated)
+        if len(stated) < len(shown) or stated != _ranked(stated, may_share):
+            raise _wrong_places(shown, stated, scoring.share_places and not stage.head_to_head)
         return stated
     if len(shown) > 1 and len(scores) < len(shown):
         club = next(club for club in shown if club not in scores)
         raise BadResult(f"{club!r} has no score; give it one, or the status no-show", club)
-    if stage.head_to_head and len(shown) == 2 and scores[shown[0]] == scores[shown[1]]:
-        if not stage.may_draw:
-            raise BadResult("a knockout match needs a winner: with equal scores, give the places 1 and 2")
-        return dict.fromkeys(shown, 1)
-    order = sorted(shown, key=lambda club: -scores.get(club, ZERO))
-    return {club: place for place, club in enumerate(order, 1)}
+    if stage.head_to_head and len(shown) == 2 and scores[shown[0]] == scores[shown[1]] and not may_share:
+        if reports[shown[0]].penalties is None:
+            raise BadResult(
+                "a knockout match needs a winner: with equal scores, give the places 1 and 2, or the penalties"
+            )
+        return _ranked({club: -(reports[club].penalties or 0) for club in shown}, False)
+    return _ranked({club: -scores.get(club, ZERO) for club in shown}, may_share)
 
 
-def _wrong_places(shown: list[str], stated: Mapping[str, int]) -> BadResult:
+def _ranked(keys: Mapping[str, Decimal | int], share: bool) -> dict[str, int]:
+    """Places, the lowest key first. Equal keys share one (1, 2, 2, 4), or else keep their order."""
+    places: dict[str, int] = {}
+    for _, level in groupby(sorted(keys, key=keys.__getitem__), keys.__getitem__):
+        first = len(places) + 1
+        for club in level:
+            places[club] = first if share else len(places) + 1
+    return places
+
+
+def _wrong_places(shown: list[str], stated: Mapping[str, int], shared: bool) -> BadResult:
     rule = f"places must be 1 to {len(shown)}, one for each club that showed"
+    if shared and len(stated) == len(shown):
+        due = _ranked(stated, True)
+        club = next(club for club in due if due[club] != stated[club])
+        return BadResult(f"shared places go as in 1, 2, 2, 4, so {club!r} has place {due[club]}", club)
     holders: dict[int, str] = {}
     for club in shown:
         if club not in stated:
             return BadResult(f"{rule}: {club!r} has none", club)
-        if holders.setdefault(stated[club], club) != club:
+        if holders.setdefault(stated[club], club) != club and not shared:
             return BadResult(
                 f"{rule}: {holders[stated[club]]!r} and {club!r} both have place {stated[club]}", club
             )
@@ -85,32 +154,54 @@ def _wrong_places(shown: list[str], stated: Mapping[str, int]) -> BadResult:
     return BadResult(f"{rule}: nobody has place {gap}", holders[max(holders)])
 
 
-def _earned(place: int | None, drawn: bool, stage: Stage, scoring: Scoring) -> Decimal:
-    if place is None:
-        return ZERO
-    if stage.head_to_head:
-        return scoring.draw if drawn else scoring.win if place == 1 else scoring.loss
-    return scoring.places[place - 1] if place <= len(scoring.places) else ZERO
+def _earned(
+    places: Mapping[str, int], facts: Mapping[str, Report | Line], stage: Stage, scoring: Scoring
+) -> dict[str, Decimal]:
+    if not stage.head_to_head:
+        worth = {place: _worth(place, clubs, scoring) for place, clubs in Counter(places.values()).items()}
+        return {club: worth[place] for club, place in places.items()}
+    kicks = {club: goals for club in places if (goals := facts[club].penalties) is not None}
+    if kicks and not _is_a_leg(stage):
+        best = max(kicks.values())
+        paid = {c: scoring.shoot_out_win if kicks[c] == best else scoring.shoot_out_loss for c in kicks}
+        return {club: scoring.draw if points is None else points for club, points in paid.items()}
+    if list(places.values()) == [1, 1]:
+        return dict.fromkeys(places, scoring.draw)
+    win, loss = scoring.win, scoring.loss
+    if any(facts[club].extra_time for club in places):
+        win = win if scoring.extra_time_win is None else scoring.extra_time_win
+        loss = loss if scoring.extra_time_loss is None else scoring.extra_time_loss
+    return {club: win if place == 1 else loss for club, place in places.items()}
+
+
+def _worth(place: int, clubs: int, scoring: Scoring) -> Decimal:
+    """What each gets of the clubs that hold a place, to as many decimals as a rulebook's points may have."""
+    if clubs == 1:
+        return scoring.places[place - 1] if place <= len(scoring.places) else ZERO
+    return round(sum(scoring.places[place - 1 : place - 1 + clubs], ZERO) / clubs, 4)
 
 
 def without(club: str, fixture: Fixture, stage: Stage, scoring: Scoring) -> tuple[Line, ...]:
-    """The same result with `club` disqualified: those behind it move up, and bonuses stay."""
+    """The same result with `club` disqualified: those behind it move up, and bonuses and fair play stay.
+
+    A match is then won outright, however long it took.
+    """
     if club not in fixture.draw.clubs:
         raise BadResult(f"{club!r} was not drawn in {fixture.name}")
     if fixture.state != "finished":
         raise NoResultYet(
             f"{fixture.name} has no result; give {club} the status disqualified when it has one"
         )
-    lines = fixture.lines
-    drawn = stage.head_to_head and [line.place for line in lines] == [1, 1]
-    reports, place = {}, 0
-    for line in lines:
-        placed = line.place is not None and line.club != club
-        place += placed
-        bonus = line.points - _earned(line.place, drawn, stage, stage.scoring or scoring) * stage.weight
-        reports[line.club] = Report(line.score, place if placed else None, line.status, bonus, not placed)
-    reports[club] = Report(status="disqualified")
-    return score([line.club for line in lines], reports, stage, scoring)
+    lines = {line.club: line for line in fixture.lines}
+    had = {line.club: line.place for line in fixture.lines if line.place}
+    earned = _earned(had, lines, stage, stage.scoring or scoring)
+    places = _ranked({other: place for other, place in had.items() if other != club}, True)
+    reports = {}
+    for other, line in lines.items():
+        bonus, place = line.points - earned.get(other, ZERO) * stage.weight, places.get(other)
+        reports[other] = Report(line.score, place, line.status, bonus, not place, fair_play=line.fair_play)
+    reports[club] = Report(status="disqualified", fair_play=lines[club].fair_play)
+    return score(list(lines), reports, stage, scoring)
 
 
 def rank_members(figures: Iterable[Figure]) -> tuple[Figure, ...]:

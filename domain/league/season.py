@@ -222,7 +222,7 @@ class IslandSeason(ABC):
 
     @abstractmethod
     def results(self, round_id: str) -> Iterable[Sequence[Line]]:
-        """Those that count, one for each battlefield."""
+        """Those that count, one for each battlefield. In a match the home side's line is first."""
 
     @abstractmethod
     def figures(self, round_id: str) -> Sequence[Figure]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from domain.league.tally import Meeting as Meeting
 from domain.league.tally import Tally as Tally
+from domain.league.tally import as_drawn as as_drawn
 from domain.league.tally import meetings_in as meetings_in
 from domain.league.tie_breaks import TIE_BREAKS, ByMeetings, ByTally, Tie
 from domain.league.tie_breaks import by_seed as by_seed

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from domain.amounts import ZERO
 
@@ -15,9 +15,19 @@ class Line(Protocol):
     place: int | None
     score: Decimal | None
     points: Decimal
+    penalties: int | None
+    fair_play: Decimal | None
 
     @property
     def status(self) -> str | None: ...
+
+
+L = TypeVar("L", bound=Line)
+
+
+def as_drawn(lines: Sequence[L], clubs: Sequence[str]) -> tuple[L, ...]:
+    """A result as a tally counts it: of two lines, the home side's first."""
+    return tuple(lines[::-1] if len(lines) == 2 and lines[0].club != clubs[0] else lines)
 
 
 Out = tuple[int, int]
@@ -45,6 +55,8 @@ class Tally:
     play_off: PlayOff | None = None
     disqualified: int = 0
     """From how many battlefields."""
+    fair_play: Decimal = ZERO
+    away_score: Decimal = ZERO
 
     @property
     def struck(self) -> bool:
@@ -73,8 +85,10 @@ class Tally:
         return replace(self, places=dict(self.places), **changes)
 
     def count(self, line: Line, lines: Sequence[Line], match: bool, sign: int = 1) -> None:
-        """Add its line of a result or, with a sign of -1, take it back."""
+        """Add its line of a result or, with a sign of -1, take it back. `lines` come `as_drawn`."""
         self.points += sign * line.points
+        if line.fair_play:
+            self.fair_play += sign * line.fair_play
         if line.status == "disqualified":
             self.disqualified += sign
         if line.place is not None:
@@ -87,12 +101,17 @@ class Tally:
             self.wins += sign * (line.place == 1)
             return
         other = next((other for other in lines if other.club != line.club), None)
-        level = line.place == 1 and other is not None and other.place == 1
+        # A shoot-out decides who goes on, and leaves the match drawn.
+        level = other is not None and (
+            line.place == other.place == 1 or (line.penalties is not None and line.score == other.score)
+        )
+        if other is lines[0]:
+            self.away_score += sign * (line.score or ZERO)
         self.played += sign
         self.against += sign * ((other and other.score) or ZERO)
         self.wins += sign * (line.place == 1 and not level)
         self.draws += sign * level
-        self.losses += sign * (line.place != 1)
+        self.losses += sign * (line.place != 1 and not level)
 
 
 class Meeting(NamedTuple):

@@ -130,7 +130,7 @@ class Commands(Queries):
 
     def import_results(
         self,
-        rows: Rows[inputs.ResultInput],
+        rows: Rows[inputs.ResultInput | inputs.MatchInput],
         *,
         figures: Rows[inputs.FigureInput] | None = None,
         options: ReadOptions = _AUTO,
@@ -165,7 +165,7 @@ class Commands(Queries):
 
     def amend(
         self,
-        rows: Rows[inputs.ResultInput],
+        rows: Rows[inputs.ResultInput | inputs.MatchInput],
         *,
         reason: str,
         published: Choice | None = None,

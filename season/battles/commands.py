@@ -117,4 +117,4 @@ def hand_in(tx: Writing, field: Battlefield) -> None:
         FigureInput(name, m.member, m.club, m.kills, m.deaths, m.sieges, m.revival_items, m.score)
         for m in result.members
     ]
-    import_results(tx, Sheet(lines), Sheet(figures), "battle")
+    import_results(tx, Sheet([*lines]), Sheet(figures), "battle")

@@ -85,7 +85,7 @@ def sheet(league: "api.League", island: OfIsland = None, week: OfWeek = None) ->
 
 
 @app.command(rich_help_panel=PANEL)
-@listing(_NO_RESULTS, "battlefield club place score points status")
+@listing(_NO_RESULTS, "battlefield club place score points status extra_time? penalties? fair_play?")
 def results(
     league: "api.League",
     season: OfSeason = None,

@@ -16,7 +16,7 @@ from season.cli.context import GLOBALS, progress, say
 
 # The modules of season.cli that hold commands, in the order of the help.
 _PARTS = (
-    *("league", "clubs", "demo", "rules", "imports", "tables", "listings", "ledger", "grants"),
+    *("league", "clubs", "demo", "rules", "imports", "reporting", "tables", "listings", "ledger", "grants"),
     *("corrections", "outages", "bans"),
     *("operations", "serve", "keys", "battle", "runs", "map", "odds", "balance", "reach"),
 )

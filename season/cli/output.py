@@ -40,6 +40,7 @@ def show(
 ) -> None:
     """Print dataclasses of one `kind`. People get the `columns` named, or whatever `table` prints.
 
+    A column with a `?` after it is left out if no row has a value for it.
     `empty` says what to do next when there are no rows.
     """
     names = [field.name for field in fields(kind)]
@@ -58,7 +59,11 @@ def show(
     elif first is not None and table:
         table(list(rows))
     elif first is not None:
-        shown = columns.split() or names
+        rows = list(rows)
+        said = (
+            name for name in columns.split() if name[-1] != "?" or any(getattr(r, name[:-1]) for r in rows)
+        )
+        shown = [name.rstrip("?") for name in said] or names
         print_table(list(map(key_of, shown)), [[getattr(row, name) for name in shown] for row in rows])
     if first is None:
         say(empty)

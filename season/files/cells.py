@@ -43,6 +43,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SHORTENED = re.compile(r"[1-9](?:[.,][0-9]+)?E\+[0-9]{2}")
 _ORDINAL = re.compile(r"(?:[=#tp第]|no\.)? ?([0-9]+) ?(?:st|nd|rd|th|[.=名位°º])?")
+_BOTH = re.compile(r"([0-9]+(?:[.,][0-9]+)?)\s*[-‐‑‒–—−:比]\s*([0-9]+(?:[.,][0-9]+)?)")
+_UNPLAYED = ("", "v", "vs", "pp", "tbd", "postponed", "未赛", "延期")
 _NUMERALS = {numeral: number for number, numeral in enumerate("一二三四五六七八九十", 1)}
 _PLACE_WORDS = {"冠军": 1, "亚军": 2, "季军": 3} | {f"第{numeral}名": n for numeral, n in _NUMERALS.items()}
 # Capitals that could be Roman numerals, or digits typed as letters, are no abbreviation.
@@ -147,6 +149,18 @@ def count(cell: str, notation: Notation) -> int | None:
     if value > MAX_COUNT:
         raise BadCell(f"is past the limit of {MAX_COUNT:,}")
     return int(value)
+
+
+def halves(cell: str) -> tuple[str, str]:
+    """The two sides of a score such as 0-3, 0–3 or 0:3. Both are empty for a match that is not played."""
+    text = unicodedata.normalize("NFKC", cell[:200]).strip().lstrip("'")
+    if text.lower() in NOTHING or fold(text) in _UNPLAYED:
+        return "", ""
+    if not (both := _BOTH.fullmatch(text)):
+        raise BadCell(
+            "is not a score such as 2-1; if a spreadsheet made a date of it, format the column as text"
+        )
+    return both[1], both[2]
 
 
 def place(cell: str, notation: Notation) -> int | None:

@@ -56,6 +56,8 @@ class Column:
     """Release 55be288 did not have it. At its default it is left out of the row's `repr`."""
     foreign: bool = False
     """Files have long had such a column for their own ends. If none of its cells can be read, it is ignored."""
+    pair: str = ""
+    """The headers of a column that holds this value and its neighbour's, as in 2-1. Both fields give the same."""
     # The rest is filled in from the field.
     name: str = ""
     type: Any = None
@@ -82,6 +84,8 @@ class Layout(Generic[T]):
                 filled = {"needed": True} if one.default is MISSING else {"default": one.default}
                 self.columns.append(replace(column, name=one.name, type=held, **filled))
         self.one_of = [column.name for column in self.columns if column.one_of]
+        halves = [column for column in self.columns if column.pair]
+        self.pairs = list(zip(halves[::2], halves[1::2], strict=True))
 
     @property
     def needs(self) -> str:

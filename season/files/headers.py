@@ -52,7 +52,7 @@ class Header(Generic[T]):
 
     @property
     def merit(self) -> tuple[bool, int, bool]:
-        return not self.missing, len(self.positions), self.width > 1
+        return not self.missing, len(set(self.positions.values())), self.width > 1
 
     def power(self, column: Column) -> int:
         """The power of ten in a header such as 战力(万)."""
@@ -136,6 +136,16 @@ def match(grid: Grid, row: Row, layout: Layout[T]) -> Header[T]:
         free = next((i for i in found if i not in positions.values()), None)
         if free is not None:
             positions[column.name] = free
+    for first, second in layout.pairs:
+        found = (
+            i
+            for word in first.pair.split()
+            for source in (offers, parted)
+            for i in source.get(fold(word), ())
+        )
+        free = next((i for i in found if i not in positions.values()), None)
+        if free is not None and positions.keys().isdisjoint((first.name, second.name)):
+            positions[first.name] = positions[second.name] = free
     return Header(grid, number, cells, layout, positions)
 
 

@@ -122,6 +122,7 @@ def _read(header: Header[T], options: ReadOptions) -> Sheet[T]:
         numbers.append(number)
         for collect, position in collectors:
             collect(cells[position])
+    _part_pairs(header, texts, numbers, faults)
     notations = _notations(header, texts, options)
     values, notes = list[list[object]](), list[Problem]()
     for column in layout.columns:
@@ -146,6 +147,24 @@ def _read(header: Header[T], options: ReadOptions) -> Sheet[T]:
     ]
     faults.sort(key=lambda fault: fault[0])
     return Sheet(rows, slips + [Problem(grid.where(number), cause) for number, cause in faults], tuple(notes))
+
+
+def _part_pairs(header: Header[T], texts: dict[str, list[str]], numbers: list[int], faults: Faults) -> None:
+    """Where two values share a column, each gets its half."""
+    for first, second in header.layout.pairs:
+        position = header.positions.get(first.name)
+        if position is None or position != header.positions.get(second.name):
+            continue
+        for index, cell in enumerate(texts[first.name]):
+            try:
+                if type(cell) is Broken:
+                    raise BadCell(cell)
+                parts = kinds.halves(cell)
+            except BadCell as fault:
+                value = "" if type(cell) is Broken else f" {quoted(cell)}"
+                faults.append((numbers[index], f"{first.pair.split()[0]}{value} {fault}"))
+                parts = "0", "0"
+            texts[first.name][index], texts[second.name][index] = parts
 
 
 def _notations(header: Header[T], texts: dict[str, list[str]], options: ReadOptions) -> dict[str, Notation]:

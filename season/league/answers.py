@@ -6,6 +6,7 @@ from domain.errors import Refusal
 from domain.league.decisions import Change as Change
 from domain.league.redo import Choice
 from season.engine.answers import Outcome
+from season.league.rows import FixtureRow
 
 _SHOWN = 40
 _ADVICE = {
@@ -60,6 +61,15 @@ class Correction(Outcome):
 class Granted(Correction):
     grant: str = ""
     """Its id, which is the `source` of its entries in the ledger."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reported(Outcome):
+    battlefield: str = ""
+    opened: tuple[FixtureRow, ...] = ()
+    """The matches that were waiting for this result."""
+    champion: str | None = None
+    """The first of the table, if this was its island's last result."""
 
 
 class OutOfDate(Refusal):

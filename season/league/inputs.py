@@ -51,6 +51,12 @@ _AWAY_SCORES = (
     "away_goals away_team_score score_away away_points away_pts ftag ag score_2 score_b "
     "客队得分 客隊得分 客队比分 客队进球"
 )
+_BOTH_SCORES = "score result ft full_time final_score 比分 赛果 結果 结果"
+_BOTH_PENALTIES = "penalties pens shoot_out 点球 點球 点球比分"
+
+Status = Literal["no-show", "disqualified"]
+HomeScore = Annotated[Number | None, Column(number, _HOME_SCORES, needed=True, pair=_BOTH_SCORES)]
+AwayScore = Annotated[Number | None, Column(number, _AWAY_SCORES, needed=True, pair=_BOTH_SCORES)]
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -133,20 +139,41 @@ class PlacingInput(Located):
     battlefield: Annotated[str | None, Column(identifier, _GROUPS)] = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class MatchInput(Located):
-    """One past head-to-head match."""
+    """One head-to-head match. Its scores include extra time, and leave out a shoot-out."""
 
     home: Annotated[str, Column(own_id, "home_team home_club team_1 team_a 主队 主隊 主场")]
     away: Annotated[str, Column(own_id, "away_team away_club visitor team_2 team_b 客队 客隊 客场")]
-    home_score: Annotated[Number, Column(number, _HOME_SCORES)]
-    away_score: Annotated[Number, Column(number, _AWAY_SCORES)]
+    home_score: HomeScore
+    away_score: AwayScore
     date: Annotated[datetime.date | None, Column(cells.date, _DATES)] = None
+    extra_time: Annotated[bool, Column(cells.yes_or_no, "aet overtime 加时 加時 加时赛", added=True)] = False
+    home_penalties: Annotated[
+        int | None, Column(count, "home_pens 主队点球", pair=_BOTH_PENALTIES, added=True)
+    ] = None
+    away_penalties: Annotated[
+        int | None, Column(count, "away_pens 客队点球", pair=_BOTH_PENALTIES, added=True)
+    ] = None
+    home_fair_play: Annotated[Number | None, Column(number, "主队公平竞赛分", added=True)] = None
+    away_fair_play: Annotated[Number | None, Column(number, "客队公平竞赛分", added=True)] = None
+    home_status: Annotated[Status | None, Column(cells.status, "主队状态", added=True)] = None
+    away_status: Annotated[Status | None, Column(cells.status, "客队状态", added=True)] = None
+    battlefield: Annotated[str | None, Column(identifier, "battlefield_id 战场 戰場 战场ID", added=True)] = (
+        None
+    )
+    """Which match is meant, where the two meet more than once."""
+
+    @property
+    def blank(self) -> bool:
+        """It is still to be played."""
+        said = self.home_score, self.away_score, self.home_status, self.away_status
+        return (*said, self.home_penalties, self.away_penalties) == (None,) * 6
 
 
 CLUBS = Table("clubs club teams 俱乐部 俱樂部", ClubInput)
 MEMBERS = Table("members member players 成员 成員", MemberInput)
-RESULTS = Table("results result 结果 成绩 赛果", ResultInput)
+RESULTS = Table[ResultInput | MatchInput]("results result 结果 成绩 赛果", ResultInput, MatchInput)
 FIGURES = Table("figures rankings 战绩 个人战绩", FigureInput)
 ADJUSTMENTS = Table("adjustments adjustment 调整 积分调整", AdjustmentInput)
 HISTORY = Table[PlacingInput | MatchInput]("history 历史 歷史", PlacingInput, MatchInput)

@@ -148,6 +148,10 @@ class ResultRow:
     score: Decimal | None
     points: Decimal
     status: str | None
+    extra_time: bool = False
+    penalties: int | None = None
+    """Its goals in a shoot-out, which are not in `score`."""
+    fair_play: Decimal | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -141,7 +141,8 @@ class Bounds:
         weekly: dict[tuple[str, int], tuple[Decimal, Decimal]] = {}
         for slot in self._counting(week):
             stage, scoring = slot.stage, slot.stage.scoring or self._position.scoring
-            earned = (scoring.win, scoring.draw, scoring.loss) if stage.head_to_head else scoring.places
+            in_a_match = scoring.win, scoring.draw, scoring.loss, *scoring.beyond_normal_time
+            earned = in_a_match if stage.head_to_head else scoring.places
             least, most = min((ZERO, *earned)) * stage.weight, max((ZERO, *earned)) * stage.weight
             for club in self._to_play[slot.round]:
                 low, high = weekly.get((club, slot.week), (ZERO, ZERO))

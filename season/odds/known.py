@@ -46,6 +46,11 @@ def obstacle(position: Position, model: Model) -> str | None:
 def _stage_obstacle(position: Position, stage: Stage) -> str | None:
     if stage.draw in ("rating", "power"):
         return f"is drawn by {stage.draw}"
+    scoring = stage.scoring or position.scoring
+    if stage.best_of or (stage.head_to_head and scoring.beyond_normal_time):
+        return "is scored in games" if stage.best_of else "pays for extra time or a shoot-out"
+    if not stage.head_to_head and scoring.share_places:
+        return "lets places be shared"
     if not stage.head_to_head:
         by = any(move.by == stage.id for move in position.rules.moves)
         again = (

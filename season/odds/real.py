@@ -49,6 +49,15 @@ def play(position: Position, luck: Luck) -> Endings:
     return endings
 
 
+def _games(best_of: int, made: list[int], home_is_better: bool, unit: int) -> list[int]:
+    """The nearest score that a best of so many games can produce."""
+    enough = best_of // 2 + 1
+    if made[0] == made[1] and best_of % 2 == 0:
+        return [(enough - 1) * unit] * 2
+    games = [enough * unit, min(max(0, min(made) // unit), best_of - enough) * unit]
+    return games if (made[0], home_is_better) > (made[1], False) else games[::-1]
+
+
 class _Future(SeasonInMemory):
     """The rules decide all but who signs up, the lots of a draw and the scores, which come from its luck."""
 
@@ -114,6 +123,8 @@ class _Future(SeasonInMemory):
             if stage.head_to_head:
                 gap = day.form[seats[0]] - day.form[seats[1]]
                 made = model.scoreline(gap).tolist()
+                if stage.best_of:
+                    made = _games(stage.best_of, made, gap > 0, 10**model.decimals)
                 if stage.knockout and made[0] == made[1] and not any(absent[seat] for seat in seats):
                     places = [1, 2] if gap > 0 else [2, 1]
             reports = {

@@ -28,6 +28,10 @@ def test_routes_keep_their_parameters_and_schemas(tmp_path):
     for path in ("/api/corrections/figures", "/api/files/rulebook"):
         answer = today["paths"][path]["post"]["responses"]["200"]["content"]["application/json"]["schema"]
         answer["$ref"] = answer["$ref"].replace("Correction", "Outcome")
+    # Beside a club's line, these take a whole match.
+    for name in ("Results", "Amendment"):
+        items = today["components"]["schemas"][name]["properties"]["items"]
+        items["items"] = items["items"]["oneOf"]["#/components/schemas/ResultLine"]
     kept("openapi", today)
 
 

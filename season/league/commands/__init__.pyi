@@ -11,6 +11,7 @@ from . import members as members
 from . import placing as placing
 from . import planning as planning
 from . import postponing as postponing
+from . import reporting as reporting
 from . import results as results
 from . import rulebooks as rulebooks
 from . import signups as signups

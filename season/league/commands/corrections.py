@@ -8,15 +8,15 @@ from sqlalchemy import select
 
 from domain.amounts import amount
 from domain.league import scoring
-from domain.league.fixture import Fixture, NoResultYet
+from domain.league.fixture import Fixture, Line, NoResultYet
 from domain.league.island import NotInSeason
 from domain.text import LONGEST_REASON, checked, counted
 from season.engine.transaction import Writing
 from season.league.answers import Correction
-from season.league.commands import results
+from season.league.commands import matches, reports, results
 from season.league.commands.consequences import correct
 from season.league.commands.faults import Faults
-from season.league.inputs import AdjustmentInput, ResultInput, Sheet, Terms
+from season.league.inputs import AdjustmentInput, MatchInput, ResultInput, Sheet, Terms
 from season.league.projections import entries, standings
 from season.league.projections.standings import adjustments
 from season.league.queries.lookup import Directory, find_club, find_fixture
@@ -44,15 +44,23 @@ def _each(
     return correct(tx, seasons, terms, act, {fixture.draw.round for fixture in fixtures})
 
 
-def amend(tx: Writing, sheet: Sheet[ResultInput], terms: Terms) -> Correction:
-    faults = Faults(sheet)
-    fixtures, amended = [], {}
-    for fixture, first, lines in results.scored(tx, sheet.rows, faults):
+def amend(tx: Writing, sheet: Sheet[ResultInput | MatchInput], terms: Terms) -> Correction:
+    faults, (by_club, by_match) = Faults(sheet), results.parted(sheet.rows)
+    amended: dict[str, tuple[Line, ...]] = {}
+
+    def take(fixture: Fixture, lines: tuple[Line, ...]) -> None:
+        fixture.must_be_amendable(tx.now)
+        if amended.setdefault(fixture.name, lines) != lines:
+            raise scoring.BadResult(f"{fixture.name} is given two results; keep one")
+
+    for fixture, first, lines in results.scored(tx, by_club, faults):
         with faults.at(first):
-            fixture.must_be_amendable(tx.now)
-            fixtures.append(fixture)
-            amended[fixture.name] = lines
+            take(fixture, lines)
+    for fixture, told in matches.to_amend(tx, by_match, faults) if by_match else ():
+        with faults.at(told.row):
+            take(fixture, reports.lines_of(tx, fixture, told.reports))
     faults.raise_any()
+    fixtures = tx.load_many(Fixture, amended)
     return _each(tx, fixtures, terms, "amended", lambda f: f.amend(amended[f.name], terms.reason, tx.now))
 
 

@@ -14,6 +14,7 @@ from domain.text import checked, spelt
 from schedulers.calendar import YEARS
 from season.engine.transaction import Writing
 from season.league.commands.faults import Faults
+from season.league.commands.reports import of_match
 from season.league.inputs import Located, MatchInput, PlacingInput
 from season.league.projections.clubs import clubs
 from season.league.queries.lookup import Directory
@@ -72,11 +73,7 @@ def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults
             if row.date and row.date.year not in YEARS:
                 raise BadResult(f"{row.date} is outside the years {YEARS[0]} to {YEARS[-1]}")
             if isinstance(row, MatchInput):
-                home, away = club_of(row.home), club_of(row.away)
-                if home == away:
-                    raise BadResult(f"{home!r} cannot play itself")
-                scores = amount(row.home_score, "home_score"), amount(row.away_score, "away_score")
-                reports = {home: Report(scores[0]), away: Report(scores[1])}
+                reports = of_match(row, club_of(row.home), club_of(row.away))
                 # A club plays once in a round, so a match goes in the first of its date that has neither.
                 turn = next(turn for turn in count() if _is_free(rounds.get((row.date, turn)), reports))
                 round_ = rounds.setdefault((row.date, turn), ImportedRound(row.date))
@@ -109,13 +106,21 @@ def _placing(row: PlacingInput) -> Report:
     return Report(score, row.place, None, bonus, unplaced=row.place is None)
 
 
+def _more(report: Report) -> tuple[str, ...]:
+    """Nothing for a plain result, whose digest is stored in older leagues."""
+    facts = report.status, report.extra_time or None, report.penalties, report.fair_play
+    return () if facts == (None,) * 4 else tuple(map(str, facts))
+
+
 def digest_of(rounds: list[ImportedRound]) -> str:
     """The same for the same season, however its file is sorted or saved."""
     lines = (
         repr(
             (
                 str(round_.date),
-                sorted((c, str(r.score), r.place or 0, str(r.bonus)) for c, r in f.reports.items()),
+                sorted(
+                    (c, str(r.score), r.place or 0, str(r.bonus), *_more(r)) for c, r in f.reports.items()
+                ),
             )
         )
         for round_ in rounds

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain
 from typing import TypeVar
 
 from domain.amounts import amount
@@ -19,10 +20,11 @@ from domain.text import checked, counted, printable, spelt_as_in
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
 from season.league.answers import Correction
-from season.league.commands import payouts
+from season.league.commands import matches, payouts, reports
 from season.league.commands.faults import Faults
+from season.league.commands.matches import Matches, Told
 from season.league.commands.previews import promised
-from season.league.inputs import FigureInput, Located, ResultInput, Sheet, Terms
+from season.league.inputs import FigureInput, Located, MatchInput, ResultInput, Sheet, Terms
 from season.league.projections import bans, entries
 from season.league.projections.clubs import roster_members
 from season.league.queries.lookup import Directory, find_fixture
@@ -38,38 +40,94 @@ _MOST_OF_A_FIGURE = 10**9
 
 def import_results(
     tx: Writing,
-    sheet: Sheet[ResultInput],
+    sheet: Sheet[ResultInput | MatchInput],
     figures: Sheet[FigureInput] | None = None,
     source: Source = "reported",
 ) -> Outcome:
     faults, new, same = Faults(sheet, *([figures] if figures else [])), 0, 0
-    notes, banned = [], bans.clubs(tx.db)
-    for fixture, first, lines in scored(tx, sheet.rows, faults):
+    notes, banned, (by_club, by_match) = list[str](), bans.clubs(tx.db), parted(sheet.rows)
+    for fixture, first, lines in chain(scored(tx, by_club, faults), _in_order(tx, by_match, faults, notes)):
         with faults.at(first):
-            try:
-                fixture.report(lines, source, tx.now)
-            except BattleNotStarted as early:
-                raise BattleNotStarted(
-                    f"{early}, at {tx.show(fixture.starts)}; it is {tx.show(tx.now)}"
-                ) from None
-            new, same = new + bool(fixture.pending), same + (not fixture.pending)
-            left_out = (
-                barring.leave_out(place_of(tx, fixture)[0], fixture, banned, tx.now)
-                if banned and fixture.pending
-                else []
-            )
-            tx.save(fixture)
-            if left_out:
-                notes.append(f"{fixture.name}: banned, and so without a place: {', '.join(left_out)}")
-            elif fixture.lines != lines:
-                notes.append(f"{fixture.name} has been corrected since; to go back, use `season amend`")
+            is_new = record(tx, fixture, lines, source, banned, notes)
+            new, same = new + is_new, same + (not is_new)
     ranked = _rank(tx, figures.rows, None, faults) if figures and not faults.problems else 0
     faults.raise_any()
-    blank = len({row.battlefield for row in sheet.rows}) - new - same
+    blank = len({row.battlefield for row in by_club}) + len(by_match) - new - same
     notes += [f"{counted(blank, 'battlefield')} left blank"] if blank else []
     return Outcome(
         max(new, ranked), f"{counted(new, 'result')} recorded, {same:,} already known", tuple(notes)
     )
+
+
+def parted(rows: Sequence[ResultInput | MatchInput]) -> tuple[list[ResultInput], list[MatchInput]]:
+    return [r for r in rows if not isinstance(r, MatchInput)], [r for r in rows if isinstance(r, MatchInput)]
+
+
+def record(
+    tx: Writing,
+    fixture: Fixture,
+    lines: tuple[Line, ...],
+    source: Source,
+    banned: Collection[str],
+    notes: list[str],
+) -> bool:
+    """Whether the result is new."""
+    try:
+        fixture.report(lines, source, tx.now)
+    except BattleNotStarted as early:
+        raise BattleNotStarted(f"{early}, at {tx.show(fixture.starts)}; it is {tx.show(tx.now)}") from None
+    is_new = bool(fixture.pending)
+    left_out = (
+        barring.leave_out(place_of(tx, fixture)[0], fixture, banned, tx.now) if banned and is_new else []
+    )
+    tx.save(fixture)
+    if left_out:
+        notes.append(f"{fixture.name}: banned, and so without a place: {', '.join(left_out)}")
+    elif fixture.lines != lines:
+        notes.append(f"{fixture.name} has been corrected since; to go back, use `season amend`")
+    return is_new
+
+
+def _in_order(
+    tx: Writing, rows: Sequence[MatchInput], faults: Faults, notes: list[str]
+) -> Iterator[tuple[Fixture, Located, tuple[Line, ...]]]:
+    """Each row's match and result. The caller records one before it asks for the next, which may follow from it."""
+    if not (told := matches.read(tx, rows, faults) if rows else []):
+        return
+    playing, before = matches.seasons_meant(tx)
+    # A file that closed its season must not go on to play the next.
+    again = bool(before) and _all_known(Matches(tx, before, told), told)
+    if again:
+        notes.append(
+            f"these are results of season {before[0]}; for season {playing[-1]}, use `season report`"
+        )
+    among, known = Matches(tx, before if again else playing, told), []
+    for one in tx.track("Reading matches", told):
+        lines, fixture = None, among.known(one)
+        known += [(one, fixture)] if fixture else []
+        fixture = fixture or among.opened(one)
+        # After a fault, a match may be missing only because that row did not count.
+        if fixture or among.all_of(one) or not faults.problems:
+            with faults.at(one.row):
+                among.claim(fixture := fixture or among.lacking(one))
+                lines = reports.lines_of(tx, fixture, one.reports)
+        if fixture and lines:
+            yield fixture, one.row, lines
+    for one, fixture in known:
+        if waiting := among.waiting(one):
+            among.claim(waiting)
+            notes.append(
+                f"{matches.described(fixture)}, so that row is not new; if {waiting.name} ended the same way, use "
+                "`season report`, or name it in a battlefield column"
+            )
+
+
+def _all_known(among: Matches, told: Sequence[Told]) -> bool:
+    for one in told:
+        if one.row.battlefield or not (fixture := among.known(one)):
+            return False
+        among.claim(fixture)
+    return True
 
 
 def _by_battlefield(tx: Writing, rows: Sequence[R], faults: Faults) -> Iterator[tuple[Fixture, list[R]]]:
@@ -93,36 +151,23 @@ def scored(
     for fixture, group in _by_battlefield(tx, rows, faults):
         if all(row.score is None and row.place is None and row.status is None for row in group):
             continue
-        reports, before, drawn = dict[str, Report](), len(faults.problems), set(fixture.draw.clubs)
+        given, before, drawn = dict[str, Report](), len(faults.problems), set(fixture.draw.clubs)
         rows_of: dict[str, Located] = {}
         for row in group:
             with faults.at(row):
                 club = directory.find(row.club, drawn).club
                 if club not in drawn:
                     raise BadResult(f"{club!r} was not drawn in {fixture.name}")
-                if club in reports:
+                if club in given:
                     raise BadResult(f"{club!r} is in {fixture.name} twice")
-                reports[club], rows_of[club] = _report(row), row
+                given[club], rows_of[club] = reports.of_line(row), row
         # A row that could not be read has its own message, and is not also "left out".
-        if len(faults.problems) == before and not (unreadable and len(reports) < len(drawn)):
-            (season, stage), lines = place_of(tx, fixture), None
+        if len(faults.problems) == before and not (unreadable and len(given) < len(drawn)):
+            lines = None
             with faults.at(group[0], rows_of):
-                try:
-                    lines = scoring.score(fixture.draw.clubs, reports, stage, season.scoring)
-                except BadResult as fault:
-                    raise BadResult(f"{fixture.name}: {fault}", club=fault.club) from None
+                lines = reports.lines_of(tx, fixture, given)
             if lines:
                 yield fixture, group[0], lines
-
-
-def _report(row: ResultInput) -> Report:
-    if row.status not in (None, "no-show", "disqualified"):
-        raise BadResult(f"status {row.status!r} is neither no-show nor disqualified")
-    if row.place is not None and (type(row.place) is not int or row.place < 1):
-        raise BadResult(f"place {row.place!r} is not a whole number from 1")
-    if row.place is not None and row.status:
-        raise BadResult(f"{row.club!r} has both a place and the status {row.status}; take one out")
-    return Report(None if row.score is None else amount(row.score, "score"), row.place, row.status)
 
 
 def import_figures(

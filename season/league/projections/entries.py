@@ -21,6 +21,7 @@ from domain.league.fixture import (
     Scored,
 )
 from domain.league.rounds import RoundRewound
+from domain.league.tally import as_drawn
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
 from season.engine.store.columns import Amount, Id, Json, Moment, Position
@@ -109,6 +110,7 @@ _STANDING = (
     .order_by(battlefields.c.drawn)
 )
 _FIELDS = Query(_STANDING)
+_SIDES = Query(_STANDING.with_only_columns(battlefields.c.battlefield, battlefields.c.clubs))
 _IN_ROUNDS = select(entries.c.club).where(one_of(entries.c.round, "rounds"))
 _FINISHED = select(battlefields.c.battlefield).where(
     battlefields.c.round == bindparam("round"), battlefields.c.state == "finished"
@@ -232,6 +234,9 @@ def results_of(db: Connection, round_id: str) -> dict[str, list[Line]]:
     for e in _RESULTS.rows(db, round=round_id):
         line = Line(club=e.club, **dict(zip(_LINE, _of_line(e), strict=True)))
         results.setdefault(e.battlefield, []).append(line)
+    for name, clubs in _SIDES.rows(db, round=round_id) if 2 in map(len, results.values()) else ():
+        if name in results:
+            results[name] = list(as_drawn(results[name], clubs))
     return results
 
 

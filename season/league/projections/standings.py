@@ -34,6 +34,8 @@ from season.engine.store.query import Query, Record, one_of
 
 STILL = datetime(9999, 1, 1, tzinfo=UTC)
 _PLAIN = ("club", "island", "seed", "points", "score", "against", "played", "wins", "draws", "losses")
+_AMOUNTS = ("points", "score", "against", "fair_play", "away_score")
+_REST = ("disqualified", "fair_play", "away_score")
 
 standings = table(
     "standings",
@@ -41,7 +43,7 @@ standings = table(
     Column("until", Moment),
     Column("island", Id),
     Column("sort_key", LargeBinary),
-    *(Column(name, Amount) for name in ("points", "score", "against")),
+    *(Column(name, Amount) for name in _AMOUNTS),
     *(
         Column(name, Integer)
         for name in ("seed", "played", "wins", "draws", "losses", "lifts", "disqualified")
@@ -93,7 +95,7 @@ finishes = table(
     Column("zone", Integer),
 )
 
-_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place", "play_off", "disqualified")
+_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place", "play_off", *_REST)
 _OF_SEASON = select(*(standings.c[name] for name in (*_TALLY, "since"))).where(
     standings.c.season == bindparam("season")
 )
@@ -130,7 +132,7 @@ FINISHES = Query(
 _FORMER = Query(
     select(former).where(former.c.season == bindparam("season"), former.c.island == bindparam("island"))
 )
-_plain_fields = attrgetter(*_PLAIN)
+_plain_fields, _rest = attrgetter(*_PLAIN), attrgetter(*_REST)
 
 
 def valid(columns: Any, as_of: datetime | None) -> list[ColumnElement[bool]]:
@@ -162,7 +164,7 @@ def _places(text: str) -> dict[int, int]:
 def _tally(row: Record) -> Tally:
     out = (row.out_week, row.out_place) if row.out_place else None
     play_off = row.play_off and tuple(map(tuple, row.play_off))
-    return Tally(*row[: len(_PLAIN)], _places(row.places).copy(), row.lifts, out, play_off, row.disqualified)  # type: ignore[call-arg]
+    return Tally(*row[: len(_PLAIN)], _places(row.places).copy(), row.lifts, out, play_off, *_rest(row))  # type: ignore[call-arg]
 
 
 def contenders(db: Connection, season: int, island: str, limit: int | None) -> list[Record]:
@@ -181,7 +183,7 @@ def _as_json() -> TypeAdapter[Tally]:
 
 def _spelt(tally: Tally) -> str:
     """In one way only, whether it was read from its row or counted up, or a rebuild would differ."""
-    amounts = {name: plain(getattr(tally, name)) for name in ("points", "score", "against")}
+    amounts = {name: plain(getattr(tally, name)) for name in _AMOUNTS}
     return _as_json().dump_json(tally.but(**amounts)).decode()
 
 
@@ -294,8 +296,9 @@ class _Working:
                 self._of(event, club, at).lifts += 1 if isinstance(event, BattlefieldDrawn) else -1
         if isinstance(event, Scored) and event.in_table:
             for lines, sign in ((event.before, -1), (event.lines, 1)):
+                sides = rules.as_drawn(lines, event.clubs)
                 for line in lines:
-                    self._of(event, line.club, at).count(line, lines, event.match, sign)
+                    self._of(event, line.club, at).count(line, sides, event.match, sign)
             self._meet(event, recorded)
         while self._aside:
             club, tally = self._aside.popitem()
@@ -372,7 +375,7 @@ class _Working:
             tally.lifts,
             *(tally.out or (None, None)),
             tally.play_off,
-            tally.disqualified,
+            *_rest(tally),
             self._season,
             since,
             until,

@@ -103,7 +103,8 @@ def results(
         only, played = only or field.clubs, [round_]
     return [
         ResultRow(
-            e.battlefield, r.season, r.island, r.stage, r.week, e.club, e.place, e.score, e.points, e.status
+            *(e.battlefield, r.season, r.island, r.stage, r.week, e.club, e.place, e.score, e.points),
+            *(e.status, bool(e.extra_time), e.penalties, e.fair_play),
         )
         for r in played
         for e in sorted(

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import MISSING, fields
 from decimal import Decimal
-from typing import Any, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 
-from pydantic import create_model
+from pydantic import Discriminator, Tag, create_model
 
-from season import ClubInput, FigureInput, MemberInput, ResultInput
+from season import ClubInput, FigureInput, MatchInput, MemberInput, ResultInput
 from season.web.routing import Body
 
 T = TypeVar("T")
@@ -38,9 +38,31 @@ class ResultLine(_fields_of(ResultInput)):  # type: ignore[misc]
     pass
 
 
+class MatchLine(_fields_of(MatchInput)):  # type: ignore[misc]
+    """A whole match, which is found by its two clubs. Scores include extra time, and leave out a shoot-out."""
+
+    home_score: Number | None = None
+    away_score: Number | None = None
+
+
+def _kind_of(line: object) -> str:
+    keys = line if isinstance(line, dict) else getattr(line, "__dict__", ())
+    return "<match>" if "home" in keys or "away" in keys else "<line>"
+
+
+Result = Annotated[
+    Annotated[ResultLine, Tag("<line>")] | Annotated[MatchLine, Tag("<match>")], Discriminator(_kind_of)
+]
+
+
 class FigureLine(_fields_of(FigureInput)):  # type: ignore[misc]
     """One member's figures. Without a score, the rulebook works one out."""
 
 
 def as_inputs(kind: Callable[..., T], lines: Sequence[Body], field: str = "items") -> list[T]:
     return [kind(**vars(line), where=f"{field}[{index}]") for index, line in enumerate(lines)]
+
+
+def as_results(lines: Sequence[Body]) -> list[ResultInput | MatchInput]:
+    kinds = (MatchInput if isinstance(line, MatchLine) else ResultInput for line in lines)
+    return [kind(**vars(lines[index]), where=f"items[{index}]") for index, kind in enumerate(kinds)]

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from season import Correction, FigureInput, ResultInput
+from season import Correction, FigureInput
 from season.api.commands import Choice
-from season.web.api.bodies import FigureLine, Number, ResultLine, as_inputs
+from season.web.api.bodies import FigureLine, Number, Result, as_inputs, as_results
 from season.web.routing import Body, Writer, router
 
 routes = router("Corrections")
@@ -27,7 +27,7 @@ class Correcting(Reasoned):
 
 
 class Amendment(Correcting):
-    items: list[ResultLine]
+    items: list[Result]
 
 
 class Voiding(Correcting):
@@ -67,7 +67,7 @@ class FigureAmendment(Reasoned):
 @routes.post("/api/corrections/amend")
 def amend(league: Writer, body: Amendment) -> Correction:
     """Replace results."""
-    return league.amend(as_inputs(ResultInput, body.items), **body.model_dump(exclude={"items"}))
+    return league.amend(as_results(body.items), **body.model_dump(exclude={"items"}))
 
 
 @routes.post("/api/corrections/void")

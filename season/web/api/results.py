@@ -1,9 +1,10 @@
 """Fixtures and their results."""
 
 from collections.abc import Callable, Iterator
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from fastapi import Query
+from pydantic import Field
 
 from season import (
     BadInput,
@@ -13,10 +14,11 @@ from season import (
     Outcome,
     Problem,
     Ranking,
+    Reported,
     ResultInput,
     ResultRow,
 )
-from season.web.api.bodies import FigureLine, ResultLine, as_inputs
+from season.web.api.bodies import FigureLine, Number, Result, as_inputs, as_results
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
 from season.web.routing import STAFF, Body, Club, Island, Reader, Season, Week, Writer, router
 
@@ -27,9 +29,23 @@ _Key = tuple[Count, Count, str, Count, str, Count, str]
 
 
 class Results(Body):
-    items: list[ResultLine]
+    items: list[Result]
     """A line for every club of each battlefield."""
     figures: list[FigureLine] | None = None
+
+
+class MatchReport(Body):
+    club: str
+    score: Number | Literal["no-show", "disqualified"] | None = None
+    other: str
+    other_score: Number | Literal["no-show", "disqualified"] | None = None
+    extra_time: bool = False
+    penalties: Annotated[tuple[int, int], Field(strict=False)] | None = None
+    """Those of `club`, and of `other`."""
+    fair_play: Annotated[tuple[Number, Number], Field(strict=False)] | None = None
+    battlefield: str | None = None
+    """Which match, if they have several."""
+    dry_run: bool = False
 
 
 class Figures(Body):
@@ -89,11 +105,19 @@ def results(
 def report_results(league: Writer, body: Results) -> Outcome:
     """All are recorded, or none. The same result again changes nothing; another one is refused."""
     # In a sheet a blank battlefield is one for later. From a program it is a result that would be lost.
-    filled = {line.battlefield for line in body.items if (line.score, line.place, line.status) != (None,) * 3}
-    if blank := [index for index, line in enumerate(body.items) if line.battlefield not in filled]:
-        raise BadInput(*(Problem(f"items[{index}]", "give a score, a place or a status") for index in blank))
+    rows = as_results(body.items)
+    lines = (row for row in rows if isinstance(row, ResultInput))
+    filled = {line.battlefield for line in lines if (line.score, line.place, line.status) != (None,) * 3}
+    if blank := [r for r in rows if (r.battlefield not in filled if isinstance(r, ResultInput) else r.blank)]:
+        raise BadInput(*(Problem(row.where, "give a score, a place or a status") for row in blank))
     figures = None if body.figures is None else as_inputs(FigureInput, body.figures, "figures")
-    return league.import_results(as_inputs(ResultInput, body.items), figures=figures)
+    return league.import_results(rows, figures=figures)
+
+
+@routes.post("/api/report", openapi_extra=STAFF)
+def report_match(league: Writer, body: MatchReport) -> Reported:
+    """The result of the open match between two clubs, whichever is named first."""
+    return league.report(**body.model_dump())
 
 
 @routes.post("/api/figures", openapi_extra=STAFF)

@@ -1,0 +1,44 @@
+"""The result of one match, as an organiser says it, and what comes of it."""
+
+from sqlalchemy import select
+
+from domain.league.scoring import BadResult
+from domain.text import counted
+from season.engine.transaction import Writing
+from season.league.answers import Reported
+from season.league.commands import matches, reports, results
+from season.league.commands.faults import Faults
+from season.league.commands.matches import Matches
+from season.league.inputs import MatchInput, Sheet
+from season.league.projections import bans
+from season.league.projections.entries import battlefields
+from season.league.queries.battlefields import fixture as fixture_row
+from season.league.stored import place_of
+
+_NAMED = 20
+
+
+def report(tx: Writing, row: MatchInput) -> Reported:
+    faults = Faults(Sheet([row]))
+    told = matches.read(tx, [row], faults)
+    faults.raise_any()
+    if not told:
+        raise BadResult("give a score for each side, or the status no-show")
+    among, before = (Matches(tx, seasons, told) for seasons in matches.seasons_meant(tx))
+    one, head, notes = told[0], tx.head, list[str]()
+    fixture = among.waiting(one) or among.known(one) or before.known(one) or among.lacking(one)
+    lines = reports.lines_of(tx, fixture, one.reports)
+    if not results.record(tx, fixture, lines, "reported", bans.clubs(tx.db), notes):
+        return Reported(0, f"already known: {matches.described(fixture)}", tuple(notes), fixture.name)
+    tx.do_due_steps()
+    drawn = select(battlefields).where(battlefields.c.drawn > head, battlefields.c.state == "open")
+    fields = tx.db.execute(drawn.order_by(battlefields.c.drawn)).all()
+    opened = tuple(fixture_row(tx, field.battlefield) for field in fields if len(field.clubs) > 1)
+    notes += [f"now open: {' v '.join(new.clubs[:2])} ({new.battlefield})" for new in opened[:_NAMED]]
+    if len(opened) > _NAMED:
+        notes.append(f"and {counted(len(opened) - _NAMED, 'other')}: `season fixtures --open` lists them")
+    season = place_of(tx, fixture)[0]
+    first = [row.tally.club for row in season.table() if row.rank == 1] if season.island.finished else []
+    champion = first[0] if len(first) == 1 else None
+    notes += [f"{champion} is the champion"] if champion else []
+    return Reported(1, matches.described(fixture), tuple(notes), fixture.name, opened, champion)
