@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection
 
 from domain.errors import Refusal
+from domain.words import ours
 
 LONGEST_NAME = 200
 LONGEST_REASON = 1_000
@@ -58,4 +59,4 @@ def printable(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {ours(noun if number == 1 else f'{noun}s')}"

@@ -10,6 +10,7 @@ from domain.errors import Banned, NotFound, Refusal
 from domain.events import Event
 from domain.league.rulebook import Rulebook
 from domain.people import PersonId, PersonName
+from domain.words import ours
 
 
 # Not a `Value`: an import makes millions, and this takes a third of the memory.
@@ -138,10 +139,12 @@ class UnknownMember(NotFound):
 
 
 class Disbanded(Refusal):
+    def __init__(self, club: str) -> None:
+        super().__init__(club)
+        self._noun = ours("club")
+
     def __str__(self) -> str:
-        return (
-            f"club {self.args[0]!r} has disbanded; an organiser can bring it back with `season club restore`"
-        )
+        return f"{self._noun} {self.args[0]!r} has disbanded; an organiser can bring it back with `season club restore`"
 
 
 class BadRoster(Refusal):
@@ -256,7 +259,7 @@ class Club(Aggregate):
         """Choose the roster. Choosing nobody goes back to the strongest."""
         self.must_be_active()
         if strangers := [member for member in members if member not in self.members]:
-            raise UnknownMember(f"{strangers[0]!r} is not a member of club {self.name!r}")
+            raise UnknownMember(f"{strangers[0]!r} is not a member of {ours('club')} {self.name!r}")
         if banned := [member for member in members if member in self.benched and member not in self.picked]:
             raise Banned(f"member {banned[0]!r} is banned, and cannot be picked")
         picked = tuple(sorted(set(members)))
@@ -315,7 +318,7 @@ class Club(Aggregate):
     def merge_into(self, host: "Club", counts_from: int, size: int, reason: str, at: datetime) -> int:
         """Say how many members moved. One who is banned joins no club."""
         if host.name == self.name:
-            raise BadMerge(f"club {self.name!r} cannot be merged into itself")
+            raise BadMerge(f"{ours('club')} {self.name!r} cannot be merged into itself")
         self.must_be_active()
         host.must_be_active()
         moving = [member for member in self.members.values() if member.member not in self.benched]

@@ -15,6 +15,7 @@ from domain.league.pairing import Pairing
 from domain.league.rounds import Round, RoundEvent
 from domain.league.rulebook import Stage
 from domain.people import PersonId
+from domain.words import ours
 
 Status = Literal["no-show", "disqualified"]
 Source = Literal["reported", "battle", "walkover"]
@@ -205,7 +206,7 @@ class Fixture(Aggregate):
     @property
     def draw(self) -> BattlefieldDrawn:
         if self.drawn is None:
-            raise UnknownBattlefield(f"there is no battlefield {self.name!r}")
+            raise UnknownBattlefield(f"there is no {ours('battlefield')} {self.name!r}")
         return self.drawn
 
     @property
@@ -263,7 +264,9 @@ class Fixture(Aggregate):
     def void(self, stage: Stage, reason: str, at: datetime) -> None:
         self._must_stand()
         if stage.puts_out:
-            raise CannotBeVoid(f"{self.name} puts clubs out, so it cannot be void: {self._ways_on()}")
+            raise CannotBeVoid(
+                f"{self.name} puts {ours('clubs')} out, so it cannot be void: {self._ways_on()}"
+            )
         if self.state == "open" and self.source == "battle" and not self.interrupted:
             raise BeingFought(f"{self.name} is being fought; void it once the battle is over, or {_REFIGHT}")
         if self.state != "void":

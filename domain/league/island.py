@@ -21,6 +21,7 @@ from domain.league.rounds import IslandEvent, IslandPlanned, Phase, Rewind, Roun
 from domain.league.rulebook import Rosters, Stage
 from domain.league.schedule import Moments, RoundPlan, battlefield_id
 from domain.text import counted
+from domain.words import ours
 
 
 class SignupClosed(Refusal):
@@ -218,7 +219,7 @@ class Island(Aggregate):
 
     def route(self, round_: Round, stage: Stage, ways: Sequence[Destination], at: datetime) -> None:
         if round_.phase < Phase.LOCKED:
-            raise OutOfTurn(f"{round_.id} has no clubs to send anywhere before it locks")
+            raise OutOfTurn(f"{round_.id} has no {ours('clubs')} to send anywhere before it locks")
         terms: dict[str, Any] = self._place(round_) | {
             "week": round_.week,
             "last": stage.crowns_in(round_.week),

@@ -6,6 +6,7 @@ from domain.errors import NotFound, Refusal, did_you_mean
 from domain.league.club import Club
 from domain.league.league import League
 from domain.league.rulebook import IslandRules
+from domain.words import ours
 
 
 class UnknownIsland(NotFound):
@@ -25,7 +26,7 @@ def find_island(islands: Iterable[IslandRules], word: str, season: int | None = 
     ids = [island.id for island in known]
     when = f" in season {season}" if season else ""
     raise UnknownIsland(
-        f"there is no island {word!r}{when}{did_you_mean(word, ids)}; islands: {', '.join(ids)}"
+        f"there is no {ours('island')} {word!r}{when}{did_you_mean(word, ids)}; {ours('islands')}: {', '.join(ids)}"
     )
 
 
@@ -49,7 +50,8 @@ class Joining:
         if wanted != here and (self._drawn or (club.exists and self._locked_in(club))):
             instead = f"stays on {here!r}" if club.exists else f"joins {here!r}"
             raise IslandsAreEarned(
-                f"islands can be given only until the first draw, so {club.name!r} {instead}; leave its island empty"
+                f"{ours('islands')} can be given only until the first draw, so {club.name!r} {instead}; "
+                "leave its island empty"
             )
         return wanted
 

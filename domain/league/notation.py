@@ -66,3 +66,9 @@ def group_names(given: object) -> object:
     if not 1 <= given <= MOST_GROUPS:
         raise ValueError(f"give from 1 to {MOST_GROUPS} groups, or a list of their names")
     return [*ascii_uppercase, *map("".join, product(ascii_uppercase, repeat=2))][:given]
+
+
+def word(text: str) -> str:
+    if not re.fullmatch(r"\w(?:[\w '-]{0,38}\w)?", text):
+        raise ValueError(f"{text[:50]!r} is not a word: give up to 40 letters, spaces and hyphens")
+    return text

@@ -9,6 +9,7 @@ from domain.league.redo import played_in
 from domain.league.rounds import CannotPostpone, Phase, Round
 from domain.league.schedule import Moments
 from domain.league.season import IslandSeason
+from domain.words import ours
 
 Show = Callable[[datetime], str]
 
@@ -29,7 +30,7 @@ def shifted(season: IslandSeason, round_: Round, by: timedelta, now: datetime, s
     """A whole round's new moments. What has been done keeps its time."""
     if played := played_in(season, round_):
         raise CannotPostpone(
-            f"{played} has a player or a result; postpone the other battlefields one by one, "
+            f"{played} has a player or a result; postpone the other {ours('battlefields')} one by one, "
             "or name them all to `season refight`"
         )
     old, new = round_.moments, round_.moments.shifted(by)
@@ -70,7 +71,8 @@ def must_not_clash(
                 later = advise and there is season and other.week > round_.week
                 advice = ", or add --with-later" if later else ""
                 raise CannotPostpone(
-                    f"the clubs of {round_.id} would be in {other.id} at the same time; choose another{advice}"
+                    f"the {ours('clubs')} of {round_.id} would be in {other.id} at the same time; "
+                    f"choose another{advice}"
                 )
 
 

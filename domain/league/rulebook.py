@@ -11,6 +11,7 @@ from domain.battle.rules import BattleRules
 from domain.events import Value, added
 from domain.league import notation
 from domain.league.tie_breaks import TIE_BREAKS
+from domain.words import usual_forms
 
 
 def _written_as(read: Callable[[str], object]) -> AfterValidator:
@@ -38,6 +39,7 @@ def _midnight(value: object) -> object:
 
 Id = Annotated[str, Field(pattern=r"^\w[\w-]*$", max_length=40)]
 Label = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$", max_length=200)]
+Word = Annotated[str, _written_as(notation.word)]
 Count = Annotated[StrictInt, Field(ge=1, le=10**9)]
 Code = Annotated[StrictInt, Field(ge=0, le=10**9)]
 Week = Annotated[StrictInt, Field(ge=1, le=1000)]
@@ -155,6 +157,7 @@ class Stage(Value):
     routes: tuple[Route, ...] = ()
     rewards: tuple[Reward, ...] = ()
     personal_rewards: tuple[Reward, ...] = ()
+    balance_sides: bool = added(False)
     groups: Groups = added(())
     table: tuple[TieBreak, ...] = added(())
     """What its own tables go by, if not by what its island's does."""
@@ -235,6 +238,27 @@ class IslandRules(Value):
         return next(stage for stage in self.stages if stage.id == stage_id)
 
 
+class Noun(Value):
+    one: Word
+    many: Word
+    zh: Word | None = None
+    zh_counter: Word | None = None
+
+
+def _noun(given: object) -> object:
+    """The singular is enough: "player", or { one = "person", many = "people" }."""
+    forms = {"one": given} if isinstance(given, str) else given
+    if isinstance(forms, dict) and isinstance(forms.get("one"), str):
+        return usual_forms(forms["one"]) | forms
+    return forms
+
+
+class Vocabulary(Value):
+    club: Annotated[Noun | None, BeforeValidator(_noun)] = None
+    island: Annotated[Noun | None, BeforeValidator(_noun)] = None
+    battlefield: Annotated[Noun | None, BeforeValidator(_noun)] = None
+
+
 class Rulebook(Value):
     name: Label
     timezone: Label = "UTC"
@@ -247,6 +271,7 @@ class Rulebook(Value):
     islands: Annotated[tuple[IslandRules, ...], Field(min_length=1, max_length=100)]
     first_seeding: Literal["rating", "power"] | None = added(None)
     keep_ratings: bool = added(False)
+    words: Vocabulary | None = added(None)
 
     @property
     def needs_ratings(self) -> bool:

@@ -13,6 +13,7 @@ _ONLY_FOR = {
     "legs": "round-robin",
     "draw_at_once": "round-robin",
     "rounds": "swiss",
+    "balance_sides": "swiss",
     "reset": "double-elimination",
     "size": "battlefields",
     "draw": "battlefields",

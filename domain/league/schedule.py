@@ -76,7 +76,13 @@ def battlefield_id(round_id: str, revision: int, number: int) -> str:
 
 
 def format_of(stage: Stage) -> Format:
-    return format_named(stage.format, legs=stage.legs, rounds=stage.rounds, reset=stage.reset)
+    return format_named(
+        stage.format,
+        legs=stage.legs,
+        rounds=stage.rounds,
+        reset=stage.reset,
+        balance_sides=stage.balance_sides,
+    )
 
 
 def lay_out(season: int, island: IslandRules, clubs: int, entrants: Mapping[str, int]) -> list[Slot]:

@@ -5,11 +5,12 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import season
-from season.text.plain import printable
+from season.api import doors
+from season.text.plain import Words, printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -20,6 +21,8 @@ class Globals:
     db: str = "season.db"
     actor: str = "cli"
     retry_key: str | None = None
+    words: Words = field(default_factory=dict)
+    """Those of the league that was read."""
 
     @property
     def command(self) -> str:
@@ -93,6 +96,7 @@ def writing(*, once: bool = True) -> Iterator["season.League"]:
 @contextmanager
 def reading() -> Iterator["season.League"]:
     with season.open(GLOBALS.db, progress=progress) as league:
+        GLOBALS.words = doors.words.of(league)
         yield league
         if league.steps_due():
             say("Steps are due, so this may be behind the calendar: `season advance` does them.")

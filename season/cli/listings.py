@@ -9,6 +9,7 @@ import season as api
 from season.cli.context import NOT_SCHEDULED, reading
 from season.cli.options import Limit, OfClub, OfIsland, OfSeason, OfWeek
 from season.cli.output import FormatOption, OutputOption, listing, print_table, show
+from season.text.plain import ours
 
 app = typer.Typer()
 PANEL = "Ask it"
@@ -72,7 +73,9 @@ def fixtures(
     with reading() as league:
         rows = league.fixtures(season=season, island=island, week=week, club=club, open=only_open)
         empty = (
-            _NONE_OPEN if only_open else "Nothing is drawn here yet: `season calendar` says when it will be."
+            ours(_NONE_OPEN)
+            if only_open
+            else "Nothing is drawn here yet: `season calendar` says when it will be."
         )
         show(api.FixtureRow, rows, format_, output, empty=empty, table=_print_fixtures)
 

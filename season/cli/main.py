@@ -13,6 +13,7 @@ import typer
 
 from season import Refusal
 from season.cli.context import GLOBALS, progress, say
+from season.text.plain import speaking
 
 # The modules of season.cli that hold commands, in the order of the help.
 _PARTS = (
@@ -106,7 +107,9 @@ def main(arguments: list[str] | None = None) -> None:
     logging.getLogger("psycopg").setLevel(logging.ERROR)
     try:
         first, rest = _split(sys.argv[1:] if arguments is None else arguments)
-        _app(rest[0] if rest else None)(first + rest, prog_name="season")
+        GLOBALS.words = {}
+        with speaking(lambda: GLOBALS.words):
+            _app(rest[0] if rest else None)(first + rest, prog_name="season")
     except Refusal as refusal:
         say(f"Refused: {refusal}" if "\n" not in str(refusal) else f"Refused:\n{refusal}")
         sys.exit(1)

@@ -18,7 +18,7 @@ import typer
 from season.api import doors
 from season.cli.context import progress, reading, say
 from season.text.json_forms import json_form, key_of
-from season.text.plain import printable
+from season.text.plain import ours, printable
 
 Format = Literal["table", "json", "jsonl", "csv"]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print it.")]
@@ -82,7 +82,15 @@ def listing(
             (kind,) = get_args(get_type_hints(ask)["return"])
             with reading() as league:
                 rows = ask(league, **given)
-                show(kind, rows, format_, output, empty=empty.format(**given), columns=columns, table=table)
+                show(
+                    kind,
+                    rows,
+                    format_,
+                    output,
+                    empty=ours(empty).format(**given),
+                    columns=columns,
+                    table=table,
+                )
 
         own, shared = (list(signature(function).parameters.values()) for function in (ask, command))
         vars(command)["__signature__"] = Signature(own[1:] + shared[:-1])
@@ -115,6 +123,10 @@ def _text(value: object) -> str:
     return printable(f"{value:f}" if isinstance(value, Decimal) else str(value))
 
 
+def _heading(key: str) -> str:
+    return ours(key) if key.isalpha() else key
+
+
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
@@ -127,7 +139,7 @@ def print_table(headers: Sequence[str], rows: Sequence[Sequence[object]], title:
     """Numbers to the right, and Chinese two cells wide. Rich's own table takes seconds for a few thousand rows."""
     progress.stop()
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    texts = [list(headers), *([_text(cell) for cell in row] for row in rows)]
+    texts = [list(map(_heading, headers)), *([_text(cell) for cell in row] for row in rows)]
     widths = [max(map(_width, column)) for column in zip(*texts, strict=True)]
     numeric = [any(type(row[i]) in (int, float, Decimal) for row in rows) for i in range(len(headers))]
     if title:
@@ -145,6 +157,6 @@ def print_table(headers: Sequence[str], rows: Sequence[Sequence[object]], title:
 def print_record(rows: list[Any]) -> None:
     """One row, down the page, without what it lacks."""
     (row,) = rows
-    pairs = [(field.name, _text(getattr(row, field.name))) for field in fields(row)]
+    pairs = [(_heading(field.name), _text(getattr(row, field.name))) for field in fields(row)]
     width = max(len(name) for name, _ in pairs)
     print("\n".join(f"{name:{width}}  {text}" for name, text in pairs if text))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 from zoneinfo import ZoneInfo
 
 from domain.errors import Refusal
+from domain.words import speaking
 from schedulers.calendar import YEARS, to_utc
 from season.engine.features import Wiring
 from season.engine.store.database import Database
@@ -87,7 +88,9 @@ class Handle:
 
     def read(self, query: Callable[Concatenate[Reading, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         with self.database.reading() as db:
-            return query(Reading(db, self.wiring, self.clock, self.progress), *args, **kwargs)
+            tx = Reading(db, self.wiring, self.clock, self.progress)
+            with speaking(tx.words):
+                return query(tx, *args, **kwargs)
 
     def write(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Due steps, then the command, then the commit. Under a retry key the command's answer is stored, so its

@@ -16,6 +16,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from domain.errors import Refusal
+from domain.words import speaking
 from season.engine.answers import Done, Waiting
 from season.engine.clock_jumps import must_be_believable
 from season.engine.features import Wiring
@@ -100,7 +101,8 @@ class Runner:
             require_current(db, self._database.name)
             tx = self._begin(db)
             try:
-                yield tx
+                with speaking(tx.words):
+                    yield tx
             finally:
                 tx.abandon()
 

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select
 
 from domain.aggregate import Aggregate
 from domain.events import Recorded
+from domain.words import Words
 from season.engine.features import Wiring
 from season.engine.store.batches import Writer
 from season.engine.store.errors import StorageFailure
@@ -58,8 +59,11 @@ class Reading:
 
     @cached_property
     def about(self) -> Record:
-        """The league's row: timezone, first_season, manual_clock, demo and rulebook."""
+        """The league's row: timezone, first_season, manual_clock, demo, rulebook and words."""
         return self.wiring.about.first(self.db)
+
+    def words(self) -> Words:
+        return self.about.words or {}
 
     @cached_property
     def zone(self) -> ZoneInfo:

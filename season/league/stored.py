@@ -17,6 +17,7 @@ from domain.league.rulings import Ruling
 from domain.league.schedule import island_id
 from domain.league.season import Among, Drawn, Entrant, IslandSeason
 from domain.league.table import Meeting, Tally
+from domain.words import ours
 from season.engine.transaction import Reading
 from season.league.projections import bans, clubs, entries, ratings, rounds, rulings, seasons, standings
 
@@ -194,7 +195,9 @@ def find_round(tx: Reading, round_id: str) -> tuple[StoredSeason, Round]:
         for season in islands_of(tx, number):
             if round_id in season.island.rounds:
                 return season, season.island.rounds[round_id]
-    raise UnknownRound(f"there is no round or battlefield {round_id!r}; `season calendar` lists the rounds")
+    raise UnknownRound(
+        f"there is no round or {ours('battlefield')} {round_id!r}; `season calendar` lists the rounds"
+    )
 
 
 def place_of(tx: Reading, fixture: Fixture) -> tuple[StoredSeason, Stage]:

@@ -5,6 +5,9 @@ from decimal import Decimal
 from domain.text import counted as counted
 from domain.text import printable as printable
 from domain.text import spelt_as_in as spelt_as_in
+from domain.words import Words as Words
+from domain.words import ours as ours
+from domain.words import speaking as speaking
 
 
 def number(value: Decimal | int | None) -> str:

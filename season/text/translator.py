@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from domain.words import Words, reworded, spoken
 from season.text.plain import number
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 LANGUAGES = ("en", "zh")
 CATALOGUES = Path(__file__).parent / "catalogues"
+_VERBATIM = {"upload.how"}
+"""They name a file's columns."""
 Forms = dict[str, tuple[str, ...]]
 """A message by language: its one form, or its singular and its plural."""
 
@@ -65,9 +68,13 @@ def preferred(accept_language: str) -> str:
 
 
 class Translator:
-    """Any language tag that starts `zh` gets Simplified Chinese, and any other English."""
+    """Any language tag that starts `zh` gets Simplified Chinese, and any other English.
 
-    def __init__(self, language: str = "en") -> None:
+    Without `words`, it has those of the league whose transaction makes it.
+    """
+
+    def __init__(self, language: str = "en", words: Words | None = None) -> None:
+        self._words = spoken() if words is None else words
         self.language, self.tag = ("zh", "zh-Hans") if language.lower().startswith("zh") else ("en", "en")
 
     def literal(self, text: str) -> str:
@@ -81,7 +88,10 @@ class Translator:
         forms, count = found[self.language], values.get("n")
         if isinstance(count, int | Decimal):
             values["n"] = number(count)
-        return self.literal(forms[0 if count == 1 else -1]).format(**values)
+        text = reworded(
+            forms[0 if count == 1 else -1], {} if key in _VERBATIM else self._words, self.language
+        )
+        return self.literal(text).format(**values)
 
     def term(self, section: str, word: str) -> str:
         """A word from the league. One that has no message, such as a rulebook's own item, stands as it is."""

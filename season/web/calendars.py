@@ -7,6 +7,7 @@ from hashlib import sha256
 from icalendar import Calendar, Event
 
 from season import FixtureRow, League, RoundRow
+from season.api.doors import words
 from season.text.translator import Translator
 
 _OPPONENTS_NAMED = 30
@@ -63,13 +64,14 @@ def _of_club(
 ) -> Iterator[tuple[RoundRow, FixtureRow | None, str]]:
     fields, status = {field.round: field for field in league.fixtures(club=club)}, league.status(club)
     names = league.names(other for field in fields.values() for other in field.clubs)
+    say = Translator(words=words.of(league)).say
     for row in rounds:
         if field := fields.get(row.round):
             others = [names[other] for other in field.clubs if other != club]
             if len(others) > _OPPONENTS_NAMED:
                 others[_OPPONENTS_NAMED:] = [_WORDS.say("common.more", n=len(others) - _OPPONENTS_NAMED)]
             key = "ical.against" if others else "ical.alone"
-            yield row, field, _WORDS.say(key, battlefield=field.battlefield, rivals=_WORDS.listed(others))
+            yield row, field, say(key, battlefield=field.battlefield, rivals=_WORDS.listed(others))
         elif row.round == status.round:
             yield row, None, _WORDS.say("ical.undrawn", state=status.state)
 

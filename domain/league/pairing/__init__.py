@@ -10,15 +10,17 @@ from domain.league.pairing.swiss import Swiss
 
 __all__ = ["FORMATS", "Format", "Pairing", "PastRound", "Played", "format_named"]
 
-FORMATS: dict[str, Callable[[int, int | None, bool], Format]] = {
-    "round-robin": lambda legs, rounds, reset: RoundRobin(legs),
-    "swiss": lambda legs, rounds, reset: Swiss(rounds),
-    "single-elimination": lambda legs, rounds, reset: Knockout(double=False, reset=False),
-    "double-elimination": lambda legs, rounds, reset: Knockout(double=True, reset=reset),
+FORMATS: dict[str, Callable[[int, int | None, bool, bool], Format]] = {
+    "round-robin": lambda legs, rounds, reset, balance: RoundRobin(legs),
+    "swiss": lambda legs, rounds, reset, balance: Swiss(rounds, balance),
+    "single-elimination": lambda legs, rounds, reset, balance: Knockout(double=False, reset=False),
+    "double-elimination": lambda legs, rounds, reset, balance: Knockout(double=True, reset=reset),
 }
 
 
-def format_named(name: str, *, legs: int = 1, rounds: int | None = None, reset: bool = True) -> Format:
+def format_named(
+    name: str, *, legs: int = 1, rounds: int | None = None, reset: bool = True, balance_sides: bool = False
+) -> Format:
     """The format that a rulebook calls `name`. It ignores the options of other formats."""
     problems = [
         Problem(option, f"must be at least 1, not {value}")
@@ -29,4 +31,4 @@ def format_named(name: str, *, legs: int = 1, rounds: int | None = None, reset: 
         problems.append(Problem("format", f"there is no format {name!r}{did_you_mean(name, FORMATS)}"))
     if problems:
         raise BadInput(*problems)
-    return FORMATS[name](legs, rounds, reset)
+    return FORMATS[name](legs, rounds, reset, balance_sides)

@@ -4,7 +4,7 @@ Clubs are their ranks from 0. In an odd field, the rank after the last stands fo
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, groupby
@@ -19,29 +19,41 @@ class Field:
     groups: list[int]
     met: list[set[int]]
     byes: list[int]
+    owed: Mapping[int, int]
+    """The side of each club that must have one, where sides are balanced: 1 is home, and -1 away."""
+
+    def clashes(self, club: int, other: int) -> bool:
+        return club in self.owed and self.owed[club] == self.owed.get(other)
+
+    def may_meet(self, club: int, other: int) -> bool:
+        return other not in self.met[club] and not self.clashes(club, other)
 
     @cached_property
     def _half_group(self) -> dict[int, int]:
         return {group: size // 2 for group, size in Counter(self.groups).items()}
 
     @cached_property
-    def _prices(self) -> tuple[int, int, int]:
-        """Of a gap in score, a step of the bye and a repeat: each is more than all lesser faults together."""
+    def _prices(self) -> tuple[int, ...]:
+        """Of the faults of `cost`, from a gap in score up: each is more than all lesser faults together."""
         size = len(self.groups)
         gap = size**3
         bye = gap * size * (self.groups[-1] + 1) ** 2
-        return gap, bye, bye * (size + 1) * (max(self.byes) + 1)
+        side = bye * (size + 1)
+        earlier_bye = side * size if self.owed else bye * size
+        return gap, bye, side, earlier_bye, earlier_bye // size * (size + 1) * (max(self.byes) + 1)
 
     def cost(self, pair: Pair) -> int:
-        """Worst first: a repeat, the bye to the wrong club, a gap in score, a step off top against bottom."""
+        """Worst first: a repeat, a second bye, a wrong side, the bye to a higher club, a gap in score, and a
+        step off top against bottom."""
         high, low = pair
         size = len(self.groups)
-        per_gap, per_bye, per_repeat = self._prices
+        per_gap, per_bye, per_side, per_earlier_bye, per_repeat = self._prices
         if low == size:
-            return (self.byes[high] * size + size - high) * per_bye
+            return self.byes[high] * per_earlier_bye + (size - high) * per_bye
         gap = self.groups[low] - self.groups[high]
         usual = 1 if gap else self._half_group[self.groups[high]]
-        return (low in self.met[high]) * per_repeat + gap**2 * per_gap + (low - high - usual) ** 2
+        barred = (low in self.met[high]) * per_repeat + self.clashes(high, low) * per_side
+        return barred + gap**2 * per_gap + (low - high - usual) ** 2
 
 
 def pair_off(field: Field) -> list[Pair]:
@@ -72,10 +84,10 @@ def _down_the_table(field: Field, clubs: list[int]) -> tuple[list[Pair], list[in
 
 
 def _first_fresh(field: Field, seekers: list[int], pool: list[int]) -> tuple[list[Pair], list[int]]:
-    """Each seeker takes out of `pool` the first club that it has not met. Also gives those who found none."""
+    """Each seeker takes out of `pool` the first club that it may meet. Also gives those who found none."""
     pairs, unpaired = [], []
     for club in seekers:
-        other = next((other for other in pool if other not in field.met[club]), None)
+        other = next((other for other in pool if field.may_meet(club, other)), None)
         if other is None:
             unpaired.append(club)
         else:
@@ -89,11 +101,11 @@ def _rearranged(field: Field, pairs: list[Pair], left: list[int]) -> tuple[list[
     for high, low in combinations(tuple(left), 2):
         if high not in left or low not in left:
             continue
-        if low not in field.met[high]:
+        if field.may_meet(high, low):
             pairs.append((high, low))
         else:
             for at, (top, bottom) in reversed(list(enumerate(pairs))):
-                if low not in field.met[top] and bottom not in field.met[high]:
+                if field.may_meet(top, low) and field.may_meet(high, bottom):
                     pairs[at] = (min(top, low), max(top, low))
                     pairs.append((min(high, bottom), max(high, bottom)))
                     break
@@ -109,7 +121,7 @@ def _mended(field: Field, pairs: list[Pair], stuck: list[int], bye: list[Pair]) 
     while True:
         kept = pairs[:-undone]
         fresh = _cheapest(field, stuck + [club for pair in pairs[-undone:] for club in pair])
-        if not any(low in field.met[high] for high, low in fresh):
+        if all(field.may_meet(*pair) for pair in fresh):
             return kept + fresh + bye
         if not kept:
             return _cheapest(field, range(len(field.groups) + 1)) if bye else fresh

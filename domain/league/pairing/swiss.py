@@ -15,6 +15,7 @@ from domain.league.pairing.round_robin import dates_to_meet_all
 @dataclass(frozen=True, slots=True)
 class Swiss:
     wanted_rounds: int | None
+    balance_sides: bool = False
 
     knockout = False
     independent = False
@@ -47,15 +48,28 @@ class Swiss:
                             met[rank[club]].add(rank[other])
         groups = [at for at, (_, level) in enumerate(groupby(present.values())) for _ in level]
 
-        def hosted(pair: Pair) -> tuple[str, ...]:
+        owed = {rank[club]: side for club in table if self.balance_sides and (side := _owed(venues[club]))}
+
+        def hosted(board: int, pair: Pair) -> tuple[str, ...]:
             """Home goes to the club owed it more, then the one more lately away, then the higher."""
             clubs = [table[at] for at in pair if at < len(table)]
-            return tuple(sorted(clubs, key=lambda club: (sum(venues[club]), venues[club][::-1])))
+            if self.balance_sides and board % 2 and not any(venues[club] for club in clubs):
+                clubs.reverse()
+            return tuple(
+                sorted(clubs, key=lambda c: (-owed.get(rank[c], 0), sum(venues[c]), venues[c][::-1]))
+            )
 
-        field = Field(groups, met, [byes[club] for club in table])
+        field = Field(groups, met, [byes[club] for club in table], owed)
         pairs = with_a_future(field, pair_off(field), dates_left - 1)
         pairs.sort(key=lambda pair: (pair[1] == len(table), pair))
-        return [Pairing("", hosted(pair)) for pair in pairs]
+        return [Pairing("", hosted(board, pair)) for board, pair in enumerate(pairs)]
 
     def survivors(self, seeded: Sequence[str], past: Sequence[PastRound]) -> set[str]:
-        return set(past[-1].present if past else seeded)
+        """Nobody goes out: a club that was absent may be back, and one that came late stays."""
+        return set(seeded).union(*(date.present for date in past))
+
+
+def _owed(venues: list[int]) -> int:
+    """The side that a club must have next, lest it have one three times running or three more times; else 0."""
+    barred = {side for side in (1, -1) if venues[-2:] == [side, side] or side * sum(venues) >= 2}
+    return -sum(barred)

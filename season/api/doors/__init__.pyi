@@ -4,3 +4,4 @@ from . import access as access
 from . import battle_maps as battle_maps
 from . import reach_tables as reach_tables
 from . import saving as saving
+from . import words as words

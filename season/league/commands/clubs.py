@@ -9,6 +9,7 @@ from domain.errors import PROBLEMS_SHOWN
 from domain.league.club import Club, Disbanded
 from domain.league.joining import Joining
 from domain.text import checked, counted, spelt
+from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.store.batches import among
 from season.engine.transaction import Writing
@@ -41,7 +42,10 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
             if (club_id, name) != (row.club, row.name):
                 row = replace(row, club=club_id, name=name)
             if (first := rows.setdefault(club_id, row)) != row:
-                faults.add(row, f"club {row.club!r} is given twice, differently ({first.where or 'earlier'})")
+                faults.add(
+                    row,
+                    f"{ours('club')} {row.club!r} is given twice, differently ({first.where or 'earlier'})",
+                )
     league = league_of(tx)
     drawn = tx.db.execute(select(battlefields.c.battlefield).limit(1)).first() is not None
     joining = Joining(league, drawn, lambda club: _is_locked_in(tx, club))

@@ -11,6 +11,7 @@ from domain.amounts import ZERO, amount
 from domain.errors import Refusal
 from domain.league.scoring import BadResult, Report
 from domain.text import checked, spelt
+from domain.words import ours
 from schedulers.calendar import YEARS
 from season.engine.transaction import Writing
 from season.league.commands.faults import Faults
@@ -58,7 +59,7 @@ def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults
         word = spelt(checked(word, "club"))
         if (other := spellings.setdefault(_folded(word), word)) != word:
             raise BadResult(
-                f"{word!r} is spelt {other!r} elsewhere; if they are two clubs, import both first"
+                f"{word!r} is spelt {other!r} elsewhere; if they are two {ours('clubs')}, import both first"
             )
         return word
 

@@ -7,6 +7,7 @@ from domain.league.club import Club, ClubDisbanded, Member, MembersChanged
 from domain.league.joining import find_island
 from domain.people import is_stand_in
 from domain.text import counted
+from domain.words import ours
 from season.engine.store.batches import among
 from season.engine.store.tables import events
 from season.engine.transaction import Writing
@@ -33,7 +34,7 @@ def place_club(tx: Writing, word: str, island: str, terms: Terms) -> Correction:
     def do() -> Correction:
         club.must_be_active()
         if to == row.island:
-            return Correction(0, f"club {club.name} is already on {to}")
+            return Correction(0, f"{ours('club')} {club.name} is already on {to}")
         if old:
             placing.must_be_between_rounds(old, club.name)
         league.must_lead_on(to)
@@ -61,7 +62,7 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
 
     def do() -> Correction:
         if not club.disbanded:
-            return Correction(0, f"club {club.name} has not disbanded")
+            return Correction(0, f"{ours('club')} {club.name} has not disbanded")
         league.must_lead_on(island)
         former, host = _released(tx, club), club.merged_into
         rows = among(tx.db, select(members), members.c.member, set(former) - bans.members(tx.db))
@@ -106,7 +107,7 @@ def merge_club(tx: Writing, word: str, into: str, terms: Terms) -> Correction:
 
     def do() -> Correction:
         if club.merged_into == host.name:
-            return Correction(0, f"club {club.name} is already merged into {host.name}")
+            return Correction(0, f"{ours('club')} {club.name} is already merged into {host.name}")
         for ban in bans.of_clubs(tx.db, [club.name, host.name]).values():
             raise refusal(tx, ban)
         number, everyone, was = league.next_to_open, len(club.members), host.island
@@ -114,10 +115,10 @@ def merge_club(tx: Writing, word: str, into: str, terms: Terms) -> Correction:
         tx.save(club, host)
         notes = [f"{counted(moved, 'member')} moved"]
         if moved < everyone:
-            notes.append(f"banned, and left without a club: {counted(everyone - moved, 'member')}")
+            notes.append(f"banned, and left without {ours('a club')}: {counted(everyone - moved, 'member')}")
         if league.open_season:
             notes.append(
-                f"from season {number}, {host.name} has the higher island of the two, after their moves"
+                f"from season {number}, {host.name} has the higher {ours('island')} of the two, after their moves"
             )
         else:
             seasons.follow_rulings(tx, number)

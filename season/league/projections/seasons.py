@@ -16,7 +16,7 @@ from domain.league.league import (
 )
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
-from season.engine.store.columns import Id, Moment
+from season.engine.store.columns import Id, Json, Moment
 from season.engine.store.query import Query
 
 league = table(
@@ -26,6 +26,7 @@ league = table(
     Column("manual_clock", Boolean),
     Column("demo", Boolean),
     Column("rulebook", Integer),
+    Column("words", Json),
 )
 rulebooks = table("rulebooks", [Column("revision", Integer)], Column("rulebook", Text))
 seasons = table(
@@ -51,7 +52,8 @@ def _created(out: Writer, event: LeagueCreated, _: Recorded) -> None:
 @project.on(RulebookAdopted)
 def _adopted(out: Writer, event: RulebookAdopted, _: Recorded) -> None:
     out.insert(rulebooks, revision=event.revision, rulebook=event.rulebook.model_dump_json())
-    out.update(league, {}, rulebook=event.revision)
+    words = event.rulebook.words.model_dump(exclude_none=True) if event.rulebook.words else {}
+    out.update(league, {}, rulebook=event.revision, words=words)
 
 
 @project.on(WentLive)

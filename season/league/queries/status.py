@@ -6,6 +6,7 @@ from functools import partial
 from sqlalchemy import select
 
 from domain.league.outlook import Outlook, Prospects
+from domain.words import ours
 from season.engine.store.query import Query, Record, one_of
 from season.engine.transaction import Reading
 from season.league.projections import bans, rounds
@@ -27,9 +28,9 @@ _UNFINISHED = Query(
 def status(tx: Reading, name: str) -> Status:
     club = find_club(tx, name)
     if club.disbanded:
-        return Status(club.club, None, "disbanded", "the club has disbanded")
+        return Status(club.club, None, "disbanded", f"the {ours('club')} has disbanded")
     for ban in bans.of_clubs(tx.db, [club.club]).values():
-        return Status(club.club, club.island, "banned", f"the club is {how_long(tx, ban)}")
+        return Status(club.club, club.island, "banned", f"the {ours('club')} is {how_long(tx, ban)}")
     seasons = all_seasons(tx)
     for closed in (row for row in seasons if row.reopened):
         if again := _fought_again(tx, closed, club.club):

@@ -80,7 +80,9 @@ def decimal(viewer: Viewer, text: str) -> Decimal | None:
 
 
 def fault(viewer: Viewer, phrase: str, **values: object) -> BadInput:
-    return BadInput(Problem("", Translator(viewer.words.language).say(f"fault.{phrase}", **values)))
+    return BadInput(
+        Problem("", Translator(viewer.words.language, viewer.nouns).say(f"fault.{phrase}", **values))
+    )
 
 
 def upload(viewer: Viewer, sent: FormData) -> Upload:

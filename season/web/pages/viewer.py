@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from season import About, ClubRow, League, NotFound, Refusal, Standing
-from season.api.doors import sessions
+from season.api.doors import sessions, words
 from season.api.doors.access import Caller
 from season.text.plain import number, percent
 from season.text.translator import LANGUAGES, Translator, preferred
@@ -60,12 +60,15 @@ class HtmlTranslator(Translator):
 
 
 class Viewer:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, *, own_words: bool = True) -> None:
         self.request = request
         self.league: League = request.app.state.league
         chosen = (request.query_params.get("lang"), request.cookies.get(LANGUAGE))
         language = next((code for code in chosen if code in LANGUAGES), None)
-        self.words = HtmlTranslator(language or preferred(request.headers.get("accept-language", "")))
+        self.nouns = words.of(self.league) if own_words else {}
+        self.words = HtmlTranslator(
+            language or preferred(request.headers.get("accept-language", "")), self.nouns
+        )
         self.titles = Titles(self.league, self.words)
         self.token = request.cookies.get(SESSION, "")
 
@@ -124,7 +127,9 @@ def error_page(request: Request, status: int, code: str, detail: str) -> Respons
     kinds = {403: "forbidden", 404: "missing", 413: "large", 429: "busy"}
     kind = "broken" if status >= 500 else kinds.get(status, "refused")
     # The league's advice for what is missing names commands, which a player does not have.
-    return Viewer(request).page("error", status, kind=kind, code=code, detail="" if status == 404 else detail)
+    return Viewer(request, own_words=False).page(
+        "error", status, kind=kind, code=code, detail="" if status == 404 else detail
+    )
 
 
 def problems_of(refusal: Refusal) -> list[str]:
