@@ -247,10 +247,13 @@ class Noun(Value):
 
 def _noun(given: object) -> object:
     """The singular is enough: "player", or { one = "person", many = "people" }."""
-    forms = {"one": given} if isinstance(given, str) else given
-    if isinstance(forms, dict) and isinstance(forms.get("one"), str):
-        return usual_forms(forms["one"]) | forms
-    return forms
+    if isinstance(given, str):
+        return usual_forms(notation.word(given))
+    if isinstance(given, dict):
+        return usual_forms(given["one"]) | given if isinstance(given.get("one"), str) else given
+    if given is None or isinstance(given, Noun):
+        return given
+    raise ValueError(f'{given!r} is not a word; write one in quotes, such as "player"')
 
 
 class Vocabulary(Value):

@@ -99,6 +99,5 @@ def test_a_new_rulebook_brings_its_words_at_once(cup):
 
 @pytest.mark.parametrize("words", ['club = "{n}"', 'club = "<b>"', 'club = ""', "club = 3", 'clubs = "x"'])
 def test_what_is_no_word_is_refused_with_its_line(tmp_path, words):
-    with pytest.raises(BadInput, match=r"rules.toml, line \d+") as refused:
+    with pytest.raises(BadInput, match=r"rules.toml, line \d+"):
         season.create(tmp_path / "a.db", rules=book(words))
-    print(refused.value)
