@@ -32,7 +32,11 @@ def _own_executor(needs: Needs, pieces: int) -> Iterator[Executor]:
         try:
             yield processes
         finally:
+            feeder = processes._call_queue._thread
             processes.shutdown(kill_workers=True)
+            # loky leaves this thread to free its semaphores. An exit that cuts that short warns of a leak.
+            if feeder:
+                feeder.join(1)
 
 
 def _end_with_parent(pipe: Connection) -> None:
