@@ -37,7 +37,8 @@ def league(tmp_path, clock):
 
 def statements(league):
     sent = []
-    event.listen(league._handle.database.engine, "before_cursor_execute", lambda *args: sent.append(args[2]))
+    engine = league._handle.database.engine
+    event.listen(engine, "checkout", lambda driver, *_: driver.set_trace_callback(sent.append))
     return sent
 
 
@@ -139,7 +140,7 @@ def test_it_says_once_what_was_done_and_what_waits(league, clock, said):
 def test_idle_it_sleeps_until_the_next_step_and_writes_nothing(league, monkeypatch):
     look, sent = watching(league, monkeypatch), statements(league)
     assert look(-60, -40, -5) == timedelta(seconds=4.2)
-    assert {text.split()[0] for text in sent} == {"BEGIN", "SELECT"}
+    assert {text.split()[0] for text in sent} - {"PRAGMA", "ROLLBACK"} == {"BEGIN", "SELECT"}
     assert "BEGIN IMMEDIATE" not in sent
 
 

@@ -5,6 +5,8 @@ They are left out of a pin. Their right values are held in tests/incidents.
 
 import re
 
+RESTORE = "; an organiser can bring it back with `season club restore`"
+
 
 def without_them(pinned, today):
     """A pinned call, less whatever has been corrected in it."""
@@ -23,6 +25,12 @@ def without_them(pinned, today):
         today["message"], pinned["message"] = (
             re.split("[:;] ", call["message"])[0] for call in (today, pinned)
         )
+    elif "has disbanded" in pinned.get("message", "") and "message" in today:
+        # It had no way back to offer.
+        today["message"] = today["message"].replace(RESTORE, "")
+    elif name == "disband" and old and new:
+        # It listed match 10 before match 2.
+        old["notes"], new["notes"] = ([sorted(note.split()) for note in one["notes"]] for one in (old, new))
     elif name == "history":
         for row in old:
             del row["text"]

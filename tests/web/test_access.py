@@ -12,7 +12,7 @@ from tests.web.servers import client, draw, make_league, ok, refusal, serving
 # Who may call what, written out apart from the routes. Any other GET is for readers, and the rest for admins.
 ANY_KEY = "me update_club sign_up withdraw pick_roster act start_run enter_dungeon move"
 STAFF = """register_clubs disband sign_up_many sign_up_all withdraw_all add_members remove_member report_results
-    report_figures collect acknowledge act_all report_run_battle inventory_cleared bans grants member"""
+    report_match report_figures collect acknowledge act_all report_run_battle inventory_cleared bans grants member"""
 ADMIN = "keys list_webhooks erasures"
 
 
@@ -38,9 +38,11 @@ def test_every_route_with_every_role_and_with_no_key(site, private):
         for path, method, name in sorted(operations, key=lambda operation: operation[2] == "disband"):
             url = re.sub(r"\{\w+\}", "x", path.replace("{club}", "grey001"))
             allowed = may_call(name, method) - ({"anyone"} if private else set())
+            taken = {parameter["name"] for parameter in paths[path][method].get("parameters", ())}
+            query = {key: value for key, value in (("follow", False), ("island", "none")) if key in taken}
             for who, http in callers.items():
                 events = site.league.about().events
-                status = http.request(method, url, params={"follow": False, "island": "none"}).status_code
+                status = http.request(method, url, params=query).status_code
                 if who in allowed or path == "/health":
                     assert status in (200, 404, 409, 422), (who, name)
                 else:
