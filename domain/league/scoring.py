@@ -10,6 +10,7 @@ from domain.amounts import ZERO, plain
 from domain.errors import Refusal
 from domain.league.fixture import Figure, Fixture, Line, NoResultYet, Status
 from domain.league.rulebook import Scoring, Stage
+from domain.words import ours
 
 
 class BadResult(Refusal):
@@ -137,7 +138,7 @@ def _ranked(keys: Mapping[str, Decimal | int], share: bool) -> dict[str, int]:
 
 
 def _wrong_places(shown: list[str], stated: Mapping[str, int], shared: bool) -> BadResult:
-    rule = f"places must be 1 to {len(shown)}, one for each club that showed"
+    rule = f"places must be 1 to {len(shown)}, one for each {ours('club')} that showed"
     if shared and len(stated) == len(shown):
         due = _ranked(stated, True)
         club = next(club for club in due if due[club] != stated[club])

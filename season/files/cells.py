@@ -14,8 +14,9 @@ from domain.league.seeding import LAST_SEED
 from domain.text import spelt
 from season.files.dates import read_date
 from season.files.delimited import unguard
-from season.files.grid import BadCell, Rounded
+from season.files.grid import BadCell, Broken, Rounded
 from season.files.numbers import UNITS, read_number, scaled, within_limits
+from season.files.times import read_time
 
 T = TypeVar("T")
 MAX_COUNT = 2**63 - 1
@@ -44,7 +45,10 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SHORTENED = re.compile(r"[1-9](?:[.,][0-9]+)?E\+[0-9]{2}")
 _ORDINAL = re.compile(r"(?:[=#tp第]|no\.)? ?([0-9]+) ?(?:st|nd|rd|th|[.=名位°º])?")
 _BOTH = re.compile(r"([0-9]+(?:[.,][0-9]+)?)\s*[-‐‑‒–—−:比]\s*([0-9]+(?:[.,][0-9]+)?)")
-_UNPLAYED = ("", "v", "vs", "pp", "tbd", "postponed", "未赛", "延期")
+_UNPLAYED = (
+    "",
+    *["v", "vs", "p", "pp", "ppd", "tbd", "tba", "tbc", "postponed", "未赛", "延期", "待定", "推迟"],
+)
 _NUMERALS = {numeral: number for number, numeral in enumerate("一二三四五六七八九十", 1)}
 _PLACE_WORDS = {"冠军": 1, "亚军": 2, "季军": 3} | {f"第{numeral}名": n for numeral, n in _NUMERALS.items()}
 # Capitals that could be Roman numerals, or digits typed as letters, are no abbreviation.
@@ -205,6 +209,14 @@ def date(cell: str, notation: Notation) -> datetime.date | None:
     if notation.year_may_lead and len(cell) <= 8:
         raise BadCell("may begin or end with its year; write the year in four digits, or give --dates")
     return read_date(cell, notation.dates, insist=notation.dates_given, from_1904=notation.from_1904)
+
+
+def time(cell: str, notation: Notation) -> datetime.time | None:
+    return None if cell.lower() in NOTHING else read_time(cell)
+
+
+def is_pending(cell: str) -> bool:
+    return type(cell) is not Broken and fold(cell) in _UNPLAYED and "#" not in cell
 
 
 def yes_or_no(cell: str, notation: Notation) -> bool | None:

@@ -58,6 +58,8 @@ class Column:
     """Files have long had such a column for their own ends. If none of its cells can be read, it is ignored."""
     pair: str = ""
     """The headers of a column that holds this value and its neighbour's, as in 2-1. Both fields give the same."""
+    pending: bool = False
+    """It may not be known yet, so TBD, postponed and the like count as empty."""
     # The rest is filled in from the field.
     name: str = ""
     type: Any = None

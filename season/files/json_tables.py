@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from domain.errors import BadInput, Problem
+from season.files import openfootball
 from season.files.grid import (
     MAX_CELLS,
     MAX_COLUMNS,
@@ -43,6 +44,7 @@ def json_grids(text: str, name: str) -> list[Grid]:
         return [_grid(whole, name, None)]
     if not isinstance(whole, dict):
         raise BadInput(Problem(name, "the JSON must be an array of objects, one for each row"))
+    whole = openfootball.out_of_rounds(whole)
     tables = [
         _grid(items, f"{name}, {quoted(key)}", key)
         for key, items in whole.items()
@@ -104,6 +106,7 @@ def _grid(items: list[Any], place: str, key: str | None) -> Grid:
         if max(map(len, items)) > MAX_COLUMNS:
             raise over_limit(place, MAX_COLUMNS, "columns")
         return Grid(place, "row", lambda: enumerate(([*map(_cell, item)] for item in items), 1), key)
+    items = openfootball.flattened(items)
     keys = list({key: None for item in items if isinstance(item, dict) for key in item})
     if len(keys) > MAX_COLUMNS:
         raise over_limit(place, MAX_COLUMNS, "different keys")

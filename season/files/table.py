@@ -18,11 +18,13 @@ from season.files.headers import Header, find_header
 from season.files.json_tables import is_json, json_grids
 from season.files.numbers import marks_shown
 from season.files.source import ReadOptions, Source, decode, name_of, read_bytes
+from season.files.times import parted
 
 T = TypeVar("T")
 Faults = list[tuple[int, str]]
 
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_MIDNIGHT = re.compile(r"[0:.]*Z?|12:00(:00)? ?AM", re.IGNORECASE)
 _MARKUP = re.compile(r"\s*(<(!doctype|html|table|\?xml)|%PDF)", re.IGNORECASE)
 
 
@@ -123,6 +125,10 @@ def _read(header: Header[T], options: ReadOptions) -> Sheet[T]:
         for collect, position in collectors:
             collect(cells[position])
     _part_pairs(header, texts, numbers, faults)
+    for column in (column for column in layout.columns if column.pending and column.name in texts):
+        texts[column.name] = ["" if kinds.is_pending(cell) else cell for cell in texts[column.name]]
+    if "date" in texts and any(column.kind is kinds.time for column in layout.columns):
+        _part_dates(texts)
     notations = _notations(header, texts, options)
     values, notes = list[list[object]](), list[Problem]()
     for column in layout.columns:
@@ -165,6 +171,15 @@ def _part_pairs(header: Header[T], texts: dict[str, list[str]], numbers: list[in
                 faults.append((numbers[index], f"{first.pair.split()[0]}{value} {fault}"))
                 parts = "0", "0"
             texts[first.name][index], texts[second.name][index] = parts
+
+
+def _part_dates(texts: dict[str, list[str]]) -> None:
+    """A row with no time of its own has the one in its date. Programs write plain dates with midnight."""
+    both = [(cell, "") if type(cell) is Broken else parted(cell.strip(PADDING)) for cell in texts["date"]]
+    timed = any(not _MIDNIGHT.fullmatch(time) for _, time in both)
+    own = texts.get("time") or [""] * len(both)
+    texts["date"] = [date for date, _ in both]
+    texts["time"] = [given or (time if timed else "") for given, (_, time) in zip(own, both, strict=True)]
 
 
 def _notations(header: Header[T], texts: dict[str, list[str]], options: ReadOptions) -> dict[str, Notation]:

@@ -40,6 +40,7 @@ _POWERS = "combat_power battle_power strength might 战力 戰力 战斗力 戰�
 _SCORES = "points pts goals total_score 得分 分数 分數 积分 積分 总分 比分 进球"
 _PLACES = "position pos rank ranking placing finish 排名 名次"
 _DATES = "match_date race_date played_on 日期 比赛日期 比賽日期 比赛时间"
+_ROUNDS = "rd rnd round_no race week matchday 轮次 輪次 轮 回合"
 _KILLS = "kill kill_count 击杀数 擊殺數 击杀 擊殺 击杀次数 杀敌数"
 _DEATHS = "death death_count 死亡数 死亡數 死亡 死亡次数 阵亡数"
 _REVIVALS = "revival revives revival_pills pills 复活丹 復活丹 复活丹数 复活 复活数 复活次数"
@@ -128,7 +129,7 @@ class AdjustmentInput(Located):
 class PlacingInput(Located):
     """One club's line in a past all-against-all round. `battlefield` tells a round's groups apart."""
 
-    round: Annotated[str, Column(cells.round_name, "rd rnd round_no race week matchday 轮次 輪次 轮 回合")]
+    round: Annotated[str, Column(cells.round_name, _ROUNDS)]
     date: Annotated[datetime.date, Column(cells.date, _DATES)]
     club: Annotated[str, Column(own_id, f"{_CLUBS} driver player {_NAMES} 车手 选手 {_PLAYERS}")]
     place: Annotated[int | None, Column(cells.past_place, _PLACES)]
@@ -171,11 +172,30 @@ class MatchInput(Located):
         return (*said, self.home_penalties, self.away_penalties) == (None,) * 6
 
 
+@dataclass(frozen=True, slots=True, repr=False)
+class FixtureInput(MatchInput):
+    """One match of a published list, played or not. A time without an offset is in the league's zone."""
+
+    home_score: Annotated[Number | None, Column(number, _HOME_SCORES, pair=_BOTH_SCORES, pending=True)] = None
+    away_score: Annotated[Number | None, Column(number, _AWAY_SCORES, pair=_BOTH_SCORES, pending=True)] = None
+    date: Annotated[datetime.date | None, Column(cells.date, f"{_DATES} date_time starts", pending=True)] = (
+        None
+    )
+    time: Annotated[
+        datetime.time | None,
+        Column(cells.time, "kick_off ko start_time match_time 时间 時間 开球时间", pending=True),
+    ] = None
+    round: Annotated[
+        str | None, Column(cells.round_name, f"{_ROUNDS} round_number matchweek gameweek wk")
+    ] = None
+
+
 CLUBS = Table("clubs club teams 俱乐部 俱樂部", ClubInput)
 MEMBERS = Table("members member players 成员 成員", MemberInput)
 RESULTS = Table[ResultInput | MatchInput]("results result 结果 成绩 赛果", ResultInput, MatchInput)
 FIGURES = Table("figures rankings 战绩 个人战绩", FigureInput)
 ADJUSTMENTS = Table("adjustments adjustment 调整 积分调整", AdjustmentInput)
+FIXTURES = Table("fixtures matches schedule 赛程 賽程", FixtureInput)
 HISTORY = Table[PlacingInput | MatchInput]("history 历史 歷史", PlacingInput, MatchInput)
 
 

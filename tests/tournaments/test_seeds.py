@@ -4,8 +4,10 @@ import pytest
 
 import season
 from season import BadInput, ClubInput, Refusal, Upload
+from season.api.doors import access
 from season.league.stored import open_islands
 from tests.league.builders import BEFORE, MONTH, play_season, rules, to_week
+from tests.pages.sites import serving
 
 
 def sheet(*lines):
@@ -118,3 +120,18 @@ def test_a_group_is_one_of_the_rulebooks_and_holds_from_the_start(tmp_path):
         league.update_club("a", group="B")
         given = league._handle.read(lambda tx: open_islands(tx)[0].given_groups("abd"))
         assert (given, league.club("a").group) == ({"a": "A", "b": "B"}, "B")
+
+
+def test_over_http_staff_give_seeds_and_a_clubs_own_key_cannot(cup):
+    cup.import_clubs([ClubInput("a")])
+    own = access.add_key(cup, "own", "club", club="a")
+    with serving(cup) as site:
+        staff, club = ({"Authorization": f"Bearer {key}"} for key in (site.key, own))
+        assert site.http.post(
+            "/api/clubs", json={"items": [{"club": "b", "seed": 2}]}, headers=staff
+        ).is_success
+        assert site.http.patch("/api/clubs/a", json={"seed": 1}, headers=club).status_code == 403
+        assert site.http.patch("/api/clubs/a", json={"seed": 2}, headers=staff).json()["code"] == "bad-seed"
+        assert site.http.patch("/api/clubs/a", json={"seed": 1, "group": "A"}, headers=staff).is_success
+        listed = site.http.get("/api/clubs").json()["items"]
+    assert [(row["seed"], row["group"]) for row in listed] == [(1, "A"), (2, None)]
