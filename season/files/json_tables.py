@@ -51,7 +51,7 @@ def json_grids(text: str, name: str) -> list[Grid]:
         if isinstance(items, list) and (not items or isinstance(items[0], dict | list))
     ]
     # {"club": "red", "tags": []} is one row, and {"items": []} is none.
-    one_row = not any(whole[table.sheet] for table in tables) and any(whole.values())
+    one_row = not any(whole[str(table.sheet)] for table in tables) and any(whole.values())
     return tables if tables and not one_row else [_grid([whole], name, None)]
 
 
