@@ -127,6 +127,23 @@ class PointsAdjusted(IslandEvent, topic="club.points_adjusted.v1"):
         return (self.club,)
 
 
+class BestCounted(IslandEvent, topic="island.best_counted.v1"):
+    """Of each club's results in the season that has opened, only the best so many earn points."""
+
+    results: int
+
+
+class LotsDrawn(IslandEvent, topic="island.lots_drawn.v1"):
+    """The order of these clubs, the best first, wherever a table leaves them level and goes on to `lots`."""
+
+    drawing: int
+    clubs: tuple[str, ...]
+    reason: str
+
+    def concerns(self) -> Iterable[str]:
+        return self.clubs
+
+
 class Finish(Value):
     club: str
     rank: int

@@ -73,6 +73,10 @@ class SeasonInMemory(IslandSeason):
         self._rated = self.measures
         self._island = Island(self.id, season=self.number, island=self.rules.id, table=self.rules.table)
         self._lay_out()
+        if self.rules.drop_worst:
+            best = self.rules.results_that_count((r.plan.stage, r.week) for r in self._island.rounds.values())
+            for tally in self.clubs.values():
+                tally.best = tally.best or best
 
     def _lay_out(self) -> None:
         key, known = tuple(self.lengths.items()), self._island.rounds

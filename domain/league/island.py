@@ -273,6 +273,12 @@ class Island(Aggregate):
         self.must_go_by_points(club)
         self._of_table(entries.PointsAdjusted(**self._place(), club=club, points=points, reason=reason), at)
 
+    def draw_lots(self, drawing: int, clubs: tuple[str, ...], reason: str, at: datetime) -> None:
+        self._of_table(entries.LotsDrawn(**self._place(), drawing=drawing, clubs=clubs, reason=reason), at)
+
+    def count_the_best(self, results: int, at: datetime) -> None:
+        self._of_table(entries.BestCounted(**self._place(), results=results), at)
+
     def finish(self, finishes: Sequence[Finish], at: datetime, reason: str | None = None) -> None:
         if not self.finished:
             raise OutOfTurn(f"{self.name} has no final ranks until every round has settled")

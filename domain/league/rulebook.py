@@ -1,6 +1,6 @@
 """The shape of a rulebook. How its parts must fit together is in `rulebook_check`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -229,6 +229,11 @@ class IslandRules(Value):
     stages: Annotated[tuple[Stage, ...], Field(min_length=1, max_length=50)]
     moves: tuple[Move, ...] = ()
     rewards: tuple[Reward, ...] = ()
+    drop_worst: Annotated[StrictInt, Field(ge=0, le=1000)] = added(0)
+
+    def results_that_count(self, rounds: Iterable[tuple[str, int]]) -> int:
+        """With `drop_worst`, given each round's stage and week. A week that a club misses is among its worst."""
+        return max(1, len({week for stage, week in rounds if self.stage(stage).in_table}) - self.drop_worst)
 
     def is_called(self, word: str) -> bool:
         """By its id or either of its names, in any case."""

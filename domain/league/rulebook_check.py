@@ -61,6 +61,11 @@ def _island(island: IslandRules, here: Path) -> Iterator[Fault]:
         yield (*here, "last_season"), f"it comes before first_season, {island.first_season}"
     if {"seed", "shared"} & set(island.table[:-1]):
         yield (*here, "table"), "'seed' and 'shared' leave nothing to decide, so they must come last"
+    if island.drop_worst and any(stage.head_to_head and stage.in_table for stage in island.stages):
+        yield (
+            (*here, "drop_worst"),
+            "only a table of all against all drops results, and this one counts matches",
+        )
     entered: dict[int, str] = {}
     for index, stage in enumerate(island.stages):
         for week in stage.weeks:

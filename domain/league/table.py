@@ -1,21 +1,35 @@
 """An island's table is a function of its clubs' tallies."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from domain.amounts import plain
 from domain.league.tally import Meeting as Meeting
 from domain.league.tally import Tally as Tally
 from domain.league.tally import as_drawn as as_drawn
 from domain.league.tally import meetings_in as meetings_in
-from domain.league.tie_breaks import TIE_BREAKS, ByMeetings, ByTally, Tie
+from domain.league.tie_breaks import TIE_BREAKS, ByMeetings, ByTally, Shown, Tie
 from domain.league.tie_breaks import by_seed as by_seed
 
 # Before any tie-break, the clubs that a draw has lifted stand above the rest.
 _QUALIFIED = ByTally(lambda tally: b"\0" if tally.lifts else b"\1")
+
+
+@dataclass(frozen=True)
+class _Basis:
+    """What a table was made from. Rows share it, and work out their values only if they are shown."""
+
+    order: Sequence[str]
+    met: Mapping[str, Sequence[Meeting]] = field(compare=False, repr=False)
+    tallies: Mapping[str, Tally] = field(compare=False, repr=False)
+    level: dict[tuple[str, str], Set[str]] = field(default_factory=dict, compare=False, repr=False)
+    """By tie-break and club: those that were level with it when that was first applied."""
 
 
 class Row(NamedTuple):
@@ -23,6 +37,19 @@ class Row(NamedTuple):
     tally: Tally
     behind_on: str | None
     """The rule that put it below the row before, or "shared"."""
+    basis: _Basis
+
+    def values(self) -> dict[str, Shown]:
+        """What it has by each tie-break of its table."""
+        basis, club, found = self.basis, self.tally.club, dict[str, Shown]()
+        for word in basis.order:
+            rule = TIE_BREAKS.get(word)
+            if isinstance(rule, ByTally) and rule.shown:
+                found[word] = rule.shown(self.tally)
+            elif isinstance(rule, ByMeetings) and rule.shown:
+                tie = Tie(club, basis.level.get((word, club), {club}), basis.tallies)
+                found[word] = rule.shown(basis.met.get(club, ()), tie)
+        return {word: plain(value) if isinstance(value, Decimal) else value for word, value in found.items()}
 
 
 def needs_meetings(order: Sequence[str]) -> bool:
@@ -60,13 +87,15 @@ def rank(
     for meeting in meetings:
         met[meeting.club].append(meeting)
     words = ("qualified", *order, "seed")
-    rows: list[Row] = []
+    rows, basis = list[Row](), _Basis(order, met, opponents)
 
-    def keys(rule: ByTally | ByMeetings, level: list[Tally]) -> Iterable[bytes]:
+    def keys(word: str, rule: ByTally | ByMeetings, level: list[Tally]) -> Iterable[bytes]:
         if isinstance(rule, ByTally):
             return map(rule.key, level)
-        tie = Tie({tally.club for tally in level}, opponents)
-        return (rule.key(met[tally.club], tie) for tally in level)
+        clubs = {tally.club for tally in level}
+        for club in clubs:
+            basis.level.setdefault((word, club), clubs)
+        return (rule.key(met[tally.club], Tie(tally.club, clubs, opponents)) for tally in level)
 
     # A stack, not recursion: a tie-break may be applied again as often as there are clubs.
     stack: list[tuple[list[Tally], int, str | None]] = (
@@ -77,11 +106,11 @@ def rank(
         if len(level) == 1 or words[index] == "shared":
             shared = len(rows) + 1
             for tally in sorted(level, key=by_seed) if len(level) > 1 else level:
-                rows.append(Row(shared, tally, behind_on))
+                rows.append(Row(shared, tally, behind_on, basis))
                 behind_on = "shared"
             continue
         rule = TIE_BREAKS[words[index]] if index else _QUALIFIED
-        keyed = sorted(zip(keys(rule, level), level, strict=True), key=itemgetter(0))
+        keyed = sorted(zip(keys(words[index], rule, level), level, strict=True), key=itemgetter(0))
         groups = [[tally for _, tally in group] for _, group in groupby(keyed, itemgetter(0))]
         following = index if isinstance(rule, ByMeetings) and rule.again and len(groups) > 1 else index + 1
         stack += [(group, following, words[index]) for group in reversed(groups[1:])]

@@ -57,6 +57,18 @@ class Tally:
     """From how many battlefields."""
     fair_play: Decimal = ZERO
     away_score: Decimal = ZERO
+    adjusted: Decimal = ZERO
+    """How many of its points the organiser gave or took."""
+    best: int = 0
+    """If only so many of its results earn points."""
+    earned: tuple[Decimal, ...] = ()
+    """With `best`: the points of each result, the most first."""
+    lots: tuple[tuple[int, int], ...] = ()
+    """Each drawing of lots that it was in, and its place there."""
+
+    @property
+    def dropped(self) -> Decimal:
+        return sum(self.earned[self.best :], ZERO)
 
     @property
     def struck(self) -> bool:
@@ -84,9 +96,15 @@ class Tally:
         """A copy."""
         return replace(self, places=dict(self.places), **changes)
 
+    def adjust(self, points: Decimal) -> None:
+        self.points += points
+        self.adjusted += points
+
     def count(self, line: Line, lines: Sequence[Line], match: bool, sign: int = 1) -> None:
         """Add its line of a result or, with a sign of -1, take it back. `lines` come `as_drawn`."""
         self.points += sign * line.points
+        if self.best:
+            self._drop_the_worst(line.points, sign)
         if line.fair_play:
             self.fair_play += sign * line.fair_play
         if line.status == "disqualified":
@@ -101,17 +119,32 @@ class Tally:
             self.wins += sign * (line.place == 1)
             return
         other = next((other for other in lines if other.club != line.club), None)
-        # A shoot-out decides who goes on, and leaves the match drawn.
-        level = other is not None and (
-            line.place == other.place == 1 or (line.penalties is not None and line.score == other.score)
-        )
+        halves = _halves(line, other)
         if other is lines[0]:
             self.away_score += sign * (line.score or ZERO)
         self.played += sign
         self.against += sign * ((other and other.score) or ZERO)
-        self.wins += sign * (line.place == 1 and not level)
-        self.draws += sign * level
-        self.losses += sign * (line.place != 1 and not level)
+        self.wins += sign * (halves == 2)
+        self.draws += sign * (halves == 1)
+        self.losses += sign * (halves == 0)
+
+    def _drop_the_worst(self, points: Decimal, sign: int) -> None:
+        earned, before = list(self.earned), self.dropped
+        if sign > 0:
+            earned.append(points)
+        else:
+            earned.remove(points)
+        self.earned = tuple(sorted(earned, reverse=True))
+        self.points -= self.dropped - before
+
+
+def _halves(line: Line, other: Line | None) -> int:
+    """2 for a win, 1 for a draw, 0 for a loss. A shoot-out decides who goes on, and leaves the match drawn."""
+    if other and (
+        line.place == other.place == 1 or (line.penalties is not None and line.score == other.score)
+    ):
+        return 1
+    return 2 if line.place == 1 else 0
 
 
 class Meeting(NamedTuple):
@@ -123,12 +156,17 @@ class Meeting(NamedTuple):
     points: Decimal
     score: Decimal
     against: Decimal
+    halves: int = 0
+    """2 for a win, and 1 for a draw."""
 
 
 def meetings_in(lines: Sequence[Line], sign: int) -> list[Meeting]:
     if len(lines) != 2:
         return []
     return [
-        Meeting(a.club, b.club, sign, sign * a.points, sign * (a.score or ZERO), sign * (b.score or ZERO))
+        Meeting(
+            *(a.club, b.club, sign, sign * a.points),
+            *(sign * (a.score or ZERO), sign * (b.score or ZERO), sign * _halves(a, b)),
+        )
         for a, b in (lines, lines[::-1])
     ]

@@ -1,20 +1,27 @@
 """What a table can go by. A new tie-break is one function here, and its words in `tiebreak.po`.
 
 Each gives a club a key: bytes that sort best first, so that a database index holds the table in order.
-Keys are joined, so none of a tie-break's keys may be the start of another.
+Keys are joined, so none of a tie-break's keys may be the start of another. One that is a number needs only
+`more`, `fewer` or `by_opponents`, which make its key and show it in the club's row.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Set
 from decimal import Decimal
 from typing import NamedTuple
 
-from domain.amounts import DECIMALS
+from domain.amounts import DECIMALS, ZERO
 from domain.league.tally import Meeting, Out, Tally
 
 _MIDDLE, _UNIT, _LAST = 1 << 95, 10**DECIMALS, 0xFFFFFFFF
 
 
+Number = Decimal | int
+Shown = Number | tuple[Number, ...] | None
+
+
 class Tie(NamedTuple):
+    club: str
     level: Set[str]
     """The clubs that the tie-breaks before have left level."""
     tallies: Mapping[str, Tally]
@@ -25,6 +32,7 @@ class ByTally(NamedTuple):
     """Looks at the club's own tally alone."""
 
     key: Callable[[Tally], bytes]
+    shown: Callable[[Tally], Shown] | None = None
 
 
 class ByMeetings(NamedTuple):
@@ -33,6 +41,7 @@ class ByMeetings(NamedTuple):
     key: Callable[[Sequence[Meeting], Tie], bytes]
     again: bool = False
     """Whether it is applied afresh to the clubs that it leaves level."""
+    shown: Callable[[Sequence[Meeting], Tie], Shown] | None = None
 
 
 def most(value: Decimal | int) -> bytes:
@@ -40,10 +49,30 @@ def most(value: Decimal | int) -> bytes:
     return (_MIDDLE - int(value * _UNIT)).to_bytes(12)
 
 
-def _head_to_head(meetings: Sequence[Meeting], tie: Tie) -> bytes:
+def more(value: Callable[[Tally], Number]) -> ByTally:
+    return ByTally(lambda tally: most(value(tally)), value)
+
+
+def fewer(value: Callable[[Tally], Number]) -> ByTally:
+    return ByTally(lambda tally: most(-value(tally)), value)
+
+
+def by_opponents(value: Callable[[Sequence[Meeting], Tie], Number]) -> ByMeetings:
+    """More is better."""
+    return ByMeetings(lambda meetings, tie: most(value(meetings, tie)), shown=value)
+
+
+def _among_the_level(meetings: Sequence[Meeting], tie: Tie) -> tuple[Number, ...]:
     among = [m for m in meetings if m.opponent in tie.level]
     points, made = sum(m.points for m in among), sum(m.score for m in among)
-    return most(points) + most(made - sum(m.against for m in among)) + most(made)
+    return points, made - sum(m.against for m in among), made
+
+
+_HEAD_TO_HEAD = ByMeetings(
+    lambda meetings, tie: b"".join(map(most, _among_the_level(meetings, tie))),
+    again=True,
+    shown=lambda meetings, tie: _among_the_level(meetings, tie) if len(tie.level) > 1 else None,
+)
 
 
 def _countback(tally: Tally) -> bytes:
@@ -51,8 +80,31 @@ def _countback(tally: Tally) -> bytes:
     return b"".join(runs) + b"\xff\xff"
 
 
-def _buchholz(meetings: Sequence[Meeting], tie: Tie) -> bytes:
-    return most(sum(m.times * tie.tallies[m.opponent].points for m in meetings if m.opponent in tie.tallies))
+def _buchholz(meetings: Sequence[Meeting], tie: Tie) -> Number:
+    return sum(m.times * tie.tallies[m.opponent].points for m in meetings if m.opponent in tie.tallies)
+
+
+def _buchholz_less_the_lowest(meetings: Sequence[Meeting], tie: Tie) -> Number:
+    """A bye is an opponent with no points, so a club that had one loses no real opponent too."""
+    times = Counter[str]()
+    for meeting in meetings:
+        times[meeting.opponent] += meeting.times
+    points = [tie.tallies[club].points if club in tie.tallies else ZERO for club in times.elements()]
+    byes = [ZERO] * (tie.tallies[tie.club].played - len(points))
+    return sum(points) - min(points + byes, default=ZERO)
+
+
+def _sonneborn_berger(meetings: Sequence[Meeting], tie: Tie) -> Number:
+    met = (m for m in meetings if m.opponent in tie.tallies)
+    return sum((m.halves * tie.tallies[m.opponent].points for m in met), ZERO) / 2
+
+
+def _lot(_: Sequence[Meeting], tie: Tie) -> int | None:
+    """Its place in the latest drawing between any of those level, so that one elsewhere leaves this one alone."""
+    if not (own := dict(tie.tallies[tie.club].lots)):
+        return None
+    drawings = Counter(drawing for club in tie.level for drawing, _ in tie.tallies[club].lots)
+    return own.get(max((drawing for drawing, clubs in drawings.items() if clubs > 1), default=0))
 
 
 def _progress(tally: Tally) -> bytes:
@@ -71,16 +123,19 @@ def by_seed(tally: Tally) -> bytes:
 
 
 TIE_BREAKS: dict[str, ByTally | ByMeetings] = {
-    "points": ByTally(lambda tally: most(tally.points)),
-    "wins": ByTally(lambda tally: (_LAST - tally.wins).to_bytes(4)),
-    "difference": ByTally(lambda tally: most(tally.score - tally.against)),
-    "score": ByTally(lambda tally: most(tally.score)),
-    "away-score": ByTally(lambda tally: most(tally.away_score)),
-    "conceded": ByTally(lambda tally: most(-tally.against)),
-    "fair-play": ByTally(lambda tally: most(tally.fair_play)),
-    "head-to-head": ByMeetings(_head_to_head, again=True),
-    "countback": ByTally(_countback),
-    "buchholz": ByMeetings(_buchholz),
-    "progress": ByTally(_progress),
-    "seed": ByTally(by_seed),
+    "points": more(lambda tally: tally.points),
+    "wins": ByTally(lambda tally: (_LAST - tally.wins).to_bytes(4), lambda tally: tally.wins),
+    "difference": more(lambda tally: tally.score - tally.against),
+    "score": more(lambda tally: tally.score),
+    "away-score": more(lambda tally: tally.away_score),
+    "conceded": fewer(lambda tally: tally.against),
+    "fair-play": more(lambda tally: tally.fair_play),
+    "head-to-head": _HEAD_TO_HEAD,
+    "countback": ByTally(_countback, lambda tally: tuple(sorted(Counter(tally.places).elements()))),
+    "buchholz": by_opponents(_buchholz),
+    "buchholz-less-lowest": by_opponents(_buchholz_less_the_lowest),
+    "sonneborn-berger": by_opponents(_sonneborn_berger),
+    "lots": ByMeetings(lambda meetings, tie: most(-(_lot(meetings, tie) or _LAST)), again=True, shown=_lot),
+    "progress": ByTally(_progress, lambda tally: tally.out and tally.out[0]),
+    "seed": ByTally(by_seed, lambda tally: tally.seed),
 }

@@ -225,6 +225,19 @@ class Commands(Queries):
             commands.corrections.adjust, Terms(reason, published, dry_run, version), sheet, season, False
         )
 
+    def draw_lots(
+        self,
+        *clubs: str,
+        reason: str,
+        season: int | None = None,
+        published: Choice | None = None,
+        dry_run: bool = False,
+        version: str | None = None,
+    ) -> Correction:
+        """Record the order of these clubs, the best first, for a table that goes by `lots`."""
+        terms = Terms(reason, published, dry_run, version)
+        return self._correct(commands.corrections.draw_lots, terms, clubs, season)
+
     def import_adjustments(
         self,
         rows: Rows[inputs.AdjustmentInput],

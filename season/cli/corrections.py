@@ -169,6 +169,26 @@ def adjust(
 
 
 @app.command(rich_help_panel=PANEL)
+def lots(
+    clubs: Annotated[list[str], typer.Argument(help="Two or more, the best first.")],
+    reason: Reason,
+    season: InSeason = None,
+    dry_run: DryRun = False,
+    version: Version = None,
+    keep: Keep = False,
+    redo: Redo = False,
+    redo_unplayed: RedoUnplayed = False,
+) -> None:
+    """Record a drawing of lots, for a table that goes by `lots`."""
+    published = choice(keep, redo, redo_unplayed)
+    with writing() as league:
+        done = league.draw_lots(
+            *clubs, reason=reason, season=season, published=published, dry_run=dry_run, version=version
+        )
+    report(done, dry_run)
+
+
+@app.command(rich_help_panel=PANEL)
 def postpone(
     to: Annotated[
         str, typer.Option(metavar="TIME", help="The new start; for a season, the month as YYYY-MM.")

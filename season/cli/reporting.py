@@ -2,21 +2,23 @@
 
 import re
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from season.api.doors.arguments import amount
-from season.api.reporting import Score, match_of
 from season.cli import context, corrections
 from season.cli.context import writing
 from season.cli.options import Club
+
+if TYPE_CHECKING:
+    from season.api.reporting import Score
 
 app = typer.Typer()
 ScoreWord = Annotated[
     str, typer.Argument(metavar="SCORE", help="A number, no-show or disqualified; against those, - will do.")
 ]
-_WORDS: dict[str, Score] = {
+_WORDS: dict[str, "Score"] = {
     "no-show": "no-show",
     "forfeit": "no-show",
     "disqualified": "disqualified",
@@ -25,7 +27,7 @@ _WORDS: dict[str, Score] = {
 _AMENDING = "To put a result right"
 
 
-def _score(word: str) -> Score:
+def _score(word: str) -> "Score":
     return _WORDS[word.lower()] if word.lower() in _WORDS else amount(word, "score")
 
 
@@ -82,6 +84,8 @@ def report(
         if reason is None:
             context.report(league.report(*sides, **facts, dry_run=dry_run), dry_run)
         else:
+            from season.api.reporting import match_of
+
             row = match_of(*sides, **facts)
             done = league.amend([row], reason=reason, published=published, dry_run=dry_run, version=version)
             corrections.report(done, dry_run)

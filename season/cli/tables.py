@@ -26,6 +26,13 @@ def _mark(row: "api.Standing") -> str:
     return ", ".join(filter(None, (move, row.cut and f"in {row.cut}")))
 
 
+def _is_telling(word: str, rows: list["api.Standing"]) -> bool:
+    """Whether a tie-break gets a column. Seeds and the long lists of places do only where they decide a rank."""
+    if word in ("seed", "countback"):
+        return any(row.behind_on == word for row in rows)
+    return word not in ("progress", "conceded") and any(row.tie_breaks[word] is not None for row in rows)
+
+
 def _title(book: "api.Rulebook", season: int, island: str) -> str:
     rules = book.island(island)
     return " ".join(filter(None, (rules.name or island, rules.name_zh))) + f", season {season}"
@@ -42,17 +49,20 @@ def print_standings(
         names += ["wins", "draws", "losses", "score", "against"] if matches else []
         names += ["score"] if not matches and any(row.score for row in own) else []
         names += ["points"] if "points" in rules.table else []
+        names += [name for name in ("adjusted", "dropped") if any(getattr(row, name) for row in own)]
+        breaks = [word for word in own[0].tie_breaks if word not in names and _is_telling(word, own)]
         zones = any(map(_mark, own))
         cells = [
             [
                 *(getattr(row, name) for name in names),
+                *(row.tie_breaks[word] for word in breaks),
                 *extra.get(row.club, {}).values(),
                 None if row.behind_on in ("points", "progress") else row.behind_on,
                 *([_mark(row)] if zones else []),
             ]
             for row in own
         ]
-        names += extra.get(own[0].club, {})
+        names += [*breaks, *extra.get(own[0].club, {})]
         print(end="\n" if number else "")
         print_table(
             [*names, "tie-break", *(["zone"] if zones else [])], cells, _title(book, own[0].season, island)

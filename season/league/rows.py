@@ -1,6 +1,6 @@
 """What queries answer. Times are in the league's zone, and points and scores are exact."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -219,6 +219,14 @@ class Standing:
     zone: str | None
     """`promotion`, `relegation` or `disbanded`; while the season is open, as the table stands."""
     to: str | None
+    adjusted: Decimal = Decimal(0)
+    """The part of `points` that the organiser gave, or took."""
+    dropped: Decimal = Decimal(0)
+    """The points of its worst results, which are not in `points`."""
+    tie_breaks: dict[str, Decimal | int | tuple[Decimal | int, ...] | None] = field(
+        default_factory=dict, hash=False
+    )
+    """Its value by each rule of its table, in their order."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -169,7 +169,7 @@ class Bounds:
         moving = fewest.keys() | may_go_out | lifted.maybe
         shaky = bool(moving) and table.needs_meetings(rules)
         found = _Range({}, {})
-        for rank, tally, _ in position.today.table() if week == NEVER else position.today.rows_before(week):
+        for rank, tally, *_ in position.today.table() if week == NEVER else position.today.rows_before(week):
             club, still = tally.club, tally.club not in moving and not shaky
             low: float | Decimal = 0 if not moving else -inf
             high: float | Decimal = 0 if not moving else inf

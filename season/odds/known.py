@@ -29,6 +29,8 @@ def obstacle(position: Position, model: Model) -> str | None:
     """Why the fast path cannot express this island, if it cannot."""
     if others := [word for word in position.rules.table if word not in RESTATED]:
         return f"its table breaks ties by {others[0]}"
+    if position.rules.drop_worst:
+        return "its table drops each club's worst results"
     if "progress" in position.rules.table and not position.goes_by_weeks_out:
         return "a play-off for lower places or a disqualification orders its table"
     for stage in position.rules.stages:

@@ -7,11 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from domain.amounts import ZERO
 from domain.chance import Dice
 from domain.league import scoring, zones
 from domain.league.fixture import Line
 from domain.league.in_memory import SeasonInMemory
 from domain.league.rounds import Phase, Round
+from domain.league.rulebook import Stage
 from domain.league.schedule import Slot
 from domain.league.scoring import Report
 from domain.league.season import Among
@@ -131,8 +133,24 @@ class _Future(SeasonInMemory):
                 club: Report(status="no-show") if absent[seat] else Report(model.exact(score), place)
                 for club, seat, score, place in zip(field.clubs, seats, made, places, strict=True)
             }
+            if stage.head_to_head and made[0] == made[1] and not any(absent[seat] for seat in seats):
+                reports = self._played_out(stage, reports, gap > 0, bool(day.lot[seats[0]] % 2))
             results[number] = scoring.score(field.clubs, reports, stage, self.scoring)
         return results
+
+    def _played_out(
+        self, stage: Stage, reports: dict[str, Report], home_wins: bool, in_extra_time: bool
+    ) -> dict[str, Report]:
+        """Where extra time pays, it decides half of the level matches; where a shoot-out pays, it decides the rest."""
+        pay = stage.scoring or self.scoring
+        if stage.best_of or (stage.knockout and stage.may_draw):
+            return reports
+        sides = zip(reports.items(), (int(home_wins), int(not home_wins)), strict=True)
+        if in_extra_time and (pay.extra_time_win, pay.extra_time_loss) != (None, None):
+            return {club: Report((r.score or ZERO) + won, extra_time=True) for (club, r), won in sides}
+        if (pay.shoot_out_win, pay.shoot_out_loss) != (None, None):
+            return {club: Report(r.score, penalties=won) for (club, r), won in sides}
+        return reports
 
     def close(self, endings: Endings) -> None:
         index, number, rows = self._position.index, self._future, self.table()

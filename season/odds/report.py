@@ -40,7 +40,7 @@ def odds_of(
         "first": (counts.finishes[:, 0], bounds.first()),
     }
     rows = []
-    for rank, tally, _ in position.today.table():
+    for rank, tally, *_ in position.today.table():
         at, chances = position.index[tally.club], dict[str, Any]()
         for name, question in questions.items():
             chance = error = verdict = None

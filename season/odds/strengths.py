@@ -189,7 +189,9 @@ def _learn_scores(
     scores = np.array([float(line.score or 0) * unit for lines in fields for line in lines])
     if len(scores) and scores.std():
         model.usual_score, model.score_spread = float(scores.mean()) + 0.5, float(scores.std())
-    seen = [(int((home.score or 0) * unit), int((away.score or 0) * unit)) for home, away in matches]
+    ended = ((int((h.score or 0) * unit), int((a.score or 0) * unit), h.extra_time) for h, a in matches)
+    # A match that went to extra time was level, and a future plays that out again.
+    seen = [(min(h, a), min(h, a)) if extra_time else (h, a) for h, a, extra_time in ended]
     # The usual scorelines keep every outcome possible while there are few.
     usual = [(home * unit, away * unit) for home, away in USUAL_SCORELINES]
     model.scorelines = np.array(sorted(seen + usual, key=lambda line: (line[0] - line[1], line[0])))

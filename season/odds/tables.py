@@ -158,7 +158,7 @@ class Tallies:
             for a in clubs if opponent is not None else ():
                 if opponent is not None and (b := int(opponent[future, a])) != a and b in clubs:
                     met.append((a, b, int(points[future, a]), int(score[future, a]), int(score[future, b])))
-        meetings = [Meeting(str(a), str(b), 1, *map(Decimal, figures)) for a, b, *figures in met]
+        meetings = [Meeting(str(a), str(b), 1, Decimal(p), Decimal(s), Decimal(c)) for a, b, p, s, c in met]
         rows = table.rank([Tally(str(club), "") for club in clubs], ("head-to-head", "shared"), meetings)
         ranks = {row.tally.club: row.rank for row in rows}
         return [ranks[str(club)] for club in clubs]

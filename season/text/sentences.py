@@ -148,6 +148,9 @@ FOR_ANYONE: dict[str, Callable[[Telling], Choice]] = {
     "league.created": lambda e: choice("created_manual" if e["manual_clock"] else ""),
     "island.planned": lambda e: choice(n=len(e["rounds"])),
     "island.clubs_seated": lambda e: choice(n=len(e["seats"])),
+    "island.lots_drawn": lambda e: choice(
+        order=e.words.listed([e.name("club", c, e.data) for c in e["clubs"]])
+    ),
     "island.clubs_finished": lambda e: choice(first=e["finishes"][0]["rank"], last=e["finishes"][-1]["rank"]),
     "round.rosters_locked": lambda e: choice("rosters_frozen" if e["frozen"] else "", n=len(e["entries"])),
     "round.locked": lambda e: choice(n=e["entrants"]),

@@ -7,7 +7,7 @@ from decimal import Decimal
 from sqlalchemy import select
 
 from domain.amounts import amount
-from domain.league import scoring
+from domain.league import lots, scoring
 from domain.league.fixture import Fixture, Line, NoResultYet
 from domain.league.island import NotInSeason
 from domain.text import LONGEST_REASON, checked, counted
@@ -135,3 +135,20 @@ def adjust(
         return len(new), f"{counted(len(new), 'adjustment')} in season {number}"
 
     return correct(tx, (here for here, *_ in new), terms, act)
+
+
+def draw_lots(tx: Writing, words: tuple[str, ...], season: int | None, terms: Terms) -> Correction:
+    number, directory = _season(tx, season), Directory(tx, words)
+    clubs = tuple(directory.find(word).club for word in words)
+    if not (tallies := standings.tallies(tx.db, number, clubs[:1])):
+        raise NotInSeason(f"name clubs that are in a table of season {number}, the best first")
+    here = season_of(tx, number, tallies[0].island)
+    drawing = lots.next_drawing(here, clubs)
+
+    def act() -> tuple[int, str]:
+        if drawing is None:
+            return 0, "that is already their order by lot"
+        here.island.draw_lots(drawing, clubs, terms.reason, tx.now)
+        return tx.save(here.island), f"lots drawn between {counted(len(clubs), 'club')}"
+
+    return correct(tx, [here], terms, act)

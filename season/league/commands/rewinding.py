@@ -48,7 +48,7 @@ def redo_moves(
     seeds = seasons.seeds(tx, league.current_number)
     for other in islands:
         if arriving := [club for club, island in landings.items() if island == other.rules.id]:
-            reseeded = [t.club for _, t, _ in other.table() if t.seed != seeds.get(t.club)]
+            reseeded = [t.club for _, t, *_ in other.table() if t.seed != seeds.get(t.club)]
             seasons.seat(tx, other, arriving + reseeded, seeds)
             other.island.let_in(arriving, 0, tx.now, signed)
             tx.save(other.island)

@@ -31,6 +31,9 @@ def open_season(tx: Writing, number: int, only: Collection[str] | None = None) -
             club.refresh_roster(league.rules(number).rosters.size, tx.now)
     seeded = seeds(tx, number)
     for season in islands_of(tx, number):
+        if season.rules.drop_worst:
+            rounds = ((round_.plan.stage, round_.week) for round_ in season.island.rounds.values())
+            season.island.count_the_best(season.rules.results_that_count(rounds), tx.now)
         seat(tx, season, [row.club for row in everyone if row.island == season.rules.id], seeded)
     return f"{league.seasons[number].month}, {counted(len(everyone), 'club')}"
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from functools import cache, lru_cache
+from decimal import Decimal
+from functools import cache, cached_property, lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -23,7 +24,15 @@ from sqlalchemy import (
 from domain.amounts import plain
 from domain.events import Event, Recorded
 from domain.league import table as rules
-from domain.league.entries import ClubReseated, ClubsFinished, ClubsRouted, ClubsSeated, PointsAdjusted
+from domain.league.entries import (
+    BestCounted,
+    ClubReseated,
+    ClubsFinished,
+    ClubsRouted,
+    ClubsSeated,
+    LotsDrawn,
+    PointsAdjusted,
+)
 from domain.league.fixture import BattlefieldDrawn, BattlefieldReplaced, Scored
 from domain.league.rounds import IslandEvent, IslandPlanned
 from domain.league.table import Meeting, Tally
@@ -34,8 +43,8 @@ from season.engine.store.query import Query, Record, one_of
 
 STILL = datetime(9999, 1, 1, tzinfo=UTC)
 _PLAIN = ("club", "island", "seed", "points", "score", "against", "played", "wins", "draws", "losses")
-_AMOUNTS = ("points", "score", "against", "fair_play", "away_score")
-_REST = ("disqualified", "fair_play", "away_score")
+_AMOUNTS = ("points", "score", "against", "fair_play", "away_score", "adjusted")
+_REST = ("disqualified", "fair_play", "away_score", "adjusted", "best")
 
 standings = table(
     "standings",
@@ -46,12 +55,14 @@ standings = table(
     *(Column(name, Amount) for name in _AMOUNTS),
     *(
         Column(name, Integer)
-        for name in ("seed", "played", "wins", "draws", "losses", "lifts", "disqualified")
+        for name in ("seed", "played", "wins", "draws", "losses", "lifts", "disqualified", "best")
     ),
     Column("places", Text),
     Column("out_week", Integer),
     Column("out_place", Integer),
     Column("play_off", Json),
+    Column("earned", Text),
+    Column("lots", Json),
     Index("standings_in_order", "season", "island", "until", "sort_key"),
 )
 # The tallies that clubs left behind when they were placed on another island. Corrections still reach them.
@@ -62,7 +73,12 @@ former = table(
     Column("until", Moment),
     Column("tally", Text),
 )
-table_orders = table("table_orders", [Column("season", Integer), Column("island", Id)], Column("rules", Json))
+table_orders = table(
+    "table_orders",
+    [Column("season", Integer), Column("island", Id)],
+    Column("rules", Json),
+    Column("best", Integer),
+)
 meetings = table(
     "meetings",
     [
@@ -76,6 +92,7 @@ meetings = table(
     Column("club", Id),
     Column("opponent", Id),
     Column("times", Integer),
+    Column("halves", Integer),
     *(Column(name, Amount) for name in ("points", "score", "against")),
 )
 adjustments = table(
@@ -95,7 +112,7 @@ finishes = table(
     Column("zone", Integer),
 )
 
-_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place", "play_off", *_REST)
+_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place", "play_off", *_REST, "earned", "lots")
 _OF_SEASON = select(*(standings.c[name] for name in (*_TALLY, "since"))).where(
     standings.c.season == bindparam("season")
 )
@@ -132,6 +149,9 @@ FINISHES = Query(
 _FORMER = Query(
     select(former).where(former.c.season == bindparam("season"), former.c.island == bindparam("island"))
 )
+_BEST = Query(
+    select(table_orders.c.island, table_orders.c.best).where(table_orders.c.season == bindparam("season"))
+)
 _plain_fields, _rest = attrgetter(*_PLAIN), attrgetter(*_REST)
 
 
@@ -164,7 +184,10 @@ def _places(text: str) -> dict[int, int]:
 def _tally(row: Record) -> Tally:
     out = (row.out_week, row.out_place) if row.out_place else None
     play_off = row.play_off and tuple(map(tuple, row.play_off))
-    return Tally(*row[: len(_PLAIN)], _places(row.places).copy(), row.lifts, out, play_off, *_rest(row))  # type: ignore[call-arg]
+    tally = Tally(*row[: len(_PLAIN)], _places(row.places).copy(), row.lifts, out, play_off, *_rest(row))  # type: ignore[call-arg]
+    if row.earned or row.lots:
+        tally.earned, tally.lots = tuple(map(Decimal, row.earned.split())), tuple(map(tuple, row.lots or ()))
+    return tally
 
 
 def contenders(db: Connection, season: int, island: str, limit: int | None) -> list[Record]:
@@ -217,6 +240,11 @@ def _planned(out: Writer, event: IslandPlanned, _: Recorded) -> None:
     out.upsert(table_orders, season=event.season, island=event.island, rules=event.table)
 
 
+@_records.on(BestCounted)
+def _best_counted(out: Writer, event: BestCounted, _: Recorded) -> None:
+    out.update(table_orders, {"season": event.season, "island": event.island}, best=event.results)
+
+
 @_records.on(PointsAdjusted)
 def _adjusted(out: Writer, event: PointsAdjusted, recorded: Recorded) -> None:
     row = {"club": event.club, "points": event.points, "reason": event.reason}
@@ -240,7 +268,7 @@ def _changes_tallies(event: Event) -> bool:
     return (
         event.in_table
         if isinstance(event, ClubsRouted)
-        else isinstance(event, ClubsSeated | ClubReseated | PointsAdjusted)
+        else isinstance(event, ClubsSeated | ClubReseated | PointsAdjusted | LotsDrawn)
     )
 
 
@@ -270,6 +298,10 @@ class _Working:
         self._ended: list[tuple[Any, ...]] = []
         self._rows: list[tuple[Any, ...]] = []
 
+    @cached_property
+    def _best(self) -> dict[str, int | None]:
+        return dict(_BEST.rows(self._out.db, season=self._season))
+
     def apply(self, event: IslandEvent, recorded: Recorded) -> None:
         at = recorded.at
         if isinstance(event, ClubsSeated):
@@ -278,11 +310,14 @@ class _Working:
                 tally = self._edit(seat.club, at)
                 if tally.island != event.island:
                     self._take_former(event, seat.club, at)
-                tally.island, tally.seed = event.island, seat.seed
+                tally.island, tally.seed, tally.best = event.island, seat.seed, self._best[event.island] or 0
         elif isinstance(event, ClubReseated):
             self._reseat(event, recorded)
         elif isinstance(event, PointsAdjusted):
-            self._of(event, event.club, at).points += event.points
+            self._of(event, event.club, at).adjust(event.points)
+        elif isinstance(event, LotsDrawn):
+            for place, club in enumerate(event.clubs, 1):
+                self._of(event, club, at).lots += ((event.drawing, place),)
         elif isinstance(event, ClubsRouted):
             for way in event.ways:
                 tally = self._current[way.club][0]
@@ -339,6 +374,7 @@ class _Working:
             self._aside[club] = tally
             tally = self._take_former(event, club, at) or Tally(club, event.island)
             self._current[club] = tally, at
+        tally.best = self._best[event.island] or 0
         tally.seed, tally.out = event.seed, (0, 1) if event.late else tally.out
 
     def _take_former(self, event: IslandEvent, club: str, at: datetime) -> Tally | None:
@@ -376,6 +412,8 @@ class _Working:
             *(tally.out or (None, None)),
             tally.play_off,
             *_rest(tally),
+            " ".join(map(str, tally.earned)),
+            tally.lots or None,
             self._season,
             since,
             until,

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, func, select
 
+from domain.amounts import plain
 from domain.errors import NotFound
 from domain.league import table, zones
 from domain.league.joining import find_island
@@ -149,7 +150,8 @@ def _of_island(
         going = {club: rules.moves[index].to for club, index in taken.items()}
     level, listed = book.level(rules.id), []
     ways = {move.to: "promotion" if book.level(move.to) > level else "relegation" for move in rules.moves}
-    for rank, t, behind_on in rows:
+    for row in rows:
+        rank, t, behind_on, _ = row
         to = going.get(t.club, rest)
         gone = t.club in dropped
         to = None if gone or to == rules.id else to
@@ -161,6 +163,9 @@ def _of_island(
                 cut=cuts.get(t.club),
                 zone=zone,
                 to=to,
+                adjusted=plain(t.adjusted),
+                dropped=plain(t.dropped),
+                tie_breaks=row.values(),
             )
         )
     return listed

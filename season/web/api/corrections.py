@@ -47,6 +47,12 @@ class Adjustment(Correcting):
     season: SeasonNumber | None = None
 
 
+class Lots(Correcting):
+    clubs: Annotated[list[str], Field(min_length=2)]
+    """The best first."""
+    season: SeasonNumber | None = None
+
+
 class Postponement(Reasoned):
     round_or_battlefield: str
     to: Annotated[str, Field(examples=["2027-03-14T20:00"])]
@@ -86,6 +92,12 @@ def disqualify(league: Writer, body: Disqualification) -> Correction:
 def adjust(league: Writer, body: Adjustment) -> Correction:
     """Add or deduct points. Every call counts, so send an `Idempotency-Key`."""
     return league.adjust(**body.model_dump())
+
+
+@routes.post("/api/corrections/lots")
+def draw_lots(league: Writer, body: Lots) -> Correction:
+    """Record a drawing of lots, for a table that goes by `lots`."""
+    return league.draw_lots(*body.clubs, **body.model_dump(exclude={"clubs"}))
 
 
 @routes.post("/api/corrections/postpone")
