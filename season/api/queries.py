@@ -1,8 +1,9 @@
 """What a league can be asked. Reading writes nothing. A club may be given by its id, or by its name if unique."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from domain.league.rulebook import Rulebook
 from season.engine import replay
@@ -10,6 +11,10 @@ from season.engine.answers import Health
 from season.engine.handle import Handle, Time, check_range
 from season.league import queries, rows
 from season.odds.rows import Odds
+
+if TYPE_CHECKING:
+    from season.files.source import Source
+    from season.odds.balance.answer import Balance
 
 
 class Queries:
@@ -152,6 +157,34 @@ class Queries:
         check_range(1, 10**7, futures=futures)
         islands, progress = self._handle.read(reading.open_season, island), self._handle.progress
         return [row for today in islands for row in report.odds_of(today, futures, seed, executor, progress)]
+
+    def balance(
+        self,
+        rules: "Source | Rulebook | None" = None,
+        *,
+        moves: Mapping[str, str] | None = None,
+        seasons: int = 12,
+        leagues: int = 4,
+        joining: float | None = None,
+        leaving: float | None = None,
+        drift: float = 0.05,
+        seed: int = 1,
+        seconds: float | None = None,
+        executor: Executor | None = None,
+    ) -> "list[Balance]":
+        """What the league's rulebook would do to its real clubs from the next season on, and then what `rules` would.
+
+        `moves` are as for `use_rules`. By default clubs join and leave at the rates seen: `joining` is a number of
+        clubs a season, and `leaving` a share. What is reckoned to take more CPU than `seconds` is refused.
+        """
+        from season.odds.balance.what_if import what_if
+
+        rates = {
+            name: rate for name, rate in (("joining", joining), ("leaving", leaving)) if rate is not None
+        }
+        return what_if(
+            self._handle, rules, moves or {}, rates, seasons, leagues, drift, seed, seconds, executor
+        )
 
     def moves(self, *, season: int | None = None, club: str | None = None) -> list[rows.MoveRow]:
         return self._handle.read(queries.standings.moves, season, club)

@@ -1,7 +1,5 @@
 """`season balance`: what a rulebook does over many seasons."""
 
-import signal
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields, make_dataclass
 from typing import Annotated, Any
@@ -9,14 +7,15 @@ from typing import Annotated, Any
 import typer
 
 import season as api
-from season.cli.context import progress, say
+from season.api.doors.arguments import island_moves
+from season.cli.context import progress, reading, say
 from season.cli.map import Language, deliver
 from season.cli.odds import PANEL, Picture, Seed
 from season.cli.output import FormatOption, OutputOption, print_table, show, to_json
 from season.text.plain import counted, printable
 
 app = typer.Typer()
-POPULATION = "The population"
+POPULATION, LIVE = "A made-up population", "The live league"
 
 
 def _start(given: list[str]) -> dict[str, int]:
@@ -43,6 +42,7 @@ def _figures(island: "api.IslandBalance") -> dict[str, str]:
         "fastest climb": shown(island.fastest_climb, "d"),
         "median climb": shown(island.median_climb, "g"),
         "bounce": shown(island.bounce, ".0%"),
+        "lopsided": shown(island.lopsided, ".1%"),
     }
 
 
@@ -50,6 +50,15 @@ def _sections(
     report: "api.Balance",
 ) -> Iterator[tuple[str, list[str], dict[tuple[str, ...], dict[str, str]]]]:
     yield "Islands", ["island"], {(island.island,): _figures(island) for island in report.islands}
+    if report.outset:
+        turns = sorted({0, report.seasons // 3, 2 * report.seasons // 3, report.seasons - 1})
+        heads = {f"season {report.outset.season + turn}": turn for turn in turns}
+        sizes: dict[tuple[str, ...], dict[str, str]] = {
+            (one.island,): {"today": f"{one.today:,}"}
+            | {h: f"{one.sizes[at]:,.0f}" for h, at in heads.items()}
+            for one in report.islands
+        }
+        yield "Sizes", ["island"], sizes
     yield (
         "Moves a season",
         ["from", "to"],
@@ -60,6 +69,7 @@ def _sections(
         for p in report.rewards
     }
     yield "Rewards", ["island", "item"], paid
+    yield "Cost", ["item"], {(item,): {"a season": f"{n:,.0f}"} for item, n in report.cost().items()}
 
 
 def _print_balance(reports: Sequence["api.Balance"]) -> None:
@@ -68,6 +78,11 @@ def _print_balance(reports: Sequence["api.Balance"]) -> None:
     title = " → ".join(report.rules for report in reports)
     sizes = counted(first.clubs, "club"), counted(first.seasons, "season"), counted(first.leagues, "league")
     print(f"{printable(title)}: {', '.join(sizes)}\n")
+    if live := first.outset:
+        print(
+            f"From season {live.season}. Each season {live.joining:,.1f} clubs join and {live.leaving:.1%} leave. "
+            f"Turnout is {live.turnout:.0%}.\n"
+        )
     for sections in zip(*map(_sections, reports), strict=True):
         (title, labels, _), tables = sections[0], [section[2] for section in sections]
         keys = dict.fromkeys(key for table in tables for key in table)
@@ -115,13 +130,33 @@ def _people(help_: str, default: str | bool = True) -> Any:
     return typer.Option(help=help_, show_default=default, rich_help_panel=POPULATION)
 
 
+def _live(help_: str, *names: str) -> Any:
+    return typer.Option(*names, help=help_, rich_help_panel=LIVE)
+
+
+def _given(context: typer.Context, names: str) -> list[str]:
+    sources = ((name, context.get_parameter_source(name)) for name in names.split())
+    return [name for name, source in sources if source and source.name != "DEFAULT"]
+
+
+def _books(sources: list[str]) -> list["api.Rulebook"]:
+    books = [api.load_rulebook(source) for source in sources]
+    if len({book.name for book in books}) == len(books):
+        return books
+    # An edited copy usually keeps its name.
+    return [book.model_copy(update={"name": source}) for book, source in zip(books, sources, strict=True)]
+
+
 @app.command(rich_help_panel=PANEL)
 def balance(
-    rules: Annotated[str, typer.Argument(help="A rulebook that ships, or a TOML file.")],
+    context: typer.Context,
+    rules: Annotated[str | None, typer.Argument(help="A rulebook that ships, or a TOML file.")] = None,
     other_rules: Annotated[
         str | None, typer.Argument(help="One to compare it with, on the same clubs.")
     ] = None,
-    seasons: Annotated[int, typer.Option(help="How many each league plays.")] = 36,
+    seasons: Annotated[
+        int, typer.Option(help="How many each league plays.", show_default="36, or 12 with --live")
+    ] = 36,
     leagues: Annotated[int, typer.Option(help="How many leagues to play and average.")] = 4,
     seed: Seed = 1,
     clubs: Annotated[int | None, _people("How many.", "3,000 for a climb, else 20 an island")] = None,
@@ -129,28 +164,49 @@ def balance(
         list[str] | None, _people("ISLAND=N: the strongest start higher. May be repeated.")
     ] = None,
     spread: Annotated[float, _people("Of strengths, where a day's form has 1. With 0 all is luck.")] = 1.0,
-    drift: Annotated[float, _people("The share of strength that is new each season.")] = 0.05,
+    drift: Annotated[float, typer.Option(help="The share of strength that is new each season.")] = 0.05,
     turnout: Annotated[float, _people("The chance that a club signs up for a round.")] = 1.0,
     regions: Annotated[int, _people("How many.")] = 4,
     members: Annotated[int | None, _people("On each roster, for rewards.", "a full roster")] = None,
+    live: Annotated[
+        bool, _live("Start from the league's own clubs and rulebook, with RULES beside it.", "--live")
+    ] = False,
+    move: Annotated[
+        list[str] | None, _live("OLD=NEW: where the clubs go of an island that RULES lacks.")
+    ] = None,
+    joining: Annotated[float | None, _live("Clubs a season, in place of the rate seen.")] = None,
+    leaving: Annotated[float | None, _live("A share a season, in place of the rate seen.")] = None,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 if an island is flagged.")] = False,
     picture: Picture = None,
     language: Language = "en",
     format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
-    """What a rulebook does over many seasons: sizes, climbs, bounces and rewards. No league is needed."""
-    sources = [rules, *([] if other_rules is None else [other_rules])]
-    books = [api.load_rulebook(source) for source in sources]
-    if len({book.name for book in books}) < len(books):
-        # An edited copy usually keeps its name.
-        books = [
-            book.model_copy(update={"name": source}) for book, source in zip(books, sources, strict=True)
-        ]
-    # An orderly exit, or the workers' semaphores would be reported as leaked.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    """What a rulebook does over many seasons: sizes, climbs, rewards and lopsidedness. Only --live needs a league."""
+    for name in _given(
+        context, "clubs start spread turnout regions members" if live else "move joining leaving"
+    ):
+        raise typer.BadParameter(
+            "--live takes it from the league" if live else "it needs --live", param_hint=f"--{name}"
+        )
+    if live and other_rules is not None:
+        raise typer.BadParameter("with --live the first is the league's own, so give one rulebook at most")
+    if not live and rules is None:
+        raise typer.BadParameter("give a rulebook, or --live for the league's own")
     reports: list[api.Balance] = []
-    for book in books:
+    if live:
+        with reading() as league:
+            reports = league.balance(
+                rules,
+                moves=island_moves(move or ()),
+                **({"seasons": seasons} if _given(context, "seasons") else dict[str, Any]()),
+                leagues=leagues,
+                joining=joining,
+                leaving=leaving,
+                drift=drift,
+                seed=seed,
+            )
+    for book in () if live else _books([source for source in (rules, other_rules) if source is not None]):
         reports.append(
             api.balance(
                 book,

@@ -85,6 +85,7 @@ def _today(season: StoredSeason) -> Today:
         frozenset(club for club, row in about.items() if row.auto_signup),
         frozenset(club for club, row in about.items() if row.roster_size < roster.least),
         dict(answers),
+        season.ratings_before(0, position.clubs) if season.book.needs_ratings else {},
     )
     return Today(season.book, position, background, {club: row.name for club, row in about.items()})
 

@@ -1,6 +1,6 @@
 """How good each club is, how sure that is, and how often it turns up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
@@ -10,13 +10,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from domain.league import ratings
 from domain.league.fixture import Line
+from domain.league.ratings import Places, Rating
 from season.odds.luck import USUAL_SCORELINES, Model
-from season.odds.position import Floats, Ints, Position
+from season.odds.position import Floats, Ints, Mask, Position
 
 # What is believed before any result, in days' standard deviations: a mean and a spread for what one standard
 # deviation of power is worth, one of last season's rank, and having come from each other island.
 _POWER, _LAST_RANK, _ORIGIN = (0.6, 0.5), (0.4, 0.3), (0.0, 0.7)
+# And for one standard deviation of an earlier rating, and a step up the ladder where islands are compared.
+_RATING, _LEVEL = (0.8, 0.3), (0.2, 0.3)
 _UNEXPLAINED = 0.6
 # How many observations each belief is worth.
 _BELIEF = 6
@@ -36,6 +40,8 @@ class Background:
     """Their rosters are too small to enter with."""
     answers: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     """By round, the sign-ups and withdrawals so far."""
+    rated: Mapping[str, Rating] = field(default_factory=dict)
+    """As the season opened, if the league keeps ratings."""
 
 
 class _Evidence(NamedTuple):
@@ -65,16 +71,58 @@ def estimate(position: Position, background: Background) -> Model:
                 else:
                     fields.append(placed)
     strength, doubt = _fit(_evidence(position, fields, matches), *_signs(position, background))
-    absence = (missed + 2 * _BELIEF * missed.sum() / max(1, drawn.sum())) / (drawn + 2 * _BELIEF)
     answers = {
         name: {
             position.index[club]: yes and club not in background.short_handed for club, yes in said.items()
         }
         for name, said in background.answers.items()
     }
-    model = Model(strength, doubt, _turnout(position, background), absence, answers)
+    model = Model(strength, doubt, _turnout(position, background), absence_of(drawn, missed), answers)
     _learn_scores(model, position, fields, matches)
     return model
+
+
+def across_islands(
+    levels: Mapping[str, int],
+    contests: Sequence[Places],
+    power: Mapping[str, Decimal],
+    by_power: bool,
+    rated: Sequence[Mapping[str, Rating]],
+) -> tuple[Floats, Floats]:
+    """The strength and doubt of each club of `levels`, which has the island that it was on before the contests.
+
+    The clubs that moved, and what power is worth within an island, say how far apart the islands are. `by_power`
+    says that draws went by it, and `rated` has the clubs of each island whose draws went by rating.
+    """
+    index, leads = {club: at for at, club in enumerate(levels)}, [np.zeros(0)]
+    for places in contests:
+        taken = np.array(list(places.values()))
+        # Clubs that are level share the places that they fill.
+        shared = np.bincount(np.sort(taken), _normal_scores(len(taken)))[taken]
+        leads.append(shared / np.bincount(taken)[taken])
+    evidence = _Evidence(
+        np.array([index[club] for places in contests for club in places], np.int64),
+        np.repeat(np.arange(len(contests)), [len(places) for places in contests]),
+        np.concatenate(leads),
+    )
+    level, powers = np.array(list(levels.values())), [float(power.get(club, 0)) for club in levels]
+    rating = np.zeros(len(index))
+    for own in filter(None, rated):
+        rating[[index[club] for club in own]] = _by_rating(own, own)
+    signs = np.column_stack([_standardised(powers), level - level.mean(), rating])
+    return _fit(evidence, signs, np.array([_held(_POWER, by_power), _LEVEL, _held(_RATING, True)]))
+
+
+def absence_of(drawn: Floats, missed: Floats) -> Floats:
+    """Each club's own rate of taking no place, drawn towards that of all."""
+    usual: float = missed.sum() / max(1, drawn.sum())
+    return (missed + 2 * _BELIEF * usual) / (drawn + 2 * _BELIEF)
+
+
+def turnout_of(asked: Floats, came: Floats, ordered: Mask) -> Floats:
+    """A standing order is kept. Other clubs sign up as often as they have, and as their like have."""
+    usual = (came[~ordered].sum() + 0.9) / (asked[~ordered].sum() + 1)
+    return np.where(ordered, 1.0, np.minimum(1, (came + usual) / (asked + 1)))
 
 
 @lru_cache(maxsize=64)
@@ -106,21 +154,41 @@ def _evidence(
     )
 
 
-def _signs(position: Position, background: Background) -> tuple[Floats, Floats]:
-    """What hints at strength, a column each, and the belief about what each is worth."""
-    power = np.array([background.power.get(club, 0) for club in position.clubs], float)
+def _standardised(powers: Sequence[float]) -> Floats:
+    power = np.array(powers, float)
     known = power > 0
     logs = np.log(power[known])
     power[:] = 0
     if known.any() and logs.std() > 1e-9:
         power[known] = np.clip((logs - logs.mean()) / logs.std(), -4, 4)
+    return power
+
+
+def _signs(position: Position, background: Background) -> tuple[Floats, Floats]:
+    """What hints at strength, a column each, and the belief about what each is worth."""
+    power = _standardised([background.power.get(club, 0) for club in position.clubs])
     origins = np.array([background.came_from.get(club, "") for club in position.clubs])
     last_rank, cohorts = np.zeros(len(power)), [origins == origin for origin in np.unique(origins)]
     for cohort in cohorts:
         # Ranks compare only within an island. Clubs are in the order of seed, which is that of rank.
         last_rank[cohort] = _normal_scores(int(cohort.sum())) if origins[cohort][0] else 0
-    beliefs = np.array([_POWER, _LAST_RANK, *[_ORIGIN] * len(cohorts)])
-    return np.column_stack([power, last_rank, *cohorts]), beliefs
+    # Where like has met like, a rank says little of strength, and a rating much.
+    rating = _by_rating(background.rated, position.clubs)
+    draws = {stage.draw for stage in position.rules.stages}
+    past, worth = (rating, _held(_RATING, "rating" in draws)) if rating.any() else (last_rank, _LAST_RANK)
+    beliefs = [_held(_POWER, "power" in draws), worth, *[_ORIGIN] * len(cohorts)]
+    return np.column_stack([power, past, *cohorts]), np.array(beliefs)
+
+
+def _held(belief: tuple[float, float], drawn_by: bool) -> tuple[float, float]:
+    """Clubs that are drawn by a sign meet only their like in it, so results cannot show what it is worth."""
+    return (belief[0], 1e-6) if drawn_by else belief
+
+
+def _by_rating(rated: Mapping[str, Rating], clubs: Iterable[str]) -> Floats:
+    found = np.array(list(ratings.levels(rated, clubs).values()))
+    scaled: Floats = (found - found.mean()) / (found.std() or 1)
+    return scaled
 
 
 def _fit(evidence: _Evidence, signs: Floats, beliefs: Floats) -> tuple[Floats, Floats]:
@@ -163,16 +231,13 @@ def _fit(evidence: _Evidence, signs: Floats, beliefs: Floats) -> tuple[Floats, F
 
 
 def _turnout(position: Position, background: Background) -> Floats:
-    """A standing order is kept. Other clubs sign up as often as they have, and as their like have."""
     asked, came = np.zeros((2, len(position.clubs)))
     for slot in position.slots:
         if slot.takes_signups and slot.round in position.records:
             sent = (position.records[name].sent() for name in position.barring(slot))
             asked += ~position.mask(position.gone.union(*sent))
             came += position.mask(position.records[slot.round].entrants)
-    ordered = position.mask(background.standing_orders)
-    usual = (came[~ordered].sum() + 0.9) / (asked[~ordered].sum() + 1)
-    chance = np.where(ordered, 1.0, np.minimum(1, (came + usual) / (asked + 1)))
+    chance = turnout_of(asked, came, position.mask(background.standing_orders))
     return np.where(position.mask(background.short_handed), 0.0, chance)
 
 

@@ -13,6 +13,7 @@ from season import League, Refusal
 from season.web import description, limits, pages, problems
 from season.web.api import (
     admin,
+    balance,
     bans,
     battles,
     clubs,
@@ -59,6 +60,7 @@ ROUTES = [
         outages,
         people,
         files,
+        balance,
         admin,
     )
     for route in part.routes.routes

@@ -1,5 +1,7 @@
 """Odds take seconds, so each island's are worked out once for each state of the league, and one at a time."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import Lock
 
 from season import League, Odds
@@ -17,6 +19,7 @@ class Forecasts:
     def __init__(self, league: League) -> None:
         self._league = with_progress(league, self._go_on)
         self._lock, self._stopped = Lock(), False
+        self._balancing = Lock()
         self._kept: dict[str, tuple[int, list[Odds]]] = {}
 
     def of(self, island: str | None) -> list[Odds]:
@@ -24,6 +27,19 @@ class Forecasts:
         asked, season = log.head(self._league), self._league.about().season
         tops = self._league.standings(island=island, season=season, limit=1)
         return [row for top in tops for row in self._of_island(top.island, asked)]
+
+    @contextmanager
+    def balancing(self) -> Iterator[League]:
+        """The league, for one balance at a time, which is given up as odds are."""
+        if not self._balancing.acquire(blocking=False):
+            raise Denied(503, "busy", "another balance is being played; try again", {"Retry-After": "10"})
+        try:
+            yield self._league
+        except (Exception, KeyboardInterrupt):
+            self._go_on()
+            raise
+        finally:
+            self._balancing.release()
 
     def stop(self) -> None:
         """Odds under way are given up at their next report of progress, which also ends their workers."""

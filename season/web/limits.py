@@ -3,6 +3,7 @@
 FILE_BYTES = 32 * 2**20
 JSON_BYTES = 8 * 2**20
 CLUB_JSON_BYTES = 256 * 2**10
+BALANCE_SECONDS = 120
 PAGE_ROWS = 10_000
 REQUESTS_A_MINUTE = 6_000
 # Admin and game keys speak for many players.

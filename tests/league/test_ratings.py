@@ -8,6 +8,7 @@ from openskill.models import BradleyTerryFull
 import season
 from domain.league import ratings
 from season import MatchInput, MemberInput, ResultInput
+from season.odds import reading, strengths
 from tests.league.builders import BEFORE, MONTH, by_id, ids, in_order, make, play, table, to_week
 
 C = ids("sea", 8)
@@ -172,3 +173,12 @@ def test_given_seeds_outrank_power(tmp_path):
         league.import_clubs([season.ClubInput(C[0], seed=1)])
         league.schedule(MONTH)
         assert table(league) == [C[0], C[2], C[1]]
+
+
+def test_where_like_has_met_like_the_odds_go_by_ratings_and_not_by_the_last_table(tmp_path):
+    with sea(tmp_path, months=2) as league:
+        play(league, 1, 2, 3, 4)
+        assert table(league, season=1) != [row.club for row in league.ratings()]
+        ((_, position, background, _),) = league._handle.read(reading.open_season, None)
+        believed = dict(zip(position.clubs, strengths.estimate(position, background).strength, strict=True))
+        assert sorted(believed, key=believed.get, reverse=True) == [row.club for row in league.ratings()]

@@ -1,17 +1,18 @@
 """What `balance` answers, and its picture: promotions climb the left side, and relegations fall down the right."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import sqrt
 from typing import Literal
 
-from season.odds.balance.rows import Flag, Flow, IslandBalance, Payout
+from season.odds.balance.rows import Flag, Flow, IslandBalance, Outset, Payout
 from season.svg.elements import DOWN, FAINT_INK, INK, PAPER, UP, Element, document, shortened, text_width
 from season.text.translator import Translator
 
 ALARM = "#b42318"
-_BOX_WIDTH, _BOX_HEIGHT, _ROW, _TOP, _LANE, _MARGIN = 370, 70, 92, 70, 46, 20
-_SPARK = 90
+_BOX_WIDTH, _BOX_HEIGHT, _ROW, _TOP, _LANE, _MARGIN = 370, 88, 110, 70, 46, 20
+_SPARK, _LINE, _MOST_ITEMS = 90, 19, 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,17 +28,35 @@ class Balance:
     flags: tuple[Flag, ...]
     fallback: str | None
     """Why the real rules were looped over in place of the fast path, if they were."""
+    outset: Outset | None = None
+
+    def cost(self) -> dict[str, float]:
+        """What is paid of each item in a season, on all islands, over the last third."""
+        total = Counter[str]()
+        for payout in self.rewards:
+            total.update({payout.item: payout.amount})
+        return dict(sorted(total.items()))
 
     def picture(self, *others: "Balance", language: Literal["en", "zh"] = "en") -> str:
         """The flow between islands as SVG, with any other reports beside it and arrows to one scale."""
         reports = (self, *others)
         words, panels, left = Translator(language), [], _MARGIN
         widest = max((flow.clubs for report in reports for flow in report.flows), default=1) or 1
-        for report in reports:
-            panel, width = _panel(report, widest, words)
+        costs, floor = (
+            [report.cost() for report in reports],
+            _TOP + _ROW * max(len(r.islands) for r in reports),
+        )
+        # The items that differ most come first, and then the largest.
+        amounts = {item: [cost.get(item, 0) for cost in costs] for cost in costs for item in cost}
+        items = sorted(amounts, key=lambda i: (min(amounts[i]) / (max(amounts[i]) or 1), -max(amounts[i])))
+        items = items[:_MOST_ITEMS]
+        for report, cost in zip(reports, costs, strict=True):
+            panel, inset, width = _panel(report, widest, words)
+            bill = _bill(items, cost, None if report is self else costs[0], words)
+            panel.add(Element("g", *bill, transform=f"translate({inset} {floor})") if items else None)
             panels.append(Element("g", panel, transform=f"translate({left} 0)"))
             left += width + _MARGIN
-        height = _TOP + _ROW * max(len(report.islands) for report in reports) + 24
+        height = floor + (_LINE * len(items) + 24 if items else 0) + 24
         legend = Element(
             "text", words.say("picture.flow.legend"), x=_MARGIN, y=height - 18, fill=FAINT_INK, font_size=12
         )
@@ -54,12 +73,14 @@ def _lanes(spans: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
     return lanes
 
 
-def _panel(report: Balance, widest: float, words: Translator) -> tuple[Element, int]:
+def _panel(report: Balance, widest: float, words: Translator) -> tuple[Element, int, int]:
     rows = {island.island: row for row, island in enumerate(report.islands)}
     flows = {(rows[f.from_], rows[f.to]): f.clubs for f in report.flows if f.to in rows}
     up, down = (_lanes([span for span in flows if (span[1] < span[0]) == rises]) for rises in (True, False))
     left, right = (max(lanes.values(), default=0) * _LANE + 40 for lanes in (up, down))
     about = words.say("picture.flow.about", clubs=report.clubs, seasons=report.seasons)
+    if live := report.outset:
+        about += " · " + words.say("picture.flow.live", joining=live.joining, leaving=live.leaving)
     panel = Element(
         "g",
         Element("text", shortened(report.rules, _BOX_WIDTH, 17), x=left, y=34, font_size=17, font_weight=600),
@@ -77,7 +98,21 @@ def _panel(report: Balance, widest: float, words: Translator) -> tuple[Element, 
             "g", *_box(island, name, flags, words), transform=f"translate({left} {_TOP + row * _ROW})"
         )
         panel.add(box)
-    return panel, left + _BOX_WIDTH + right
+    return panel, left, left + _BOX_WIDTH + right
+
+
+def _bill(
+    items: list[str], cost: dict[str, float], beside: dict[str, float] | None, words: Translator
+) -> Iterator[Element]:
+    yield Element("text", words.say("picture.flow.cost"), x=12, y=6, font_weight=600)
+    for row, item in enumerate(items, 1):
+        y, amount = 6 + _LINE * row, cost.get(item, 0)
+        yield Element("text", shortened(item, 150), x=12, y=y)
+        yield Element("text", f"{amount:,.0f}", x=_BOX_WIDTH - 70, y=y, text_anchor="end")
+        if beside and beside.get(item) and abs(change := amount / beside[item] - 1) >= 0.005:
+            yield Element(
+                "text", f"{change:+,.0%}", x=_BOX_WIDTH - 10, y=y, text_anchor="end", font_weight=600
+            )
 
 
 def _arrow(span: tuple[int, int], lane: int, edge: int, side: int, clubs: float, thickness: float) -> Element:
@@ -113,14 +148,18 @@ def _box(island: IslandBalance, name: str, flags: list[str], words: Translator) 
     fill, stroke = ("#fef3f2", ALARM) if flags else ("#f3f6f9", "#c3ccd6")
     yield Element("rect", width=_BOX_WIDTH, height=_BOX_HEIGHT, rx=8, fill=fill, stroke=stroke)
     yield Element("text", shortened(name, room, 14), x=12, y=22, font_size=14, font_weight=600)
-    yield Element("text", words.say("picture.flow.size", clubs=island.clubs, peak=island.peak), x=12, y=41)
+    size = words.say("picture.flow.size", clubs=island.clubs, peak=island.peak)
+    yield Element("text", size if island.today is None else f"{island.today:,} → {size}", x=12, y=41)
+    if island.lopsided is not None:
+        yield Element("text", words.say("picture.flow.lopsided", share=island.lopsided), x=12, y=59)
     if flags:
-        yield Element("text", ", ".join(flags), x=12, y=59, fill=ALARM, font_weight=600)
+        yield Element("text", ", ".join(flags), x=12, y=77, fill=ALARM, font_weight=600)
     elif island.bounce is not None:
         bounce = words.say("picture.flow.bounce", bounce=island.bounce)
-        yield Element("text", bounce, x=12, y=59, fill=FAINT_INK)
-    left, floor, most = _BOX_WIDTH - _SPARK - 10, _BOX_HEIGHT - 12, max(island.sizes) or 1
-    sizes = island.sizes * (2 if len(island.sizes) == 1 else 1)
+        yield Element("text", bounce, x=12, y=77, fill=FAINT_INK)
+    sizes = island.sizes if island.today is None else (island.today, *island.sizes)
+    left, floor, most = _BOX_WIDTH - _SPARK - 10, _BOX_HEIGHT - 21, max(sizes) or 1
+    sizes *= 2 if len(sizes) == 1 else 1
     points = (
         f"{left + _SPARK * at / (len(sizes) - 1):.1f},{floor - 40 * n / most:.1f}"
         for at, n in enumerate(sizes)

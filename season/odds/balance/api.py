@@ -5,17 +5,17 @@ from concurrent.futures import Executor
 from functools import partial
 
 from domain.errors import BadInput, Problem, did_you_mean
+from domain.league.league import League
 from domain.league.rulebook import Rulebook
-from domain.league.schedule import lay_out
 from season.engine.workers import share_out
 from season.files.rulebook import load_rulebook
 from season.files.source import Source
+from season.odds.balance import limits
 from season.odds.balance.answer import Balance
+from season.odds.balance.population import MadeUp, Population
 from season.odds.balance.report import report
-from season.odds.balance.seasons import Population, play_league
+from season.odds.balance.seasons import play_league
 
-# Clubs times seasons times leagues bounds the memory, and that times a season's rounds the time.
-_MOST_CLUB_SEASONS, _MOST_WORK = 20_000_000, 500_000_000
 _NOT_WORTH_PROCESSES = 60
 
 
@@ -43,7 +43,7 @@ def balance(
     book = rules if isinstance(rules, Rulebook) else load_rulebook(rules)
     clubs = usual_clubs(book) if clubs is None else clubs
     members = book.rosters.size if members is None else members
-    _check_ranges(
+    limits.check_ranges(
         clubs=(clubs, 1, 1_000_000),
         seasons=(seasons, 1, 1_000),
         leagues=(leagues, 1, 1_000),
@@ -54,17 +54,36 @@ def balance(
         members=(members, 0, book.rosters.size),
     )
     homes = _homes(book, clubs, start)
-    _check_length(book, homes, seasons, leagues)
-    # A club that cannot field the least roster never gets into a round that takes sign-ups.
-    people = Population(homes, spread, drift, turnout * (members >= book.rosters.least), regions, members)
-    pieces = [partial(play_league, book, people, seasons, seed, league) for league in range(leagues)]
-    tell, runs = progress or (lambda task, done, total: None), []
-    small = seasons * leagues <= _NOT_WORTH_PROCESSES and clubs <= usual_clubs(book)
+    limits.check_eras(book, book.first_season, seasons)
+    limits.check_size(clubs, seasons, leagues)
+    limits.check_rounds(book, homes, seasons, leagues)
+    plan = League("", first_season=book.first_season, rulebooks=[book], successors=[{}])
+    people = MadeUp(homes, spread, turnout, regions, members)
+    return play(plan, people, clubs, seasons, leagues, drift, seed, executor, progress)
+
+
+def play(
+    plan: League,
+    people: Population,
+    clubs: int,
+    seasons: int,
+    leagues: int,
+    drift: float,
+    seed: int,
+    executor: Executor | None,
+    progress: Callable[[str, int, int], None] | None,
+) -> Balance:
+    """By the newest rulebook of `plan`, from its next season."""
+    book, tell, runs = plan.rulebooks[-1], progress or (lambda task, done, total: None), []
+    pieces = [partial(play_league, plan, people, seasons, drift, seed, league) for league in range(leagues)]
+    small = (
+        seasons * leagues <= _NOT_WORTH_PROCESSES and clubs <= usual_clubs(book) and not book.needs_ratings
+    )
     tell("Playing", 0, seasons * leagues)
     for run in share_out(pieces, executor, "nothing" if small else "processes"):
         runs.append(run)
         tell("Playing", seasons * len(runs), seasons * leagues)
-    return report(book, runs)
+    return report(book, plan.next_to_open, runs)
 
 
 def _is_a_climb(book: Rulebook) -> bool:
@@ -76,16 +95,6 @@ def usual_clubs(book: Rulebook) -> int:
     return 3_000 if _is_a_climb(book) else 20 * len(book.islands_in(book.first_season))
 
 
-def _check_ranges(**numbers: tuple[float, float, float]) -> None:
-    problems = [
-        Problem(name, f"must be from {least:,} to {most:,}, not {number}")
-        for name, (number, least, most) in numbers.items()
-        if not least <= number <= most
-    ]
-    if problems:
-        raise BadInput(*problems)
-
-
 def _homes(book: Rulebook, clubs: int, start: Mapping[str, int] | None) -> tuple[int, ...]:
     ids = [island.id for island in book.islands_in(book.first_season)]
     if start is None:
@@ -94,31 +103,8 @@ def _homes(book: Rulebook, clubs: int, start: Mapping[str, int] | None) -> tuple
         if island not in ids:
             cause = f"{book.name!r} has no island {island!r} in its first season{did_you_mean(island, ids)}"
             raise BadInput(Problem("start", cause))
-        _check_ranges(**{f"start, {island}": (count, 0, clubs)})
+        limits.check_ranges(**{f"start, {island}": (count, 0, clubs)})
     if (placed := sum(start.values())) > clubs:
         raise BadInput(Problem("start", f"it places {placed:,} clubs, and there are only {clubs:,}"))
     homes = [book.level(island) for island in ids[::-1] for _ in range(start.get(island, 0))]
     return (*homes, *[book.level(ids[0])] * (clubs - placed))
-
-
-def _check_length(book: Rulebook, homes: tuple[int, ...], seasons: int, leagues: int) -> None:
-    for turn in range(seasons):
-        if not book.islands_in(book.first_season + turn):
-            cause = (
-                f"{book.name!r} has no island in season {book.first_season + turn}; ask for {turn} or fewer"
-            )
-            raise BadInput(Problem("seasons", cause))
-    size = len(homes) * seasons * leagues
-    if size > _MOST_CLUB_SEASONS:
-        cause = (
-            f"clubs × seasons × leagues is {size:,}, and the limit is {_MOST_CLUB_SEASONS:,}; ask for fewer"
-        )
-        raise BadInput(Problem("", cause))
-    for height in set(homes):
-        island, here = book.islands[height], homes.count(height)
-        # A round robin is as long as its field, so it is sized up before it is laid out.
-        legs = sum(stage.legs for stage in island.stages if stage.format == "round-robin" and not stage.cut)
-        rounds = legs * here or len(lay_out(1, island, here, {}))
-        if here * rounds * seasons * leagues > _MOST_WORK:
-            cause = f"{here:,} clubs would play {rounds:,} rounds a season on {island.id!r}; ask for fewer"
-            raise BadInput(Problem("clubs", cause))

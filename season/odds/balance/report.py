@@ -8,7 +8,7 @@ import numpy as np
 from domain.league.rulebook import Rulebook
 from season.odds.balance.answer import Balance
 from season.odds.balance.rows import Flag, Flow, IslandBalance, Payout
-from season.odds.balance.seasons import Run
+from season.odds.balance.seasons import AWAY, Run
 from season.odds.position import Floats
 
 # An island has drained once it is down to this share of its largest size.
@@ -17,16 +17,18 @@ _DRAINED = 0.1
 _TREND, _FEWEST = 0.05, 2
 
 
-def report(book: Rulebook, runs: Sequence[Run]) -> Balance:
+def report(book: Rulebook, first: int, runs: Sequence[Run]) -> Balance:
     # League, season, club.
     level, moved_to = np.stack([run.level for run in runs]), np.stack([run.moved_to for run in runs])
     strength = np.stack([run.strength for run in runs])
     leagues, seasons, clubs = level.shape
     recent = max(1, seasons // 3)
-    played = range(book.first_season, book.first_season + seasons)
+    played = range(first, first + seasons)
     eras = [{book.level(rules.id) for rules in book.islands_in(season)} for season in played]
     sizes = {height: (level == height).sum(2).astype(float) for height in sorted(set().union(*eras))[::-1]}
-    peak = level.max(1)
+    peak, joined = level.max(1), (level != AWAY).argmax(1)
+    began = np.take_along_axis(level, joined[:, None], 1)[:, 0]
+    pairs = np.sum([run.pairs[-recent:] for run in runs], (0, 1))
     promoted, dropped = (
         (moved_to > level)[:, :-1] & (moved_to[:, :-1] == level[:, 1:]),
         (moved_to < level)[:, 1:],
@@ -34,18 +36,20 @@ def report(book: Rulebook, runs: Sequence[Run]) -> Balance:
     islands = []
     for height, size in sizes.items():
         rules, here = book.islands[height], level == height
-        climbs = here.argmax(1)[here.any(1) & (level[:, 0] < height)]
+        climbs = (here.argmax(1) - joined)[here.any(1) & (began < height)]
         bounced, lately = dropped[promoted & here[:, 1:]], strength[:, -recent:][here[:, -recent:]]
+        met, won = pairs[height]
         islands.append(
             IslandBalance(
                 *(rules.id, rules.name or rules.id, rules.name_zh or rules.name or rules.id),
                 clubs=round(float(size[:, -recent:].mean()), 1),
                 strength=round(float(lately.mean()), 2) if len(lately) else None,
-                peak=float((peak == height).mean()),
+                peak=int((peak == height).sum()) / max(1, int((peak != AWAY).sum())),
                 fastest_climb=int(climbs.min()) if len(climbs) else None,
                 median_climb=float(np.median(climbs)) if len(climbs) else None,
                 bounce=float(bounced.mean()) if len(bounced) else None,
                 sizes=tuple(size.mean(0).round(1).tolist()),
+                lopsided=round(float(won / met), 3) if met else None,
             )
         )
     moving = (level != moved_to)[:, -recent:]

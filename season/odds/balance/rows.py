@@ -22,6 +22,24 @@ class IslandBalance:
     """The share of promotions to it that were followed at once by a relegation."""
     sizes: tuple[float, ...]
     """Season by season."""
+    lopsided: float | None = None
+    """Of two clubs in one battlefield, how often the stronger comes first, over the last third. 0.5 is even."""
+    today: int | None = None
+    """Its size in the live league that was started from."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outset:
+    """What was taken from a live league."""
+
+    season: int
+    """The first that is played: the next to open."""
+    joining: float
+    """Clubs a season."""
+    leaving: float
+    """Departures for each season that a club plays."""
+    turnout: float
+    """The mean chance of signing up for a round."""
 
 
 @dataclass(frozen=True, slots=True)

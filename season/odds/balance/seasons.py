@@ -1,29 +1,26 @@
-"""One made-up league, played season after season."""
+"""One league, played season after season."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from math import erf
 from typing import NamedTuple
 
 import numpy as np
 
 from domain.chance import derive
+from domain.league import ratings
+from domain.league.league import League
 from domain.league.notation import ranks
-from domain.league.rulebook import IslandRules, Reward, Rulebook
+from domain.league.ratings import Measures, Places
+from domain.league.rulebook import IslandRules, Reward
 from domain.league.table import Tally
+from season.odds.balance.population import Clubs, Population
 from season.odds.futures import player
 from season.odds.luck import Luck, Model
 from season.odds.position import Endings, Floats, Ints, Position
 
-
-@dataclass(frozen=True)
-class Population:
-    homes: tuple[int, ...]
-    """The level that each club starts on, the strongest first."""
-    spread: float
-    drift: float
-    turnout: float
-    regions: int
-    members: int
+AWAY = -1
+"""The level of a club that has yet to join, or has left."""
 
 
 class Run(NamedTuple):
@@ -34,46 +31,80 @@ class Run(NamedTuple):
     strength: Floats
     paid: list[Counter[tuple[str, str]]]
     """By island and item."""
+    pairs: Floats
+    """By season and level: how many pairs of opponents were looked at, and how many the stronger should win."""
     fallback: str | None
 
 
-def play_league(book: Rulebook, people: Population, seasons: int, seed: int, league: int) -> Run:
-    size, stream = len(people.homes), np.random.default_rng(derive(seed, "population", league))
-    # Ids break the first season's ties, so they must say nothing of strength.
-    mixed = stream.permutation(size)
-    strength = -np.sort(stream.normal(0, people.spread, size))[mixed]
-    level, by_seed = np.array(people.homes)[mixed], np.arange(size)
-    names = [f"{club:07}" for club in range(size)]
-    regions = dict(zip(names, map(str, stream.integers(people.regions, size=size)), strict=True))
-    shape = seasons, size
-    run = Run(np.zeros(shape, np.int64), np.zeros(shape, np.int64), np.zeros(shape), [], None)
-    for turn, season in enumerate(range(book.first_season, book.first_season + seasons)):
-        era = {book.level(rules.id): rules for rules in book.islands_in(season)}
-        level = np.where(np.isin(level, list(era)), level, min(era))
+def play_league(plan: League, people: Population, seasons: int, drift: float, seed: int, league: int) -> Run:
+    book, first = plan.rulebooks[-1], plan.next_to_open
+    stream, sampler = (np.random.default_rng(derive(seed, use, league)) for use in ("population", "pairs"))
+    clubs = people.clubs(plan, seasons, stream)
+    names, size, level, strength = clubs.names, len(clubs.names), clubs.level, clubs.strength
+    by_seed, rated = _first_seeds(plan, clubs), clubs.ratings
+    # A club that cannot field the least roster never gets into a round that takes sign-ups.
+    turnout, shape = clubs.turnout * (clubs.members >= book.rosters.least), (seasons, size)
+    levels = np.zeros((2, *shape), np.int64)
+    run = Run(levels[0], levels[1], np.zeros(shape), [], np.zeros((seasons, len(book.islands), 2)), None)
+    for turn, season in enumerate(range(first, first + seasons)):
+        landing = [book.level(plan.landing(season, name)) for name in (*(i.id for i in book.islands), "")]
+        # The last landing is that of `AWAY`.
+        level = np.where((clubs.arrives <= turn) & (turn < clubs.departs), np.array(landing)[level], AWAY)
         run.level[turn], run.moved_to[turn], run.strength[turn] = level, level, strength
-        rank = np.zeros(size, np.int64)
+        rank, contests = np.zeros(size, np.int64), list[Places]()
         run.paid.append(Counter())
-        for height, rules in era.items():
+        for height, rules in enumerate(book.islands):
             if not len(here := by_seed[level[by_seed] == height]):
                 continue
             tallies = [Tally(names[club], rules.id, at) for at, club in enumerate(here.tolist(), 1)]
-            position, none = Position(season, rules, book.scoring, tallies, regions), np.zeros(len(here))
-            model = Model(strength[here], none, none + people.turnout, none)
+            measures = Measures(clubs.powers, rated)
+            position = Position(season, rules, book.scoring, tallies, clubs.regions, measures=measures)
+            model = Model(strength[here], np.zeros(len(here)), turnout[here], clubs.absence[here])
             play, reason = player(position, model)
             if reason and not run.fallback:
                 run = run._replace(fallback=f"{rules.id}: {reason}")
             ending = play(Luck(model, 1, seed, "balance", league, season, rules.id))
             onward = np.array([*(book.level(move.to) for move in rules.moves), height])
             rank[here], run.moved_to[turn, here] = ending.rank[0], onward[ending.move[0]]
-            run.paid[turn].update(paid(rules, ending, people.members))
+            run.paid[turn].update(paid(rules, ending, float(clubs.members[here].mean())))
+            run.pairs[turn, height] = _pairs(ending, model.strength, sampler)
+            contests += _contests(ending, position.clubs) if book.needs_ratings else ()
         by_seed, level = np.lexsort((rank, -level)), run.moved_to[turn]
-        renewed = stream.normal(0, people.spread, size)
-        strength = np.sqrt(1 - people.drift) * strength + np.sqrt(people.drift) * renewed
+        renewed, rated = stream.normal(0, clubs.spread, size), ratings.after(rated, contests)
+        strength = np.sqrt(1 - drift) * strength + np.sqrt(drift) * renewed
     return run
 
 
-def paid(rules: IslandRules, ending: Endings, members: int) -> Counter[tuple[str, str]]:
-    """What one future's season pays, if every roster has `members` and each of them is ranked."""
+def _first_seeds(plan: League, clubs: Clubs) -> Ints:
+    if not (by := plan.seeding(plan.next_to_open)):
+        return clubs.by_seed
+    index = {clubs.names[club]: club for club in clubs.by_seed.tolist()}
+    measure = clubs.powers if by == "power" else ratings.levels(clubs.ratings, index)
+    return np.array([index[club] for club in ratings.strongest_first(index, measure)])
+
+
+def _pairs(ending: Endings, strength: Floats, sampler: np.random.Generator) -> tuple[int, float]:
+    """Each battlefield's clubs are lined up by lot, and each is paired with the next."""
+    gaps: list[float] = []
+    for field, place in ending.meetings.values():
+        there = sampler.permutation(np.flatnonzero(place[0]))
+        there = there[np.argsort(field[0, there], kind="stable")]
+        gaps += np.abs(np.diff(strength[there]))[np.diff(field[0, there]) == 0].tolist()
+    # The difference between two days' forms has a variance of 2.
+    return len(gaps), sum(1 + erf(gap / 2) for gap in gaps) / 2
+
+
+def _contests(ending: Endings, names: Sequence[str]) -> Iterator[Places]:
+    for field, place in ending.meetings.values():
+        found: dict[int, dict[str, int]] = {}
+        for club, number, taken in zip(names, field[0].tolist(), place[0].tolist(), strict=True):
+            if taken:
+                found.setdefault(number, {})[club] = taken
+        yield from (places for places in found.values() if len(places) > 1)
+
+
+def paid(rules: IslandRules, ending: Endings, members: float) -> Counter[tuple[str, str]]:
+    """What one future's season pays, if a roster has `members` on average and each of them is ranked."""
     total = Counter[tuple[str, str]]()
 
     def pay(rewards: tuple[Reward, ...], times_by_rank: Ints, *, personal: bool = False) -> None:
@@ -81,7 +112,9 @@ def paid(rules: IslandRules, ending: Endings, members: int) -> Counter[tuple[str
             span = ranks(reward.ranks)
             each = members if reward.to == "members" and not personal else 1
             for item, amount in reward.items.items():
-                total[rules.id, item] += amount * each * int(times_by_rank[span.start : span.stop].sum())
+                total[rules.id, item] += amount * round(
+                    each * int(times_by_rank[span.start : span.stop].sum())
+                )
 
     for stage in rules.stages:
         places = ending.places[stage.id]
@@ -90,7 +123,7 @@ def paid(rules: IslandRules, ending: Endings, members: int) -> Counter[tuple[str
             # A battlefield that has a place p has the personal ranks up to p rosters.
             pay(
                 stage.personal_rewards,
-                np.append(0, np.trim_zeros(places[1:], "b").repeat(members)),
+                np.append(0, np.trim_zeros(places[1:], "b").repeat(round(members))),
                 personal=True,
             )
     pay(rules.rewards, np.bincount(ending.rank[ending.placed]))
