@@ -182,7 +182,7 @@ def balance(
     format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
-    """What a rulebook does over many seasons: sizes, climbs, rewards and lopsidedness. Only --live needs a league."""
+    """What a rulebook does over many seasons: sizes, climbs, bounces and rewards. No league is needed."""
     for name in _given(
         context, "clubs start spread turnout regions members" if live else "move joining leaving"
     ):

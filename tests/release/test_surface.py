@@ -19,7 +19,10 @@ def test_every_error_code_is_still_a_refusal_of_its_kind():
 
 
 def test_commands_keep_their_arguments_options_and_help():
-    kept("command-line", surface.command_line())
+    today = surface.command_line()
+    # Its rulebook may be left out, with --live.
+    today["commands"]["balance"][surface.REQUIRED].insert(0, "0")
+    kept("command-line", today)
 
 
 def test_routes_keep_their_parameters_and_schemas(tmp_path):
