@@ -33,6 +33,10 @@ def _is_telling(word: str, rows: list["api.Standing"]) -> bool:
     return word not in ("progress", "conceded") and any(row.tie_breaks[word] is not None for row in rows)
 
 
+def _cell(value: object) -> object:
+    return "/".join(map(str, value)) if isinstance(value, tuple) else value
+
+
 def _title(book: "api.Rulebook", season: int, island: str) -> str:
     rules = book.island(island)
     return " ".join(filter(None, (rules.name or island, rules.name_zh))) + f", season {season}"
@@ -55,7 +59,7 @@ def print_standings(
         cells = [
             [
                 *(getattr(row, name) for name in names),
-                *(row.tie_breaks[word] for word in breaks),
+                *(_cell(row.tie_breaks[word]) for word in breaks),
                 *extra.get(row.club, {}).values(),
                 None if row.behind_on in ("points", "progress") else row.behind_on,
                 *([_mark(row)] if zones else []),

@@ -80,6 +80,11 @@ def _result(event: Telling) -> Choice:
     if event["match"] and other["place"]:
         phrase = "drew" if other["place"] == own["place"] else "beat" if own["place"] == 1 else "lost"
         score = f"{number(own['score'])}–{number(other['score'])}"
+        if own.get("penalties") is not None:
+            phrase = "drew" if own["score"] == other["score"] else phrase
+            notes.insert(0, event.part("penalties", score=f"{own['penalties']}–{other['penalties']}"))
+        elif own.get("extra_time"):
+            notes.insert(0, event.part("extra_time"))
         return choice(phrase, *notes, rival=event.rival(), score=score)
     if own["score"] is not None:
         notes.append(event.part("score", score=number(own["score"])))

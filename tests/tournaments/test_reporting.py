@@ -76,7 +76,8 @@ def test_a_report_says_which_match_it_opened(tmp_path):
         ("c", 1, True, 4),
         ("b", 2, True, 2),
     ]
-    assert league.replay().summary and league.results()[2].penalties == 4
+    assert any("Drew 1–1 with c" in r.text and "2–4 on penalties" in r.text for r in league.history(club="b"))
+    assert league.check_replay() == []
 
 
 def test_a_file_is_all_or_nothing_and_blames_only_the_row_at_fault(tmp_path):

@@ -136,7 +136,7 @@ class Matches:
         if free:
             return free[0]
         met = "no further" if self.all_of(told) else "no open"
-        why = "; ".join(_next_for(self._tx, club) for club in told.clubs)
+        why = "; ".join(dict.fromkeys(_next_for(self._tx, club) for club in told.clubs))
         raise NoOpenMatch(f"{home} and {away} have {met} match: {why}")
 
 
@@ -167,7 +167,8 @@ def _next_for(tx: Writing, club: str) -> str:
         return f"{club} {whom} in {now.battlefield}"
     if now.round and not now.reason:
         return f"{club} waits for the draw of {now.round}"
-    return f"{club}: {now.reason}"
+    reason = (now.reason or now.state).removeprefix(f"{now.state}: ")
+    return reason if now.state == "closed" else f"{club}: {reason}"
 
 
 def to_amend(tx: Writing, rows: Sequence[MatchInput], faults: Faults) -> Iterator[tuple[Fixture, Told]]:
