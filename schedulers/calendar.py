@@ -1,16 +1,17 @@
 """A rulebook and a month become moments, in UTC."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from domain.errors import Refusal
 from domain.league.notation import DAYS, wall_time
+from domain.league.plans import Draft, Moments, RoundPlan
 from domain.league.rulebook import Calendar, IslandRules, Rulebook, Times
 from domain.league.rulebook_check import Fault, Path
-from domain.league.schedule import Moments, RoundPlan, Slot, lay_out
+from domain.league.schedule import lay_out
 
 YEARS = range(1800, 3000)
 _NAMES = ("signup_opens", "locks", "draw", "entry", "starts", "ends")
@@ -38,6 +39,10 @@ def months_after(month: str, count: int) -> str:
 def to_utc(wall: datetime, zone: ZoneInfo) -> datetime:
     """With fold 0, a time that is skipped moves forward by the gap and one that is repeated is the first."""
     return wall.replace(tzinfo=zone, fold=0).astimezone(UTC)
+
+
+def first_moment(month: str, zone: ZoneInfo) -> datetime:
+    return to_utc(datetime.combine(first_day(month), time()), zone)
 
 
 def date_of(calendar: Calendar, month: str, week: int) -> datetime:
@@ -76,34 +81,46 @@ def moments_on(times: Times, day: datetime, zone: ZoneInfo, *, signup: bool) -> 
     return Moments.model_validate(utc | {"signup_opens": utc.get("signup_opens") if signup else None})
 
 
-def _times_of(calendar: Calendar, slot: Slot) -> Times:
-    closing = calendar.closing if calendar.kind == "month" and slot.week == calendar.weeks + 1 else None
-    return slot.stage.times or closing or calendar.times
+def _times_of(calendar: Calendar, draft: Draft) -> Times:
+    closing = calendar.closing if calendar.kind == "month" and draft.week == calendar.weeks + 1 else None
+    times = draft.stage.times or closing or calendar.times
+    assert times is not None
+    return times
 
 
 def plan_island(
-    book: Rulebook,
-    island: IslandRules,
-    season: int,
-    month: str,
-    zone: ZoneInfo,
-    clubs: int = 0,
-    entrants: Mapping[str, int] | None = None,
+    book: Rulebook, island: IslandRules, season: int, month: str, zone: ZoneInfo
 ) -> list[RoundPlan]:
-    plans: dict[str, RoundPlan] = {}
-    for slot in lay_out(season, island, clubs, entrants or {}):
-        day = date_of(book.calendar, month, slot.week)
-        moments = moments_on(_times_of(book.calendar, slot), day, zone, signup=slot.takes_signups)
-        if slot.follows and slot.stage.draw_at_once:
-            first = plans[slot.follows].moments
+    """Before it has any clubs."""
+    return plan(book.calendar, lay_out(season, island, 0, {}, dated=book.calendar.dated), month, zone)
+
+
+def plan(calendar: Calendar, drafts: Iterable[Draft], month: str, zone: ZoneInfo) -> list[RoundPlan]:
+    if not calendar.dated:
+        return [draft.on(None) for draft in drafts]
+    dates: dict[str, Moments] = {}
+    plans = []
+    for draft in drafts:
+        day = date_of(calendar, month, draft.week)
+        moments = dates[draft.round] = moments_on(
+            _times_of(calendar, draft), day, zone, signup=draft.takes_signups
+        )
+        if draft.follows and draft.stage.draw_at_once:
+            first = dates[draft.follows]
             moments = moments.model_copy(update={"locks": first.locks, "draw": first.draw})
-        plans[slot.round] = slot.on(moments)
-    return list(plans.values())
+        plans.append(draft.on(moments))
+    return plans
 
 
 def faults(book: Rulebook) -> Iterator[Fault]:
     """What is wrong with the times of a rulebook whose routes are sound."""
     calendar = book.calendar
+    if not calendar.dated:
+        yield from _times_given(book)
+        return
+    if calendar.times is None:
+        yield ("calendar", "times"), "this key is missing"
+        return
     if (calendar.kind == "dates") != bool(calendar.dates):
         yield ("calendar", "dates"), 'kind = "dates" and a list of dates go together: give both or neither'
         return
@@ -117,24 +134,35 @@ def faults(book: Rulebook) -> Iterator[Fault]:
     month = f"{calendar.dates[0]:%Y-%m}" if calendar.dates else "2001-01"
     for number, island in enumerate(book.islands):
         ends: dict[str, datetime] = {}
-        for slot in lay_out(1, island, 8, {}):
-            stage: Path = ("islands", number, "stages", island.stages.index(slot.stage))
-            times = _times_of(calendar, slot)
+        for draft in lay_out(1, island, 8, {}):
+            stage: Path = ("islands", number, "stages", island.stages.index(draft.stage))
+            times = _times_of(calendar, draft)
             shared = ("calendar", "closing" if times is calendar.closing else "times")
-            here = (*stage, "times") if slot.stage.times else shared
-            walls = _walls(times, date_of(calendar, month, slot.week))
-            ends[slot.round] = walls["ends"]
+            here = (*stage, "times") if draft.stage.times else shared
+            walls = _walls(times, date_of(calendar, month, draft.week))
+            if not draft.seeding:
+                ends[draft.round] = walls["ends"]
             yield from _out_of_order(walls, here)
             last = calendar.weeks + bool(calendar.closing)
-            if calendar.kind == "month" and slot.week > last and slot.week in slot.stage.weeks:
-                yield (*stage, "weeks"), f"the calendar has no week {slot.week}: its last is {last}"
-            if slot.takes_signups and "signup_opens" not in walls:
-                yield here, f"{slot.stage.id!r} takes sign-ups, so it needs signup_opens"
-            if any(ends[other] >= walls["locks"] for other in slot.after):
+            if calendar.kind == "month" and draft.week > last and draft.week in draft.stage.weeks:
+                yield (*stage, "weeks"), f"the calendar has no week {draft.week}: its last is {last}"
+            if draft.takes_signups and "signup_opens" not in walls:
+                yield here, f"{draft.stage.id!r} takes sign-ups, so it needs signup_opens"
+            if any(ends[other] >= walls["locks"] for other in draft.after if other in ends):
                 yield (
                     (*here, "locks"),
-                    f"{slot.stage.id!r} would lock before the rounds that it waits for end",
+                    f"{draft.stage.id!r} would lock before the rounds that it waits for end",
                 )
+
+
+def _times_given(book: Rulebook) -> Iterator[Fault]:
+    cause = 'with kind = "ready" nothing has a date, so take this out'
+    for key in ("times", "closing", "dates"):
+        if getattr(book.calendar, key):
+            yield ("calendar", key), cause
+    for number, island in enumerate(book.islands):
+        for index in (index for index, stage in enumerate(island.stages) if stage.times):
+            yield ("islands", number, "stages", index, "times"), cause
 
 
 def _out_of_order(walls: dict[str, datetime], here: Path) -> Iterator[Fault]:

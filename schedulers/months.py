@@ -29,9 +29,10 @@ class Months:
         book, islands = self.league.rules(season), self.league.islands(season)
         if not islands:
             raise BadRulebook(f"the rulebook has no island in season {season}")
-        first_lock = min(
-            p.moments.locks for i in islands for p in plan_island(book, i, season, month, self.zone)
-        )
+        plans = (plan for island in islands for plan in plan_island(book, island, season, month, self.zone))
+        first_lock = min((plan.moments.locks for plan in plans if plan.moments), default=None)
+        if first_lock is None:
+            return
         if first_lock <= self.now:
             raise MonthPassed(
                 f"{month} cannot be scheduled: its first lock was {self.show(first_lock)}, and it is now "

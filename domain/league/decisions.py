@@ -38,9 +38,11 @@ def made_by(season: IslandSeason) -> list[Decision]:
     for round_ in () if season.imported else season.island.rounds.values():
         stage = season.stage(round_)
         by_table = (stage.cut and round_.open_entry) or entering.opens_a_stage(season, round_)
+        by_table = by_table or any(source.outside for source in round_.plan.slots)
         if round_.phase >= Phase.LOCKED and by_table:
             made.append(Decision("cut", round_.id))
-        if round_.phase >= Phase.DRAWN and (stage.drawn_by_results or stage.format == "swiss"):
+        by_results = stage.format == "swiss" if stage.head_to_head else stage.drawn_by_results
+        if round_.phase >= Phase.DRAWN and by_results:
             made.append(Decision("draw", round_.id))
         if round_.phase == Phase.SETTLED and (stage.routes_in(round_.week) or stage.knockout):
             made.append(Decision("routes", round_.id))
@@ -57,12 +59,7 @@ def by_the_rules(season: IslandSeason, decision: Decision) -> Verdicts:
         return _of_ways(routes.destinations(season, round_))
     if decision.kind == "draw":
         return _of_groups(group.clubs for group in draws.draw(season, round_))
-    if season.stage(round_).cut:
-        struck = season.struck(round_.id)
-        return _of_field(
-            season, round_, [club for club in entering.cut(season, round_) if club not in struck]
-        )
-    return _of_field(season, round_, entering.seeded(season, round_, season.entrants(round_.id)))
+    return _of_field(season, round_, entering.asked_again(season, round_))
 
 
 def as_published(season: IslandSeason, decision: Decision) -> Verdicts:

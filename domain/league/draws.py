@@ -7,7 +7,7 @@ from math import inf
 
 from domain.amounts import ZERO
 from domain.chance import Dice
-from domain.league import ratings
+from domain.league import ratings, stage_tables
 from domain.league.pairing import Pairing, PastRound, Played
 from domain.league.rounds import Round
 from domain.league.schedule import format_of
@@ -61,6 +61,8 @@ DRAWS: dict[str, Draw] = {
 
 def draw(season: IslandSeason, round_: Round) -> list[Pairing]:
     stage, field = season.stage(round_), season.entrants(round_.id)
+    if round_.plan.tie:
+        return [Pairing(round_.plan.tie, tuple(field))] if len(field) == 2 else []
     if stage.head_to_head:
         return _matches(season, round_, field)
     tallies = season.table_before(round_.week, field) if stage.draw == "snake" else season.tallies(field)
@@ -89,7 +91,12 @@ def _matches(season: IslandSeason, round_: Round, field: list[str]) -> list[Pair
     seeded, past = stage_so_far(season, round_)
     if len(past) >= format_of(stage).rounds(len(seeded)):
         return []
-    if stage.format == "swiss":
+    if stage.format == "swiss" and (stage.owns_tables or "stages" in season.rules.table):
+        rows = stage_tables.of_stage(season, stage, round_.week)[round_.plan.group]
+        points, wanted = {row.tally.club: row.tally.points for row in rows}, set(field)
+        # The first round goes by the stage's own seeding, which a cut may have given it.
+        present = {club: points[club] for club in (points if past else field) if club in wanted}
+    elif stage.format == "swiss":
         present = {tally.club: tally.points for tally in season.table_before(round_.week, field)}
     else:
         present = dict.fromkeys(field, ZERO)
@@ -99,7 +106,7 @@ def _matches(season: IslandSeason, round_: Round, field: list[str]) -> list[Pair
 def stage_so_far(season: IslandSeason, round_: Round) -> tuple[list[str], list[PastRound]]:
     """A head-to-head stage's seeding, and its rounds before this one as they were published."""
     stage = season.stage(round_)
-    earlier = [other for other in season.island.of_stage(stage.id) if other.week < round_.week]
+    earlier = [other for other in season.island.of_field(round_) if other.week < round_.week]
     seeded = season.entrants(round_.plan.follows or round_.id)
     if format_of(stage).independent:
         return seeded, [PastRound(frozenset(), ())] * len(earlier)

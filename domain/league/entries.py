@@ -122,6 +122,8 @@ class PointsAdjusted(IslandEvent, topic="club.points_adjusted.v1"):
     club: str
     points: Decimal
     reason: str
+    stage: str | None = added(None)
+    """The stage in whose table it counts too, if not the first."""
 
     def concerns(self) -> Iterable[str]:
         return (self.club,)

@@ -58,8 +58,9 @@ class BattlefieldDrawn(FixtureEvent, topic="battlefield.drawn.v1"):
     match: bool
     in_table: bool
     lifts: bool
-    starts: datetime
-    ends: datetime
+    starts: datetime | None
+    """None, with `ends`, for a match that has no time."""
+    ends: datetime | None
 
 
 class Scored(FixtureEvent):
@@ -150,6 +151,10 @@ class Interrupted(Refusal):
     pass
 
 
+class NoTime(Refusal):
+    pass
+
+
 class NotInterrupted(Refusal):
     pass
 
@@ -177,7 +182,8 @@ class Fixture(Aggregate):
     def apply(self, event: Event, at: datetime) -> None:
         match event:
             case BattlefieldDrawn():
-                self.drawn, self.times = event, (event.starts, event.ends)
+                self.drawn = event
+                self.times = (event.starts, event.ends) if event.starts and event.ends else None
             case ResultRecorded():
                 self.state, self.source = "finished", event.source
                 self.lines = self.first_lines = event.lines
@@ -211,11 +217,16 @@ class Fixture(Aggregate):
 
     @property
     def starts(self) -> datetime:
-        return self.times[0] if self.times else self.draw.starts
+        return self._timed()[0]
 
     @property
     def ends(self) -> datetime:
-        return self.times[1] if self.times else self.draw.ends
+        return self._timed()[1]
+
+    def _timed(self) -> tuple[datetime, datetime]:
+        if self.times is None:
+            raise NoTime(f"{self.draw.battlefield} has no time; give it one with `season postpone`")
+        return self.times
 
     def set_up(
         self, season: int, island: str, round_: Round, stage: Stage, group: Pairing, at: datetime
@@ -230,8 +241,8 @@ class Fixture(Aggregate):
             match=stage.head_to_head,
             in_table=stage.in_table,
             lifts=stage.lifts,
-            starts=round_.moments.starts,
-            ends=round_.moments.ends,
+            starts=round_.moments.starts if round_.moments else None,
+            ends=round_.moments.ends if round_.moments else None,
         )
         self.record(event, at)
 
@@ -292,7 +303,7 @@ class Fixture(Aggregate):
             raise NotInterrupted(f"{self.name} is not interrupted; `season health` lists those that are")
 
     def is_set_for(self, starts: datetime) -> bool:
-        return self.state == "open" and not self.interrupted and self.starts == starts
+        return self.state == "open" and not self.interrupted and bool(self.times) and self.starts == starts
 
     def refight(self, starts: datetime, ends: datetime, reason: str, at: datetime) -> None:
         self._must_stand()
@@ -352,7 +363,7 @@ class Fixture(Aggregate):
         return "give it a result with `season import results`, or a new date with `season postpone`"
 
     def _must_have_started(self, at: datetime) -> None:
-        if at < self.starts:
+        if self.times and at < self.starts:
             raise BattleNotStarted(f"{self.name} takes no result before its battle starts")
 
     def _place(self) -> dict[str, Any]:

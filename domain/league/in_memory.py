@@ -1,8 +1,8 @@
 """A season that is kept in memory, and played there by the same rules as a stored one."""
 
+from collections import ChainMap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from decimal import Decimal
 
 from domain.chance import Dice
@@ -11,15 +11,13 @@ from domain.league.entries import Applicant, Destination, Finish
 from domain.league.fixture import Figure, Line
 from domain.league.island import Island
 from domain.league.pairing import Pairing
+from domain.league.plans import RoundPlan, battlefield_id
 from domain.league.ratings import Measures, Rating
 from domain.league.rounds import Phase, Round
 from domain.league.rulebook import IslandRules, Rosters, Scoring
-from domain.league.schedule import Moments, RoundPlan, battlefield_id, lay_out
-from domain.league.season import Among, Drawn, Entrant, IslandSeason
+from domain.league.schedule import lay_out
+from domain.league.season import Adjustment, Among, Drawn, Entrant, IslandSeason
 from domain.league.table import Meeting, Tally
-
-_EVER = datetime.min.replace(tzinfo=UTC)
-_UNDATED = Moments(signup_opens=None, locks=_EVER, draw=_EVER, entry=_EVER, starts=_EVER, ends=_EVER)
 
 
 @dataclass
@@ -34,6 +32,8 @@ class Record:
     ways: dict[str, Destination] | None = None
     """None until it settles. It holds only the clubs that go on or out."""
     struck: Set[str] = frozenset()
+    late_seats: Sequence[int] = ()
+    """Those of the last of its entrants."""
 
     def lines(self) -> Iterator[Line]:
         return (line for lines in self.results.values() for line in lines)
@@ -69,10 +69,20 @@ class SeasonInMemory(IslandSeason):
     """The groups that the organiser gave."""
     measures: Measures = field(default_factory=Measures)
 
+    dated: bool = True
+    """Whether the season that it stands for has dates, which shapes its brackets."""
+    late: Mapping[str, Collection[int]] = field(default_factory=dict)
+    adjusted: Sequence[Adjustment] = ()
+    neighbours: Mapping[str, "SeasonInMemory"] = field(default_factory=dict)
+    planned: Island | None = None
+    """Its rounds as they were stored, for a season that is only asked. Otherwise it lays them out."""
+
     def __post_init__(self) -> None:
         self._rated = self.measures
-        self._island = Island(self.id, season=self.number, island=self.rules.id, table=self.rules.table)
-        self._lay_out()
+        blank = Island(self.id, season=self.number, island=self.rules.id, table=self.rules.table)
+        self._island = self.planned or blank
+        if not self.planned:
+            self._lay_out()
         if self.rules.drop_worst:
             best = self.rules.results_that_count((r.plan.stage, r.week) for r in self._island.rounds.values())
             for tally in self.clubs.values():
@@ -81,8 +91,9 @@ class SeasonInMemory(IslandSeason):
     def _lay_out(self) -> None:
         key, known = tuple(self.lengths.items()), self._island.rounds
         if key not in self.plans:
-            slots = lay_out(self.number, self.rules, len(self.clubs) - len(self.disbanded), self.lengths)
-            self.plans[key] = [slot.on(_UNDATED) for slot in slots]
+            size = len(self.clubs) - len(self.disbanded)
+            drafts = lay_out(self.number, self.rules, size, self.lengths, dated=self.dated, late=self.late)
+            self.plans[key] = [draft.on(None) for draft in drafts]
         self._island.rounds = {
             p.round: known[p.round] if p.round in known else self._round(p) for p in self.plans[key]
         }
@@ -91,10 +102,10 @@ class SeasonInMemory(IslandSeason):
 
     def _round(self, plan: RoundPlan) -> Round:
         if (record := self.records.get(plan.round)) is None:
-            return Round(plan, _EVER)
+            return Round(plan, None)
         drawn = record.fields is not None
         phase = Phase.SETTLED if record.ways is not None else Phase.STARTED if drawn else Phase.LOCKED
-        return Round(plan, _EVER, phase, entrants=len(record.entrants), draws=drawn)
+        return Round(plan, None, phase, entrants=len(record.entrants), draws=drawn)
 
     def lock(self, round_: Round) -> None:
         lock = entering.lock(self, round_)
@@ -102,7 +113,7 @@ class SeasonInMemory(IslandSeason):
         round_.phase, round_.entrants = Phase.LOCKED, len(lock.field)
         self._put_out(round_, routes.of_disbanded(self, round_, lock.disbanded))
         if entering.opens_a_stage(self, round_):
-            self.lengths[round_.plan.stage] = len(lock.field)
+            self.lengths[round_.plan.field] = len(lock.field)
             self._lay_out()
 
     def draw(self, round_: Round) -> list[Pairing]:
@@ -110,7 +121,7 @@ class SeasonInMemory(IslandSeason):
         if gone := self.disbanded and self.entered([round_.id], self.disbanded):
             self._put_out(round_, routes.of_disbanded(self, round_, gone))
             record.entrants, record.struck = [club for club in record.entrants if club not in gone], gone
-        record.fields = draws.draw(self, round_) if record.entrants else []
+        record.fields = draws.draw(self, round_) if record.entrants and not round_.has_no_match else []
         round_.phase, round_.draws = Phase.STARTED, 1
         if self.stage(round_).lifts:
             for club in (club for group in record.fields for club in group.clubs):
@@ -145,6 +156,12 @@ class SeasonInMemory(IslandSeason):
     @property
     def island(self) -> Island:
         return self._island
+
+    def _neighbour(self, island: str) -> IslandSeason:
+        return self.neighbours[island]
+
+    def adjustments(self) -> Sequence[Adjustment]:
+        return self.adjusted
 
     def dice(self, round_id: str) -> Dice:
         return Dice(0, "draw", round_id)
@@ -192,24 +209,24 @@ class SeasonInMemory(IslandSeason):
     def entries(self, round_id: str) -> list[Entrant]:
         record = self.records.get(round_id) or Record([])
         lines, ways = {line.club: line for line in record.lines()}, record.ways or {}
+        seats = [*range(1, len(record.entrants) - len(record.late_seats) + 1), *record.late_seats]
         names = {
             club: name
             for number, group in enumerate(record.fields or (), 1)
             for name in [battlefield_id(round_id, 1, number)]
             for club in group.clubs
         }
-        return [
-            Entrant(
-                *(round_id, club, seat, names.get(club)),
-                *(
-                    (line.place, line.score, line.points, line.status)
-                    if (line := lines.get(club))
-                    else [None] * 4
-                ),
-                *((way.onward, way.won, way.out) if (way := ways.get(club)) else ()),
-            )
-            for seat, club in enumerate(record.entrants, 1)
-        ]
+        found = []
+        for seat, club in zip(seats, record.entrants, strict=True):
+            entry = Entrant(round_id, club, seat, names.get(club))
+            if line := lines.get(club):
+                entry = Entrant(
+                    *entry[:4], line.place, line.score, line.points, line.status, penalties=line.penalties
+                )
+            if way := ways.get(club):
+                entry = entry._replace(onward=way.onward, won=way.won, out=way.out)
+            found.append(entry)
+        return found
 
     def entries_of(self, round_ids: Iterable[str], among: Collection[str]) -> list[Entrant]:
         return [entry for entry in self.showings(round_ids) if entry.club in among]
@@ -235,7 +252,7 @@ class SeasonInMemory(IslandSeason):
         states = {number: "finished" if lines else "void" for number, lines in record.results.items()}
         return [
             Drawn(
-                battlefield_id(round_id, 1, number + 1), group.clubs, states.get(number, "open"), _EVER, _EVER
+                battlefield_id(round_id, 1, number + 1), group.clubs, states.get(number, "open"), None, None
             )
             for number, group in enumerate(record.fields or ())
         ]
@@ -249,7 +266,8 @@ class SeasonInMemory(IslandSeason):
     def tallies(self, among: Among = None) -> Sequence[Tally]:
         if among is None:
             return [tally for tally in self.clubs.values() if tally.club not in self.left]
-        return [self.clubs[club] for club in among]
+        everywhere = ChainMap(self.clubs, *(other.clubs for other in self.neighbours.values()))
+        return [self.clubs.get(club) or everywhere[club] for club in among]
 
     def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:
         played = (r for r in self.island.rounds.values() if r.draws and r.id not in without)

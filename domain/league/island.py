@@ -17,9 +17,9 @@ from domain.league import entries, ledger, rounds
 from domain.league.entries import Applicant, Destination, Entry, Finish, Seat, pages
 from domain.league.fixture import Fixture
 from domain.league.pairing import Pairing
+from domain.league.plans import Moments, RoundPlan, battlefield_id
 from domain.league.rounds import IslandEvent, IslandPlanned, Phase, Rewind, Round, RoundEvent
 from domain.league.rulebook import Rosters, Stage
-from domain.league.schedule import Moments, RoundPlan, battlefield_id
 from domain.text import counted
 from domain.words import ours
 
@@ -41,6 +41,13 @@ class OutOfTurn(Refusal):
 
 
 Action = Literal["open", "lock", "draw", "start", "settle"]
+_NEXT: dict[Phase, tuple[Action, str]] = {
+    Phase.PLANNED: ("lock", "locks"),
+    Phase.OPEN: ("lock", "locks"),
+    Phase.LOCKED: ("draw", "draw"),
+    Phase.DRAWN: ("start", "starts"),
+    Phase.STARTED: ("settle", "ends"),
+}
 
 
 @dataclass
@@ -54,6 +61,7 @@ class Island(Aggregate):
     rounds: dict[str, Round] = field(default_factory=dict)
     dropped: dict[str, Round] = field(default_factory=dict)
     """One that comes back keeps its multiplier, and must not use its old battlefield ids."""
+    begins: datetime | None = None
 
     def apply(self, event: Event, at: datetime) -> None:
         if isinstance(event, IslandPlanned):
@@ -63,15 +71,16 @@ class Island(Aggregate):
 
     def _plan(self, event: IslandPlanned) -> None:
         self.season, self.island, self.table = event.season, event.island, event.table
+        self.begins = event.begins
         for name in event.dropped:
             self.dropped[name] = self.rounds.pop(name)
         for plan in event.rounds:
-            new = Round(plan, plan.moments.starts)
+            new = Round(plan, plan.moments.starts if plan.moments else None)
             if old := self.dropped.pop(plan.round, None):
                 new.draws, new.factor = old.draws, old.factor
             round_ = self.rounds.setdefault(plan.round, new)
             if plan.moments != round_.moments:
-                round_.planned_start = plan.moments.starts
+                round_.planned_start = new.planned_start
             round_.plan, round_.late = plan, False
         self.rounds = dict(sorted(self.rounds.items(), key=lambda item: item[1].week))
 
@@ -81,15 +90,29 @@ class Island(Aggregate):
 
     @property
     def fields(self) -> dict[str, int]:
-        """How many clubs each stage began with, once that is known."""
+        """How many clubs each stage or group began with, once that is known."""
         first = (r for r in self.rounds.values() if r.phase >= Phase.LOCKED and not r.plan.follows)
-        return {round_.plan.stage: round_.entrants for round_ in first}
+        return {round_.plan.field: round_.entrants for round_ in first if not round_.plan.tie}
+
+    @property
+    def late_seats(self) -> dict[str, tuple[int, ...]]:
+        return {
+            r.plan.stage: r.late_seats
+            for r in self.rounds.values()
+            if r.late_seats and r.phase >= Phase.LOCKED
+        }
 
     def of_stage(self, stage: str) -> list[Round]:
         return [round_ for round_ in self.rounds.values() if round_.plan.stage == stage]
 
-    def next_of(self, stage: str, week: int) -> Round | None:
-        return next((round_ for round_ in self.of_stage(stage) if round_.week > week), None)
+    def of_field(self, round_: Round) -> list[Round]:
+        """The rounds of its stage and group."""
+        return [other for other in self.of_stage(round_.plan.stage) if other.plan.group == round_.plan.group]
+
+    def next_of(self, stage: str, week: int, group: str | None = None) -> Round | None:
+        return next(
+            (r for r in self.of_stage(stage) if r.week > week and group in (None, r.plan.group)), None
+        )
 
     def waits_for(self, round_: Round) -> list[str]:
         waits = [name for name in round_.plan.after if self.rounds[name].phase < Phase.SETTLED]
@@ -107,22 +130,29 @@ class Island(Aggregate):
         return found
 
     def next_action(self, round_: Round) -> tuple[Action, datetime] | None:
-        """What comes next for a round and when, unless it is over, late or waiting for another."""
-        moments = round_.moments
-        if round_.phase == Phase.SETTLED or round_.late:
+        """What comes next for a round, once it is ready, and when. Without dates that is as soon as it has begun."""
+        if (
+            round_.phase == Phase.SETTLED
+            or round_.late
+            or (round_.phase < Phase.LOCKED and self.waits_for(round_))
+        ):
             return None
-        if round_.phase < Phase.LOCKED:
-            if self.waits_for(round_):
-                return None
-            if round_.phase == Phase.PLANNED and moments.signup_opens:
-                return "open", moments.signup_opens
-            return "lock", moments.locks
-        if round_.phase == Phase.LOCKED:
-            return "draw", moments.draw
-        return ("start", moments.starts) if round_.phase == Phase.DRAWN else ("settle", moments.ends)
+        action, moment = _NEXT[round_.phase]
+        if round_.phase == Phase.PLANNED and round_.signup_opens:
+            action, moment = "open", "signup_opens"
+        elif round_.phase == Phase.LOCKED and round_.has_no_match:
+            action, moment = "settle", "locks"
+        due = getattr(round_.moments, moment) if round_.moments else self.begins
+        return (action, due) if due else None
 
     def plan(
-        self, season: int, island: str, table: tuple[str, ...], plans: list[RoundPlan], at: datetime
+        self,
+        season: int,
+        island: str,
+        table: tuple[str, ...],
+        plans: list[RoundPlan],
+        at: datetime,
+        begins: datetime | None = None,
     ) -> None:
         known = self.rounds
         changed = tuple(
@@ -132,19 +162,17 @@ class Island(Aggregate):
             or (known[plan.round].phase < Phase.LOCKED and known[plan.round].plan != plan)
         )
         dropped = tuple(sorted(known.keys() - {plan.round for plan in plans}))
-        if changed or dropped or table != self.table:
+        if changed or dropped or (table, begins) != (self.table, self.begins):
+            place: dict[str, Any] = {"season": season, "island": island}
             self.record(
-                IslandPlanned(season=season, island=island, table=table, rounds=changed, dropped=dropped),
-                at,
+                IslandPlanned(**place, table=table, rounds=changed, dropped=dropped, begins=begins), at
             )
 
     def resize(self, plans: list[RoundPlan], at: datetime) -> None:
-        """Plan more rounds or fewer. Those that it has keep their dates, which may have been postponed."""
-        known = self.rounds
-        plans = [
-            p.model_copy(update={"moments": known[p.round].moments}) if p.round in known else p for p in plans
-        ]
-        self.plan(self.season, self.island, self.table, plans, at)
+        """Plan more rounds or fewer. Those that stay in their weeks keep their dates, which may have been postponed."""
+        dates = {(round_.id, round_.week): round_.moments for round_ in self.rounds.values()}
+        plans = [p.model_copy(update={"moments": dates.get((p.round, p.week), p.moments)}) for p in plans]
+        self.plan(self.season, self.island, self.table, plans, at, self.begins)
 
     def open_signup(self, round_: Round, at: datetime) -> None:
         self._must_be_next(round_, "open")
@@ -171,7 +199,7 @@ class Island(Aggregate):
     def let_in(self, clubs: Sequence[str], after: int, at: datetime, signed: Collection[str] = ()) -> None:
         """After a redo, enter clubs in the sign-ups that they never could answer, or `signed` on another island."""
         for round_ in self.rounds.values():
-            if round_.week > after and round_.phase == Phase.OPEN:
+            if round_.week > after and round_.phase == Phase.OPEN and round_.moments:
                 for club in (club for club in clubs if round_.moments.locks <= at or club in signed):
                     self._of_round(entries.SignedUp(**self._place(round_), club=club), at)
 
@@ -184,6 +212,13 @@ class Island(Aggregate):
         frozen = stage.roster != "fresh"
         for page in pages(field):
             self._of_round(entries.RostersLocked(**self._place(round_), frozen=frozen, entries=page), at)
+
+    def seat_late(self, round_: Round, stage: Stage, entry: Entry, at: datetime) -> None:
+        if not round_.plan.seeding or entry.seat <= round_.entrants or entry.seat in round_.late_seats:
+            raise OutOfTurn(f"{round_.id} has no bye in seat {entry.seat}")
+        self.record(rounds.SeatTaken(**self._place(round_), club=entry.club, seat=entry.seat), at)
+        frozen = stage.roster != "fresh"
+        self._of_round(entries.RostersLocked(**self._place(round_), frozen=frozen, entries=(entry,)), at)
 
     def strike(
         self, round_: Round, gone: Collection[str], at: datetime, banned: Collection[str] = ()
@@ -250,7 +285,7 @@ class Island(Aggregate):
     def rewind(self, round_: Round, back: Rewind, reason: str, at: datetime) -> None:
         if round_.phase == Phase.PLANNED:
             raise OutOfTurn(f"{round_.id} has done nothing that could be taken back")
-        reopens = back == "lock" and round_.moments.signup_opens
+        reopens = back == "lock" and round_.signup_opens
         to: Any = "locked" if back == "draw" else "open" if reopens else "planned"
         self.record(
             rounds.RoundRewound(**self._place(round_), to=to, holds=back == "lock", reason=reason), at
@@ -266,12 +301,14 @@ class Island(Aggregate):
         )
 
     def must_go_by_points(self, club: str) -> None:
-        if "points" not in self.table:
+        if "points" not in self.table and "stages" not in self.table:
             raise NotInSeason(f"{club} is on {self.island}, whose table does not go by points")
 
-    def adjust(self, club: str, points: Decimal, reason: str, at: datetime) -> None:
+    def adjust(self, club: str, points: Decimal, reason: str, at: datetime, stage: str | None = None) -> None:
         self.must_go_by_points(club)
-        self._of_table(entries.PointsAdjusted(**self._place(), club=club, points=points, reason=reason), at)
+        self._of_table(
+            entries.PointsAdjusted(**self._place(), club=club, points=points, reason=reason, stage=stage), at
+        )
 
     def draw_lots(self, drawing: int, clubs: tuple[str, ...], reason: str, at: datetime) -> None:
         self._of_table(entries.LotsDrawn(**self._place(), drawing=drawing, clubs=clubs, reason=reason), at)

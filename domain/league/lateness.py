@@ -11,29 +11,31 @@ from domain.league.season import IslandSeason
 
 
 def of_opening(season: IslandSeason, round_: Round, now: datetime) -> str | None:
-    missed = now >= round_.moments.locks and not round_.holds and season.applicants()
+    missed = round_.moments and now >= round_.moments.locks and not round_.holds and season.applicants()
     return "its sign-up was never open" if missed else None
 
 
 def of_lock(round_: Round, entrants: int, now: datetime) -> str | None:
-    missed = entrants and now >= round_.moments.starts
+    missed = entrants and round_.moments and now >= round_.moments.starts
     return "its battle should have started before it could lock" if missed else None
 
 
 def of_draw(round_: Round, now: datetime, seen_at: datetime) -> str | None:
     """On the real clock a draw that is caught up is first seen later than the moment that it is recorded at."""
+    if round_.moments is None:
+        return None
     if now >= round_.moments.starts:
         return "its battle should have started before it could be drawn"
     return "nobody could have seen its draw before its battle" if seen_at >= round_.moments.starts else None
 
 
 def of_result(
-    state: str, ends: datetime, outage: int | None, now: datetime
+    state: str, ends: datetime | None, outage: int | None, now: datetime
 ) -> Literal["interrupted", "overdue"] | None:
     """Why a battlefield holds up its round, if it does."""
     if state != "open":
         return None
-    return "interrupted" if outage else "overdue" if ends <= now else None
+    return "interrupted" if outage else "overdue" if ends and ends <= now else None
 
 
 def end_of_grace(grace: str | None, stage: Stage, ends: datetime, awake: datetime | None) -> datetime | None:

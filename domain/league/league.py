@@ -57,6 +57,8 @@ class SeasonScheduled(SeasonEvent, topic="season.scheduled.v1"):
     history: str | None = None
     """For a past season, the digest of what was imported."""
     reason: str | None = None
+    starts: datetime | None = added(None)
+    """For a season that is not a month."""
 
 
 class SeasonOpened(SeasonEvent, topic="season.opened.v1"):
@@ -102,6 +104,7 @@ class Season:
     history: str | None
     state: Literal["scheduled", "open", "closed"] = "scheduled"
     opened: datetime | None = None
+    starts: datetime | None = None
     reopened: dict[str, SeasonReopened] = field(default_factory=dict)
     """By island."""
 
@@ -131,7 +134,7 @@ class League(Aggregate):
             case SeasonScheduled():
                 new = Season(event.season, event.month, event.rulebook, event.history)
                 season = self.seasons.setdefault(event.season, new)
-                season.month, season.rulebook = event.month, event.rulebook
+                season.month, season.rulebook, season.starts = event.month, event.rulebook, event.starts
             case SeasonOpened():
                 self.seasons[event.season].state = "open"
                 self.seasons[event.season].opened = at
@@ -153,6 +156,11 @@ class League(Aggregate):
     @property
     def waiting_seasons(self) -> list[Season]:
         return [season for season in self.seasons.values() if season.state == "scheduled"]
+
+    @property
+    def lacks_a_season(self) -> bool:
+        """None waits to open, though the calendar could give one."""
+        return not self.waiting_seasons and self.rulebooks[-1].calendar.dated
 
     @property
     def next_number(self) -> int:
@@ -245,12 +253,21 @@ class League(Aggregate):
                 raise succession.refusal(book, missing)
 
     def schedule(
-        self, season: int, month: str, at: datetime, *, history: str | None = None, reason: str | None = None
+        self,
+        season: int,
+        month: str,
+        at: datetime,
+        *,
+        history: str | None = None,
+        reason: str | None = None,
+        starts: datetime | None = None,
     ) -> None:
         known = self.seasons.get(season)
         # A season keeps the rulebook that it opened with.
         rulebook = known.rulebook if known and known.state != "scheduled" else len(self.rulebooks)
-        event = SeasonScheduled(season=season, month=month, rulebook=rulebook, history=history, reason=reason)
+        event = SeasonScheduled(
+            season=season, month=month, rulebook=rulebook, history=history, reason=reason, starts=starts
+        )
         self.record(event, at)
 
     def open(self, season: int, at: datetime) -> None:

@@ -1,15 +1,18 @@
 """The small notations of a rulebook: shares, ranges of ranks, lengths of time and moments."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import ceil
 from string import ascii_uppercase
+from typing import TypeVar, cast
 
+T = TypeVar("T")
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MOST_GROUPS = 256
+MOST_GROUPS = MOST_SLOTS = 256
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
@@ -72,3 +75,46 @@ def word(text: str) -> str:
     if not re.fullmatch(r"\w(?:[\w '-]{0,38}\w)?", text):
         raise ValueError(f"{text[:50]!r} is not a word: give up to 40 letters, spaces and hyphens")
     return text
+
+
+def slots(given: object, depth: int = 0) -> object:
+    """One list, with None for a bye. What stands beside a list within it starts as many rounds later."""
+    if not isinstance(given, list | tuple):
+        return given
+    too_many = ValueError(f"a stage has up to {MOST_SLOTS} slots, with the byes that its nesting needs")
+    if len(given) > MOST_SLOTS or 2**depth > MOST_SLOTS:
+        raise too_many
+    if depth and len(given).bit_count() != 1:
+        raise ValueError('a list within the slots holds 2, 4, 8… of them; write "bye" for one that is empty')
+    parts = [
+        cast(list[object], slots(one, depth + 1)) if isinstance(one, list | tuple) else [_source(one)]
+        for one in given
+    ]
+    width = max(map(len, parts), default=1)
+    if width * len(parts) > MOST_SLOTS:
+        raise too_many
+    return [source for part in parts for source in spread(part, width)]
+
+
+def spread(line: Sequence[T], width: int) -> list[T | None]:
+    """The same bracket, begun so many rounds earlier that it has `width` slots."""
+    return [slot for one in line for slot in (one, *[None] * (width // len(line) - 1))]
+
+
+def _source(given: object) -> object:
+    if type(given) is int:
+        return {"seed": given}
+    if not isinstance(given, str):
+        return given
+    if found := re.fullmatch(r"(\d{1,4}) ?([^\W\d][\w-]*)", given):
+        return {"rank": int(found[1]), "group": found[2]}
+    if given != "bye":
+        raise ValueError(
+            f'{given!r} is not a slot such as 3 (a seed), "1A", "bye" or {{ rank = 3, best = 1 }}'
+        )
+    return None
+
+
+def groups_in(text: str) -> list[str]:
+    """Groups written "A D E F" or, where each is one letter, "ADEF"."""
+    return text.split() if " " in text.strip() else list(text)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.league import entering
+from domain.league import entering, slots
 from domain.league.entries import Applicant, is_coming
 from domain.league.rounds import Phase, Round
 from domain.league.season import Contender, Entrant, IslandSeason
@@ -18,7 +18,7 @@ class Outlook(NamedTuple):
 
 
 def signing(round_: Round, club: Applicant, said: bool | None) -> Outlook:
-    if round_.phase < Phase.OPEN:
+    if round_.phase < Phase.OPEN and not round_.plan.until_lock:
         return Outlook("signup-later", round_)
     return Outlook("signed-up" if is_coming(club, said) else "signup-open", round_)
 
@@ -39,7 +39,13 @@ class Prospects:
         self._own = {entry.round: entry for entry in entries}
 
     def outlook(self) -> Outlook:
-        for round_ in sorted(self._rounds.values(), key=lambda round_: round_.moments.starts):
+        for stage in (stage for stage in self._season.rules.stages if stage.from_outside):
+            earned = self._rounds.get(slots.sent_to(self._season, stage).get(self._club.club, ""))
+            if earned and earned.phase < Phase.LOCKED:
+                return self._in_a_slot(earned)
+        for round_ in sorted(
+            self._rounds.values(), key=lambda r: r.moments.starts if r.moments else self._now
+        ):
             if round_.phase == Phase.LOCKED and round_.id in self._own:
                 return Outlook("locked", round_)
             if round_.phase < Phase.LOCKED and (answer := self._coming(round_)):
@@ -51,6 +57,17 @@ class Prospects:
         """The answer that a round which has not locked gives, if it is for this club at all."""
         season, plan, club = self._season, round_.plan, self._club.club
         cut, placed = season.stage(round_).cut, Outlook("qualified", round_)
+        if plan.tie or plan.slots:
+            if any(self._own[name].onward == round_.id for name in plan.after if name in self._own):
+                return self._in_a_slot(round_)
+            stage = season.rules.stage(plan.stage)
+            outside = ([r.id for r in slots.resting_on(season, stage, s)[1]] for s in plan.slots if s.outside)
+            deciding = [
+                names for names in (*outside, *zip(plan.fed_by)) if not self._own.keys().isdisjoint(names)
+            ]
+            return self._waiting(name for names in deciding for name in names)
+        if plan.follows and plan.until_lock:
+            return self._in_a_slot(round_) if entering.qualified(season, round_, [club]) else None
         if not round_.open_entry:
             sources = [name for name in plan.fed_by or [plan.follows] if name and name in self._own]
             rests = plan.follows and plan.fed_by and any(map(self._has_a_bye, sources))
@@ -63,17 +80,24 @@ class Prospects:
             return self._waiting(plan.after) or (
                 placed if club in entering.cut(season, round_, self._top()) else None
             )
-        deciding = [name for name in entering.barring(season, round_) if name in self._own]
-        if deciding and entering.barred(season, round_, [club]):
+        barring = [name for name in entering.barring(season, round_) if name in self._own]
+        if barring and entering.barred(season, round_, [club]):
             return None
-        if waiting := self._waiting(deciding):
+        if waiting := self._waiting(barring):
             return waiting
-        if not round_.moments.signup_opens:
+        if not (round_.signup_opens or plan.until_lock):
             return placed
         waits = season.island.waits_for(round_) if round_.phase < Phase.OPEN else ()
-        if waits and round_.moments.signup_opens <= self._now:
+        if waits and round_.signup_opens and round_.signup_opens <= self._now:
             return Outlook("signup-later", round_, f"its sign-up opens once {waits[0]} has all its results")
-        return signing(round_, self._club, season.answers(round_.id, [club]).get(club))
+        said = season.answers(round_.id, [club]).get(club)
+        return signing(round_, entering.as_applicant(season, round_, self._club), said)
+
+    def _in_a_slot(self, round_: Round) -> Outlook:
+        waits = slots.waits_for(self._season, round_)
+        return Outlook(
+            "qualified", round_, f"its opponent is known once {waits[0]} is over" if waits else None
+        )
 
     def _has_a_bye(self, name: str) -> bool:
         return Phase.DRAWN <= self._rounds[name].phase < Phase.SETTLED and not self._own[name].battlefield
@@ -84,7 +108,7 @@ class Prospects:
         return None
 
     def _out(self) -> Outlook:
-        last = next((entry for entry in self._own.values() if entry.out), None)
+        last = next((entry for entry in self._own.values() if entry.out and not entry.onward), None)
         if last is None:
             why = "it has no further round" if self._own else "no round takes it"
         else:

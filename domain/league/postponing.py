@@ -1,29 +1,62 @@
-"""What may be put later, and what a later start does to the other moments and rounds."""
+"""What may be given another time, and what a new start does to the other moments and rounds."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 
 from domain.league.fixture import Fixture
 from domain.league.league import Season
+from domain.league.plans import Moments
 from domain.league.redo import played_in
 from domain.league.rounds import CannotPostpone, Phase, Round
-from domain.league.schedule import Moments
+from domain.league.rulebook import Calendar
 from domain.league.season import IslandSeason
 from domain.words import ours
 
 Show = Callable[[datetime], str]
 
 
-def must_be_later(round_: Round, fixture: Fixture | None, to: datetime, now: datetime, show: Show) -> None:
-    name, earliest = (fixture.name, round_.moments.starts) if fixture else (round_.id, round_.planned_start)
-    if to <= now or to < earliest:
-        raise CannotPostpone(f"{name} can only be put later: give a time after {show(max(now, earliest))}")
+def must_be_possible(
+    season: IslandSeason, round_: Round, fixture: Fixture | None, to: datetime, now: datetime, show: Show
+) -> None:
+    """A match that has not begun may be put earlier too, as far as the end of the rounds that it waits for."""
     if fixture and len(fixture.draw.clubs) == 1:
-        raise CannotPostpone(f"{name} is a walkover, with no battle to give a new date")
+        raise CannotPostpone(f"{fixture.name} is a walkover, with no battle to give a new date")
+    name, earliest = (
+        (fixture.name, round_.moments and round_.moments.starts)
+        if fixture
+        else (round_.id, round_.planned_start)
+    )
+    match = season.stage(round_).head_to_head or not round_.moments
+    if match and earliest:
+        before = (season.island.rounds[other] for other in round_.plan.after)
+        earliest = min(
+            earliest,
+            max((r.moments.ends for r in before if r.moments and r.phase < Phase.SETTLED), default=now),
+        )
+    if to <= now or to < (earliest or now):
+        why = "cannot start so soon" if match else "can only be put later"
+        raise CannotPostpone(f"{name} {why}: give a time after {show(max(now, earliest or now))}")
+
+
+def dates_of(round_: Round) -> Moments:
+    if round_.moments is None:
+        raise CannotPostpone(
+            f"{round_.id} has no date, and is played when it is ready; give one of its matches a time"
+        )
+    return round_.moments
+
+
+def length_of(round_: Round, calendar: Calendar) -> timedelta:
+    """How long a battle of the round lasts."""
+    return round_.moments.ends - round_.moments.starts if round_.moments else calendar.battle_length
 
 
 def later_rounds(season: IslandSeason, round_: Round) -> list[Round]:
-    return [r for r in season.island.rounds.values() if r.week > round_.week and r.phase < Phase.SETTLED]
+    return [
+        r
+        for r in season.island.rounds.values()
+        if r.week > round_.week and r.moments and r.phase < Phase.SETTLED
+    ]
 
 
 def shifted(season: IslandSeason, round_: Round, by: timedelta, now: datetime, show: Show) -> Moments:
@@ -33,7 +66,7 @@ def shifted(season: IslandSeason, round_: Round, by: timedelta, now: datetime, s
             f"{played} has a player or a result; postpone the other {ours('battlefields')} one by one, "
             "or name them all to `season refight`"
         )
-    old, new = round_.moments, round_.moments.shifted(by)
+    old, new = dates_of(round_), dates_of(round_).shifted(by)
     if old.signup_opens and new.signup_opens:
         if old.signup_opens <= now:
             # A sign-up that was due to be open stays so.
@@ -60,14 +93,21 @@ def must_not_clash(
     in_play: Iterable[IslandSeason],
     *,
     advise: bool = True,
+    match: Fixture | None = None,
 ) -> None:
-    """With a round that its clubs may be in, or with a battlefield of one that was postponed by itself."""
+    """With a round that its clubs may be in, or with a battlefield of one that was postponed by itself.
+
+    For one `match`, a round that is drawn is in the way only if it has one of its clubs at that time.
+    """
     for there, other in _may_share_clubs(season, round_, in_play):
         if other.phase < Phase.SETTLED:
-            battles = [(f.starts, f.ends) for f in there.battlefields(other.id) if f.state == "open"]
-            if any(
-                a < ends and starts < b for a, b in [(other.moments.starts, other.moments.ends), *battles]
-            ):
+            fields = [field for field in there.battlefields(other.id) if field.state == "open"]
+            battles = [
+                (f.starts, f.ends) for f in fields if not match or set(f.clubs) & set(match.draw.clubs)
+            ]
+            if other.moments and not (match and other.phase >= Phase.DRAWN):
+                battles.append((other.moments.starts, other.moments.ends))
+            if any(a and b and a < ends and starts < b for a, b in battles):
                 later = advise and there is season and other.week > round_.week
                 advice = ", or add --with-later" if later else ""
                 raise CannotPostpone(
@@ -82,7 +122,8 @@ def _may_share_clubs(
     """Other stages wait for a round or have other clubs, unless they went on before it was reopened."""
     for other in season.island.rounds.values():
         parted = other.week != round_.week and (other.reopened or round_.reopened)
-        if other is not round_ and (parted or other.plan.stage == round_.plan.stage):
+        apart = other.plan.group != round_.plan.group or (other.plan.tie and other.week == round_.week)
+        if other is not round_ and (parted or (other.plan.stage == round_.plan.stage and not apart)):
             yield season, other
     for there in (
         there for there in in_play if there.number != season.number and (there.closed or season.closed)
@@ -96,6 +137,7 @@ def made_late(season: IslandSeason, round_: Round, ends: datetime) -> list[Round
         other
         for other in season.island.rounds.values()
         if round_.id in other.plan.after
+        and other.moments
         and ends >= (other.moments.locks if other.moments.signup_opens else other.moments.starts)
     ]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from domain.errors import Refusal
-from domain.league import decisions, rulings, zones
+from domain.league import decisions, rulings, slots, zones
 from domain.league.decisions import Decision
 from domain.league.entries import Finish
 from domain.league.league import League
@@ -25,6 +25,15 @@ def played_in(season: IslandSeason, round_: Round) -> str | None:
     fields = season.battlefields(round_.id) if round_.phase >= Phase.DRAWN else ()
     return next(
         (f.battlefield for f in fields if f.taken or (f.state == "finished" and len(f.clubs) > 1)), None
+    )
+
+
+def can_be_replayed(season: IslandSeason, round_: Round) -> bool:
+    """With no date to miss, a match can be opened again, unless its battle is being fought."""
+    fought = any(field.taken and field.state == "open" for field in season.battlefields(round_.id))
+    # The clubs of a closed season have moved on, so only a round that is given its entrants could lock again.
+    return not (
+        round_.moments or fought or (season.closed and round_.open_entry and not season.stage(round_).cut)
     )
 
 
@@ -54,7 +63,7 @@ class Redo(Generic[S]):
 
     def choices(self, differing: Sequence[tuple[S, Decision]]) -> tuple[Choice, ...]:
         """What can be done about the decisions that would now come out otherwise."""
-        possible = [not self.obstacle(season, decision) for season, decision in differing]
+        possible = [not self._in_the_way(season, decision, "redo") for season, decision in differing]
         if not any(possible):
             return ("keep",) if differing else ()
         # A round that is redone in a closed season may change its moves, which shows only afterwards.
@@ -73,7 +82,10 @@ class Redo(Generic[S]):
         """Whether a decision that would now come out otherwise is taken again."""
         if self.choice not in ("redo", "redo-unplayed"):
             return False
-        obstacle, what = self.obstacle(season, decision), f"the {decision.kind} of {decision.subject}"
+        obstacle, what = (
+            self._in_the_way(season, decision, self.choice),
+            f"the {decision.kind} of {decision.subject}",
+        )
         if obstacle and self.choice == "redo":
             raise TooLateToRedo(
                 f"{what} cannot be redone: {obstacle}. Use --keep, or --redo-unplayed to redo only what still can be"
@@ -81,6 +93,14 @@ class Redo(Generic[S]):
         if obstacle:
             self.notes.append(f"{what} stays as published: {obstacle}")
         return not obstacle
+
+    def _in_the_way(self, season: S, decision: Decision, choice: Choice) -> str | None:
+        obstacle = self.obstacle(season, decision)
+        if not obstacle or decision.kind == "moves" or season.dated:
+            return obstacle
+        resting = self.resting_on(season, decision)
+        spared = choice == "redo-unplayed" and any(played_in(*pair) for pair in resting)
+        return obstacle if spared or not all(can_be_replayed(*pair) for pair in resting) else None
 
     def obstacle(self, season: S, decision: Decision) -> str | None:
         resting = self.resting_on(season, decision)
@@ -101,6 +121,16 @@ class Redo(Generic[S]):
         else:
             own = [] if decision.kind == "routes" else [season.island.rounds[decision.subject]]
             rounds = [(season, round_) for round_ in (*own, *season.island.depending_on([decision.subject]))]
+            reached = {round_.id for _, round_ in rounds} | {decision.subject}
+            for other in (
+                other for other in self.islands(season.number) if season.rules.id in other.rules.reads
+            ):
+                fed = [
+                    r
+                    for r in other.island.rounds.values()
+                    if any(o.id in reached for o in slots.elsewhere(other, r))
+                ]
+                rounds += [(other, r) for r in (*fed, *other.island.depending_on(r.id for r in fed))]
         return [(other, round_) for other, round_ in rounds if round_.phase >= Phase.LOCKED]
 
     def refinish(self, season: S, redone: bool) -> Refinish:

@@ -1,5 +1,6 @@
 """A round of an island: its events, and how far it has come. The island decides them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -7,8 +8,9 @@ from enum import IntEnum
 from typing import Literal
 
 from domain.errors import NotFound, Refusal
+from domain.events import added
 from domain.league.league import SeasonEvent
-from domain.league.schedule import Moments, RoundPlan
+from domain.league.plans import Moments, RoundPlan
 
 
 class Phase(IntEnum):
@@ -30,6 +32,8 @@ class IslandPlanned(IslandEvent, topic="island.planned.v1"):
     table: tuple[str, ...]
     rounds: tuple[RoundPlan, ...]
     dropped: tuple[str, ...] = ()
+    begins: datetime | None = added(None)
+    """Rounds without dates wait for this, and while it is None for the organiser."""
 
 
 class RoundEvent(IslandEvent):
@@ -42,6 +46,16 @@ class SignupOpened(RoundEvent, topic="round.signup_opened.v1"):
 
 class RoundLocked(RoundEvent, topic="round.locked.v1"):
     entrants: int
+
+
+class SeatTaken(RoundEvent, topic="round.seat_taken.v1"):
+    """A late entrant has the seat of a bye."""
+
+    club: str
+    seat: int
+
+    def concerns(self) -> Iterable[str]:
+        return (self.club,)
 
 
 class RoundDrawn(RoundEvent, topic="round.drawn.v1"):
@@ -112,7 +126,7 @@ class BadFactor(Refusal):
 @dataclass
 class Round:
     plan: RoundPlan
-    planned_start: datetime
+    planned_start: datetime | None
     phase: Phase = Phase.PLANNED
     late: bool = False
     holds: bool = False
@@ -123,6 +137,7 @@ class Round:
     reopened: bool = False
     """It has paid its rewards, and has yet to settle again."""
     routes_kept: bool = False
+    late_seats: tuple[int, ...] = ()
 
     @property
     def id(self) -> str:
@@ -133,7 +148,7 @@ class Round:
         return self.plan.week
 
     @property
-    def moments(self) -> Moments:
+    def moments(self) -> Moments | None:
         return self.plan.moments
 
     @property
@@ -144,11 +159,21 @@ class Round:
     @property
     def open_entry(self) -> bool:
         """No earlier round sends it its clubs."""
-        return not self.plan.fed_by and not self.plan.follows
+        return not (self.plan.fed_by or self.plan.follows or self.plan.slots)
+
+    @property
+    def signup_opens(self) -> datetime | None:
+        return self.moments.signup_opens if self.moments else None
+
+    @property
+    def has_no_match(self) -> bool:
+        """Once it has locked."""
+        return self.plan.seeding or bool(self.plan.tie and self.entrants < 2)
 
     def takes_answers(self, at: datetime) -> bool:
         """Whether clubs can sign up for it, or withdraw."""
-        return self.phase == Phase.OPEN and not self.late and at < self.moments.locks
+        is_open = self.phase < Phase.LOCKED if self.plan.until_lock else self.phase == Phase.OPEN
+        return is_open and not self.late and (self.moments is None or at < self.moments.locks)
 
     def apply(self, event: RoundEvent, at: datetime) -> None:
         match event:
@@ -156,6 +181,9 @@ class Round:
                 self.phase = Phase.OPEN
             case RoundLocked():
                 self.phase, self.entrants, self.holds = Phase.LOCKED, event.entrants, False
+                self.late_seats = ()
+            case SeatTaken():
+                self.late_seats += (event.seat,)
             case RoundDrawn():
                 self.phase, self.draws = Phase.DRAWN, event.revision
             case RoundStarted():

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from domain.amounts import ZERO
-from domain.league import draws
+from domain.league import draws, ties
 from domain.league.entries import Destination
 from domain.league.notation import count_of
 from domain.league.rounds import Round
@@ -38,6 +38,8 @@ def destinations(season: IslandSeason, round_: Round, kept: Destinations | None 
 
 def _destinations(season: IslandSeason, round_: Round, kept: Destinations | None) -> Destinations:
     stage = season.stage(round_)
+    if round_.plan.tie or round_.plan.seeding:
+        return ties.destinations(season, round_, kept)
     pairs_by_results = stage.head_to_head and not format_of(stage).independent
     if season.imported or not (stage.routes_in(round_.week) or pairs_by_results or stage.puts_out):
         return {}
@@ -59,7 +61,7 @@ def _destinations(season: IslandSeason, round_: Round, kept: Destinations | None
 
 def of_disbanded(season: IslandSeason, round_: Round, gone: Collection[str]) -> list[Destination]:
     """Clubs that disbanded while still in go out in this round, behind all that play it."""
-    behind = round_.entrants + len(gone) + 2
+    behind = 5 if round_.plan.tie else round_.entrants + len(gone) + 2
     ways = [Destination(club=club, out=behind) for club in sorted(gone) if season.stage(round_).puts_out]
     return _in_play_off(season, round_, ways)
 
@@ -68,7 +70,7 @@ def _in_play_off(season: IslandSeason, round_: Round, ways: Collection[Destinati
     stage = season.stage(round_)
     if not (ways and stage.for_lower_places):
         return list(ways)
-    field = season.entered([season.island.of_stage(stage.id)[0].id]) | {way.club for way in ways}
+    field = season.entered([round_.plan.follows or round_.id]) | {way.club for way in ways}
     stood = [tally.out for tally in season.tallies(field) if tally.out and tally.out[0] < round_.week]
     # Clubs that no earlier stage has put out are simply ranked by this one.
     last = min(stood, key=lambda out: (out[0], -out[1])) if len(stood) == len(field) else None
@@ -76,7 +78,8 @@ def _in_play_off(season: IslandSeason, round_: Round, ways: Collection[Destinati
 
 
 def ends_the_stage(season: IslandSeason, round_: Round, ways: Destinations) -> bool:
-    return season.stage(round_).knockout and not any(way.onward for way in ways.values())
+    last = ties.ends_the_stage(season, round_) if round_.plan.tie else not round_.plan.seeding
+    return last and season.stage(round_).knockout and not any(way.onward for way in ways.values())
 
 
 def _by_routes(season: IslandSeason, round_: Round, groups: list[list[Showing]]) -> dict[str, str]:
@@ -95,7 +98,7 @@ def _by_routes(season: IslandSeason, round_: Round, groups: list[list[Showing]])
 
 def _after_matches(season: IslandSeason, round_: Round, won: dict[str, bool]) -> Destinations:
     stage = season.stage(round_)
-    following = season.island.next_of(stage.id, round_.week)
+    following = season.island.next_of(stage.id, round_.week, round_.plan.group)
     if not stage.knockout:
         return {club: Destination(club=club, onward=following.id if following else None) for club in won}
     seeded, past = draws.stage_so_far(season, round_)

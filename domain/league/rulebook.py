@@ -1,7 +1,7 @@
 """The shape of a rulebook. How its parts must fit together is in `rulebook_check`."""
 
 from collections.abc import Callable, Iterable
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -71,14 +71,24 @@ class Times(Value):
 
 
 class Calendar(Value):
-    kind: Literal["month", "weekly", "dates"] = "month"
+    kind: Literal["month", "weekly", "dates", "ready"] = "month"
     day: Day = "saturday"
     weeks: Annotated[StrictInt, Field(ge=1, le=4)] = 4
     every_days: Annotated[StrictInt, Field(ge=1, le=366)] = 7
     dates: tuple[Annotated[NaiveDatetime, BeforeValidator(_midnight)], ...] = ()
     every_months: Annotated[StrictInt, Field(ge=1, le=48)] = 1
-    times: Times
+    times: Times | None = None
     closing: Times | None = None
+    match_length: Length = added("2h")
+    """For a match that is given a time, where its round has none."""
+
+    @property
+    def dated(self) -> bool:
+        return self.kind != "ready"
+
+    @property
+    def battle_length(self) -> timedelta:
+        return notation.length(self.match_length)
 
 
 class Scoring(Value):
@@ -130,6 +140,47 @@ class Cut(Value):
     of: Id | None = None
 
 
+class Carry(Value):
+    """What a stage's tables start from."""
+
+    of: Id
+    share: Share = "100%"
+    """Of the points, rounded up."""
+
+
+class TieRules(Value):
+    """What is different in one round of a bracket."""
+
+    best_of: Games | None = None
+    legs: Literal[1, 2] | None = None
+
+
+class Source(Value):
+    """What fills a slot: one of `seed`, `rank`, `winner` and `loser`."""
+
+    seed: Count | None = added(None)
+    rank: Count | None = added(None)
+    group: Id | None = added(None)
+    best: Count | None = added(None)
+    """Among those that have this rank in their groups."""
+    winner: Id | None = added(None)
+    loser: Id | None = added(None)
+    of: Id | None = added(None)
+    island: Id | None = added(None)
+
+    @property
+    def match(self) -> str | None:
+        return self.winner or self.loser
+
+    @property
+    def outside(self) -> bool:
+        """It lies outside the stage whose slot it fills."""
+        return bool(self.rank or self.of)
+
+
+Slots = Annotated[tuple[Source | None, ...], BeforeValidator(notation.slots)]
+
+
 class Stage(Value):
     id: Id
     name: Label | None = None
@@ -163,6 +214,35 @@ class Stage(Value):
     """What its own tables go by, if not by what its island's does."""
     best_of: Games | None = added(None)
     late_entry: bool = added(False)
+    beside: Id | None = added(None)
+    carry: Carry | None = added(None)
+    slots: Slots = added(())
+    """None is a bye."""
+    lower_slots: Slots = added(())
+    allocation: dict[Label, Label] = added({})
+    """For the groups whose clubs are the `best`, the group that fills each such slot."""
+    third_place: bool = added(False)
+    away_goals: bool = added(False)
+    ties: dict[Id, TieRules] = added({})
+
+    @property
+    def sources(self) -> list[Source]:
+        return [source for source in (*self.slots, *self.lower_slots) if source]
+
+    @property
+    def from_outside(self) -> bool:
+        """Its slots, not its `enter`, say who is in it."""
+        return any(source.outside for source in self.sources)
+
+    @property
+    def owns_tables(self) -> bool:
+        """Its draws, and the cuts from it, go by tables of its own and not by its island's."""
+        return bool(self.groups or self.table or self.carry)
+
+    def by_ties(self, dated: bool) -> bool:
+        """Whether each tie is a round of its own. In a plain bracket with dates, those of a date share one."""
+        more = self.slots or self.third_place or self.ties or self.late_entry or self.legs > 1
+        return self.knockout and bool(more or not dated)
 
     @property
     def head_to_head(self) -> bool:
@@ -212,6 +292,8 @@ class Move(Value):
     by: Id | None = None
     at_most: Share | None = None
     rewards: tuple[Reward, ...] = ()
+    on: Id | None = added(None)
+    """The island that has the stage `by`, if it is another."""
 
     @property
     def takes_the_rest(self) -> bool:
@@ -241,6 +323,27 @@ class IslandRules(Value):
 
     def stage(self, stage_id: str) -> Stage:
         return next(stage for stage in self.stages if stage.id == stage_id)
+
+    def source_stage(self, source: Source, before: Stage | None = None) -> Stage | None:
+        """The stage that a source on this island reads: by default the last with groups. None is the island's table."""
+        if source.of:
+            return self.stage(source.of)
+        earlier = self.stages[: self.stages.index(before)] if before in self.stages else self.stages
+        grouped = [stage for stage in earlier if stage.groups and (source.group or source.best)]
+        return grouped[-1] if grouped else None
+
+    @property
+    def by_stages(self) -> bool:
+        """Whether its table or its zones need more than the sum of each club's results."""
+        return (
+            "stages" in self.table or bool(self.reads) or any(s.owns_tables or s.slots for s in self.stages)
+        )
+
+    @property
+    def reads(self) -> set[str]:
+        """The other islands on which its slots or moves depend."""
+        named = {source.island for stage in self.stages for source in stage.sources}
+        return {name for name in named | {move.on for move in self.moves} if name and name != self.id}
 
 
 class Noun(Value):
@@ -293,6 +396,14 @@ class Rulebook(Value):
 
     def island(self, island_id: str) -> IslandRules:
         return next(island for island in self.islands if island.id == island_id)
+
+    def linked(self, season: int, island: IslandRules) -> list[IslandRules]:
+        """The other islands that share a play-off with this one, directly or not."""
+        found = [island]
+        for one in found:
+            near = (i for i in self.islands_in(season) if i.id in one.reads or one.id in i.reads)
+            found += [other for other in near if other.id not in {i.id for i in found}]
+        return found[1:]
 
     def level(self, island_id: str) -> int:
         return [island.id for island in self.islands].index(island_id)

@@ -1,24 +1,35 @@
 """Whether a rulebook's parts fit together. Kept out of the model, so a stricter check never locks a league."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from domain.errors import did_you_mean
+from domain.league.pairing.bracket import FINAL, RESET, THIRD
 from domain.league.rulebook import IslandRules, Move, Route, Rulebook, Stage
+from domain.league.schedule import LAST_ROUNDS
+from domain.league.stage_tables import order_of
 
 Path = tuple[str | int, ...]
 Fault = tuple[Path, str]
 
+_IN_GROUPS, _KNOCKOUTS = ("round-robin", "swiss"), ("single-elimination", "double-elimination")
 _ONLY_FOR = {
-    "legs": "round-robin",
-    "draw_at_once": "round-robin",
-    "rounds": "swiss",
-    "balance_sides": "swiss",
-    "reset": "double-elimination",
-    "size": "battlefields",
-    "draw": "battlefields",
-    "routes": "battlefields",
-    "eliminates": "battlefields",
+    "legs": ("round-robin", "single-elimination"),
+    "draw_at_once": ("round-robin",),
+    "rounds": ("swiss",),
+    "balance_sides": ("swiss",),
+    "reset": ("double-elimination",),
+    "size": ("battlefields",),
+    "draw": ("battlefields",),
+    "routes": ("battlefields",),
+    "eliminates": ("battlefields",),
+    "groups": _IN_GROUPS,
+    "late_entry": ("swiss", *_KNOCKOUTS),
+    "lower_slots": ("double-elimination",),
+    "third_place": ("single-elimination",),
+    "away_goals": ("single-elimination",),
+    "ties": _KNOCKOUTS,
 }
 
 
@@ -51,7 +62,7 @@ def _twice(here: Path, ids: list[str], what: str) -> Iterator[Fault]:
             yield (*here, index, "id"), f"there is already a {what} {name!r}"
 
 
-def _unknown(name: str, known: Iterable[str], what: str) -> str:
+def unknown(name: str, known: Iterable[str], what: str) -> str:
     return f"there is no {what} {name!r}{did_you_mean(name, known)}"
 
 
@@ -88,9 +99,19 @@ def _is_fed(island: IslandRules, stage: Stage, week: int) -> bool:
 
 def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Iterator[Fault]:
     stage = island.stages[index]
-    for key, format_name in _ONLY_FOR.items():
-        if stage.format != format_name and getattr(stage, key) != Stage.model_fields[key].default:
-            yield (*here, key), f"only a stage whose format is {format_name!r} takes this key"
+    for key, formats in _ONLY_FOR.items():
+        by_lot = key == "draw" and stage.groups and stage.draw == "snake"
+        if (
+            stage.format not in formats
+            and getattr(stage, key) != Stage.model_fields[key].default
+            and not by_lot
+        ):
+            yield (
+                (*here, key),
+                f"only a stage whose format is {' or '.join(map(repr, formats))} takes this key",
+            )
+    yield from _tables(island, index, here)
+    yield from _ties(stage, here)
     if list(stage.weeks) != sorted(set(stage.weeks)):
         yield (*here, "weeks"), "weeks must rise, each once"
     if stage.head_to_head and len(stage.weeks) > 1:
@@ -103,6 +124,8 @@ def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Itera
         yield (*here, "enter"), 'enter = "table" and a cut go together: give both or neither'
     if stage.cut and stage.cut.of:
         yield from _earlier(island, index, stage.cut.of, (*here, "cut", "of"))
+    if stage.from_outside and (stage.enter != "signup" or stage.routes):
+        yield (*here, "enter"), "its slots say who is in it, so give it no enter, cut or routes"
     if stage.enter == "table" and index == 0:
         yield (*here, "enter"), "no stage comes before it to make a table"
     if stage.enter == "routes":
@@ -112,16 +135,59 @@ def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Itera
             if not _is_fed(island, stage, week):
                 yield (*here, "weeks"), f"no route leads to its round in week {week}"
     scored = stage.head_to_head or (stage.scoring or book.scoring).places
-    if not scored and stage.weight and stage.in_table and "points" in island.table:
+    if not scored and stage.weight and stage.in_table and "points" in (*island.table, *stage.table):
         yield here, "no place earns points: give [scoring] places, or weight = 0"
     for number, route in enumerate(stage.routes):
         yield from _route(island, index, route, (*here, "routes", number))
 
 
+def _tables(island: IslandRules, index: int, here: Path) -> Iterator[Fault]:
+    stage = island.stages[index]
+    if len({name.casefold() for name in stage.groups}) < len(stage.groups):
+        yield (*here, "groups"), "two groups have one name"
+    if "stages" in stage.table or {"seed", "shared"} & set(stage.table[:-1]):
+        yield (*here, "table"), "'seed' and 'shared' must come last, and 'stages' is for an island's table"
+    if "stages" in island.table and not set(order_of(island, stage)) - {"seed", "shared"}:
+        yield here, 'its island goes by its stages, so give it a table, such as ["points", "difference"]'
+    if stage.carry:
+        yield from _earlier(island, index, stage.carry.of, (*here, "carry", "of"))
+        if stage.carry.of == stage.beside:
+            yield (*here, "carry"), f"{stage.beside!r} is played beside it, so it has no points to carry yet"
+    if stage.beside:
+        yield from _earlier(island, index, stage.beside, (*here, "beside"))
+        if stage.weeks:
+            yield (*here, "weeks"), f"leave weeks out: it begins with {stage.beside!r}"
+    if stage.late_entry and (stage.groups or stage.from_outside or stage.enter not in ("all", "signup")):
+        yield (
+            (*here, "late_entry"),
+            "only a stage that is open to its island, and has no groups, takes late entries",
+        )
+
+
+def _ties(stage: Stage, here: Path) -> Iterator[Fault]:
+    legs = {stage.legs, *(rules.legs or 1 for rules in stage.ties.values())}
+    if stage.knockout and max(legs) > (2 if stage.format == "single-elimination" else 1):
+        yield (
+            (*here, "legs" if stage.legs > 1 else "ties"),
+            "a tie has one leg, or in a single elimination two",
+        )
+    if stage.away_goals and 2 not in legs:
+        yield (*here, "away_goals"), "away goals count only in a tie over two legs"
+    names = (FINAL, THIRD, *LAST_ROUNDS) if stage.format == "single-elimination" else (FINAL, RESET)
+    for name, rules in stage.ties.items():
+        if name not in names and not re.fullmatch(r"[WL][1-9]\d?(-[1-9]\d{0,3})?", name):
+            yield (
+                (*here, "ties", name),
+                f"there is no round {name!r}; write W1, L2, or one of {', '.join(names)}",
+            )
+        if rules.best_of and rules.best_of % 2 == 0:
+            yield (*here, "ties", name, "best_of"), "a knockout match needs a winner, so give an odd number"
+
+
 def _earlier(island: IslandRules, index: int, name: str, here: Path) -> Iterator[Fault]:
     ids = [stage.id for stage in island.stages]
     if name not in ids:
-        yield here, _unknown(name, ids, "stage")
+        yield here, unknown(name, ids, "stage")
         return
     stage, source = island.stages[index], island.stage(name)
     overlaps = stage.weeks and source.weeks and max(source.weeks) >= min(stage.weeks)
@@ -132,7 +198,7 @@ def _earlier(island: IslandRules, index: int, name: str, here: Path) -> Iterator
 def _route(island: IslandRules, index: int, route: Route, here: Path) -> Iterator[Fault]:
     stage, ids = island.stages[index], [stage.id for stage in island.stages]
     if route.to not in ids:
-        yield (*here, "to"), f"a route to nowhere: {_unknown(route.to, ids, 'stage')}"
+        yield (*here, "to"), f"a route to nowhere: {unknown(route.to, ids, 'stage')}"
         return
     target = island.stage(route.to)
     if target.enter in ("signup", "table") and target is not stage:
@@ -145,7 +211,7 @@ def _route(island: IslandRules, index: int, route: Route, here: Path) -> Iterato
     if route.at_most and route.top is None:
         yield (*here, "at_most"), "at_most needs a top"
     if route.limit_like and route.limit_like not in ids:
-        yield (*here, "limit_like"), _unknown(route.limit_like, ids, "stage")
+        yield (*here, "limit_like"), unknown(route.limit_like, ids, "stage")
     elif route.limit_like:
         like = island.stage(route.limit_like)
         sent = [week for week in like.weeks for other in like.routes_in(week) if other.to == route.to]
@@ -156,15 +222,25 @@ def _route(island: IslandRules, index: int, route: Route, here: Path) -> Iterato
 def _move(book: Rulebook, island: IslandRules, move: Move, here: Path) -> Iterator[Fault]:
     islands, stages = [other.id for other in book.islands], [stage.id for stage in island.stages]
     if move.to not in islands:
-        yield (*here, "to"), f"a move to nowhere: {_unknown(move.to, islands, 'island')}"
+        yield (*here, "to"), f"a move to nowhere: {unknown(move.to, islands, 'island')}"
     else:
         target = book.island(move.to)
         if target.last_season is not None and target.last_season <= island.first_season:
             yield (*here, "to"), f"{move.to!r} ends with season {target.last_season}"
     if move.top is not None and move.bottom is not None:
         yield here, "give top or bottom, not both"
-    for key, name in (("placed_in", move.placed_in), ("by", move.by)):
-        if name is not None and name not in stages:
-            yield (*here, key), _unknown(name, stages, "stage")
-    if move.by in stages and not island.stage(move.by).puts_out:
+    if move.placed_in is not None and move.placed_in not in stages:
+        yield (*here, "placed_in"), unknown(move.placed_in, stages, "stage")
+    if move.on and (move.on not in islands or not move.by):
+        yield (
+            (*here, "on"),
+            unknown(move.on, islands, "island") if move.by else "give the stage there too, as by",
+        )
+        return
+    host = book.island(move.on or island.id)
+    if (host.first_season, host.last_season) != (island.first_season, island.last_season):
+        yield (*here, "on"), f"{host.id!r} does not exist in the same seasons"
+    if move.by and move.by not in (stages := [stage.id for stage in host.stages]):
+        yield (*here, "by"), unknown(move.by, stages, "stage")
+    elif move.by and not host.stage(move.by).puts_out:
         yield (*here, "by"), f"{move.by!r} has no winner: it is no knockout and does not eliminate"

@@ -14,11 +14,11 @@ from domain.league import table
 from domain.league.entries import Applicant, Finish
 from domain.league.fixture import Figure, Line
 from domain.league.island import Island
+from domain.league.plans import island_id
 from domain.league.ratings import Rating
 from domain.league.rounds import Phase, Round
 from domain.league.rulebook import IslandRules, Rosters, Scoring, Stage
 from domain.league.rulings import Ruling
-from domain.league.schedule import island_id
 from domain.league.table import Meeting, Row, Tally
 
 
@@ -47,10 +47,16 @@ class Drawn(NamedTuple):
     battlefield: str
     clubs: Sequence[str]
     state: str
-    starts: datetime
-    ends: datetime
+    starts: datetime | None
+    ends: datetime | None
     taken: bool = False
     """It has a player, so its result will come from the battle."""
+
+
+class Adjustment(NamedTuple):
+    club: str
+    stage: str | None
+    points: Decimal
 
 
 class Contender(Protocol):
@@ -74,6 +80,7 @@ class IslandSeason(ABC):
     rules: IslandRules
     scoring: Scoring
     rosters: Rosters
+    dated: bool = True
     imported: bool = False
     """Its rounds came from a file of past results."""
     closed: bool = False
@@ -85,13 +92,14 @@ class IslandSeason(ABC):
         return island_id(self.number, self.rules.id)
 
     def stage(self, round_: Round) -> Stage:
-        return self.rules.stage(round_.plan.stage)
+        """Its stage, with the legs and games of the round's own tie."""
+        plan, stage = round_.plan, self.rules.stage(round_.plan.stage)
+        own = {"legs": 2 if plan.leg else 1, "best_of": plan.best_of} if plan.tie else None
+        return stage.model_copy(update=own) if own else stage
 
-    def table(self) -> list[Row]:
-        order = self.rules.table
-        if table.needs_meetings(order):
-            return table.rank(self.tallies(), order, self.meetings(), self.former())
-        return table.rank(self.tallies(), order)
+    def on(self, island: str | None) -> "IslandSeason":
+        """The same season on another island."""
+        return self if island in (None, self.rules.id) else self._neighbour(str(island))
 
     def table_before(self, week: int, among: Among = None) -> list[Tally]:
         wanted = None if among is None else set(among)
@@ -126,6 +134,12 @@ class IslandSeason(ABC):
     @property
     @abstractmethod
     def island(self) -> Island: ...
+
+    @abstractmethod
+    def _neighbour(self, island: str) -> "IslandSeason": ...
+
+    @abstractmethod
+    def adjustments(self) -> Sequence[Adjustment]: ...
 
     @abstractmethod
     def dice(self, round_id: str) -> Dice:
@@ -199,7 +213,7 @@ class IslandSeason(ABC):
 
     @abstractmethod
     def showings(self, round_ids: Iterable[str]) -> Sequence[Entrant]:
-        """In no order, and with no more than round, club, seat, place, points and out."""
+        """In no order, and with no more than round, club, seat, place, points, onward and out."""
 
     @abstractmethod
     def entered(self, round_ids: Iterable[str], among: Among = None) -> set[str]: ...

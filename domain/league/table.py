@@ -58,7 +58,7 @@ def needs_meetings(order: Sequence[str]) -> bool:
 
 def is_sorted_by_key(order: Sequence[str]) -> bool:
     """Whether `sort_key` alone gives every rank, so that a part of the table can be read without the rest."""
-    return all(isinstance(TIE_BREAKS.get(word), ByTally) for word in order)
+    return all(isinstance(TIE_BREAKS.get(word), ByTally) and word != "stages" for word in order)
 
 
 @cache

@@ -65,6 +65,8 @@ class Tally:
     """With `best`: the points of each result, the most first."""
     lots: tuple[tuple[int, int], ...] = ()
     """Each drawing of lots that it was in, and its place there."""
+    standing: tuple[int, int, int] = (0, 0, 0)
+    """Worked out when it is asked for: its last stage's first week, that stage's number, and its rank there."""
 
     @property
     def dropped(self) -> Decimal:
@@ -91,6 +93,10 @@ class Tally:
         play_off = self.play_off if self.play_off and self.play_off[1][0] < week else None
         same = not self.lifts and (out, play_off) == (self.out, self.play_off)
         return self if same else self.but(lifts=0, out=out, play_off=play_off)
+
+    def unplayed(self) -> "Tally":
+        """As a stage's own table starts it."""
+        return Tally(self.club, self.island, self.seed, best=self.best, lots=self.lots)
 
     def but(self, **changes: Any) -> "Tally":
         """A copy."""

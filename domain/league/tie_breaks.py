@@ -118,6 +118,11 @@ def _lasted(out: Out | None) -> bytes:
     return ((_LAST - out[0]) << 32 | out[1] if out else 0).to_bytes(8)
 
 
+def _stages(tally: Tally) -> bytes:
+    week, number, rank = tally.standing
+    return (_LAST - week).to_bytes(4) + number.to_bytes(1) + rank.to_bytes(4)
+
+
 def by_seed(tally: Tally) -> bytes:
     return (tally.seed or _LAST).to_bytes(4) + tally.club.encode()
 
@@ -137,5 +142,6 @@ TIE_BREAKS: dict[str, ByTally | ByMeetings] = {
     "sonneborn-berger": by_opponents(_sonneborn_berger),
     "lots": ByMeetings(lambda meetings, tie: most(-(_lot(meetings, tie) or _LAST)), again=True, shown=_lot),
     "progress": ByTally(_progress, lambda tally: tally.out and tally.out[0]),
+    "stages": ByTally(_stages, lambda tally: tally.standing[2] or None),
     "seed": ByTally(by_seed, lambda tally: tally.seed),
 }

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from domain.league import entering
+from domain.league import entering, island_table, slots
 from domain.league.entries import Finish
 from domain.league.notation import count_of
 from domain.league.rounds import Phase
@@ -20,7 +20,7 @@ class Zones(NamedTuple):
 
 def finishes(season: IslandSeason) -> tuple[list[Finish], set[str]]:
     """Every club's final rank and next island, and the clubs that took a place."""
-    rules, table = season.rules, season.table()
+    rules, table = season.rules, island_table.of_island(season)
     taken = zones(season, [row.tally for row in table]).moves
     ranked = [
         Finish(club=club, rank=rank, zone=zone, to=rules.id if zone is None else rules.moves[zone].to)
@@ -33,11 +33,12 @@ def zones(season: IslandSeason, table: Sequence[Contender]) -> Zones:
     """What happens if every round still to come leaves the table as it is. Its top will do, down to `depth`."""
     rules, cuts, placed, outcomes = season.rules, dict[str, str](), {}, {}
     for stage in rules.stages:
-        if stage.cut or any(move.placed_in == stage.id for move in rules.moves):
+        if stage.cut or stage.from_outside or any(move.placed_in == stage.id for move in rules.moves):
             field, placed[stage.id] = _field(season, stage, table)
-            cuts.update(dict.fromkeys(field if stage.cut else (), stage.id))
-        if any(move.by == stage.id for move in rules.moves):
-            outcomes[stage.id] = _winner_first(season, stage)
+            cuts.update(dict.fromkeys(field if stage.cut or stage.from_outside else (), stage.id))
+    for move in (move for move in rules.moves if move.by):
+        there = season.on(move.on)
+        outcomes[move.on, move.by] = _winner_first(there, there.rules.stage(str(move.by)))
     gone = season.gone() | season.missed(None) if season.closed else season.gone()
     gone = gone and gone - season.merged()
     if gone and season.closed:
@@ -64,7 +65,12 @@ def _field(season: IslandSeason, stage: Stage, table: Sequence[Contender]) -> tu
     hopeful = (
         e for e in showings if e.place or (e.round in unsettled and (season.looking_back or e.points is None))
     )
-    return [entry.club for entry in showings], {entry.club for entry in hopeful}
+    coming = (
+        slots.sent_to(season, stage, as_it_stands=True).keys() - season.gone()
+        if stage.from_outside
+        else set()
+    )
+    return [*(entry.club for entry in showings), *coming], {entry.club for entry in hopeful} | coming
 
 
 def _winner_first(season: IslandSeason, stage: Stage) -> list[str]:
@@ -74,26 +80,27 @@ def _winner_first(season: IslandSeason, stage: Stage) -> list[str]:
         return []
     weeks = {round_.id: round_.week for round_ in own}
     ranked = sorted((-weeks[e.round], e.out, e.seat, e.club) for e in season.showings(weeks) if e.out)
-    return [club for *_, club in ranked] if ranked and ranked[0][1] == 1 else []
+    return list(dict.fromkeys(club for *_, club in ranked)) if ranked and ranked[0][1] == 1 else []
 
 
 def make_moves(
     moves: Sequence[Move],
     table: Sequence[Contender],
     placed: Mapping[str, Collection[str]],
-    outcomes: Mapping[str, Sequence[str]],
+    outcomes: Mapping[tuple[str | None, str | None], Sequence[str]],
     gone: Collection[str],
     banned: Collection[str] = (),
 ) -> dict[str, int]:
     """Which move takes each club. Each takes from those that the moves before it left.
 
-    `placed` holds the clubs that took a place in a stage, and `outcomes` a finished knockout's clubs, winner first.
+    `placed` holds the clubs that took a place in a stage, and `outcomes` the clubs of a finished knockout, winner
+    first, by a move's `on` and `by`.
     """
     taken: dict[str, int] = {}
     if not any(tally.places for tally in table):
         return taken
     for index, move in enumerate(moves):
-        pool = list(outcomes.get(move.by, ())) if move.by else [tally.club for tally in table]
+        pool = list(outcomes.get((move.on, move.by), ())) if move.by else [tally.club for tally in table]
         if move.placed_in:
             eligible = placed.get(move.placed_in, ())
             pool = [club for club in pool if club in eligible]
@@ -119,8 +126,10 @@ def depth(rules: IslandRules) -> int | None:
     """
     sizes = [*(s.cut.top for s in rules.stages if s.cut), *(move.top for move in rules.moves if move.top)]
     counts = [size for size in sizes if isinstance(size, int)]
-    if len(counts) < len(sizes) or any(
-        move.bottom or (move.at_most and not move.placed_in) for move in rules.moves
+    if (
+        len(counts) < len(sizes)
+        or rules.by_stages
+        or any(move.bottom or (move.at_most and not move.placed_in) for move in rules.moves)
     ):
         return None
     widest = max(counts, default=0) + sum(move.top for move in rules.moves[1:] if isinstance(move.top, int))

@@ -1,6 +1,7 @@
 """What a league can be told. Each call is all or nothing, and is durable when it returns."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
@@ -78,8 +79,14 @@ class Commands(Queries):
         return self._handle.write(commands.members.pick_roster, club, tuple(members))
 
     def schedule(self, month: str, *, months: int = 1) -> Outcome:
-        """Schedule `months` seasons from `month`, written YYYY-MM."""
+        """Schedule `months` seasons from `month`, written YYYY-MM, or from a date or time."""
+        if re.match(r"\s*\d{4}-\d\d-\d", month):
+            return self._handle.write(commands.planning.schedule_at, self._handle.moment(month), months)
         return self._handle.write(commands.planning.schedule, month, months)
+
+    def start(self) -> Outcome:
+        """Open the next season now. One with dates gets the first that are still to come."""
+        return self._handle.write(commands.starting.start)
 
     def use_rules(
         self,

@@ -95,12 +95,12 @@ def play_week(
         by_hand = [club.club for club in league.clubs() if not club.auto_signup]
         league.sign_up(*(club for club in by_hand if league.status(club).state == "signup-open"))
     if fight:
-        league.advance(min(row.entry for row in rounds))
+        league.advance(min(row.entry for row in rounds if row.entry))
         highest = league.fixtures(season=season, island=league.islands()[0].island, open=True)
         league.battles.simulate(
             *(f.battlefield for f in highest if len(f.clubs) > 1), seed=seed, pace=_BOTS_PACE
         )
-    league.advance(max(row.ends for row in rounds))
+    league.advance(max(row.ends for row in rounds if row.ends))
     waiting = league.fixtures(season=season, open=True)
     league.import_results(line for fixture in waiting for line in made_up(fixture, strengths, seed))
 

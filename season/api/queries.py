@@ -120,15 +120,20 @@ class Queries:
         around: str | None = None,
         offset: int = 0,
         limit: int | None = None,
+        stage: str | None = None,
+        group: str | None = None,
     ) -> list[rows.Standing]:
         """By default every island of the latest season that has a result, else of the current one.
 
         `offset` and `limit` count within each island. `around` gives the rows on either side of one club.
+        `stage` gives that stage's own tables, and `group` one of them.
         """
         check_range(0, offset=offset)
         check_range(1, limit=limit)
         then = None if as_of is None else self._handle.moment(as_of)
-        return self._handle.read(queries.standings.listing, island, season, then, around, offset, limit)
+        return self._handle.read(
+            queries.standings.listing, island, season, then, around, offset, limit, stage, group
+        )
 
     def ratings(
         self, *, island: str | None = None, club: str | None = None, offset: int = 0, limit: int | None = None

@@ -65,14 +65,16 @@ def _by_round(tx: Writing, names: Iterable[str]) -> list[_Group]:
 
 def _refight(tx: Writing, groups: list[_Group], to: datetime, same_time: bool, terms: Terms) -> Correction:
     redo = Awaiting(league_of(tx), partial(islands_of, tx), terms.published)
-    starts = {f.name: start_on(tx, to, f.starts) if same_time else to for *_, own in groups for f in own}
+    starts = {
+        f.name: start_on(tx, to, f.times and f.starts) if same_time else to for *_, own in groups for f in own
+    }
     # Saying it twice changes nothing.
     groups = [(s, r, [f for f in own if not f.is_set_for(starts[f.name])]) for s, r, own in groups]
     groups = [group for group in groups if group[2]]
     stakes = [refighting.at_stake(season, round_) for season, round_, _ in groups]
-    for _, round_, fixtures in groups:
+    for season, round_, fixtures in groups:
         for fixture in fixtures:
-            postponing.must_be_later(round_, fixture, starts[fixture.name], tx.now, tx.show)
+            postponing.must_be_possible(season, round_, fixture, starts[fixture.name], tx.now, tx.show)
     asked = [(s, d, own) for (s, _, own), stake in zip(groups, stakes, strict=True) for d in stake]
     conflicts = tuple(
         change
@@ -107,7 +109,12 @@ def _set_aside(
         for line in fixture.lines
         if line.status == "disqualified"
     ]
-    fixture.refight(starts, starts + (round_.moments.ends - round_.moments.starts), reason, tx.now)
+    fixture.refight(
+        starts,
+        starts + postponing.length_of(round_, redo.league.rules(fixture.draw.season).calendar),
+        reason,
+        tx.now,
+    )
     field = tx.load(Battlefield, fixture.name)
     if field.players:
         field.call_off("to be fought again", tx.now)

@@ -19,7 +19,7 @@ from season.league.stored import league_of, place_of
 def entry_of(tx: Reading, fixture: Fixture) -> datetime:
     """A battlefield that was postponed by itself opens as long before its start as its round does."""
     moments = place_of(tx, fixture)[0].island.rounds[fixture.draw.round].moments
-    return fixture.starts - (moments.starts - moments.entry)
+    return fixture.starts - (moments.starts - moments.entry) if moments else fixture.starts
 
 
 def terms_of(tx: Reading, fixture: Fixture) -> Terms:

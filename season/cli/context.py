@@ -32,7 +32,7 @@ class Globals:
 
 
 GLOBALS = Globals()
-NOT_SCHEDULED = "Nothing is scheduled: `season schedule YYYY-MM` adds a season."
+NOT_SCHEDULED = "Nothing is scheduled: `season start` or `season schedule YYYY-MM` adds a season."
 
 
 def say(message: str) -> None:

@@ -39,10 +39,10 @@ def init(
         seed=seed,
         manual_clock=manual_clock,
     ) as league:
-        about = league.about()
+        about, dated = league.about(), league.rulebook().calendar.dated
     now = about.now.isoformat(timespec="seconds")
     say(f"Made a {about.rules} league in {about.timezone}; its {about.clock} clock shows {now}.")
-    say("Next: `season import clubs FILE`, then `season schedule YYYY-MM`.")
+    say(f"Next: `season import clubs FILE`, then `season {'schedule YYYY-MM' if dated else 'start'}`.")
 
 
 @app.command(rich_help_panel=PANEL)
@@ -53,6 +53,13 @@ def schedule(
     """Schedule seasons. Saying it twice changes nothing."""
     with writing() as league:
         report(league.schedule(month, months=months))
+
+
+@app.command(rich_help_panel=PANEL)
+def start() -> None:
+    """Open the next season now. Saying it twice changes nothing."""
+    with writing() as league:
+        report(league.start())
 
 
 @app.command(rich_help_panel=PANEL)

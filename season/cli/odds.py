@@ -19,7 +19,7 @@ app = typer.Typer()
 PANEL = "Analyse"
 NO_SEASON = (
     "Odds need an open season and an island with clubs. "
-    "`season islands` shows where the clubs are, and `season schedule YYYY-MM` opens a season."
+    "`season islands` shows where the clubs are, and `season start` opens a season."
 )
 _QUESTIONS = [one.name.removesuffix("_verdict") for one in fields(api.Odds) if one.name.endswith("_verdict")]
 _FINISHES = (3, 10)

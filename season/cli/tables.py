@@ -17,7 +17,7 @@ from season.cli.output import Format, FormatOption, OutputOption, listing, print
 
 app = typer.Typer()
 PANEL = "Ask it"
-_NO_TABLE = "No table yet: it needs `season import clubs FILE` and `season schedule YYYY-MM`."
+_NO_TABLE = "No table yet: it needs `season import clubs FILE` and `season start`."
 Season = Annotated[int | None, typer.Option(metavar="N", help="By default the latest that has a result.")]
 
 
@@ -30,7 +30,9 @@ def _is_telling(word: str, rows: list["api.Standing"]) -> bool:
     """Whether a tie-break gets a column. Seeds and the long lists of places do only where they decide a rank."""
     if word in ("seed", "countback"):
         return any(row.behind_on == word for row in rows)
-    return word not in ("progress", "conceded") and any(row.tie_breaks[word] is not None for row in rows)
+    return word not in ("progress", "stages", "conceded") and any(
+        row.tie_breaks[word] is not None for row in rows
+    )
 
 
 def _cell(value: object) -> object:
@@ -46,13 +48,13 @@ def print_standings(
     league: "api.League", rows: list["api.Standing"], odds: Sequence["api.Odds"] = ()
 ) -> None:
     book, extra = league.rulebook(rows[0].season), {row.club: chances(row) for row in odds}
-    for number, (island, group) in enumerate(groupby(rows, lambda row: row.island)):
-        own, rules = list(group), book.island(island)
+    for number, ((island, group), some) in enumerate(groupby(rows, lambda row: (row.island, row.group))):
+        own, rules = list(some), book.island(island)
         matches = any(stage.head_to_head for stage in rules.stages)
         names = ["rank", "club", *(["name"] if any(row.name != row.club for row in own) else []), "played"]
         names += ["wins", "draws", "losses", "score", "against"] if matches else []
         names += ["score"] if not matches and any(row.score for row in own) else []
-        names += ["points"] if "points" in rules.table else []
+        names += ["points"] if "points" in own[0].tie_breaks else []
         names += [name for name in ("adjusted", "dropped") if any(getattr(row, name) for row in own)]
         breaks = [word for word in own[0].tie_breaks if word not in names and _is_telling(word, own)]
         zones = any(map(_mark, own))
@@ -61,7 +63,7 @@ def print_standings(
                 *(getattr(row, name) for name in names),
                 *(_cell(row.tie_breaks[word]) for word in breaks),
                 *extra.get(row.club, {}).values(),
-                None if row.behind_on in ("points", "progress") else row.behind_on,
+                None if row.behind_on in ("points", "progress", "stages") else row.behind_on,
                 *([_mark(row)] if zones else []),
             ]
             for row in own
@@ -69,7 +71,9 @@ def print_standings(
         names += [*breaks, *extra.get(own[0].club, {})]
         print(end="\n" if number else "")
         print_table(
-            [*names, "tie-break", *(["zone"] if zones else [])], cells, _title(book, own[0].season, island)
+            [*names, "tie-break", *(["zone"] if zones else [])],
+            cells,
+            _title(book, own[0].season, island) + (f", group {group}" if group else ""),
         )
 
 
@@ -116,22 +120,23 @@ def standings(
     around: Annotated[
         str | None, typer.Option(metavar="CLUB", help="Only the rows around this club.")
     ] = None,
+    stage: Annotated[str | None, typer.Option(metavar="ID", help="This stage's own tables.")] = None,
+    group: Annotated[str | None, typer.Option(metavar="NAME", help="Only this group's table.")] = None,
     odds: Annotated[bool, typer.Option("--odds", help="The open season, with each club's chances.")] = False,
     format_: FormatOption = "table",
     output: OutputOption = None,
 ) -> None:
     """The tables, with their promotion (▲) and relegation (▼) zones."""
     with reading() as league:
+        ask = partial(league.standings, island=island, around=around, limit=top, stage=stage, group=group)
         if odds:
             current = league.about().season
             if as_of or season not in (None, current):
                 raise typer.BadParameter("odds are today's, so they go with no --as-of or other --season")
-            rows = (
-                league.standings(island=island, season=current, around=around, limit=top) if current else []
-            )
+            rows = ask(season=current) if current else []
             _show_with_odds(league, rows, format_, output)
             return
-        rows = league.standings(island=island, season=season, as_of=as_of, around=around, limit=top)
+        rows = ask(season=season, as_of=as_of)
         empty = "No table had begun by then." if as_of else _NO_TABLE
         show(api.Standing, rows, format_, output, empty=empty, table=partial(print_standings, league))
 

@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from domain.errors import BadInput, NotFound, Problem, Refusal, did_you_mean
 from domain.events import Value
-from domain.league import rulebook_check
+from domain.league import rulebook_check, slot_check
 from domain.league.rulebook import Rulebook
 from domain.league.rulebook_check import Fault, Path
 from schedulers import calendar
@@ -62,7 +62,9 @@ def load_rulebook(source: Source) -> Rulebook:
     name, text = name_of(source), read_text(source, MAX_BYTES)
     try:
         book = Rulebook.model_validate(parse_toml(text, name))
-        faults = list(rulebook_check.faults(book)) or list(calendar.faults(book))
+        faults = (
+            list(rulebook_check.faults(book)) or list(slot_check.faults(book)) or list(calendar.faults(book))
+        )
         faults += [*_zone_faults(book), *_map_faults(book)]
     except ValidationError as error:
         faults = list(_shape_faults(error))

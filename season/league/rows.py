@@ -46,11 +46,12 @@ class RoundRow:
     stage: str
     week: int
     signup_opens: datetime | None
-    locks: datetime
-    draw: datetime
-    entry: datetime
-    starts: datetime
-    ends: datetime
+    locks: datetime | None
+    """None, like the other moments, for a round that is played when it is ready."""
+    draw: datetime | None
+    entry: datetime | None
+    starts: datetime | None
+    ends: datetime | None
     round: str
     state: str
     """`planned`, `open`, `locked`, `drawn`, `started`, `overdue`, `interrupted`, `late` or `settled`."""
@@ -60,6 +61,7 @@ class RoundRow:
     map: int | None
     map_name: str | None
     theme: str | None
+    group: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,8 +124,9 @@ class FixtureRow:
     island: str
     stage: str
     week: int
-    starts: datetime
-    ends: datetime
+    starts: datetime | None
+    """None, like `ends`, for a match that has no time."""
+    ends: datetime | None
     state: str
     """`open`, `overdue`, `interrupted`, `walkover`, `finished` or `void`."""
     clubs: tuple[str, ...]
@@ -134,6 +137,7 @@ class FixtureRow:
     map: int | None
     map_name: str | None
     theme: str | None
+    group: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,7 +163,7 @@ class SheetRow:
     """A line of the blank result sheet."""
 
     battlefield: str
-    starts: datetime
+    starts: datetime | None
     club: str
     name: str
     score: Decimal | None = None
@@ -227,6 +231,8 @@ class Standing:
         default_factory=dict, hash=False
     )
     """Its value by each rule of its table, in their order."""
+    group: str | None = None
+    """In a stage's own tables; `rank` is then within it."""
 
 
 @dataclass(frozen=True, slots=True)

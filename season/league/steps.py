@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import func, select
 
-from domain.league import lateness
-from domain.league.rounds import Round
+from domain.league import lateness, slots
+from domain.league.rounds import Phase, Round
 from season.engine.steps import Step
-from season.engine.store.query import Query
+from season.engine.store.query import Query, one_of
 from season.engine.transaction import Reading, Writing
 from season.league.commands import bans, consequences, grace, rounds, seasons
 from season.league.projections.entries import battlefields
@@ -24,10 +24,9 @@ _ACTIONS: dict[str, Callable[[Writing, StoredSeason, Round], str]] = {
     "expire": grace.expire,
 }
 _OPEN = (
-    select(battlefields.c.ends)
-    .where(battlefields.c.round == bindparam("round"), battlefields.c.state == "open")
-    .order_by(battlefields.c.ends)
-    .limit(1)
+    select(battlefields.c.round, func.min(battlefields.c.ends))
+    .where(one_of(battlefields.c.round, "rounds"), battlefields.c.state == "open")
+    .group_by(battlefields.c.round)
 )
 _FIRST_OPEN, _FIRST_NOT_TAKEN = Query(_OPEN), Query(_OPEN.where(~battlefields.c.taken))
 
@@ -51,27 +50,32 @@ def _of_season(tx: Reading, number: int, close: Callable[[Writing, int], str]) -
     if all(season.island.finished for season in islands):
         yield Step(tx.last_event, "close", f"season {number}", lambda tx: close(tx, number))
     for season in islands:
-        for round_ in season.island.rounds.values():
-            if due := _next(tx, season, round_):
-                yield Step(due[1], due[0], round_.id, partial(_run, due[0], season, round_))
+        for round_, action, moment in _next(tx, season):
+            yield Step(moment, action, round_.id, partial(_run, action, season, round_))
 
 
 def _run(action: str, season: StoredSeason, round_: Round, tx: Writing) -> str:
-    return _ACTIONS[action](tx, season, round_)
+    """A round without dates is locked, drawn and started in one step."""
+    done = _ACTIONS[action](tx, season, round_)
+    while not round_.moments and Phase.LOCKED <= round_.phase < Phase.STARTED:
+        following = season.island.next_action(round_)
+        assert following
+        done = _ACTIONS[following[0]](tx, season, round_)
+    return done
 
 
-def _next(tx: Reading, season: StoredSeason, round_: Round) -> tuple[str, datetime] | None:
+def _next(tx: Reading, season: StoredSeason) -> Iterator[tuple[Round, str, datetime]]:
     """A round settles once it has every result. Until then, the grace of one may run out."""
-    due = season.island.next_action(round_)
-    if (
-        due is None
-        or due[0] != "settle"
-        or due[1] > tx.present
-        or not _FIRST_OPEN.value(tx.db, round=round_.id)
-    ):
-        return due
-    ends = season.book.grace and _FIRST_NOT_TAKEN.value(tx.db, round=round_.id)
-    deadline = ends and lateness.end_of_grace(
-        season.book.grace, season.stage(round_), ends, tx.times.get("awake")
-    )
-    return ("expire", deadline) if deadline else None
+    island, wait = season.island, season.book.grace
+    coming = [(round_, *due) for round_ in island.rounds.values() if (due := island.next_action(round_))]
+    over = [round_.id for round_, action, moment in coming if action == "settle" and moment <= tx.present]
+    unfinished = dict(_FIRST_OPEN.rows(tx.db, rounds=over)) if over else {}
+    unplayed = dict(_FIRST_NOT_TAKEN.rows(tx.db, rounds=over)) if wait and unfinished else {}
+    for round_, action, moment in coming:
+        if round_.id not in unfinished:
+            if not (action == "lock" and round_.plan.slots and slots.waits_for(season, round_)):
+                yield round_, action, moment
+        elif (ends := unplayed.get(round_.id)) and (
+            deadline := lateness.end_of_grace(wait, season.stage(round_), ends, tx.times.get("awake"))
+        ):
+            yield round_, "expire", deadline

@@ -10,12 +10,12 @@ from domain.league.entries import Applicant, Finish
 from domain.league.fixture import Figure, Fixture, Line
 from domain.league.island import Island
 from domain.league.league import League
+from domain.league.plans import island_id
 from domain.league.ratings import Rating
 from domain.league.rounds import Phase, Round, UnknownRound
 from domain.league.rulebook import IslandRules, Rulebook, Stage
 from domain.league.rulings import Ruling
-from domain.league.schedule import island_id
-from domain.league.season import Among, Drawn, Entrant, IslandSeason
+from domain.league.season import Adjustment, Among, Drawn, Entrant, IslandSeason
 from domain.league.table import Meeting, Tally
 from domain.words import ours
 from season.engine.transaction import Reading
@@ -34,11 +34,18 @@ class ShownSeason(IslandSeason):
     ) -> None:
         self.tx, self.number, self.book, self.rules = tx, number, book, rules
         self.scoring, self.rosters = book.scoring, book.rosters
-        self._as_of, self.looking_back = as_of, as_of is not None
+        self.dated = book.calendar.dated
+        self.as_of, self.looking_back = as_of, as_of is not None
 
     @cached_property
     def island(self) -> Island:
-        return rounds.island(self.tx.db, self.number, self.rules.id, self._as_of)
+        return rounds.island(self.tx.db, self.number, self.rules.id, self.as_of)
+
+    def _neighbour(self, island: str) -> "ShownSeason":
+        return type(self)(self.tx, self.number, self.book, self.book.island(island), self.as_of)
+
+    def adjustments(self) -> Sequence[Adjustment]:
+        return standings.adjustments_of(self.tx.db, self.number, self.rules.id, self.as_of)
 
     def dice(self, round_id: str) -> Dice:
         return Dice(league_of(self.tx).seed, "draw", round_id)
@@ -51,13 +58,13 @@ class ShownSeason(IslandSeason):
 
     def inactive(self) -> set[str]:
         """The clubs that play on no island."""
-        return self.tx.once(clubs.disbanded, self._as_of) | self.tx.once(bans.clubs, self._as_of)
+        return self.tx.once(clubs.disbanded, self.as_of) | self.tx.once(bans.clubs, self.as_of)
 
     def former(self) -> Sequence[Tally]:
-        return self.tx.once(standings.former_of, self.number, self.rules.id, self._as_of)
+        return self.tx.once(standings.former_of, self.number, self.rules.id, self.as_of)
 
     def merged(self) -> Set[str]:
-        return self.tx.once(rulings.merged_after, self.number, self._as_of)
+        return self.tx.once(rulings.merged_after, self.number, self.as_of)
 
     def missed(self, round_: Round | None, phase: Phase = Phase.SETTLED) -> Set[str]:
         db = self.tx.db
@@ -75,8 +82,8 @@ class ShownSeason(IslandSeason):
         return rulings.of_season(self.tx.db, self.number + 1)
 
     def banned(self) -> Set[str]:
-        found = self.tx.once(bans.clubs, self._as_of)
-        return found and found - self.tx.once(clubs.disbanded, self._as_of)
+        found = self.tx.once(bans.clubs, self.as_of)
+        return found and found - self.tx.once(clubs.disbanded, self.as_of)
 
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
         return dict(clubs.REGIONS.rows(self.tx.db, clubs=list(among)))
@@ -113,8 +120,8 @@ class ShownSeason(IslandSeason):
         return {club for (club,) in entries.ENTERED.rows(self.tx.db, among, rounds=list(round_ids))}
 
     def sent_on(self, round_ids: Iterable[str], to: str | None = None, among: Among = None) -> set[str]:
-        sent = entries.SENT.rows(self.tx.db, among, rounds=list(round_ids))
-        return {club for club, onward in sent if to in (None, onward)}
+        query = entries.SENT if to is None else entries.SENT_TO
+        return {club for (club,) in query.rows(self.tx.db, among, rounds=list(round_ids), to=to)}
 
     def won(self, round_id: str) -> Mapping[str, bool]:
         return dict(entries.WON.rows(self.tx.db, round=round_id))
@@ -133,7 +140,7 @@ class ShownSeason(IslandSeason):
 
     def tallies(self, among: Among = None) -> Sequence[Tally]:
         if among is None:
-            return standings.of_island(self.tx.db, self.number, self.rules.id)
+            return standings.of_island(self.tx.db, self.number, self.rules.id, self.as_of)
         found = standings.tallies(self.tx.db, self.number, among)
         if all(tally.island == self.rules.id for tally in found):
             return found
@@ -141,7 +148,7 @@ class ShownSeason(IslandSeason):
         return [former.get(tally.club, tally) for tally in found]
 
     def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:
-        return standings.meetings_of(self.tx.db, self.number, self.rules.id, without=list(without))
+        return standings.meetings_of(self.tx.db, self.number, self.rules.id, self.as_of, list(without))
 
     def finishes(self) -> Mapping[str, Finish]:
         rows = standings.FINISHES.rows(self.tx.db, season=self.number, island=self.rules.id)
@@ -172,6 +179,13 @@ def season_of(tx: Reading, number: int, island: str) -> StoredSeason:
 def islands_of(tx: Reading, number: int) -> list[StoredSeason]:
     book = league_of(tx).rules(number)
     return [StoredSeason(tx, number, book, rules) for rules in book.islands_in(number)]
+
+
+def linked(season: StoredSeason) -> list[StoredSeason]:
+    """The islands that share a play-off with it."""
+    return [
+        season_of(season.tx, season.number, i.id) for i in season.book.linked(season.number, season.rules)
+    ]
 
 
 def open_islands(tx: Reading) -> list[StoredSeason]:

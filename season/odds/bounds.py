@@ -11,10 +11,10 @@ from math import inf
 from typing import NamedTuple
 
 from domain.amounts import ZERO
-from domain.league import table
+from domain.league import island_table, table
 from domain.league.notation import count_of
+from domain.league.plans import Draft
 from domain.league.rulebook import Cut, Move
-from domain.league.schedule import Slot
 from domain.league.zones import unmoved
 from season.odds.position import NEVER, Position
 from season.odds.rows import Verdict
@@ -89,7 +89,7 @@ class Bounds:
     def first(self) -> Between:
         return self._final.take(Between(self._everyone, self._everyone), 1, 1)
 
-    def _of_stage(self, stage: str) -> list[Slot]:
+    def _of_stage(self, stage: str) -> list[Draft]:
         return [
             slot for slot in self._position.slots if slot.stage.id == stage and slot.round in self._inside
         ]
@@ -100,7 +100,7 @@ class Bounds:
             return Between(record.sent(to), record.sent(to))
         return Between(set(), self._inside[source].maybe)
 
-    def _entrants(self, slot: Slot) -> Between:
+    def _entrants(self, slot: Draft) -> Between:
         position, stage = self._position, slot.stage
         if record := position.records.get(slot.round):
             locked = set(record.entrants) - (position.gone if record.fields is None else set())
@@ -119,7 +119,7 @@ class Bounds:
         clash = any(not other.fed_by or not slot.fed_by for other in others)
         return Between(set() if clash else found.sure - position.gone, found.maybe - position.gone)
 
-    def _cut(self, slot: Slot, cut: Cut) -> Between:
+    def _cut(self, slot: Draft, cut: Cut) -> Between:
         if cut.of:
             running = self.entered(cut.of)
         else:
@@ -131,7 +131,7 @@ class Bounds:
         fewest, most = (count_of(cut.top, len(clubs)) for clubs in running)
         return self._range(slot.week).take(here, fewest, most, cut.skip)
 
-    def _counting(self, week: int) -> list[Slot]:
+    def _counting(self, week: int) -> list[Draft]:
         """The rounds before `week` that can still change the table."""
         position = self._position
         return [s for s in position.slots if s.week < week and s.stage.in_table and not position.settled(s)]
@@ -169,7 +169,8 @@ class Bounds:
         moving = fewest.keys() | may_go_out | lifted.maybe
         shaky = bool(moving) and table.needs_meetings(rules)
         found = _Range({}, {})
-        for rank, tally, *_ in position.today.table() if week == NEVER else position.today.rows_before(week):
+        today = position.today
+        for rank, tally, *_ in island_table.of_island(today) if week == NEVER else today.rows_before(week):
             club, still = tally.club, tally.club not in moving and not shaky
             low: float | Decimal = 0 if not moving else -inf
             high: float | Decimal = 0 if not moving else inf
@@ -183,7 +184,7 @@ class Bounds:
             found.best[club] = (bool(tally.lifts) or club in lifted.maybe, high, -rank if still else inf)
         return found
 
-    def _drawn(self, slot: Slot) -> bool:
+    def _drawn(self, slot: Draft) -> bool:
         record = self._position.records.get(slot.round)
         return record is not None and record.fields is not None
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from domain.amounts import ZERO
 from domain.league.pairing import Pairing, PastRound
+from domain.league.plans import Draft
 from domain.league.rulebook import Stage
-from domain.league.schedule import Slot, format_of
+from domain.league.schedule import format_of
 from domain.league.zones import unmoved
 from season.odds import draws
 from season.odds.arrays import count, order_by, pick, seats_in, sizes_of, spots, turns, within
@@ -61,7 +62,7 @@ class _Futures:
             self._table = self.tallies.before(self.week)
         return self._table
 
-    def play(self, slots: list[Slot]) -> None:
+    def play(self, slots: list[Draft]) -> None:
         self.week, self._table = slots[0].week, None
         # Every round of a week is drawn by the same table, so its results count only afterwards.
         for stage, results in [(slot.stage, self._round(slot)) for slot in slots]:
@@ -70,7 +71,7 @@ class _Futures:
             if stage.in_table:
                 self.tallies.count(results)
 
-    def _round(self, slot: Slot) -> Results:
+    def _round(self, slot: Draft) -> Results:
         stage, known, day = slot.stage, self.opening.known.get(slot.round), self.luck.on(slot)
         if not known or known.field is None:
             self._lock(slot, day, known)
@@ -101,7 +102,7 @@ class _Futures:
     def _sent_to(self, name: str | None, rounds: list[str]) -> Mask:
         return self._any([self.sent[source][name] for source in rounds if name in self.sent[source]])
 
-    def _find(self, slot: Slot, day: Day) -> Mask:
+    def _find(self, slot: Draft, day: Day) -> Mask:
         if slot.fed_by:
             return self._sent_to(slot.round, slot.fed_by)
         if slot.follows:
@@ -115,7 +116,7 @@ class _Futures:
         barred = [clubs for name in self.position.barring(slot) for clubs in self.sent[name].values()]
         return day.signs_up & ~self._any([self.gone, *barred])
 
-    def _lock(self, slot: Slot, day: Day, known: Known | None) -> None:
+    def _lock(self, slot: Draft, day: Day, known: Known | None) -> None:
         found = self.inside.pop(slot.round) if known else self._find(slot, day)
         alongside = [
             self.inside[s.round] for s in self.slots if s.week == slot.week and s.round in self.inside
@@ -128,7 +129,7 @@ class _Futures:
             lined_up = np.broadcast_to(lined_up, (self.shape[0], lined_up.shape[1]))
             self.seating[slot.round] = lined_up[pick(inside, lined_up)].reshape(self.shape[0], -1)
 
-    def _draw(self, slot: Slot, day: Day, known: Known | None) -> Ints:
+    def _draw(self, slot: Draft, day: Day, known: Known | None) -> Ints:
         stage, inside = slot.stage, self.inside[slot.round]
         if known and known.field is not None:
             return np.broadcast_to(known.field, self.shape)
@@ -146,7 +147,7 @@ class _Futures:
         earned = self._points(stage, ZERO, *(stage.scoring or self.position.scoring).places, ZERO)
         return Results(place, score, earned.take(place, mode="clip"))
 
-    def _pairs(self, slot: Slot, known: Known | None) -> Ints:
+    def _pairs(self, slot: Draft, known: Known | None) -> Ints:
         """The home and away clubs of each future's matches."""
         if known and known.field is not None:
             return np.broadcast_to(known.pairs, (self.shape[0], *known.pairs.shape))
@@ -161,7 +162,7 @@ class _Futures:
         pairs = np.array([list(map(int, one.clubs)) for one in pairings], np.int64).reshape(-1, 2)
         return np.broadcast_to(seating, (self.shape[0], len(seats)))[:, pairs]
 
-    def _matches(self, slot: Slot, day: Day, known: Known | None) -> tuple[Results, Mask]:
+    def _matches(self, slot: Draft, day: Day, known: Known | None) -> tuple[Results, Mask]:
         pairs, scoring = self._pairs(slot, known), slot.stage.scoring or self.position.scoring
         at = np.arange(self.shape[0])[:, None, None], pairs
         form, shown = day.form[at], ~day.absent[at]
@@ -175,7 +176,7 @@ class _Futures:
         points[at] = earned[place[at] + 2 * level]
         return Results(place, score, points, opponent), opponent != np.arange(self.shape[1])
 
-    def _settle(self, slot: Slot, field: Ints, results: Results) -> None:
+    def _settle(self, slot: Draft, field: Ints, results: Results) -> None:
         stage, routes, sent = slot.stage, slot.stage.routes_in(slot.week), self.sent[slot.round]
         targets = {route.to: _target(self.slots, slot, route.to) for route in routes}
         like = {
@@ -221,6 +222,6 @@ class _Futures:
         return Endings(rank, taken, placed, entered, self.places, self.meetings)
 
 
-def _target(slots: list[Slot], slot: Slot, stage: str) -> str | None:
+def _target(slots: list[Draft], slot: Draft, stage: str) -> str | None:
     """The first round of `stage` after this one."""
     return next((other.round for other in slots if other.stage.id == stage and other.week > slot.week), None)

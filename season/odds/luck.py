@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.chance import derive
-from domain.league.schedule import Slot
+from domain.league.plans import Draft
 from season.odds.position import Floats, Ints, Mask
 
 USUAL_SCORELINES = ((0, 2), (0, 1), (1, 2), (0, 0), (1, 1), (2, 1), (1, 0), (2, 0))
@@ -78,7 +78,7 @@ class Luck:
     def _stream(self, name: str) -> np.random.Generator:
         return np.random.default_rng(derive(self._seed, name))
 
-    def on(self, slot: Slot) -> Day:
+    def on(self, slot: Draft) -> Day:
         stream = self._stream(slot.round)
 
         def happens(chance: Floats) -> Mask:

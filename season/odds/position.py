@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from domain.league import entering, table
 from domain.league.in_memory import Record, SeasonInMemory
+from domain.league.plans import Draft
 from domain.league.ratings import Measures
 from domain.league.rulebook import IslandRules, Scoring, Stage
-from domain.league.schedule import Slot, lay_out
+from domain.league.schedule import lay_out
 from domain.league.table import Meeting, Tally
 
 Ints = NDArray[np.int64]
@@ -59,10 +60,10 @@ class Position:
         return found
 
     @cached_property
-    def slots(self) -> list[Slot]:
+    def slots(self) -> list[Draft]:
         return lay_out(self.season, self.rules, len(self.tallies) - len(self.gone), self.lengths)
 
-    def settled(self, slot: Slot) -> bool:
+    def settled(self, slot: Draft) -> bool:
         return slot.round in self.records and self.records[slot.round].ways is not None
 
     @cached_property
@@ -101,7 +102,7 @@ class Position:
             t.struck for t in self.tallies
         )
 
-    def barring(self, slot: Slot) -> list[str]:
+    def barring(self, slot: Draft) -> list[str]:
         return entering.barring(self.today, self.today.island.rounds[slot.round])
 
     @cached_property

@@ -9,12 +9,12 @@ import numpy as np
 
 from domain.amounts import ZERO
 from domain.chance import Dice
-from domain.league import scoring, zones
+from domain.league import island_table, scoring, zones
 from domain.league.fixture import Line
 from domain.league.in_memory import SeasonInMemory
+from domain.league.plans import Draft
 from domain.league.rounds import Phase, Round
 from domain.league.rulebook import Stage
-from domain.league.schedule import Slot
 from domain.league.scoring import Report
 from domain.league.season import Among
 from season.odds.luck import Day, Luck
@@ -105,7 +105,7 @@ class _Future(SeasonInMemory):
     def _day(self, name: str) -> Day:
         if name not in self._days:
             plan = self.island.rounds[name].plan
-            slot = Slot(name, self.rules.stage(plan.stage), plan.week, [], list(plan.fed_by), plan.follows)
+            slot = Draft(name, self.rules.stage(plan.stage), plan.week, [], list(plan.fed_by), plan.follows)
             self._days[name] = self._luck.on(slot)
         return Day(*(part[self._future] for part in self._days[name]))
 
@@ -153,7 +153,7 @@ class _Future(SeasonInMemory):
         return reports
 
     def close(self, endings: Endings) -> None:
-        index, number, rows = self._position.index, self._future, self.table()
+        index, number, rows = self._position.index, self._future, island_table.of_island(self)
         moves = zones.zones(self, [row.tally for row in rows]).moves
         endings.rank[number] = len(index)
         endings.rank[number, [index[row.tally.club] for row in rows]] = [row.rank for row in rows]

@@ -4,6 +4,7 @@ from concurrent.futures import Executor
 from math import sqrt
 from typing import Any
 
+from domain.league import island_table
 from season.engine.transaction import Progress
 from season.odds import futures as playing
 from season.odds.bounds import Between, Bounds, either
@@ -40,7 +41,7 @@ def odds_of(
         "first": (counts.finishes[:, 0], bounds.first()),
     }
     rows = []
-    for rank, tally, *_ in position.today.table():
+    for rank, tally, *_ in island_table.of_island(position.today):
         at, chances = position.index[tally.club], dict[str, Any]()
         for name, question in questions.items():
             chance = error = verdict = None

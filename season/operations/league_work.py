@@ -132,7 +132,7 @@ class LeagueWork:
         league = league_of(tx)
         grace = shortest_grace(league)
         self._grace = length(grace) if grace else None
-        self._needs_season = self._keep_scheduled and not league.waiting_seasons
+        self._needs_season = self._keep_scheduled and league.lacks_a_season
         self._battles = watching.windows(tx)
         self._log_changes(tx)
         self._reviewed = state, monotonic()

@@ -36,6 +36,8 @@ def feed(league: League, island: str | None, club: str | None) -> bytes:
     source = sha256(f"{founded.timestamp()} {book.name} {owner}".encode()).hexdigest()[:16]
     for row, field, note in entries:
         event, timed = Event(), field or row
+        if not (timed.starts and timed.ends):
+            continue
         event.add("uid", f"{row.round}@{source}.grandline")
         event.add("dtstamp", _utc(founded))
         event.add("dtstart", _utc(timed.starts))

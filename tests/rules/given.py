@@ -2,12 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
-from domain.league import entering, scoring
+from domain.league import entering, island_table, scoring
 from domain.league.entries import Applicant
 from domain.league.in_memory import SeasonInMemory
 from domain.league.island import Island
+from domain.league.plans import Moments, RoundPlan
 from domain.league.rulebook import IslandRules, Scoring
-from domain.league.schedule import Moments, RoundPlan
 from domain.league.scoring import Report
 from domain.league.tally import Tally
 
@@ -69,7 +69,7 @@ class Given(SeasonInMemory):
         return self
 
     def order(self):
-        return "".join(row.tally.club for row in self.table())
+        return "".join(row.tally.club for row in island_table.of_island(self))
 
 
 def island_with_a_round():

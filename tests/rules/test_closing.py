@@ -1,6 +1,6 @@
 """Who moves, and who is paid."""
 
-from domain.league import rewards, zones
+from domain.league import island_table, rewards, zones
 from domain.league.ledger import Claim, Granted, Owed, reconcile
 from tests.rules.given import Given
 
@@ -30,7 +30,7 @@ def test_a_disbanded_club_passes_on_a_place_at_the_top_but_fills_one_at_the_bott
 def test_a_move_may_ask_for_a_place_in_a_stage():
     final = {"id": "final", "weeks": [2], "enter": "table", "cut": {"top": 2}, "weight": 0}
     season = Given("abc", OPEN, final, moves=[UP | {"placed_in": "final"}]).play("open-1", "abc")
-    assert zones.zones(season, [row.tally for row in season.table()]) == (
+    assert zones.zones(season, [row.tally for row in island_table.of_island(season)]) == (
         {"a": "final", "b": "final"},
         {"a": 0},
     )

@@ -1,6 +1,6 @@
 """Who is in a round."""
 
-from domain.league import entering
+from domain.league import entering, island_table
 from domain.league.entries import Applicant
 from domain.league.outlook import Prospects
 from domain.league.rulebook import Rosters
@@ -80,7 +80,7 @@ def test_a_head_to_head_stage_is_seeded_by_the_table():
 def outlook(season, club):
     entries = season.entries_of(season.island.rounds, club)
     found = Prospects(
-        season, Applicant(club), entries, lambda: [row.tally for row in season.table()], at(0)
+        season, Applicant(club), entries, lambda: [row.tally for row in island_table.of_island(season)], at(0)
     ).outlook()
     return found.state, found.round.id if found.round else found.reason
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.league import placing, zones
+from domain.league import island_table, placing, zones
 from domain.league.club import BadMerge, Club, Disbanded, Member
 from domain.league.league import League, LeagueCreated
 from domain.league.rulebook import Rulebook
@@ -75,7 +75,7 @@ def test_a_club_that_left_is_out_of_the_table_the_cut_and_the_moves():
     season.play("w-1", "abcd")
     season.left = season.disbanded = {"a"}
     assert season.order() == "bcd"
-    assert zones.zones(season, [row.tally for row in season.table()]) == (
+    assert zones.zones(season, [row.tally for row in island_table.of_island(season)]) == (
         {"b": "f", "c": "f"},
         {"b": 0, "d": 1},
     )

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from domain.league import scoring, table
+from domain.league import island_table, scoring, table
 from domain.league.rulebook import Scoring, Stage
 from domain.league.scoring import Report
 from domain.league.tally import Tally
@@ -62,7 +62,9 @@ def test_a_drawing_of_lots_orders_its_own_clubs_whatever_was_drawn_elsewhere():
 def test_the_worst_results_are_dropped_and_a_missed_week_is_the_worst():
     season = Given("abcd", {"id": "s", "weeks": [1, 2, 3], "enter": "all"}, drop_worst=1)
     season.play("s-1", "abcd").play("s-2", "abcd").play("s-3", "dcb")
-    assert [(row.tally.club, row.tally.points, row.tally.dropped) for row in season.table()] == [
+    assert [
+        (row.tally.club, row.tally.points, row.tally.dropped) for row in island_table.of_island(season)
+    ] == [
         ("a", 4 + 4, 0),
         ("b", 3 + 3, 2),
         ("c", 3 + 2, 2),

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-FINAL = "final"
+FINAL, RESET, THIRD = "final", "reset", "third"
 
 
 class Tie(NamedTuple):
@@ -25,47 +25,64 @@ class Bracket(NamedTuple):
     dates: tuple[tuple[Tie, ...], ...]
 
 
+Line = list[int | None]
+"""Places from the top of a bracket down, with None for a bye."""
+
+
 @lru_cache(maxsize=32)
 def bracket(entrants: int, double: bool) -> Bracket:
-    """Every tie up to the final. A bye is no tie: the club's place leads straight to its first match."""
-    depth = max(entrants - 1, 0).bit_length()
+    """Every tie up to the final, on as few dates as can be."""
+    usual_date = ties_of([seed if seed < entrants else None for seed in seeding(entrants)], double)
+    places = entrants + 2 * len(usual_date)
+    return Bracket(places, _by_date(usual_date, places))
+
+
+def ties_of(
+    upper: Line, double: bool, lower: Line | None = None, third_place: bool = False
+) -> dict[Tie, int]:
+    """Each tie, with the date of its round. A bye is no tie: the club's place leads straight to its first match.
+
+    `lower` starts in the losers' bracket, and is as long as `upper`.
+    """
+    depth, ahead, lower = len(upper).bit_length() - 1, bool(lower), lower or []
+    filled = max((place + 1 for place in upper + lower if place is not None), default=0)
     usual_date: dict[Tie, int] = {}
 
     def meet(label: str, date: int, first: int | None, second: int | None) -> tuple[int | None, int | None]:
         if first is None or second is None:
             return (second if first is None else first), None
-        winner = entrants + 2 * len(usual_date)
+        winner = filled + 2 * len(usual_date)
         usual_date[Tie(label, first, second, winner, winner + 1, label[0] == "W" and double)] = date
         return winner, winner + 1
 
-    def play(name: str, date: int, line: list[int | None]) -> tuple[list[int | None], list[int | None]]:
+    def play(name: str, date: int, line: Line) -> tuple[Line, Line]:
         ends = [
             meet(name if name == FINAL else f"{name}-{at // 2 + 1}", date, line[at], line[at + 1])
             for at in range(0, len(line), 2)
         ]
         return [winner for winner, _ in ends], [loser for _, loser in ends]
 
-    upper = [seed if seed < entrants else None for seed in _seeding(depth)]
-    lower: list[int | None] = []
+    dropped: Line = []
     for level in range(1, depth + 1):
+        if third_place and level == depth and dropped:
+            meet(THIRD, level, *dropped)
         upper, dropped = play(f"W{level}" if double or level < depth else FINAL, level, upper)
-        if level == 1:
+        if (step := level + ahead) == 1:
             lower = dropped
         elif double:
-            lower, _ = play(f"L{2 * level - 3}", 2 * level - 2, lower)
+            lower, _ = play(f"L{2 * step - 3}", 2 * step - 2 - ahead, lower)
             flip = _crossing(level, len(dropped))
             line = [place for at, stayed in enumerate(lower) for place in (dropped[at ^ flip], stayed)]
-            lower, _ = play(f"L{2 * level - 2}", 2 * level - 1, line)
+            lower, _ = play(f"L{2 * step - 2}", 2 * step - 1 - ahead, line)
     if double and depth:
-        play(FINAL, 2 * depth, upper + lower)
-    places = entrants + 2 * len(usual_date)
-    return Bracket(places, _by_date(usual_date, places))
+        play(FINAL, 2 * depth + ahead, upper + lower)
+    return usual_date
 
 
-def _seeding(depth: int) -> list[int]:
-    """Seeds from 0, top of the bracket first: 1-8, 4-5, 2-7, 3-6."""
+def seeding(entrants: int) -> list[int]:
+    """Seeds from 0, top of the bracket first: 1-8, 4-5, 2-7, 3-6. Those past the last entrant are byes."""
     line = [0]
-    for _ in range(depth):
+    while len(line) < entrants:
         line = [seed for better in line for seed in (better, 2 * len(line) - 1 - better)]
     return line
 

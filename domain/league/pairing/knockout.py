@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from domain.league.pairing.bracket import FINAL, bracket
+from domain.league.pairing.bracket import FINAL, RESET, bracket
 from domain.league.pairing.protocol import Pairing, PastRound
-
-RESET = "reset"
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,3 +15,4 @@ from . import reporting as reporting
 from . import results as results
 from . import rulebooks as rulebooks
 from . import signups as signups
+from . import starting as starting

@@ -13,7 +13,7 @@ from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.store.batches import among
 from season.engine.transaction import Writing
-from season.league.commands import seasons
+from season.league.commands import seasons, starting
 from season.league.commands.faults import Faults
 from season.league.commands.seeding import Seeding
 from season.league.inputs import ClubInput, Sheet
@@ -75,12 +75,15 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
             raise Disbanded(name)
     seeding.check(rows, faults)
     faults.raise_any()
+    late: list[str] = []
     if league.open_season:
         for island, names in arrivals.items():
-            seasons.seat(tx, season_of(tx, league.current_number, island), names, {})
+            here = season_of(tx, league.current_number, island)
+            seasons.seat(tx, here, names, {})
+            late += starting.admit(tx, here, names)
     summary = f"{counted(new, 'club')} registered, {changed:,} updated, {same + len(gone):,} unchanged"
     notes = tuple(f"{name} has disbanded, and stays so" for name in gone[:PROBLEMS_SHOWN])
-    return Outcome(new + changed, summary, (*notes, *seeding.finish()))
+    return Outcome(new + changed, summary, (*notes, *late[:PROBLEMS_SHOWN], *seeding.finish()))
 
 
 def _is_locked_in(tx: Writing, club: Club) -> bool:
@@ -115,5 +118,7 @@ def still_drawn(tx: Writing, going: list[str]) -> tuple[str, ...]:
     drawn = {entry.battlefield for entry in entries.of_clubs(tx.db, rounds, going) if entry.points is None}
     waiting = select(battlefields.c.battlefield).where(battlefields.c.state == "open")
     rows = among(tx.db, waiting.add_columns(battlefields.c.starts), battlefields.c.battlefield, drawn)
-    left = " ".join(row.battlefield for row in sorted(rows, key=lambda row: (row.starts, row.battlefield)))
+    left = " ".join(
+        row.battlefield for row in sorted(rows, key=lambda row: (row.starts or tx.now, row.battlefield))
+    )
     return (f"already drawn, and still to be given a result (no-show) or made void: {left}",) if left else ()

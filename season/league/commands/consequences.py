@@ -11,7 +11,7 @@ from season.league.answers import AlreadyPublished, Correction
 from season.league.commands import payouts, rewinding
 from season.league.commands.previews import promised
 from season.league.inputs import Terms
-from season.league.stored import StoredSeason, islands_of, league_of, season_of
+from season.league.stored import StoredSeason, islands_of, league_of, linked, season_of
 
 
 def correct(
@@ -23,6 +23,7 @@ def correct(
 ) -> Correction:
     """`act` records the correction and says how much it changed. `rounds` are those whose results it touches."""
     seasons = list({season.id: season for season in touched}.values())
+    seasons = list({one.id: one for season in seasons for one in (season, *linked(season))}.values())
     return promised(tx, seasons, terms, partial(_correct, tx, seasons, terms, act, rounds))
 
 
@@ -51,8 +52,15 @@ def _correct(
     for season, decision in redone:
         if decision.kind != "moves" and decision in decisions.made_by(season):
             rewinding.redo_round(tx, redo, season, decision, terms.reason)
-    for season in (season for season in seasons if season.closed and season.island.finished):
-        _finish_again(tx, redo, season, any(other is season for other, _ in redone), terms.reason)
+    for season in (season for season in seasons if season.closed):
+        if all(one.island.finished for one in (season, *linked(season))):
+            _finish_again(tx, redo, season, any(other is season for other, _ in redone), terms.reason)
+        elif season.rules.id not in redo.league.seasons[season.number].reopened:
+            redo.league.reopen(season.number, season.rules.id, False, terms.reason, tx.now)
+            tx.save(redo.league)
+            redo.notes.append(
+                f"the final ranks of {season.id} and their rewards stand until the new results are in"
+            )
     return Correction(
         changed, summary, tuple(dict.fromkeys(redo.notes)), published=conflicts, choices=choices
     )

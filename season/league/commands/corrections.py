@@ -7,7 +7,7 @@ from decimal import Decimal
 from sqlalchemy import select
 
 from domain.amounts import amount
-from domain.league import lots, scoring
+from domain.league import lots, scoring, stage_tables
 from domain.league.fixture import Fixture, Line, NoResultYet
 from domain.league.island import NotInSeason
 from domain.text import LONGEST_REASON, checked, counted
@@ -130,7 +130,7 @@ def adjust(
 
     def act() -> tuple[int, str]:
         for here, club, points, reason in new:
-            here.island.adjust(club, points, reason, tx.now)
+            here.island.adjust(club, points, reason, tx.now, stage_tables.adjusted_in(here, club))
             tx.save(here.island)
         return len(new), f"{counted(len(new), 'adjustment')} in season {number}"
 

@@ -25,7 +25,7 @@ def expire(tx: Writing, season: StoredSeason, round_: Round) -> str:
     names = [
         f.battlefield
         for f in waiting
-        if (lateness.end_of_grace(grace, stage, f.ends, awake) or tx.now) <= tx.now
+        if f.ends and (lateness.end_of_grace(grace, stage, f.ends, awake) or tx.now) <= tx.now
     ]
     for fixture in tx.each(Fixture, names, "Voiding"):
         fixture.void(stage, f"no result within the grace of {grace}", tx.now)

@@ -8,8 +8,8 @@ from domain.league.club import Disbanded
 from domain.league.entering import Lock
 from domain.league.fixture import Fixture
 from domain.league.pairing import Pairing
+from domain.league.plans import Moments, RoundPlan, round_id
 from domain.league.rulebook import Stage
-from domain.league.schedule import Moments, RoundPlan, round_id
 from domain.league.scoring import BadResult
 from domain.text import counted
 from schedulers.calendar import to_utc
@@ -53,9 +53,9 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
     plans = [_plan(here, stage, week, noon) for week, noon in enumerate(noons, 1)]
     planning.plan(tx, here, plans)
     seasons.open_season(tx, season, set(names))
-    for plan, round_ in zip(plans, rounds, strict=True):
+    for plan, round_, noon in zip(plans, rounds, noons, strict=True):
         if tx.about.manual_clock:
-            tx.move_clock(plan.moments.starts)
+            tx.move_clock(noon)
         _play(tx, here, plan.round, round_)
         tx.report("Playing the history", plan.week, len(plans))
     seasons.close_season(tx, season)
@@ -112,7 +112,7 @@ def _check_order(tx: Writing, rounds: list[ImportedRound], first: datetime) -> N
     advice = f"to correct season {last.number}, use `season amend`"
     if rounds[0].date:
         # Undated rounds took place when their season opened, which says nothing of their order.
-        ends = [r.moments.ends for r in before if r.moments.ends != last.opened]
+        ends = [r.moments.ends for r in before if r.moments and r.moments.ends != last.opened]
         if ends and first <= max(ends):
             raise HistoryDoesNotFit(
                 f"it begins on {rounds[0].date}, before season {last.number} ended; import seasons oldest first, "

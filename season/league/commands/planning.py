@@ -1,24 +1,29 @@
 """Scheduling seasons, and giving their rounds dates."""
 
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from sqlalchemy import func, select
 
+from domain.league import slots
 from domain.league.island import Island
 from domain.league.league import SeasonsOutOfOrder
-from domain.league.schedule import RoundPlan, island_id
+from domain.league.plans import RoundPlan, island_id
+from domain.league.schedule import lay_out
 from domain.text import counted
-from schedulers.calendar import BadMonth, first_day, plan_island
+from schedulers import calendar
+from schedulers.calendar import BadMonth, first_day, first_moment
 from schedulers.months import MOST_MONTHS, MonthPassed, Months
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
 from season.league.projections.clubs import ACTIVE, clubs
-from season.league.stored import StoredSeason, islands_of, league_of, rounds_of
+from season.league.stored import StoredSeason, islands_of, league_of, linked, rounds_of
 
 
 def months(tx: Writing) -> Months:
     def ends(number: int) -> datetime:
-        return max(round_.moments.ends for round_ in rounds_of(islands_of(tx, number)).values())
+        rounds = rounds_of(islands_of(tx, number)).values()
+        return max((round_.moments.ends for round_ in rounds if round_.moments), default=tx.now)
 
     return Months(league_of(tx), tx.zone, tx.now, ends, tx.show)
 
@@ -28,6 +33,8 @@ def schedule(tx: Writing, month: str, count: int) -> Outcome:
     if not 1 <= count <= MOST_MONTHS:
         raise BadMonth(f"schedule from 1 to {MOST_MONTHS} seasons at a time, not {count}")
     league, notes, new = league_of(tx), [], 0
+    if not league.rules(league.next_number).calendar.dated:
+        return schedule_at(tx, first_moment(month, tx.zone), count)
     for index in range(count):
         known = next((s.number for s in reversed(league.seasons.values()) if s.month == month), None)
         number = known or league.next_number
@@ -42,23 +49,48 @@ def schedule(tx: Writing, month: str, count: int) -> Outcome:
     return Outcome(new, f"scheduled {counted(new, 'season')}", tuple(notes))
 
 
+def schedule_at(tx: Writing, starts: datetime, count: int) -> Outcome:
+    """A season that is played when ready begins by itself at this moment, or once the one before it is over."""
+    league = league_of(tx)
+    if known := [season.number for season in league.seasons.values() if season.starts == starts]:
+        return Outcome(
+            0, "scheduled 0 seasons", (f"season {known[0]}: {tx.show(starts)} (already scheduled)",)
+        )
+    unstarted = (s.number for s in league.seasons.values() if s.state != "closed" and not s.starts)
+    number = next((n for n in unstarted if not league.rules(n).calendar.dated), league.next_number)
+    if league.rules(number).calendar.dated:
+        raise BadMonth("this rulebook's seasons are months; write one as YYYY-MM, such as 2027-03")
+    if count != 1:
+        raise BadMonth("a season that is played when ready has no length, so schedule one at a time")
+    if starts <= tx.now:
+        raise MonthPassed(f"{tx.show(starts)} has passed; to begin now, use `season start`")
+    set_month(tx, number, month_of(tx, starts), starts=starts)
+    return Outcome(1, "scheduled 1 season", (f"season {number}: {tx.show(starts)}",))
+
+
+def month_of(tx: Writing, moment: datetime) -> str:
+    return f"{tx.local(moment):%Y-%m}"
+
+
 def keep_scheduled(tx: Writing) -> Outcome:
     """Make sure that a season waits behind the open one."""
     league = league_of(tx)
-    if league.waiting_seasons:
+    if not league.lacks_a_season:
         return Outcome(0, "the next season is scheduled")
     return schedule(tx, months(tx).first_for(league.next_number), 1)
 
 
-def set_month(tx: Writing, number: int, month: str, reason: str | None = None) -> None:
+def set_month(
+    tx: Writing, number: int, month: str, reason: str | None = None, starts: datetime | None = None
+) -> None:
     """Schedule a season, or schedule it again, by the rulebook that it has or will have."""
     league = league_of(tx)
     before = {rules.id for rules in league.islands(number)} if number in league.seasons else set()
-    league.schedule(number, month, tx.now, reason=reason)
+    league.schedule(number, month, tx.now, reason=reason, starts=starts)
     tx.save(league)
     for season in islands_of(tx, number):
         before.discard(season.rules.id)
-        plan(tx, season, _plans(tx, season, {}))
+        plan(tx, season, plans_of(tx, season, {}, {}))
     for name in sorted(before):
         island = tx.load(Island, island_id(number, name))
         island.plan(number, name, (), [], tx.now)
@@ -66,24 +98,37 @@ def set_month(tx: Writing, number: int, month: str, reason: str | None = None) -
 
 
 def plan(tx: Writing, season: StoredSeason, plans: list[RoundPlan]) -> None:
-    season.island.plan(season.number, season.rules.id, season.rules.table, plans, tx.now)
+    begins = league_of(tx).seasons[season.number].starts
+    season.island.plan(season.number, season.rules.id, season.rules.table, plans, tx.now, begins)
     tx.save(season.island)
 
 
 def resize(tx: Writing, season: StoredSeason) -> None:
-    """Give each head-to-head stage as many rounds as its field needs."""
-    if any(stage.head_to_head for stage in season.rules.stages) and not season.imported:
-        season.island.resize(_plans(tx, season, season.island.fields), tx.now)
-        tx.save(season.island)
+    """Give each head-to-head stage as many rounds as its field needs. That may move a play-off on another island."""
+    for here in (season, *linked(season)):
+        if any(stage.head_to_head for stage in here.rules.stages) and not here.imported:
+            here.island.resize(plans_of(tx, here, here.island.fields, here.island.late_seats), tx.now)
+            tx.save(here.island)
 
 
-def _plans(tx: Writing, season: StoredSeason, entrants: dict[str, int]) -> list[RoundPlan]:
+def plans_of(
+    tx: Writing, season: StoredSeason, entrants: Mapping[str, int], late: Mapping[str, Collection[int]]
+) -> list[RoundPlan]:
     month, size = league_of(tx).seasons[season.number].month, 0
     if any(stage.head_to_head for stage in season.rules.stages):
         size = tx.db.execute(
             select(func.count()).where(ACTIVE, clubs.c.island == season.rules.id)
         ).scalar_one()
-    return plan_island(season.book, season.rules, season.number, month, tx.zone, size, entrants)
+    drafts = lay_out(
+        season.number,
+        season.rules,
+        size,
+        entrants,
+        dated=season.dated,
+        late=late,
+        not_before=slots.first_weeks(season),
+    )
+    return calendar.plan(season.book.calendar, drafts, month, tx.zone)
 
 
 def reschedule(tx: Writing, first: int, reason: str, *, anew: bool) -> list[str]:
@@ -92,7 +137,7 @@ def reschedule(tx: Writing, first: int, reason: str, *, anew: bool) -> list[str]
     for season in (season for season in league_of(tx).waiting_seasons if season.number >= first):
         month = season.month
         if anew:
-            set_month(tx, season.number, month, reason)
+            set_month(tx, season.number, month, reason, season.starts)
         try:
             months(tx).check(season.number, month)
         except (MonthPassed, SeasonsOutOfOrder):

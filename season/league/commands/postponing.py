@@ -7,7 +7,7 @@ from domain.league import postponing
 from domain.league.fixture import Fixture
 from domain.league.rounds import Phase, Round
 from domain.text import counted, printable
-from schedulers.calendar import first_day, to_utc
+from schedulers.calendar import first_day, first_moment, to_utc
 from season.engine.transaction import Writing
 from season.league.answers import Correction
 from season.league.commands import planning, rewinding
@@ -37,37 +37,38 @@ def _postpone(
     with_later: bool,
     reason: str,
 ) -> Correction:
-    name, starts = (fixture.name, fixture.starts) if fixture else (round_.id, round_.moments.starts)
+    name = fixture.name if fixture else round_.id
+    starts = fixture.times and fixture.starts if fixture else postponing.dates_of(round_).starts
     if same_time:
         to = start_on(tx, to, starts)
     if to == starts:
         return Correction(0, f"{name} already starts at {tx.show(to)}")
-    postponing.must_be_later(round_, fixture, to, tx.now, tx.show)
+    postponing.must_be_possible(season, round_, fixture, to, tx.now, tx.show)
     moving = postponing.later_rounds(season, round_) if with_later else []
-    ends = to + (round_.moments.ends - round_.moments.starts)
+    ends = to + postponing.length_of(round_, season.book.calendar)
     if fixture:
         fixture.postpone(to, ends, reason, tx.now)
         tx.save(fixture)
     for other in moving if fixture else [round_, *moving]:
-        _shift(tx, season, other, to - starts, reason)
-    postponing.must_not_clash(season, round_, to, ends, islands_in_play(tx))
-    for other in moving:
-        postponing.must_not_clash(
-            season, other, other.moments.starts, other.moments.ends, islands_in_play(tx)
-        )
-    notes = [f"{other.id} now starts at {tx.show(other.moments.starts)}" for other in moving]
+        _shift(tx, season, other, to - (starts or to), reason)
+    match = fixture if fixture and fixture.draw.match else None
+    postponing.must_not_clash(season, round_, to, ends, islands_in_play(tx), match=match)
+    notes = []
+    for other, moments in ((other, postponing.dates_of(other)) for other in moving):
+        postponing.must_not_clash(season, other, moments.starts, moments.ends, islands_in_play(tx))
+        notes.append(f"{other.id} now starts at {tx.show(moments.starts)}")
     late = postponing.made_late(season, round_, ends)
     notes += [f"{other.id} waits for it and will be late: postpone that too" for other in late]
     return Correction(1 + len(moving), f"{name} now starts at {tx.show(to)}", tuple(notes))
 
 
-def start_on(tx: Writing, day: datetime, like: datetime) -> datetime:
+def start_on(tx: Writing, day: datetime, like: datetime | None) -> datetime:
     """The same time on another day."""
-    return to_utc(datetime.combine(tx.local(day).date(), tx.local(like).time()), tx.zone)
+    return to_utc(datetime.combine(tx.local(day).date(), tx.local(like or day).time()), tx.zone)
 
 
 def _shift(tx: Writing, season: StoredSeason, round_: Round, by: timedelta, reason: str) -> None:
-    old, new = round_.moments, postponing.shifted(season, round_, by, tx.now, tx.show)
+    old, new = postponing.dates_of(round_), postponing.shifted(season, round_, by, tx.now, tx.show)
     season.island.postpone(round_, new, reason, tx.now)
     tx.save(season.island)
     waiting = [field.battlefield for field in season.battlefields(round_.id) if field.state == "open"]
@@ -93,7 +94,8 @@ def _postpone_season(tx: Writing, number: int, month: str, terms: Terms) -> Corr
     for season, round_ in reversed(rounds):
         if round_.phase > Phase.PLANNED:
             rewinding.rewind(tx, season, round_, "dates", terms.reason)
-    planning.set_month(tx, number, month, terms.reason)
+    starts = None if league_of(tx).rules(number).calendar.dated else first_moment(month, tx.zone)
+    planning.set_month(tx, number, month, terms.reason, starts)
     notes = planning.reschedule(tx, number + 1, terms.reason, anew=False)
     summary = f"season {number} is now in {month}, with {counted(len(rounds), 'round')}"
     return Correction(1 + len(notes), summary, tuple(notes))

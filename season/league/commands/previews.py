@@ -7,11 +7,11 @@ from itertools import islice
 
 from domain.amounts import plain
 from domain.events import Event
-from domain.league import rounds
+from domain.league import island_table, rounds
 from domain.league.club import ClubMoved
 from domain.league.fixture import Line, Scored
 from domain.league.league import SeasonClosed
-from domain.league.schedule import island_id
+from domain.league.plans import island_id
 from domain.text import counted
 from season.engine.transaction import Writing
 from season.league.answers import Change, Correction, LedgerLine, OutOfDate, RoundChange
@@ -76,7 +76,10 @@ def promised(
 
 
 def _table(season: StoredSeason) -> dict[str, str]:
-    return {row.tally.club: f"rank {row.rank}, {plain(row.tally.points)} points" for row in season.table()}
+    return {
+        row.tally.club: f"rank {row.rank}, {plain(row.tally.points)} points"
+        for row in island_table.of_island(season)
+    }
 
 
 def _result(lines: Sequence[Line]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from domain.amounts import amount
-from domain.league import scoring
+from domain.league import scoring, ties
 from domain.league.fixture import Fixture, Line
 from domain.league.scoring import BadResult, Report
 from season.engine.transaction import Writing
@@ -53,6 +53,8 @@ def _report(score: Number | None, name: str, status: Status | None) -> Report:
 def lines_of(tx: Writing, fixture: Fixture, reports: dict[str, Report]) -> tuple[Line, ...]:
     season, stage = place_of(tx, fixture)
     try:
-        return scoring.score(fixture.draw.clubs, reports, stage, season.scoring)
+        lines = scoring.score(fixture.draw.clubs, reports, stage, season.scoring)
+        ties.must_be_decided(season, season.island.rounds[fixture.draw.round], lines)
+        return lines
     except BadResult as fault:
         raise BadResult(f"{fixture.name}: {fault}", club=fault.club) from None

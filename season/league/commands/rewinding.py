@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from domain.league import decisions
+from domain.league import decisions, island_table
 from domain.league.decisions import Decision
 from domain.league.entries import Destination
 from domain.league.fixture import Fixture
-from domain.league.redo import Redo
+from domain.league.redo import Redo, played_in
 from domain.league.rounds import Rewind, Round
 from season.engine.transaction import Writing
 from season.league.commands import payouts, seasons
@@ -18,14 +18,17 @@ def redo_round(
 ) -> None:
     island, resting = season.island, redo.resting_on(season, decision)
     round_ = island.rounds[decision.subject]
-    for _, other in reversed(resting):
-        rewind(tx, season, other, "draw" if other is round_ and decision.kind == "draw" else "lock", reason)
+    played = {other.id for there, other in resting if played_in(there, other)}
+    for there, other in reversed(resting):
+        rewind(tx, there, other, "draw" if other is round_ and decision.kind == "draw" else "lock", reason)
     if decision.kind == "routes":
         ways, sent_back = decisions.rerouted(season, round_, redo=True)
         island.route(round_, season.stage(round_), ways, tx.now)
         island.let_in(sent_back, round_.week, tx.now)
         tx.save(island)
-    redo.notes += [f"{other.id} is done again" for _, other in resting]
+    redo.notes += [
+        f"{r.id} is done again" + ", and its results are withdrawn" * (r.id in played) for _, r in resting
+    ]
 
 
 def redo_moves(
@@ -48,7 +51,7 @@ def redo_moves(
     seeds = seasons.seeds(tx, league.current_number)
     for other in islands:
         if arriving := [club for club, island in landings.items() if island == other.rules.id]:
-            reseeded = [t.club for _, t, *_ in other.table() if t.seed != seeds.get(t.club)]
+            reseeded = [t.club for _, t, *_ in island_table.of_island(other) if t.seed != seeds.get(t.club)]
             seasons.seat(tx, other, arriving + reseeded, seeds)
             other.island.let_in(arriving, 0, tx.now, signed)
             tx.save(other.island)
@@ -70,5 +73,5 @@ def rewind(tx: Writing, season: StoredSeason, round_: Round, back: Rewind, reaso
 def take_back_routes(tx: Writing, season: StoredSeason, round_: Round) -> None:
     routed = [entry.club for entry in season.entries(round_.id) if entry.onward or entry.won or entry.out]
     season.island.route(round_, season.stage(round_), [Destination(club=club) for club in routed], tx.now)
-    if round_.moments.signup_opens:
+    if round_.signup_opens:
         season.island.let_in(routed, round_.week, tx.now)

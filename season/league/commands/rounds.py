@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.league import barring, decisions, draws, entering, lateness, routes, scoring
+from domain.league import barring, decisions, draws, entering, lateness, postponing, routes, scoring
 from domain.league.entries import Entry
 from domain.league.fixture import Fixture
 from domain.league.pairing import Pairing
@@ -18,7 +18,7 @@ def open_signup(tx: Writing, season: StoredSeason, round_: Round) -> str:
         return _late(tx, season, round_, cause)
     season.island.open_signup(round_, tx.now)
     tx.save(season.island)
-    return f"sign-up is open until {tx.show(round_.moments.locks)}"
+    return f"sign-up is open until {tx.show(postponing.dates_of(round_).locks)}"
 
 
 def lock(tx: Writing, season: StoredSeason, round_: Round) -> str:

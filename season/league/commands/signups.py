@@ -16,6 +16,7 @@ from domain.text import counted
 from season.engine.answers import Outcome
 from season.engine.store.query import Query, Record
 from season.engine.transaction import Writing
+from season.league.commands import starting
 from season.league.projections import bans
 from season.league.projections.clubs import ACTIVE, clubs
 from season.league.queries import status
@@ -49,6 +50,7 @@ def withdraw(tx: Writing, names: tuple[str, ...]) -> list[Status]:
 
 def everyone(tx: Writing, entered: bool) -> Outcome:
     """Sign up, or withdraw, every club that has a round open to it."""
+    starting.hold_open(tx)
     league, rows = league_of(tx), _EVERYONE.rows(tx.db)
     rosters = league.rules(league.current_number).rosters
     banned = bans.clubs(tx.db)
@@ -69,6 +71,7 @@ def _answer_for(tx: Writing, names: Sequence[str], coming: bool) -> list[Status]
         raise Disbanded(club.club)
     for ban in bans.of_clubs(tx.db, [club.club for club in named] if coming else []).values():
         raise refusal(tx, ban)
+    starting.hold_open(tx)
     asked, replies = _questions(tx, named), []
     for club in tx.track("Signing up" if coming else "Withdrawing", named):
         if question := asked.get(club.club):
@@ -100,7 +103,7 @@ def _answer(tx: Writing, club: Record, question: _Question, coming: bool) -> int
     if coming:
         season.island.sign_up(round_, club, said, season.rosters, tx.now)
     else:
-        season.island.withdraw(round_, club, said, tx.now)
+        season.island.withdraw(round_, entering.as_applicant(season, round_, club), said, tx.now)
     return tx.save(season.island)
 
 

@@ -3,10 +3,11 @@
 from datetime import datetime
 from functools import lru_cache
 
-from sqlalchemy import Column, Connection, Index, Integer, Text, bindparam, select
+from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindparam, select
 
 from domain.events import Recorded
 from domain.league.island import Island
+from domain.league.plans import Moments, RoundPlan, island_id
 from domain.league.rounds import (
     IslandPlanned,
     Phase,
@@ -22,7 +23,6 @@ from domain.league.rounds import (
     RoundStarted,
     SignupOpened,
 )
-from domain.league.schedule import Moments, RoundPlan, island_id
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
 from season.engine.store.columns import Id, Json, Moment
@@ -38,9 +38,12 @@ rounds = table(
     Column("stage", Id),
     Column("week", Integer),
     *(Column(name, Moment) for name in _MOMENTS),
-    Column("after", Json),
+    Column("group", Id),
+    Column("tie", Id),
+    Column("seeding", Boolean),
     Column("fed_by", Json),
-    Column("follows", Id),
+    # All of it but its moments, which a postponement changes.
+    Column("plan", Text),
     Column("phase", Integer, server_default=str(Phase.PLANNED.value)),
     Column("late", Text),
     Column("entrants", Integer),
@@ -52,7 +55,7 @@ rounds = table(
 _OF_ISLAND = Query(
     select(rounds)
     .where(rounds.c.season == bindparam("season"), rounds.c.island == bindparam("island"))
-    .order_by(rounds.c.week, rounds.c.round)
+    .order_by(rounds.c.week, rounds.c.seeding.desc(), rounds.c.round)
 )
 _REACHED = Query(select(rounds.c.locked, rounds.c.settled).where(rounds.c.round == bindparam("round")))
 
@@ -68,27 +71,16 @@ def island(db: Connection, season: int, name: str, as_of: datetime | None) -> Is
             passed = [moment is not None and moment <= as_of for moment in (row.locked, row.settled)]
             phase = Phase.SETTLED if passed[1] else Phase.LOCKED if passed[0] else Phase.PLANNED
         moments = [getattr(row, moment) for moment in _MOMENTS]
-        plan = _plan(
-            row.round, row.stage, row.week, tuple(row.after), tuple(row.fed_by), row.follows, *moments
+        found[row.round] = Round(
+            _plan(row.plan, *moments), row.starts, phase, bool(row.late), entrants=row.entrants or 0
         )
-        found[row.round] = Round(plan, row.starts, phase, bool(row.late), entrants=row.entrants or 0)
     return Island(island_id(season, name), season=season, island=name, rounds=found)
 
 
-@lru_cache(maxsize=1024)
-def _plan(
-    name: str,
-    stage: str,
-    week: int,
-    after: tuple[str, ...],
-    fed_by: tuple[str, ...],
-    follows: str | None,
-    *at: datetime,
-) -> RoundPlan:
-    moments = Moments(**dict(zip(_MOMENTS, at, strict=True)))
-    return RoundPlan(
-        round=name, stage=stage, week=week, moments=moments, after=after, fed_by=fed_by, follows=follows
-    )
+@lru_cache(maxsize=8192)
+def _plan(text: str, *at: datetime | None) -> RoundPlan:
+    moments = Moments.model_validate(dict(zip(_MOMENTS, at, strict=True))) if any(at) else None
+    return RoundPlan.model_validate_json(text).model_copy(update={"moments": moments})
 
 
 def reached(db: Connection, round_id: str, phase: Phase) -> datetime | None:
@@ -110,7 +102,12 @@ def _planned(out: Writer, event: IslandPlanned, _: Recorded) -> None:
     for name in event.dropped:
         out.delete(rounds, round=name)
     for plan in event.rounds:
-        row = plan.model_dump(exclude={"moments"}) | dict(plan.moments)
+        row = {
+            name: getattr(plan, name)
+            for name in ("round", "stage", "week", "group", "tie", "seeding", "fed_by")
+        }
+        row |= dict(plan.moments or dict.fromkeys(_MOMENTS))
+        row["plan"] = plan.model_copy(update={"moments": None}).model_dump_json()
         out.upsert(rounds, season=event.season, island=event.island, late=None, **row)
 
 

@@ -35,6 +35,7 @@ from domain.league.entries import (
 )
 from domain.league.fixture import BattlefieldDrawn, BattlefieldReplaced, Scored
 from domain.league.rounds import IslandEvent, IslandPlanned
+from domain.league.season import Adjustment
 from domain.league.table import Meeting, Tally
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
@@ -101,6 +102,9 @@ adjustments = table(
     Column("club", Id),
     Column("points", Amount),
     Column("reason", Text),
+    Column("island", Id),
+    Column("stage", Id),
+    Column("at", Moment),
 )
 finishes = table(
     "finishes",
@@ -232,6 +236,11 @@ def meetings_of(
     return [Meeting(*row) for row in db.execute(query.where(meetings.c.at <= (as_of or STILL)))]
 
 
+def adjustments_of(db: Connection, season: int, island: str, as_of: datetime | None) -> list[Adjustment]:
+    query = select(*adjustments.c[Adjustment._fields]).filter_by(season=season, island=island)
+    return [Adjustment(*row) for row in db.execute(query.where(adjustments.c.at <= (as_of or STILL)))]
+
+
 _records = Handlers()
 
 
@@ -248,7 +257,8 @@ def _best_counted(out: Writer, event: BestCounted, _: Recorded) -> None:
 @_records.on(PointsAdjusted)
 def _adjusted(out: Writer, event: PointsAdjusted, recorded: Recorded) -> None:
     row = {"club": event.club, "points": event.points, "reason": event.reason}
-    out.insert(adjustments, season=event.season, position=recorded.position, **row)
+    where = {"season": event.season, "island": event.island, "stage": event.stage}
+    out.insert(adjustments, **where, position=recorded.position, at=recorded.at, **row)
 
 
 @_records.on(ClubsFinished)

@@ -38,11 +38,13 @@ def _fixture(tx: Reading, field: Record, round_: Record, book: Rulebook) -> Fixt
     state = "walkover" if alone else waits.of_field(tx, field) or field.state
     return FixtureRow(
         *(field.battlefield, round_.season, round_.island, round_.stage, round_.week),
-        *(tx.local(field.starts), tx.local(field.ends)),
+        starts=field.starts and tx.local(field.starts),
+        ends=field.ends and tx.local(field.ends),
         state=state,
         clubs=tuple(field.clubs),
         round=round_.round,
         label=field.label or None,
+        group=round_.group,
         **client_fields(book.island(round_.island), round_.stage),
     )
 
@@ -145,7 +147,7 @@ def bracket(tx: Reading, season: int | None, island: str | None) -> list[Bracket
     rows = []
     for round_, book in found:
         stage = book.island(round_.island).stage(round_.stage)
-        if not stage.puts_out:
+        if not stage.puts_out or round_.seeding:
             continue
         field = sorted(entries.of_round(tx.db, round_.round), key=_best_first)
         labels = {one.battlefield: one.label for one in entries.fields_of(tx.db, round_.round)}
@@ -155,7 +157,7 @@ def bracket(tx: Reading, season: int | None, island: str | None) -> list[Bracket
             rows.append(
                 BracketRow(
                     *(round_.season, round_.island, round_.stage, round_.week),
-                    *(e.battlefield, labels.get(e.battlefield) or None, e.club, names[e.club]),
+                    *(e.battlefield, labels.get(e.battlefield) or round_.tie, e.club, names[e.club]),
                     place=e.place,
                     score=e.score,
                     next=e.onward or fate,

@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import func, select
 
 from domain.league.joining import find_island
+from domain.league.plans import Moments
 from domain.league.rounds import Phase
 from domain.league.rulebook import IslandRules, Rulebook
-from domain.league.schedule import Moments
 from season.engine.store.format import FORMAT
 from season.engine.store.tables import head_of
 from season.engine.transaction import Reading
@@ -83,9 +83,17 @@ def find_rounds(tx: Reading, season: int | None, island: str | None = None) -> l
         known = {i.id: i for book in (rulebook(tx), *books.values()) for i in book.islands}
         query = query.where(rounds.c.island == find_island(known.values(), island).id)
 
-    def order(row: Record) -> tuple[int, ...]:
+    def order(row: Record) -> tuple[int | str, ...]:
         stages = [stage.id for stage in books[row.season].island(row.island).stages]
-        return row.season, row.week, books[row.season].level(row.island), stages.index(row.stage)
+        return (
+            row.season,
+            row.week,
+            books[row.season].level(row.island),
+            stages.index(row.stage),
+            not row.seeding,
+            len(row.round),
+            row.round,
+        )
 
     return [(row, books[row.season]) for row in sorted(tx.db.execute(query), key=order)]
 
@@ -93,7 +101,7 @@ def find_rounds(tx: Reading, season: int | None, island: str | None = None) -> l
 def state_of(tx: Reading, round_: Record) -> str:
     if round_.late:
         return "late"
-    if Phase.DRAWN <= round_.phase < Phase.SETTLED and round_.starts <= tx.present:
+    if Phase.DRAWN <= round_.phase < Phase.SETTLED:
         held = waits.of_round(tx, round_.round)
         if state := next((state for state in ("overdue", "interrupted") if state in held), None):
             return state
@@ -105,7 +113,7 @@ def _moments(tx: Reading, round_: Record) -> dict[str, Any]:
 
 
 def calendar(tx: Reading, season: int | None, island: str | None) -> list[RoundRow]:
-    plain = ("season", "island", "stage", "week", "round", "entrants")
+    plain = ("season", "island", "stage", "week", "round", "entrants", "group")
     return [
         RoundRow(
             **{name: getattr(row, name) for name in plain},

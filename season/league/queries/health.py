@@ -5,8 +5,9 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from domain.league.island import Island
+from domain.league import slots
 from domain.league.rounds import Phase, Round
+from domain.league.season import IslandSeason
 from domain.text import counted
 from season.engine import clock_jumps
 from season.engine.answers import Health, Waiting
@@ -22,7 +23,7 @@ def health(tx: Reading, patience: timedelta) -> Health:
     """A step counts as waiting once it has been due for `patience`."""
     steps = agenda(tx)
     waiting = list(_clock(tx))
-    waiting += (item for season in islands_in_play(tx) for item in _held_up(tx, season.island))
+    waiting += (item for season in islands_in_play(tx) for item in _held_up(tx, season))
     waiting += _overlap(tx)
     for step in (step for step in steps if tx.present - step.moment >= patience):
         detail = f"{step.action} is due; run `season advance`, or start `season scheduler`"
@@ -49,8 +50,9 @@ def _overlap(tx: Reading) -> Iterator[Waiting]:
     """A stage that grew, or was postponed, may run into the next season."""
     for season in league_of(tx).waiting_seasons[:1] if league_of(tx).open_season else ():
         before, own = (rounds_of(islands_of(tx, n)).values() for n in (season.number - 1, season.number))
-        ends, locks = max(r.moments.ends for r in before), min(r.moments.locks for r in own)
-        if locks <= ends:
+        ends = max((r.moments.ends for r in before if r.moments), default=None)
+        locks = min((r.moments.locks for r in own if r.moments), default=None)
+        if locks and ends and locks <= ends:
             detail = (
                 f"season {season.number - 1} runs until {tx.show(ends)}, past its first lock; "
                 f"use `season postpone --season {season.number} --to YYYY-MM`"
@@ -58,9 +60,14 @@ def _overlap(tx: Reading) -> Iterator[Waiting]:
             yield Waiting(f"season {season.number}", "blocked", tx.local(locks), detail)
 
 
-def _held_up(tx: Reading, island: Island) -> Iterator[Waiting]:
-    for round_ in island.rounds.values():
-        moments, awaited = round_.moments, island.waits_for(round_)
+def _held_up(tx: Reading, season: IslandSeason) -> Iterator[Waiting]:
+    for round_ in season.island.rounds.values():
+        if Phase.DRAWN <= round_.phase < Phase.SETTLED:
+            yield from _interrupted(tx, round_)
+            yield from _overdue(tx, round_)
+        if (moments := round_.moments) is None:
+            continue
+        awaited = slots.waits_for(season, round_)
         first = (
             moments.signup_opens if round_.phase == Phase.PLANNED and moments.signup_opens else moments.locks
         )
@@ -68,9 +75,6 @@ def _held_up(tx: Reading, island: Island) -> Iterator[Waiting]:
             cause = why_late(tx.db, round_.id)
             advice = f"`season postpone {round_.id} --to TIME`, or move the whole season"
             yield Waiting(round_.id, "late", tx.local(moments.starts), f"{cause}; use {advice}")
-        elif Phase.DRAWN <= round_.phase < Phase.SETTLED and moments.starts <= tx.present:
-            yield from _interrupted(tx, round_)
-            yield from _overdue(tx, round_)
         elif round_.phase < Phase.LOCKED and awaited and first <= tx.present:
             yield Waiting(round_.id, "blocked", tx.local(first), f"waits for {awaited[0]}")
 

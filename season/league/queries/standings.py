@@ -7,12 +7,12 @@ from sqlalchemy import bindparam, func, select
 
 from domain.amounts import plain
 from domain.errors import NotFound
-from domain.league import table, zones
+from domain.league import island_table, stage_tables, table, zones
 from domain.league.joining import find_island
-from domain.league.rulebook import IslandRules, Rulebook
 from domain.league.season import Contender
 from season.engine.store.query import Query, one_of
 from season.engine.transaction import Reading
+from season.league.looking_back import exactly
 from season.league.projections import standings as stored
 from season.league.projections.clubs import by_id
 from season.league.projections.standings import finishes, standings, valid
@@ -53,6 +53,8 @@ def listing(
     around: str | None,
     offset: int,
     limit: int | None,
+    stage: str | None = None,
+    group: str | None = None,
 ) -> list[Standing]:
     """The highest island first. `offset` and `limit` count within each island."""
     found = default_season(tx, as_of) if season is None else find_seasons(tx, season)[0]
@@ -64,93 +66,104 @@ def listing(
     islands = book.islands_in(found.season)[::-1]
     if island is not None:
         islands = [find_island(islands, island, found.season)]
-    if around is not None:
-        club, limit = find_club(tx, around).club, limit or AROUND
-        rules, index = _index_of(tx, found.season, islands, club, as_of)
-        islands, offset = [rules], max(0, index - limit // 2)
-    return [row for rules in islands for row in _of_island(tx, found, book, rules, as_of, offset, limit)]
+    club, limit = (None, limit) if around is None else (find_club(tx, around).club, limit or AROUND)
+    views = [ShownSeason(tx, found.season, book, rules, as_of) for rules in islands]
+    if stage is not None or group is not None:
+        return _of_stages(found, views, stage, group, club, offset, limit)
+    if club and limit:
+        view, index = _index_of(views, club)
+        views, offset = [view], max(0, index - limit // 2)
+    return [
+        row for view in views for row in _listed(found, view, [(None, r) for r in part(view, offset, limit)])
+    ]
 
 
-def part(
-    tx: Reading,
-    season: int,
-    rules: IslandRules,
-    as_of: datetime | None,
-    offset: int = 0,
-    limit: int | None = None,
-) -> list[table.Row]:
+def _of_stages(
+    found: Record,
+    views: list[ShownSeason],
+    word: str | None,
+    group: str | None,
+    around: str | None,
+    offset: int,
+    limit: int | None,
+) -> list[Standing]:
+    listed, stages = [], stage_tables.find([view.rules for view in views], word, group)
+    for view in (view for view in views if view.rules.id in stages):
+        stage, only = stages[view.rules.id]
+        tables = island_table.of_stage(exactly(view), stage)
+        rows = [(name, row) for name, own in tables.items() if only in (None, name) for row in own]
+        if around and limit:
+            name = next((name for name, row in rows if row.tally.club == around), "")
+            rows = [pair for pair in rows if pair[0] == name]
+            offset = max(
+                0, next((at for at, (_, r) in enumerate(rows) if r.tally.club == around), 0) - limit // 2
+            )
+        listed += _listed(found, view, rows[offset:][:limit])
+    if around and not listed:
+        raise NotInTable(f"{around} is not in that table of season {found.season}")
+    return listed
+
+
+def part(view: ShownSeason, offset: int = 0, limit: int | None = None) -> list[table.Row]:
+    rules = view.rules
     if not table.is_sorted_by_key(rules.table):
-        met = stored.meetings_of(tx.db, season, rules.id, as_of)
-        tallies, former = (
-            read(tx.db, season, rules.id, as_of) for read in (stored.of_island, stored.former_of)
-        )
-        return table.rank(tallies, rules.table, met, former)[offset:][:limit]
+        return island_table.of_island(exactly(view) if rules.by_stages else view)[offset:][:limit]
     # The row before the first is read too, to say why the first is below it.
     extra = min(offset, 1)
-    tallies = stored.of_island(tx.db, season, rules.id, as_of, offset - extra, limit and limit + extra)
+    tallies = stored.of_island(
+        view.tx.db, view.number, rules.id, view.as_of, offset - extra, limit and limit + extra
+    )
     rows = table.rank(tallies, rules.table)
     return [row._replace(rank=row.rank + offset - extra) for row in rows[extra:]] if offset else rows
 
 
-def top_of(tx: Reading, season: int, rules: IslandRules, as_of: datetime | None) -> Sequence[Contender]:
+def top_of(view: ShownSeason) -> Sequence[Contender]:
     """As much of a table as decides its zones."""
-    if as_of is None and table.is_sorted_by_key(rules.table):
-        return stored.contenders(tx.db, season, rules.id, zones.depth(rules))
-    return [row.tally for row in part(tx, season, rules, as_of, 0, zones.depth(rules))]
+    if view.as_of is None and table.is_sorted_by_key(view.rules.table):
+        return stored.contenders(view.tx.db, view.number, view.rules.id, zones.depth(view.rules))
+    return [row.tally for row in part(view, 0, zones.depth(view.rules))]
 
 
-def _index_of(
-    tx: Reading, season: int, islands: list[IslandRules], club: str, as_of: datetime | None
-) -> tuple[IslandRules, int]:
-    then = (standings.c.season == season, *valid(standings.c, as_of))
-    own = tx.db.execute(
+def _index_of(views: list[ShownSeason], club: str) -> tuple[ShownSeason, int]:
+    db, season = views[0].tx.db, views[0].number
+    then = (standings.c.season == season, *valid(standings.c, views[0].as_of))
+    own = db.execute(
         select(standings.c.island, standings.c.sort_key).where(*then, standings.c.club == club)
     ).first()
-    rules = next((rules for rules in islands if own and rules.id == own.island), None)
-    if own is None or rules is None:
+    view = next((view for view in views if own and view.rules.id == own.island), None)
+    if own is None or view is None:
         raise NotInTable(f"{club} is not in that table of season {season}")
-    if not table.is_sorted_by_key(rules.table):
-        return rules, [row.tally.club for row in part(tx, season, rules, as_of)].index(club)
+    if not table.is_sorted_by_key(view.rules.table):
+        return view, [row.tally.club for row in part(view)].index(club)
     above = select(func.count()).where(
         *then, standings.c.island == own.island, standings.c.sort_key < own.sort_key
     )
-    return rules, tx.db.execute(above).scalar_one()
+    return view, db.execute(above).scalar_one()
 
 
-def _of_island(
-    tx: Reading,
-    season: Record,
-    book: Rulebook,
-    rules: IslandRules,
-    as_of: datetime | None,
-    offset: int,
-    limit: int | None,
+def _listed(
+    season: Record, view: ShownSeason, rows: Sequence[tuple[str | None, table.Row]]
 ) -> list[Standing]:
-    rows = part(tx, season.season, rules, as_of, offset, limit)
-    ids = [row.tally.club for row in rows]
+    """Each row comes with its group."""
+    tx, book, rules, as_of = view.tx, view.book, view.rules, view.as_of
+    ids = [row.tally.club for _, row in rows]
     if not ids:
         return []
     about = by_id(tx.db, ids)
     if season.closed and season.closed <= (as_of or stored.STILL):
-        shown, dropped, rest = ShownSeason(tx, season.season, book, rules), set[str](), None
-        with_cuts = [stage.id for stage in rules.stages if stage.cut]
-        cuts = {c: s for s in with_cuts for c in shown.entered([r.id for r in shown.island.of_stage(s)], ids)}
+        dropped, rest = set[str](), None
+        with_cuts = [stage.id for stage in rules.stages if stage.cut or stage.from_outside]
+        cuts = {c: s for s in with_cuts for c in view.entered([r.id for r in view.island.of_stage(s)], ids)}
         then = as_of or stored.STILL - timedelta(1)
         going = dict(_FINISHES.rows(tx.db, season=season.season, clubs=ids, as_of=then))
     else:
-        shown, top = (
-            ShownSeason(tx, season.season, book, rules, as_of),
-            top_of(tx, season.season, rules, as_of),
-        )
-        (cuts, taken), dropped, rest = (
-            zones.zones(shown, top),
-            shown.inactive() - shown.banned() - shown.merged(),
-            zones.the_rest(rules, top),
-        )
+        top = top_of(view)
+        cuts, taken = zones.zones(exactly(view) if rules.by_stages else view, top)
+        dropped, rest = view.inactive() - view.banned() - view.merged(), zones.the_rest(rules, top)
         going = {club: rules.moves[index].to for club, index in taken.items()}
     level, listed = book.level(rules.id), []
     ways = {move.to: "promotion" if book.level(move.to) > level else "relegation" for move in rules.moves}
-    for row in rows:
+    for group, row in rows:
         rank, t, behind_on, _ = row
         to = going.get(t.club, rest)
         gone = t.club in dropped
@@ -166,6 +179,7 @@ def _of_island(
                 adjusted=plain(t.adjusted),
                 dropped=plain(t.dropped),
                 tie_breaks=row.values(),
+                group=group,
             )
         )
     return listed

@@ -6,6 +6,7 @@ from functools import partial
 from sqlalchemy import select
 
 from domain.league.outlook import Outlook, Prospects
+from domain.league.rulebook import IslandRules, Rulebook
 from domain.words import ours
 from season.engine.store.query import Query, Record, one_of
 from season.engine.transaction import Reading
@@ -21,7 +22,7 @@ from season.league.stored import ShownSeason
 _UNFINISHED = Query(
     select(battlefields)
     .where(one_of(battlefields.c.battlefield, "battlefields"), battlefields.c.state == "open")
-    .order_by(battlefields.c.starts)
+    .order_by(battlefields.c.starts.nulls_last(), battlefields.c.drawn)
 )
 
 
@@ -33,17 +34,19 @@ def status(tx: Reading, name: str) -> Status:
         return Status(club.club, club.island, "banned", f"the {ours('club')} is {how_long(tx, ban)}")
     seasons = all_seasons(tx)
     for closed in (row for row in seasons if row.reopened):
-        if again := _fought_again(tx, closed, club.club):
+        book = rulebook(tx, closed.rulebook)
+        if again := _drawn_on(tx, closed.season, book, book.islands_in(closed.season), club.club):
             return again
     found = next((row for row in seasons if row.opened and not row.closed), None)
     if found is None:
-        return Status(
-            club.club, club.island, "closed", "closed: no season is open; `season schedule` adds one"
-        )
+        how = "`season schedule` adds one" if rulebook(tx).calendar.dated else "`season start` opens one"
+        return Status(club.club, club.island, "closed", f"closed: no season is open; {how}")
     book = rulebook(tx, found.rulebook)
     season = ShownSeason(tx, found.season, book, book.island(club.island))
+    if guest := _drawn_on(tx, found.season, book, book.linked(found.season, season.rules), club.club):
+        return guest
     entries = season.entries_of(season.island.rounds, [club.club])
-    top = partial(standings.top_of, tx, season.number, season.rules, None)
+    top = partial(standings.top_of, season)
     fields = _UNFINISHED.rows(tx.db, battlefields=[e.battlefield for e in entries if e.battlefield])
     if ahead := next((field for field in fields if not waits.of_field(tx, field)), None):
         coming = _drawn(season, club.club, ahead)
@@ -62,10 +65,11 @@ def _drawn(season: ShownSeason, club: str, field: Record) -> Status:
     return row(season, club, Outlook("drawn", round_), field)
 
 
-def _fought_again(tx: Reading, closed: Record, club: str) -> Status | None:
-    """A battle of a closed season that is still to come."""
-    book = rulebook(tx, closed.rulebook)
-    for season in (ShownSeason(tx, closed.season, book, rules) for rules in book.islands_in(closed.season)):
+def _drawn_on(
+    tx: Reading, number: int, book: Rulebook, islands: list[IslandRules], club: str
+) -> Status | None:
+    """A battle that is still to come in a closed season, or in another island's play-off."""
+    for season in (ShownSeason(tx, number, book, rules) for rules in islands):
         own = [e.battlefield for e in season.entries_of(season.island.rounds, [club]) if e.battlefield]
         if (field := _UNFINISHED.first(tx.db, battlefields=own)) and not waits.of_field(tx, field):
             return _drawn(season, club, field)
@@ -95,15 +99,16 @@ def row(season: ShownSeason, club: str, outlook: Outlook, field: Record | None =
     if round_ is None:
         return Status(club, season.rules.id, state, reason, season.number)
     local, moments = season.tx.local, round_.moments
+    starts = field.starts if field else moments.starts if moments else None
     # An opening that waits for results has no time.
-    opens = None if state == "signup-later" and reason else moments.signup_opens
+    opens = None if state == "signup-later" and reason else round_.signup_opens
     if round_.late:
         reason = f"the round is late, and waits for a new date: {rounds.why_late(season.tx.db, round_.id)}"
     return Status(
         *(club, season.rules.id, state, reason, season.number, round_.plan.stage, round_.week, round_.id),
         signup_opens=opens and local(opens),
-        locks=local(moments.locks),
-        starts=local((field or moments).starts),
+        locks=local(moments.locks) if moments else None,
+        starts=starts and local(starts),
         battlefield=field.battlefield if field else None,
         **client_fields(season.rules, round_.plan.stage),
     )

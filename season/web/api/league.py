@@ -50,6 +50,12 @@ def schedule(league: Writer, body: Months) -> Outcome:
     return league.schedule(body.month, months=body.months)
 
 
+@routes.post("/api/seasons/start")
+def start(league: Writer) -> Outcome:
+    """Open the next season now. Saying it twice changes nothing."""
+    return league.start()
+
+
 @routes.get("/api/islands")
 def islands(league: Reader, season: Season = None) -> Page[IslandRow]:
     """Highest first; by default those of the open season, else of the next."""

@@ -1,6 +1,7 @@
 """Tables, brackets, moves, ratings and odds."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated
 
 from fastapi import Query, Request
@@ -26,21 +27,25 @@ def standings(
     ] = None,
     limit: Annotated[int | None, Query(ge=1, le=limits.PAGE_ROWS, description="100 by default.")] = None,
     cursor: Cursor = None,
+    stage: Annotated[str | None, Query(description="This stage's own tables.")] = None,
+    group: Annotated[str | None, Query(description="Only this group's table.")] = None,
 ) -> Page[Standing]:
     """An island's table, or all of them from the highest. By default the latest season that has a result."""
+    ask = partial(league.standings, as_of=as_of, stage=stage, group=group)
     if around is not None:
         if cursor is not None:
             raise BadInput(Problem("cursor", "the rows around a club are one page, with no cursor"))
-        return Page(league.standings(island=island, season=season, as_of=as_of, around=around, limit=limit))
+        return Page(ask(island=island, season=season, around=around, limit=limit))
     size = limit or 100
     season, first, offset = place(cursor, tuple[Count, str, Count]) or (season, island, 0)
 
     def rows() -> Iterator[Standing]:
-        yield from league.standings(island=first, season=season, as_of=as_of, offset=offset, limit=size + 1)
+        yield from ask(island=first, season=season, offset=offset, limit=size + 1)
         if island is None and cursor is not None:
             order = [row.island for row in league.islands(season=season)]
             for lower in order[order.index(first) + 1 :] if first in order else ():
-                yield from league.standings(island=lower, season=season, as_of=as_of, limit=size + 1)
+                if stage is None or any(s.id == stage for s in league.rulebook(season).island(lower).stages):
+                    yield from ask(island=lower, season=season, limit=size + 1)
 
     def after(items: list[Standing]) -> tuple[int, str, int]:
         last = items[-1]

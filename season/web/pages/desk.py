@@ -63,13 +63,13 @@ def record(viewer: Organiser, name: str, sent: Sent) -> Response:
         acting(viewer).import_results(result_form.read(viewer, name, sent))
     except Refusal as refusal:
         return result_form.show(viewer, name, sent, problems_of(refusal))
-    started = [row for row in _waiting(viewer) if row.starts <= viewer.about.now]
+    started = [row for row in _waiting(viewer) if not row.starts or row.starts <= viewer.about.now]
     onward = ("battlefields", started[0].battlefield) if started and field(sent, "onward") else ()
     return viewer.redirect(url("organiser", *onward, done="saved"))
 
 
 def _waiting(viewer: Viewer) -> list[FixtureRow]:
-    return sorted(viewer.league.fixtures(open=True), key=lambda row: row.ends)
+    return sorted(viewer.league.fixtures(open=True), key=lambda row: row.ends or viewer.about.now)
 
 
 def _desk(

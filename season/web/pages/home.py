@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 
 from fastapi import Response
 
@@ -38,13 +39,14 @@ def home(viewer: Reader) -> Response:
     # The last champion is shown until the next season has a result.
     over = table_season and table_season.closed
     bracket = league.bracket(season=leaders[0].season, island=leaders[0].island) if over else []
+    to_come = (row for row in unsettled if row.starts and row.starts > about.now)
     return viewer.page(
         "home",
         ports=ports,
         table_season=table_season,
         champion=champion_of(league, bracket),
         fighting=[row for row in unsettled if row.state == "started"],
-        battle=min((r for r in unsettled if r.starts > about.now), key=lambda r: r.starts, default=None),
+        battle=min(to_come, key=attrgetter("starts"), default=None),
         moments=_moments(unsettled, about.now),
         status=own and league.status(own.club),
     )

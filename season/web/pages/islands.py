@@ -129,7 +129,8 @@ def _stops(rounds: list[RoundRow], now: datetime) -> dict[int, str]:
     """The table "after" a week is the one just before the next began, since results may come in late."""
     starts: dict[int, datetime] = {}
     for row in rounds:
-        starts[row.week] = min(row.starts, starts.get(row.week, row.starts))
+        if row.starts:
+            starts[row.week] = min(row.starts, starts.get(row.week, row.starts))
     weeks = sorted(starts)
     return {
         week: f"{starts[following] - timedelta(minutes=1):%Y-%m-%dT%H:%M}"
