@@ -165,3 +165,37 @@ def test_over_http(tmp_path):
         body = {"items": [row | {"away_score": 0}], "reason": "a slip"}
         assert site.admin.post("/api/corrections/amend", json=body).json()["changed"] == 1
         assert scores(site.league) == [{"z": 0, "grey001": 0, "x": 2, "y": 0}]
+
+
+def started(where, rules):
+    league = season.create(where / "season.db", rules=rules, seed=1)
+    league.import_clubs(ClubInput(club) for club in "abcd")
+    league.start()
+    return league
+
+
+def test_one_file_plays_a_bracket_in_which_two_clubs_meet_twice_and_end_alike(tmp_path):
+    league = started(tmp_path, "double-cup")
+    rows = ["a,d,1,0", "b,c,1,0", "b,a,0,1", "c,d,1,0", "c,b,0,1", "b,a,0,1"]
+    with pytest.raises(BadInput, match="line 8"):
+        league.import_results(sheet(*rows, "a,c,1,0"))
+    assert league.results() == []
+    assert league.import_results(sheet(*rows[:5])).changed == 5
+    assert "season report" in league.import_results(sheet(*rows[:5])).notes[0]
+    assert league.import_results(sheet(*rows)).changed == 1
+    assert (builders.table(league), league.seasons()[0].state) == (list("abcd"), "closed")
+    assert league.import_results(sheet(*rows)).changed == 0
+
+
+def test_reports_alone_lead_to_a_champion_and_a_slip_is_put_right(tmp_path):
+    league = started(tmp_path, "cup")
+    league.report("a", 1, "d", 0)
+    with pytest.raises(Refusal, match="b plays c"):
+        league.report("a", 1, "b", 0)
+    assert {frozenset(row.clubs) for row in league.report("b", 1, "c", 0).opened} == {
+        frozenset("ab"),
+        frozenset("cd"),
+    }
+    league.amend([MatchInput("b", "c", 0, 1)], reason="a slip", published="redo")
+    league.report("b", 2, "d", 0)
+    assert league.report("a", 0, "c", 0, penalties=(3, 4)).champion == "c"
