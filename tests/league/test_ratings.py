@@ -182,3 +182,14 @@ def test_where_like_has_met_like_the_odds_go_by_ratings_and_not_by_the_last_tabl
         ((_, position, background, _),) = league._handle.read(reading.open_season, None)
         believed = dict(zip(position.clubs, strengths.estimate(position, background).strength, strict=True))
         assert sorted(believed, key=believed.get, reverse=True) == [row.club for row in league.ratings()]
+
+
+def test_results_count_by_their_week_in_whatever_order_they_arrive(location):
+    rules = season.Upload("rules.toml", f"keep_ratings = true\n{season.rulebook_text('football')}".encode())
+    with make(location, league=4, options={"rules": rules}) as league:
+        to_week(league, 6)
+        dice = Random(1)
+        for match in dice.sample(league.fixtures(), 12):
+            league.import_results(ResultInput(match.battlefield, c, dice.randrange(3)) for c in match.clubs)
+        assert rated(league) == by_openskill(league)
+        assert league.check_replay() == []

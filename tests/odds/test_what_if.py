@@ -165,3 +165,10 @@ def test_over_http_it_needs_an_admin_and_is_bounded(tmp_path):
         first = ok(site.anyone.get("/api/ratings?limit=5"))
         rest = ok(site.anyone.get("/api/ratings", params={"cursor": first["cursor"]}))
         assert [row["rank"] for row in first["items"] + rest["items"]] == [*range(1, 9)]
+
+
+def test_a_league_that_everyone_leaves_is_reported_empty(tmp_path):
+    with ladder(tmp_path, low=1, mid=1, high=0) as league:
+        (report,) = league.balance(seasons=30, leagues=1, leaving=1)
+    assert [(island.clubs, island.lopsided) for island in report.islands] == [(0, None)] * 3
+    assert "0 today → 0 clubs" in report.picture()

@@ -149,7 +149,9 @@ def _box(island: IslandBalance, name: str, flags: list[str], words: Translator) 
     yield Element("rect", width=_BOX_WIDTH, height=_BOX_HEIGHT, rx=8, fill=fill, stroke=stroke)
     yield Element("text", shortened(name, room, 14), x=12, y=22, font_size=14, font_weight=600)
     size = words.say("picture.flow.size", clubs=island.clubs, peak=island.peak)
-    yield Element("text", size if island.today is None else f"{island.today:,} → {size}", x=12, y=41)
+    if island.today is not None:
+        size = words.say("picture.flow.course", today=island.today, clubs=island.clubs)
+    yield Element("text", size, x=12, y=41)
     if island.lopsided is not None:
         yield Element("text", words.say("picture.flow.lopsided", share=island.lopsided), x=12, y=59)
     if flags:
