@@ -13,7 +13,7 @@ import season
 from season import ClubInput, MemberInput, ResultInput
 from tests.league.builders import BEFORE, MONTH, by_id, ids, make, play, play_season, rules, to_week
 from tests.league.test_ratings import book, sea
-from tests.odds.books import small_grand_line
+from tests.odds import books
 from tests.odds.test_balance import pyramid
 from tests.odds.test_commands import run, texts  # noqa: F401
 from tests.web.servers import make_league, ok, serving
@@ -71,7 +71,7 @@ def test_turnout_is_each_clubs_own(tmp_path):
 
 
 def test_the_cost_is_what_the_ledger_then_grants(tmp_path):
-    with make(tmp_path, options={"rules": small_grand_line()}, bronze=13, months=0) as league:
+    with make(tmp_path, options={"rules": books.small_grand_line()}, bronze=13, months=0) as league:
         league.import_members(MemberInput(c, f"{c}-{n}") for c in ids("bronze", 13) for n in range(3))
         (report,) = league.balance(seasons=1, leagues=1)
         league.schedule(MONTH)
@@ -98,16 +98,22 @@ def test_battlefields_are_as_lopsided_as_the_true_strengths_make_them_and_less_s
     assert 0.5 < other.islands[0].lopsided < expected - 0.1
 
 
-@pytest.mark.parametrize("name", ["grand-line", "grand-prix", "football", "double-elimination"])
+@pytest.mark.parametrize(
+    "name",
+    ["grand-line", "grand-prix", "football", "double-elimination", "cup", "double-cup", "swiss", "world-cup"],
+)
 def test_each_shipped_rulebook_is_played_before_and_in_its_first_season(tmp_path, name):
     with season.create(tmp_path / "league.db", rules=name, seed=1, manual_clock=BEFORE) as league:
-        league.import_clubs(ClubInput(club, auto_signup=True) for club in ids("c", 6))
+        league.import_clubs(ClubInput(club, auto_signup=True) for club in ids("c", 10))
         before = league.balance(seasons=2, leagues=1)
-        league.schedule(MONTH)
-        to_week(league, 1)
+        if league.rulebook().calendar.kind == "ready":
+            league.start()
+        else:
+            league.schedule(MONTH)
+            to_week(league, 1)
         league.import_results(line for f in league.fixtures(week=1, open=True) for line in by_id(f))
         for (report,) in (before, league.balance(seasons=2, leagues=1)):
-            assert sum(island.sizes[0] for island in report.islands) == 6
+            assert sum(island.sizes[0] for island in report.islands) == 10
             assert any(0.5 < (island.lopsided or 0) < 1 for island in report.islands)
 
 
@@ -172,3 +178,12 @@ def test_a_league_that_everyone_leaves_is_reported_empty(tmp_path):
         (report,) = league.balance(seasons=30, leagues=1, leaving=1)
     assert [(island.clubs, island.lopsided) for island in report.islands] == [(0, None)] * 3
     assert "0 today → 0 clubs" in report.picture()
+
+
+def test_a_play_off_between_two_islands_is_refused(tmp_path):
+    cup = '[[islands.stages]]\nid = "cup"\nenter = "all"\nformat = "single-elimination"'
+    joined = books.ladder(cup, low='moves = [{ to = "mid", top = 1, by = "cup", on = "mid" }]')
+    with ladder(tmp_path) as league:
+        for balance in (league.balance, season.balance):
+            with pytest.raises(season.BadInput, match="a play-off joins 'low' and 'mid'"):
+                balance(joined)

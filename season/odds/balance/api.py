@@ -54,6 +54,7 @@ def balance(
         members=(members, 0, book.rosters.size),
     )
     homes = _homes(book, clubs, start)
+    limits.check_playable(book)
     limits.check_eras(book, book.first_season, seasons)
     limits.check_size(clubs, seasons, leagues)
     limits.check_rounds(book, homes, seasons, leagues)

@@ -1,4 +1,4 @@
-"""What is too much to play, found before anything is."""
+"""What cannot be played, or is too much, found before anything is."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -29,6 +29,12 @@ def check_ranges(**numbers: tuple[float, float, float]) -> None:
     ]
     if problems:
         raise BadInput(*problems)
+
+
+def check_playable(book: Rulebook) -> None:
+    for island in (island for island in book.islands if island.reads):
+        cause = f"a play-off joins {island.id!r} and {min(island.reads)!r}, and a balance plays each island by itself"
+        raise BadInput(Problem(book.name, cause))
 
 
 def check_eras(book: Rulebook, first: int, seasons: int) -> None:

@@ -22,6 +22,7 @@ from season.league.projections.rounds import rounds
 from season.league.projections.standings import STILL, finishes, standings
 from season.league.stored import league_of
 from season.odds import strengths
+from season.odds.balance.limits import check_playable
 from season.odds.balance.live import Live
 from season.odds.luck import Model
 from season.odds.position import Floats
@@ -40,6 +41,7 @@ class NoClubs(Refusal):
 
 def live(tx: Reading, other: Rulebook | None) -> tuple[League, Live]:
     db, league = tx.db, league_of(tx)
+    check_playable(league.rules(league.current_number))
     first = max(league.first_season, league.next_to_open - _SEASONS_SEEN)
     seats = {number: _seats(db, number) for number in range(first, league.next_to_open)}
     dates = db.execute(select(rounds).where(rounds.c.season.in_(seats))).all()

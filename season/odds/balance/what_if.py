@@ -86,6 +86,7 @@ def _with(league: League, book: Rulebook, moves: Mapping[str, str], live: Live) 
 def _homes(plan: League, live: Live, seasons: int, leagues: int) -> list[int]:
     """About where the clubs will be, with all that ever join."""
     first, book = plan.next_to_open, plan.rulebooks[-1]
+    limits.check_playable(book)
     limits.check_eras(book, first, seasons)
     levels = {island: book.level(plan.landing(first, island)) for island in {*live.islands, ""}}
     limits.check_size(len(live.names) + live.joiners(seasons), seasons, leagues)
