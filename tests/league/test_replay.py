@@ -41,7 +41,7 @@ def test_dropping_every_other_table_loses_nothing(played):
     [
         ("UPDATE standings SET points = '99' WHERE club = 'grey003'", "standings"),
         ("DELETE FROM grants WHERE club = 'golden002'", "grants"),
-        ("INSERT INTO signups VALUES ('x', 'y', 1, NULL)", "signups"),
+        ("INSERT INTO signups VALUES ('x', 'y', 1, NULL, NULL)", "signups"),
     ],
 )
 def test_the_check_finds_damage_writes_nothing_and_replay_mends_it(played, damage, table):

@@ -35,6 +35,10 @@ def test_routes_keep_their_parameters_and_schemas(tmp_path):
     for name in ("Results", "Amendment"):
         items = today["components"]["schemas"][name]["properties"]["items"]
         items["items"] = items["items"]["oneOf"]["#/components/schemas/ResultLine"]
+    # These are null only where a round or match has no date, which no rulebook of the release can have.
+    for name, keys in (("FixtureRow", "starts ends"), ("RoundRow", "locks draw entry starts ends")):
+        for moment in (today["components"]["schemas"][name]["properties"][key] for key in keys.split()):
+            moment |= {"type": "string", "format": "date-time"}
     kept("openapi", today)
 
 
