@@ -1,6 +1,8 @@
 """An island's table is made from its stages': the sum of their results and, for `stages`, how far each club came."""
 
 from domain.league import slots, stage_tables, table
+from domain.league.pairing.bracket import THIRD
+from domain.league.rounds import Phase, Round
 from domain.league.rulebook import Stage
 from domain.league.season import IslandSeason
 from domain.league.stage_tables import Tables
@@ -15,6 +17,15 @@ def of_island(season: IslandSeason) -> list[Row]:
     if table.needs_meetings(order):
         return table.rank(tallies, order, season.meetings(), season.former())
     return table.rank(tallies, order)
+
+
+def champion(season: IslandSeason, last: Round) -> str | None:
+    """The club that is first for good, if the round `last` has decided that. A third place may still be open."""
+    pending = [round_ for round_ in season.island.rounds.values() if round_.phase < Phase.SETTLED]
+    if last.plan.tie == THIRD or any(round_.plan.tie != THIRD for round_ in pending):
+        return None
+    first = [row.tally.club for row in of_island(season) if row.rank == 1]
+    return first[0] if len(first) == 1 else None
 
 
 def of_stage(season: IslandSeason, stage: Stage) -> Tables:

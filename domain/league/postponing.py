@@ -52,11 +52,14 @@ def length_of(round_: Round, calendar: Calendar) -> timedelta:
 
 
 def later_rounds(season: IslandSeason, round_: Round) -> list[Round]:
-    return [
-        r
-        for r in season.island.rounds.values()
-        if r.week > round_.week and r.moments and r.phase < Phase.SETTLED
-    ]
+    """Of a tie or a group, only those that its clubs may go on to."""
+    island = season.island
+    later = [other for other in island.rounds.values() if other.week > round_.week]
+    if round_.plan.tie or round_.plan.group:
+        own = [round_.id, *(other.id for other in island.of_field(round_) if round_.plan.group)]
+        theirs = {*own, *(other.id for other in island.depending_on(own))}
+        later = [other for other in later if other.id in theirs]
+    return [other for other in later if other.moments and other.phase < Phase.SETTLED]
 
 
 def shifted(season: IslandSeason, round_: Round, by: timedelta, now: datetime, show: Show) -> Moments:

@@ -66,6 +66,9 @@ class Redo(Generic[S]):
         possible = [not self._in_the_way(season, decision, "redo") for season, decision in differing]
         if not any(possible):
             return ("keep",) if differing else ()
+        if all(possible) and any(self._in_the_way(*one, "redo-unplayed") for one in differing):
+            # Only here does a redo withdraw results.
+            return "keep", "redo", "redo-unplayed"
         # A round that is redone in a closed season may change its moves, which shows only afterwards.
         doubtful = any(
             d.kind != "moves" and season.closed and self._played_after(season) for season, d in differing
@@ -95,6 +98,7 @@ class Redo(Generic[S]):
         return not obstacle
 
     def _in_the_way(self, season: S, decision: Decision, choice: Choice) -> str | None:
+        """Without dates, a match that was played can be opened again, if the organiser asks for all to be redone."""
         obstacle = self.obstacle(season, decision)
         if not obstacle or decision.kind == "moves" or season.dated:
             return obstacle

@@ -180,6 +180,8 @@ def _ties(stage: Stage, here: Path) -> Iterator[Fault]:
                 (*here, "ties", name),
                 f"there is no round {name!r}; write W1, L2, or one of {', '.join(names)}",
             )
+        if name == THIRD and rules.legs == 2:
+            yield (*here, "ties", name, "legs"), "a third-place match has one leg"
         if rules.best_of and rules.best_of % 2 == 0:
             yield (*here, "ties", name, "best_of"), "a knockout match needs a winner, so give an odd number"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from domain.league.notation import count_of, spread
 from domain.league.pairing import Format, format_named
-from domain.league.pairing.bracket import FINAL, RESET, Line, Tie, seeding, ties_of
+from domain.league.pairing.bracket import FINAL, RESET, THIRD, Line, Tie, seeding, ties_of
 from domain.league.plans import Draft, field_name, round_id
 from domain.league.rulebook import IslandRules, Source, Stage, TieRules
 
@@ -121,7 +121,8 @@ def _rules_of(stage: Stage, tie: Tie, from_the_end: int) -> TieRules:
     if stage.format == "single-elimination" and 0 < from_the_end <= len(LAST_ROUNDS):
         names.append(LAST_ROUNDS[from_the_end - 1])
     own = next((stage.ties[name] for name in names if name in stage.ties), TieRules())
-    return TieRules(best_of=own.best_of or stage.best_of, legs=own.legs or (2 if stage.legs == 2 else 1))
+    two_legs = (own.legs or stage.legs) == 2 and tie.label != THIRD
+    return TieRules(best_of=own.best_of or stage.best_of, legs=2 if two_legs else 1)
 
 
 def decides(source: Source, stage: Stage | None, other: Stage, group: str | None, tie: str | None) -> bool:

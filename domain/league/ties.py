@@ -54,7 +54,7 @@ def destinations(
         return {e.club: Destination(club=e.club, won=e.club == won, onward=later[0].id) for e in field}
     ahead, behind = (_taker(later, source) for source in (Source(winner=plan.tie), Source(loser=plan.tie)))
     # A third-place match orders the two that went out in the week before it, and nobody else.
-    first, stood = (3, (round_.week - max(plan.leg, 1), 2)) if plan.tie == THIRD else (1, None)
+    first, stood = (3, (round_.week - 1, 2)) if plan.tie == THIRD else (1, None)
     ways = {club: Destination(club=club, out=first + 1, plays_off=stood) for club in losers}
     if losers and behind:
         ways[losers[0]] = Destination(

@@ -69,7 +69,7 @@ class Reported(Outcome):
     opened: tuple[FixtureRow, ...] = ()
     """The matches that were waiting for this result."""
     champion: str | None = None
-    """The first of the table, if this was its island's last result."""
+    """The first of the table, if this result has decided that."""
 
 
 class OutOfDate(Refusal):
@@ -87,7 +87,10 @@ class AlreadyPublished(Refusal):
         lines = [f"  {change}" for change in self.published[:_SHOWN]]
         if len(self.published) > _SHOWN:
             lines.append(f"  and {len(self.published) - _SHOWN} more (--dry-run lists all)")
-        advice = ", or ".join(_ADVICE[choice] for choice in self.choices)
+        withdraws = (
+            {"redo": ", which withdraws the results that depend on it"} if len(self.choices) > 2 else {}
+        )
+        advice = ", or ".join(_ADVICE[choice] + withdraws.get(choice, "") for choice in self.choices)
         return "\n".join(
             [
                 "this would change what is already published:",

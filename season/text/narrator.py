@@ -45,7 +45,7 @@ class Narrator:
         """The sentence as the log gives it, with its subject, its notes and its reason."""
         told = self.tell(kind, data)
         notes = list(told.notes)
-        if message(f"history.detail.{kind}"):
+        if message(f"history.detail.{kind}") and data.get("starts", True):
             notes.append(self.words.say(f"history.detail.{kind}", **{**data, **self.fields(data)}))
         # A step of a battle or of a run does not say in which it was taken.
         step = kind.startswith(("battle.", "run.", "dungeon.")) and "owner" not in data

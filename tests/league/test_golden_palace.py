@@ -68,7 +68,7 @@ def test_a_club_that_disbands_while_still_in_goes_out_behind_that_round(tmp_path
 def test_its_battlefields_cannot_be_void(tmp_path):
     league = make(tmp_path, golden=2)
     to_week(league, 1)
-    with pytest.raises(season.Refusal, match="give it a result .*, or a new date"):
+    with pytest.raises(season.Refusal, match=r"give it a result .*, or a new date"):
         league.void("S7-golden-winners-1-001", reason="outage")
 
 

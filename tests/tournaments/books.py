@@ -71,7 +71,9 @@ def win(league, *pairs):
 def by_name(league):
     """To the end of the season, with the earlier name always winning."""
     while league.about().season:
-        waiting = [row for row in league.fixtures(open=True) if not row.starts or row.starts <= league.about().now]
+        waiting = [
+            row for row in league.fixtures(open=True) if not row.starts or row.starts <= league.about().now
+        ]
         for row in waiting:
             league.report(min(row.clubs), 1, max(row.clubs), 0, battlefield=row.battlefield)
         if not waiting:

@@ -23,9 +23,13 @@ FORMATS = {
     "double-cup": "double-cup",
     "swiss": "swiss",
     "round robin": one(LEAGUE),
-    "two legs": one(OPEN | {"legs": 2, "third_place": True, "late_entry": True, "ties": {"final": {"legs": 1}}}),
+    "two legs": one(
+        OPEN | {"legs": 2, "third_place": True, "late_entry": True, "ties": {"final": {"legs": 1}}}
+    ),
     "groups": one(LEAGUE | {"groups": 3, "draw": "snake"}, TO_THE_KNOCKOUT),
-    "swiss groups": one(LEAGUE | {"groups": 2, "format": "swiss"}, TO_THE_KNOCKOUT | {"format": "double-elimination"}),
+    "swiss groups": one(
+        LEAGUE | {"groups": 2, "format": "swiss"}, TO_THE_KNOCKOUT | {"format": "double-elimination"}
+    ),
     "world-cup": "world-cup",
     "dated": one(OPEN | {"format": "double-elimination", "late_entry": True}, calendar=DAILY),
 }
@@ -85,7 +89,10 @@ class Evening:
 
     def amend(self):
         played = [row for row in self.league.fixtures() if row.state == "finished"]
-        row, choice = self.result(self.dice.choice(played)), self.dice.choice(["keep", "redo", "redo-unplayed"])
+        row, choice = (
+            self.result(self.dice.choice(played)),
+            self.dice.choice(["keep", "redo", "redo-unplayed"]),
+        )
         try:
             promised = self.league.amend([row], reason="wrong", published=choice, dry_run=True)
         except Refusal as refusal:
@@ -120,7 +127,9 @@ def evening(where, name, size, seed=0):
 @pytest.mark.parametrize("name", FORMATS)
 @pytest.mark.parametrize("size", [2, 3, 6, 13])
 def test_a_stored_tournament_ends_whatever_happens(tmp_path, name, size):
-    evening(tmp_path, name, {"world-cup": size + 9, "groups": size + 2, "swiss groups": size + 1}.get(name, size))
+    evening(
+        tmp_path, name, {"world-cup": size + 9, "groups": size + 2, "swiss groups": size + 1}.get(name, size)
+    )
 
 
 @pytest.mark.parametrize(("name", "size"), [("cup", 130), ("double-cup", 65), ("swiss", 129)])
@@ -140,7 +149,9 @@ def in_memory(name, size):
     while round_ := next((r for r in season.island.rounds.values() if r.phase < Phase.SETTLED), None):
         season.lock(round_)
         for number, match in enumerate(season.draw(round_)):
-            reports = {club: Report(made) for club, made in zip(match.clubs, dice.sample(range(9), 2), strict=False)}
+            reports = {
+                club: Report(made) for club, made in zip(match.clubs, dice.sample(range(9), 2), strict=False)
+            }
             lines = score(match.clubs, reports, season.stage(round_), season.scoring)
             season.report(round_, {number: lines})
             losses[lines[-1].club] += match.label not in ("", "third")

@@ -59,7 +59,7 @@ def _correct(
             redo.league.reopen(season.number, season.rules.id, False, terms.reason, tx.now)
             tx.save(redo.league)
             redo.notes.append(
-                f"the final ranks of {season.id} and their rewards stand until the new results are in"
+                f"the final ranks and moves, and their rewards, of {season.id} stand until the result is in"
             )
     return Correction(
         changed, summary, tuple(dict.fromkeys(redo.notes)), published=conflicts, choices=choices

@@ -85,7 +85,13 @@ def _table(season: StoredSeason) -> dict[str, str]:
 def _result(lines: Sequence[Line]) -> dict[str, str]:
     def said(line: Line) -> str:
         score = "" if line.score is None else f", score {plain(line.score)}"
-        return line.status or f"place {line.place}{score}, {plain(line.points)} points"
+        more = ["after extra time"] * line.extra_time
+        more += [
+            f"{what} {n}"
+            for what, n in (("penalties", line.penalties), ("fair play", line.fair_play))
+            if n is not None
+        ]
+        return "; ".join([line.status or f"place {line.place}{score}, {plain(line.points)} points", *more])
 
     return {line.club: said(line) for line in lines}
 

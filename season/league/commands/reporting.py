@@ -39,11 +39,6 @@ def report(tx: Writing, row: MatchInput) -> Reported:
     if len(opened) > _NAMED:
         notes.append(f"and {counted(len(opened) - _NAMED, 'other')}: `season fixtures --open` lists them")
     season = place_of(tx, fixture)[0]
-    first = (
-        [row.tally.club for row in island_table.of_island(season) if row.rank == 1]
-        if season.island.finished
-        else []
-    )
-    champion = first[0] if len(first) == 1 else None
+    champion = island_table.champion(season, season.island.rounds[fixture.draw.round])
     notes += [f"{champion} is the champion"] if champion else []
     return Reported(1, matches.described(fixture), tuple(notes), fixture.name, opened, champion)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from season.web.pages.viewer import Viewer
 
@@ -12,6 +12,9 @@ _SIDES = {
     r"rank (?P<rank>\d+), (?P<points>\S+) points": "rank",
     r"place (?P<place>\d+), score (?P<score>\S+), (?P<points>\S+) points": "scored",
     r"place (?P<place>\d+), (?P<points>\S+) points": "placed",
+    r"after extra time": "extra_time",
+    r"penalties (?P<number>\d+)": "penalties",
+    r"fair play (?P<number>\S+)": "fair_play",
     r"no result": "no_result",
     r"no-show": "no_show",
     r"disqualified": "disqualified",
@@ -32,6 +35,7 @@ _NOTES = {
     r"(?P<subject>.+) now starts at (?P<time>\S+)": "starts",
     r"(?P<subject>.+) waits for it and will be late: postpone that too": "late",
     r"(?P<subject>.+) is done again once the result is in": "again",
+    r"(?P<subject>.+) is done again, and its results are withdrawn": "withdrawn",
     r"(?P<club>.+) was disqualified in (?P<subject>.+), and may fight again": "may_fight",
     r"the final ranks and their rewards of (?P<subject>.+) stand until the result is in": "ranks_stand",
     r"the final ranks and moves, and their rewards, of (?P<subject>.+) stand until the result is in": "moves_stand",
@@ -40,7 +44,8 @@ _NOTES = {
 
 def side(viewer: Viewer, text: str) -> str:
     """What a club has before a change, or after it."""
-    return _said(viewer, "change", _SIDES, text) or escape(viewer.titles.island(text))
+    said = (_said(viewer, "change", _SIDES, part) or viewer.titles.island(part) for part in text.split("; "))
+    return Markup(" · ").join(said)
 
 
 def note(viewer: Viewer, text: str) -> str | None:
