@@ -113,7 +113,9 @@ def without(value: T, person: str, stand_in: str, reword: Callable[[str], str]) 
 def _values(part: object, wanted: Holds) -> list[str]:
     kind: type = type(part)
     values = (getattr(part, name) for name, held in declared(kind).items() if held is wanted)
-    return [one for value in values if value for one in (value if isinstance(value, tuple) else [value])]
+    return [
+        one for value in values if value for one in (value if isinstance(value, tuple) else [value]) if one
+    ]
 
 
 def _changed(value: Any, changes: Callable[[Any], dict[str, Any]]) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
@@ -12,6 +12,8 @@ from domain.league.plans import Draft, Moments, RoundPlan
 from domain.league.rulebook import Calendar, IslandRules, Rulebook, Times
 from domain.league.rulebook_check import Fault, Path
 from domain.league.schedule import lay_out
+from schedulers import periods
+from schedulers.periods import to_utc as to_utc
 
 YEARS = range(1800, 3000)
 _NAMES = ("signup_opens", "locks", "draw", "entry", "starts", "ends")
@@ -36,26 +38,27 @@ def months_after(month: str, count: int) -> str:
     return f"{year:04}-{index + 1:02}"
 
 
-def to_utc(wall: datetime, zone: ZoneInfo) -> datetime:
-    """With fold 0, a time that is skipped moves forward by the gap and one that is repeated is the first."""
-    return wall.replace(tzinfo=zone, fold=0).astimezone(UTC)
-
-
 def first_moment(month: str, zone: ZoneInfo) -> datetime:
     return to_utc(datetime.combine(first_day(month), time()), zone)
 
 
-def date_of(calendar: Calendar, month: str, week: int) -> datetime:
-    """A season's `week`th date. Past the end of a month or a list, dates follow at the usual interval."""
-    first = datetime.combine(first_day(month), time())
+def date_of(calendar: Calendar, month: str, week: int, since: datetime | None = None) -> datetime:
+    """A season's `week`th date, from its month or the wall time `since`.
+
+    Past the end of a month or a list, dates follow at the usual interval.
+    """
+    first = datetime.combine(since or first_day(month), time())
     interval = timedelta(days=calendar.every_days)
     if calendar.kind == "dates":
-        listed = [moment for moment in calendar.dates if moment >= first]
-        if not listed or (listed[0].year, listed[0].month) != (first.year, first.month):
+        listed = [moment for moment in calendar.dates if moment >= (since or first)]
+        if since and not listed:
+            raise BadMonth(f"the rulebook lists no date from {since.isoformat()} on")
+        if not since and (not listed or f"{listed[0]:%Y-%m}" != month):
             months = ", ".join(list(dict.fromkeys(f"{moment:%Y-%m}" for moment in calendar.dates))[:24])
             raise BadMonth(f"the rulebook lists no date in {month}; it has dates in {months}")
         return listed[min(week, len(listed)) - 1] + interval * max(0, week - len(listed))
-    first += timedelta(days=(DAYS.index(calendar.day) - first.weekday()) % 7)
+    if not (since and calendar.every_days % 7):
+        first += timedelta(days=(DAYS.index(calendar.day) - first.weekday()) % 7)
     if calendar.kind == "weekly":
         return first + interval * (week - 1)
     if calendar.closing and week == calendar.weeks + 1:
@@ -89,19 +92,31 @@ def _times_of(calendar: Calendar, draft: Draft) -> Times:
 
 
 def plan_island(
-    book: Rulebook, island: IslandRules, season: int, month: str, zone: ZoneInfo
+    book: Rulebook,
+    island: IslandRules,
+    season: int,
+    month: str,
+    zone: ZoneInfo,
+    starts: datetime | None = None,
 ) -> list[RoundPlan]:
     """Before it has any clubs."""
-    return plan(book.calendar, lay_out(season, island, 0, {}, dated=book.calendar.dated), month, zone)
+    return plan(book.calendar, lay_out(season, island, 0, {}, dated=book.calendar.dated), month, zone, starts)
 
 
-def plan(calendar: Calendar, drafts: Iterable[Draft], month: str, zone: ZoneInfo) -> list[RoundPlan]:
+def plan(
+    calendar: Calendar, drafts: Iterable[Draft], month: str, zone: ZoneInfo, starts: datetime | None = None
+) -> list[RoundPlan]:
     if not calendar.dated:
         return [draft.on(None) for draft in drafts]
+    if calendar.live and starts:
+        ends = periods.end_of(calendar, starts, zone)
+        whole = Moments(signup_opens=None, locks=starts, draw=starts, entry=starts, starts=starts, ends=ends)
+        return [draft.on(whole) for draft in drafts]
+    since = starts.astimezone(zone).replace(tzinfo=None) if starts else None
     dates: dict[str, Moments] = {}
     plans = []
     for draft in drafts:
-        day = date_of(calendar, month, draft.week)
+        day = date_of(calendar, month, draft.week, since)
         moments = dates[draft.round] = moments_on(
             _times_of(calendar, draft), day, zone, signup=draft.takes_signups
         )
@@ -115,7 +130,12 @@ def plan(calendar: Calendar, drafts: Iterable[Draft], month: str, zone: ZoneInfo
 def faults(book: Rulebook) -> Iterator[Fault]:
     """What is wrong with the times of a rulebook whose routes are sound."""
     calendar = book.calendar
-    if not calendar.dated:
+    if calendar.live:
+        yield from periods.faults(calendar)
+    else:
+        given = (k for k in ("length", "begins", "repeat") if k in calendar.model_dump())
+        yield from ((("calendar", key), 'only kind = "period" takes this key') for key in given)
+    if calendar.live or not calendar.dated:
         yield from _times_given(book)
         return
     if calendar.times is None:
@@ -156,7 +176,8 @@ def faults(book: Rulebook) -> Iterator[Fault]:
 
 
 def _times_given(book: Rulebook) -> Iterator[Fault]:
-    cause = 'with kind = "ready" nothing has a date, so take this out'
+    what = "a round is as long as its season" if book.calendar.live else "nothing has a date"
+    cause = f'with kind = "{book.calendar.kind}" {what}, so take this out'
     for key in ("times", "closing", "dates"):
         if getattr(book.calendar, key):
             yield ("calendar", key), cause

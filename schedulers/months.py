@@ -1,15 +1,16 @@
-"""Which month a season can be played in."""
+"""When a season can be played: in which month, or from which moment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from domain.errors import Refusal
 from domain.league.league import BadRulebook, League, SeasonsOutOfOrder
-from schedulers.calendar import BadMonth, months_after, plan_island
+from schedulers.calendar import BadMonth, first_moment, months_after, plan_island, to_utc
 
 MOST_MONTHS = 240
+_MOST_DAYS = 400
 
 
 class MonthPassed(Refusal):
@@ -25,27 +26,58 @@ class Months:
     """When a scheduled season's last round ends."""
     show: Callable[[datetime], str]
 
-    def check(self, season: int, month: str) -> None:
+    def check(self, season: int, month: str, starts: datetime | None = None) -> None:
         book, islands = self.league.rules(season), self.league.islands(season)
         if not islands:
             raise BadRulebook(f"the rulebook has no island in season {season}")
-        plans = (plan for island in islands for plan in plan_island(book, island, season, month, self.zone))
-        first_lock = min((plan.moments.locks for plan in plans if plan.moments), default=None)
-        if first_lock is None:
+        plans = (plan for one in islands for plan in plan_island(book, one, season, month, self.zone, starts))
+        dates = [plan.moments for plan in plans if plan.moments]
+        if not dates:
             return
-        if first_lock <= self.now:
+        first_lock, live = min(moments.locks for moments in dates), book.calendar.live
+        when, later = (self.show(starts), "time") if starts else (month, "month")
+        # A period that is under way can still be opened.
+        if (limit := dates[0].ends if live else first_lock) <= self.now:
             raise MonthPassed(
-                f"{month} cannot be scheduled: its first lock was {self.show(first_lock)}, and it is now "
-                f"{self.show(self.now)}. Choose a later month, or rehearse with `season init --manual-clock TIME`"
+                f"{when} cannot be scheduled: its {'end' if live else 'first lock'} was {self.show(limit)}, and it "
+                f"is now {self.show(self.now)}. Choose a later {later}, or rehearse with "
+                "`season init --manual-clock TIME`"
             )
         previous = self.league.seasons.get(season - 1)
-        if previous and previous.state != "closed":
+        if previous and (previous.state != "closed" or (live and previous.ends)):
             ends = self.ends(season - 1)
-            if month <= previous.month or first_lock <= ends:
+            if (first_lock < ends if live else first_lock <= ends) or (
+                not starts and month <= previous.month
+            ):
                 raise SeasonsOutOfOrder(
-                    f"{month} cannot be scheduled: season {season - 1} ({previous.month}) runs until "
-                    f"{self.show(ends)}, and seasons come in order. Choose a later month"
+                    f"{when} cannot be scheduled: season {season - 1} ({previous.month}) runs until "
+                    f"{self.show(ends)}, and seasons come in order. Choose a later {later}"
                 )
+
+    def month_of(self, moment: datetime) -> str:
+        return f"{moment.astimezone(self.zone):%Y-%m}"
+
+    def first_start(self, season: int, *, spaced: bool = True) -> datetime:
+        """For a season that is not a month. `spaced` keeps it `every_months` from the one before."""
+        previous, calendar = self.league.seasons.get(season - 1), self.league.rules(season).calendar
+        since = self.now.replace(microsecond=0)
+        if previous and previous.state != "closed":
+            since = max(since, self.ends(season - 1))
+        if previous and spaced and calendar.every_months > 1:
+            since = max(since, first_moment(months_after(previous.month, calendar.every_months), self.zone))
+        for starts in [since] if calendar.live else self._dates_from(season, since):
+            try:
+                self.check(season, self.month_of(starts), starts)
+            except (BadMonth, MonthPassed, SeasonsOutOfOrder):
+                continue
+            return starts
+        raise _no_dates(season)
+
+    def _dates_from(self, season: int, since: datetime) -> Iterator[datetime]:
+        calendar = self.league.rules(season).calendar
+        today = datetime.combine(since.astimezone(self.zone), time())
+        days = (today + timedelta(days) for days in range(_MOST_DAYS))
+        return (to_utc(wall, self.zone) for wall in calendar.dates or days if wall >= today)
 
     def first_for(self, season: int) -> str:
         previous, calendar = self.league.seasons.get(season - 1), self.league.rules(season).calendar
@@ -58,6 +90,10 @@ class Months:
                 month = months_after(month, 1)
             else:
                 return month
-        raise BadMonth(
-            f"the rulebook's calendar has no dates left for season {season}; add some, and `season rules use` it"
-        )
+        raise _no_dates(season)
+
+
+def _no_dates(season: int) -> BadMonth:
+    return BadMonth(
+        f"the rulebook's calendar has no dates left for season {season}; add some, and `season rules use` it"
+    )

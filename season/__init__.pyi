@@ -64,6 +64,7 @@ from .league.answers import LedgerLine as LedgerLine
 from .league.answers import OutOfDate as OutOfDate
 from .league.answers import Reported as Reported
 from .league.answers import RoundChange as RoundChange
+from .league.answers import Scored as Scored
 from .league.inputs import AdjustmentInput as AdjustmentInput
 from .league.inputs import ClubInput as ClubInput
 from .league.inputs import FigureInput as FigureInput
@@ -71,6 +72,7 @@ from .league.inputs import MatchInput as MatchInput
 from .league.inputs import MemberInput as MemberInput
 from .league.inputs import PlacingInput as PlacingInput
 from .league.inputs import ResultInput as ResultInput
+from .league.inputs import ScoreInput as ScoreInput
 from .league.rows import About as About
 from .league.rows import BanRow as BanRow
 from .league.rows import BracketRow as BracketRow
@@ -86,6 +88,7 @@ from .league.rows import RatingRow as RatingRow
 from .league.rows import ResultRow as ResultRow
 from .league.rows import RewardRow as RewardRow
 from .league.rows import RoundRow as RoundRow
+from .league.rows import ScoreRow as ScoreRow
 from .league.rows import SeasonRow as SeasonRow
 from .league.rows import SheetRow as SheetRow
 from .league.rows import Standing as Standing

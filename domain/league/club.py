@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from domain.aggregate import Aggregate
 from domain.errors import Banned, NotFound, Refusal
-from domain.events import Event
+from domain.events import Event, added
 from domain.league.rulebook import Rulebook
 from domain.people import PersonId, PersonName
 from domain.words import ours
@@ -33,6 +33,17 @@ class ClubRegistered(ClubEvent, topic="club.registered.v1"):
     region: str | None
     island: str
     auto_signup: bool
+
+
+class ClubsRegistered(Event, topic="clubs.registered.v1"):
+    """By their first scores, with their ids as their names. It is in no club's own stream."""
+
+    island: str
+    clubs: tuple[str, ...]
+    regions: tuple[str | None, ...] = added(())
+
+    def concerns(self) -> Iterable[str]:
+        return self.clubs
 
 
 class ClubUpdated(ClubEvent, topic="club.updated.v1"):
@@ -173,6 +184,14 @@ class Club(Aggregate):
     merged_into: str | None = None
     seed: int | None = None
     group: str | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self.version > 0 or bool(self.island)
+
+    def follow(self, name: str, region: str | None, island: str) -> None:
+        """Cohorts register and move clubs by the page, outside their own streams."""
+        self.title, self.region, self.island = name, region, island
 
     def apply(self, event: Event, at: datetime) -> None:
         match event:

@@ -242,6 +242,15 @@ class Island(Aggregate):
         self._must_be_next(round_, "start")
         self.record(rounds.RoundStarted(**self._place(round_)), at)
 
+    def open_cohorts(self, at: datetime) -> None:
+        """Its one round has no lock and no draw: cohorts fill as players score."""
+        for round_ in self.rounds.values():
+            if round_.phase == Phase.PLANNED:
+                self.record(rounds.RoundStarted(**self._place(round_)), at)
+
+    def record_of_cohorts(self, event: IslandEvent, at: datetime, cohort: str | None = None) -> None:
+        self.record_beside(f"cohort/{cohort}" if cohort else f"table/{self.name}", event, at)
+
     def settle(self, round_: Round, stage: Stage, ways: Iterable[Destination], at: datetime) -> None:
         self._must_be_next(round_, "settle")
         self.record(rounds.RoundSettled(**self._place(round_)), at)

@@ -59,6 +59,8 @@ class SeasonScheduled(SeasonEvent, topic="season.scheduled.v1"):
     reason: str | None = None
     starts: datetime | None = added(None)
     """For a season that is not a month."""
+    ends: datetime | None = added(None)
+    """For a period."""
 
 
 class SeasonOpened(SeasonEvent, topic="season.opened.v1"):
@@ -107,11 +109,13 @@ class Season:
     starts: datetime | None = None
     reopened: dict[str, SeasonReopened] = field(default_factory=dict)
     """By island."""
+    ends: datetime | None = None
 
 
 @dataclass
 class League(Aggregate):
     kind = "league"
+    snapshot_every = 300
 
     timezone: str = "UTC"
     seed: int = 0
@@ -120,6 +124,9 @@ class League(Aggregate):
     rulebooks: list[Rulebook] = field(default_factory=list)
     successors: list[dict[str, str]] = field(default_factory=list)
     seasons: dict[int, Season] = field(default_factory=dict)
+    closed: int = 0
+    """How many seasons have. They close in order, so nothing needs to look through them."""
+    reopened: tuple[int, ...] = ()
 
     def apply(self, event: Event, at: datetime) -> None:
         match event:
@@ -135,32 +142,37 @@ class League(Aggregate):
                 new = Season(event.season, event.month, event.rulebook, event.history)
                 season = self.seasons.setdefault(event.season, new)
                 season.month, season.rulebook, season.starts = event.month, event.rulebook, event.starts
+                season.ends = event.ends
             case SeasonOpened():
                 self.seasons[event.season].state = "open"
                 self.seasons[event.season].opened = at
             case SeasonClosed():
                 self.seasons[event.season].state = "closed"
+                self.closed += 1
             case SeasonReopened():
                 self.seasons[event.season].reopened[event.island] = event
+                self.reopened = tuple(sorted({*self.reopened, event.season}))
             case SeasonClosedAgain():
                 self.seasons[event.season].reopened = {}
+                self.reopened = tuple(number for number in self.reopened if number != event.season)
 
     @property
     def open_season(self) -> Season | None:
-        return next((season for season in self.seasons.values() if season.state == "open"), None)
+        season = self.seasons.get(self.current_number)
+        return season if season and season.state == "open" else None
 
     @property
     def reopened_seasons(self) -> list[Season]:
-        return [season for season in self.seasons.values() if season.reopened]
+        return [self.seasons[number] for number in self.reopened]
 
     @property
     def waiting_seasons(self) -> list[Season]:
-        return [season for season in self.seasons.values() if season.state == "scheduled"]
+        return [self.seasons[number] for number in range(self.next_to_open, self.next_number)]
 
     @property
     def lacks_a_season(self) -> bool:
         """None waits to open, though the calendar could give one."""
-        return not self.waiting_seasons and self.rulebooks[-1].calendar.dated
+        return self.next_to_open == self.next_number and self.rulebooks[-1].calendar.dated
 
     @property
     def next_number(self) -> int:
@@ -168,12 +180,12 @@ class League(Aggregate):
 
     @property
     def next_to_open(self) -> int:
-        return next((season.number for season in self.waiting_seasons), self.next_number)
+        return self.current_number + bool(self.open_season)
 
     @property
     def current_number(self) -> int:
         """The open season, else the next to open."""
-        return next((s.number for s in self.seasons.values() if s.state != "closed"), self.next_number)
+        return self.first_season + self.closed
 
     def season(self, number: int) -> Season:
         if number not in self.seasons:
@@ -261,12 +273,19 @@ class League(Aggregate):
         history: str | None = None,
         reason: str | None = None,
         starts: datetime | None = None,
+        ends: datetime | None = None,
     ) -> None:
         known = self.seasons.get(season)
         # A season keeps the rulebook that it opened with.
         rulebook = known.rulebook if known and known.state != "scheduled" else len(self.rulebooks)
         event = SeasonScheduled(
-            season=season, month=month, rulebook=rulebook, history=history, reason=reason, starts=starts
+            season=season,
+            month=month,
+            rulebook=rulebook,
+            history=history,
+            reason=reason,
+            starts=starts,
+            ends=ends,
         )
         self.record(event, at)
 

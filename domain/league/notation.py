@@ -48,6 +48,17 @@ def length(text: str) -> timedelta:
     return timedelta(**{_UNITS[found[2]]: float(found[1])})
 
 
+def span(text: str) -> timedelta | int:
+    """A season's length: a length of time, or a number of months."""
+    if found := re.fullmatch(r"([1-9]\d?) ?mo", text):
+        return int(found[1])
+    if not re.fullmatch(r"[1-9]\d{0,2} ?[smhd]", text):
+        raise ValueError(
+            f'{text!r} is not the length of a season, such as "90s", "10m", "12h", "7d" or "1mo"'
+        )
+    return length(text)
+
+
 def wall_time(text: str, date: datetime) -> datetime:
     """A moment of the round that is played on `date`, as a clock on the wall shows it."""
     if found := re.fullmatch(r"([+-])(\S+)", text):

@@ -145,10 +145,14 @@ def made_late(season: IslandSeason, round_: Round, ends: datetime) -> list[Round
     ]
 
 
-def must_be_movable(season: Season, month: str, islands: Iterable[IslandSeason]) -> None:
+def must_be_movable(
+    season: Season, month: str, starts: datetime | None, islands: Iterable[IslandSeason]
+) -> None:
     if season.state == "closed":
         raise CannotPostpone(f"season {season.number} has closed")
-    if month < season.month:
+    if season.state == "open" and season.ends:
+        raise CannotPostpone(f"season {season.number} has begun, and takes scores until its end")
+    if month < season.month or (starts and season.starts and starts < season.starts):
         raise CannotPostpone(f"season {season.number} is in {season.month}, and can only be put later")
     for here in islands:
         for played in filter(None, (played_in(here, round_) for round_ in here.island.rounds.values())):

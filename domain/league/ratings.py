@@ -1,6 +1,6 @@
 """How strong a club has shown itself to be, and the order that this, or its roster's power, gives."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
@@ -48,6 +48,11 @@ def places_in(lines: Iterable[Line]) -> Places:
     """A no-show or a disqualification says nothing of strength, and nor does a place that nobody contested."""
     places = {line.club: line.place for line in lines if line.place}
     return places if len(places) > 1 else {}
+
+
+def places_of(table: Sequence[str]) -> Places:
+    """A cohort's, the best first."""
+    return dict(zip(table, range(1, len(table) + 1), strict=True)) if len(table) > 1 else {}
 
 
 @cache

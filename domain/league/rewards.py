@@ -1,6 +1,7 @@
 """Who is owed what, by the source that pays it. A season that was imported was paid by whatever ran it."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from domain.league.entries import Finish
 from domain.league.ledger import Claim, Owed
@@ -22,10 +23,12 @@ def for_round(season: IslandSeason, round_: Round) -> dict[str, Owed]:
     for figure in season.figures(round_.id):
         if figure.club in placed:
             owe(owed, stage.personal_rewards, figure.rank, figure.club, 0, figure.member)
-    if round_.factor != 1:
-        # Rounded down, and what comes to nothing is not owed.
-        owed = +Owed({claim: int(amount * round_.factor) for claim, amount in owed.items()})
-    return {round_.id: owed}
+    return {round_.id: multiplied(owed, round_.factor)}
+
+
+def multiplied(owed: Owed, factor: Decimal) -> Owed:
+    """Rounded down, and what comes to nothing is not owed."""
+    return owed if factor == 1 else +Owed({claim: int(amount * factor) for claim, amount in owed.items()})
 
 
 def season_sources(season: IslandSeason) -> tuple[str, str]:

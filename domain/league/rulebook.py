@@ -46,6 +46,7 @@ Week = Annotated[StrictInt, Field(ge=1, le=1000)]
 Size = Annotated[int | str, PlainValidator(_size, json_schema_input_type=int | str)]
 Share = Annotated[str, _written_as(notation.share)]
 Length = Annotated[str, _written_as(notation.length)]
+Span = Annotated[str, _written_as(notation.span)]
 Ranks = Annotated[str, BeforeValidator(str), _written_as(notation.ranks)]
 Moment = Annotated[str, _written_as(lambda text: notation.wall_time(text, datetime.fromordinal(700_000)))]
 Points = Annotated[Decimal, Field(gt=-(10**6), lt=10**6, decimal_places=4)]
@@ -58,7 +59,10 @@ if TYPE_CHECKING:
     TieBreak = str
 else:
     TieBreak = Literal[*TIE_BREAKS, "shared"]
-FormatName = Literal["battlefields", "round-robin", "swiss", "single-elimination", "double-elimination"]
+FormatName = Literal[
+    "battlefields", "round-robin", "swiss", "single-elimination", "double-elimination", "cohorts"
+]
+Combine = Literal["sum", "best", "latest"]
 
 
 class Times(Value):
@@ -71,7 +75,7 @@ class Times(Value):
 
 
 class Calendar(Value):
-    kind: Literal["month", "weekly", "dates", "ready"] = "month"
+    kind: Literal["month", "weekly", "dates", "ready", "period"] = "month"
     day: Day = "saturday"
     weeks: Annotated[StrictInt, Field(ge=1, le=4)] = 4
     every_days: Annotated[StrictInt, Field(ge=1, le=366)] = 7
@@ -81,6 +85,15 @@ class Calendar(Value):
     closing: Times | None = None
     match_length: Length = added("2h")
     """For a match that is given a time, where its round has none."""
+    length: Span | None = added(None)
+    begins: Moment | None = added(None)
+    repeat: bool = added(True)
+    """Whether the next period begins by itself when nobody has scheduled one."""
+
+    @property
+    def live(self) -> bool:
+        """Its seasons are periods, in which cohorts take running scores."""
+        return self.kind == "period"
 
     @property
     def dated(self) -> bool:
@@ -224,6 +237,10 @@ class Stage(Value):
     third_place: bool = added(False)
     away_goals: bool = added(False)
     ties: dict[Id, TieRules] = added({})
+    combine: Combine = added("sum")
+    cap: Annotated[Decimal, Field(gt=0, lt=10**15, decimal_places=9)] | None = added(None)
+    """The most that one submission counts for."""
+    rating_band: Annotated[Points, Field(gt=0)] = added(Decimal(5))
 
     @property
     def sources(self) -> list[Source]:
@@ -246,7 +263,7 @@ class Stage(Value):
 
     @property
     def head_to_head(self) -> bool:
-        return self.format != "battlefields"
+        return self.format not in ("battlefields", "cohorts")
 
     @property
     def drawn_by_results(self) -> bool:
@@ -294,10 +311,12 @@ class Move(Value):
     rewards: tuple[Reward, ...] = ()
     on: Id | None = added(None)
     """The island that has the stage `by`, if it is another."""
+    idle: Week | None = added(None)
+    """It takes those who have been in no cohort for this many seasons."""
 
     @property
     def takes_the_rest(self) -> bool:
-        return not (self.top or self.bottom or self.placed_in or self.by or self.at_most)
+        return not (self.top or self.bottom or self.placed_in or self.by or self.at_most or self.idle)
 
 
 class IslandRules(Value):

@@ -14,14 +14,20 @@ Path = tuple[str | int, ...]
 Fault = tuple[Path, str]
 
 _IN_GROUPS, _KNOCKOUTS = ("round-robin", "swiss"), ("single-elimination", "double-elimination")
+_MOST_IN_A_COHORT = 1_000
+_NOT_FOR_COHORTS = (
+    *("weeks", "enter", "cut", "roster", "scoring", "weight", "in_table", "lifts", "times"),
+    *("personal_rewards", "table", "best_of", "slots", "allocation"),
+)
 _ONLY_FOR = {
     "legs": ("round-robin", "single-elimination"),
     "draw_at_once": ("round-robin",),
     "rounds": ("swiss",),
     "balance_sides": ("swiss",),
     "reset": ("double-elimination",),
-    "size": ("battlefields",),
-    "draw": ("battlefields",),
+    "size": ("battlefields", "cohorts"),
+    "draw": ("battlefields", "cohorts"),
+    **dict.fromkeys(("combine", "cap", "rating_band"), ("cohorts",)),
     "routes": ("battlefields",),
     "eliminates": ("battlefields",),
     "groups": _IN_GROUPS,
@@ -46,13 +52,14 @@ def faults(book: Rulebook) -> Iterator[Fault]:
     for number, island in enumerate(book.islands):
         here: Path = ("islands", number)
         yield from _island(island, here)
+        yield from _cohorts(book, island, here)
         for index, stage in enumerate(island.stages):
             yield from _stage(book, island, index, (*here, "stages", index))
             if prefixes[f"{island.id}-{stage.id}"] > 1:
                 yield (*here, "stages", index, "id"), f"another stage's rounds are {island.id}-{stage.id} too"
         for index, move in enumerate(island.moves):
             yield from _move(book, island, move, (*here, "moves", index))
-            if index and island.moves[index - 1].takes_the_rest:
+            if index and island.moves[index - 1].takes_the_rest and not move.idle:
                 yield (*here, "moves", index), "no club is left: the move before it takes them all"
 
 
@@ -87,6 +94,35 @@ def _island(island: IslandRules, here: Path) -> Iterator[Fault]:
                 yield (*here, "stages", index, "weeks"), cause
 
 
+def _cohorts(book: Rulebook, island: IslandRules, here: Path) -> Iterator[Fault]:
+    formats, stage = [stage.format for stage in island.stages], island.stages[0]
+    if not book.calendar.live:
+        if "cohorts" in formats:
+            yield (*here, "stages", formats.index("cohorts")), 'cohorts need a calendar of kind = "period"'
+        for index in (index for index, move in enumerate(island.moves) if move.idle):
+            yield (*here, "moves", index, "idle"), "only an island of cohorts takes this key"
+        return
+    if formats != ["cohorts"]:
+        yield (*here, "stages"), 'with kind = "period" an island has one stage, of format = "cohorts"'
+        return
+    at: Path = (*here, "stages", 0)
+    unused = [(*at, key) for key in _NOT_FOR_COHORTS if _is_given(stage, key)]
+    unused += [(*here, key) for key in ("table", "drop_worst") if _is_given(island, key)]
+    for index, move in enumerate(island.moves):
+        unused += [(*here, "moves", index, key) for key in ("placed_in", "by") if getattr(move, key)]
+        if move.idle and (move.top or move.bottom or move.at_most or move.rewards or move.to == island.id):
+            yield (*here, "moves", index), "a move for the idle has only `idle` and `to`, another island"
+    yield from ((path, "cohorts go by their scores alone, so take this out") for path in unused)
+    if stage.size > _MOST_IN_A_COHORT:
+        yield (*at, "size"), f"a cohort holds up to {_MOST_IN_A_COHORT:,}"
+    if stage.draw not in ("random", "region", "rating"):
+        yield (*at, "draw"), 'cohorts fill one after the other, or by "region" or "rating"'
+
+
+def _is_given(part: Stage | IslandRules, key: str) -> bool:
+    return bool(getattr(part, key) != type(part).model_fields[key].default)
+
+
 def _is_fed(island: IslandRules, stage: Stage, week: int) -> bool:
     before = max((other for other in stage.weeks if other < week), default=0)
     return any(
@@ -101,11 +137,7 @@ def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Itera
     stage = island.stages[index]
     for key, formats in _ONLY_FOR.items():
         by_lot = key == "draw" and stage.groups and stage.draw == "snake"
-        if (
-            stage.format not in formats
-            and getattr(stage, key) != Stage.model_fields[key].default
-            and not by_lot
-        ):
+        if stage.format not in formats and _is_given(stage, key) and not by_lot:
             yield (
                 (*here, key),
                 f"only a stage whose format is {' or '.join(map(repr, formats))} takes this key",
@@ -134,7 +166,7 @@ def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Itera
         for week in stage.weeks:
             if not _is_fed(island, stage, week):
                 yield (*here, "weeks"), f"no route leads to its round in week {week}"
-    scored = stage.head_to_head or (stage.scoring or book.scoring).places
+    scored = stage.format != "battlefields" or (stage.scoring or book.scoring).places
     if not scored and stage.weight and stage.in_table and "points" in (*island.table, *stage.table):
         yield here, "no place earns points: give [scoring] places, or weight = 0"
     for number, route in enumerate(stage.routes):

@@ -106,12 +106,22 @@ def make_moves(
             pool = [club for club in pool if club in eligible]
         sizes = (move.top, move.bottom, move.at_most)
         spots = min([len(pool), *(count_of(size, len(pool)) for size in sizes if size)])
-        left = [club for club in pool if club not in taken]
-        # A disbanded club passes on a place at the top, but fills one at the bottom.
-        staying = unmoved(move, gone, banned)
-        chosen = left[::-1][:spots] if move.bottom else [club for club in left if club not in staying][:spots]
-        taken.update((club, index) for club in chosen if club not in staying)
+        taken |= dict.fromkeys(taken_by(move, pool, spots, taken, gone, banned), index)
     return taken
+
+
+def taken_by(
+    move: Move,
+    pool: Sequence[str],
+    spots: int,
+    taken: Collection[str],
+    gone: Collection[str],
+    banned: Collection[str],
+) -> list[str]:
+    """A disbanded club passes on a place at the top, but fills one at the bottom."""
+    left, staying = [club for club in pool if club not in taken], unmoved(move, gone, banned)
+    chosen = left[::-1][:spots] if move.bottom else [club for club in left if club not in staying][:spots]
+    return [club for club in chosen if club not in staying]
 
 
 def unmoved(move: Move, gone: Collection[str], banned: Collection[str]) -> set[str]:

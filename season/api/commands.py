@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from season import files
@@ -78,11 +78,16 @@ class Commands(Queries):
         """Picking nobody goes back to the strongest."""
         return self._handle.write(commands.members.pick_roster, club, tuple(members))
 
-    def schedule(self, month: str, *, months: int = 1) -> Outcome:
-        """Schedule `months` seasons from `month`, written YYYY-MM, or from a date or time."""
-        if re.match(r"\s*\d{4}-\d\d-\d", month):
-            return self._handle.write(commands.planning.schedule_at, self._handle.moment(month), months)
-        return self._handle.write(commands.planning.schedule, month, months)
+    def schedule(self, month: Time, *, months: int = 1, seasons: int | None = None) -> Outcome:
+        """Schedule seasons from `month`, written YYYY-MM, or from a date or time. `months` counts them too."""
+        when, count = self._month_or_moment(month), months if seasons is None else seasons
+        if isinstance(when, str):
+            return self._handle.write(commands.planning.schedule, when, count)
+        return self._handle.write(commands.planning.schedule_at, when, count)
+
+    def _month_or_moment(self, given: Time) -> str | datetime:
+        is_month = isinstance(given, str) and not re.match(r"\s*\d{4}-\d\d-\d", given)
+        return str(given) if is_month else self._handle.moment(given)
 
     def start(self) -> Outcome:
         """Open the next season now. One with dates gets the first that are still to come."""
@@ -279,11 +284,11 @@ class Commands(Queries):
         )
 
     def postpone_season(
-        self, season: int, month: str, *, reason: str, dry_run: bool = False, version: str | None = None
+        self, season: int, month: Time, *, reason: str, dry_run: bool = False, version: str | None = None
     ) -> Correction:
-        return self._correct(
-            commands.postponing.postpone_season, Terms(reason, None, dry_run, version), season, month
-        )
+        """To a later `month`, written YYYY-MM, or to a date or time."""
+        terms, when = Terms(reason, None, dry_run, version), self._month_or_moment(month)
+        return self._correct(commands.postponing.postpone_season, terms, season, when)
 
     def acknowledge(self, consumer: str, cursor: str) -> Outcome:
         """`consumer` has paid every grant up to and including the one with this cursor."""

@@ -16,6 +16,7 @@ from season.api.outages import Outages
 from season.api.people import People
 from season.api.placing import Placing
 from season.api.reporting import Reporting
+from season.api.scores import Scores
 from season.api.wiring import WIRING
 from season.engine import replay
 from season.engine.answers import Outcome
@@ -37,7 +38,7 @@ Location = str | os.PathLike[str]
 """A SQLite file, or a PostgreSQL URL."""
 
 
-class League(BansAndGrants, Outages, People, Placing, Reporting):
+class League(BansAndGrants, Outages, People, Placing, Reporting, Scores):
     """An open league. It may be shared between threads, and any number of processes may open the same one."""
 
     def acting(self, *, actor: str | None = None, retry_key: str | None = None) -> "League":

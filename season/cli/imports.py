@@ -65,6 +65,19 @@ def figures(
 
 
 @imports.command()
+def scores(
+    file: File,
+    encoding: Encoding = None,
+    dates: Dates = None,
+    decimal: Decimals = None,
+    sheet: SheetName = None,
+) -> None:
+    """Running scores. Columns: club (or player, or member), score, and optionally key, at, region."""
+    with writing() as league:
+        report(league.import_scores(file, options=read_options(encoding, decimal, sheet, dates)))
+
+
+@imports.command()
 def history(
     file: File,
     encoding: Encoding = None,

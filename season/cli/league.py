@@ -47,12 +47,13 @@ def init(
 
 @app.command(rich_help_panel=PANEL)
 def schedule(
-    month: Annotated[str, typer.Argument(metavar="YYYY-MM")],
+    month: Annotated[str, typer.Argument(metavar="YYYY-MM", help="A month, or a date or time.")],
     months: Annotated[int, typer.Option(metavar="K", min=1, help="How many seasons.")] = 1,
+    seasons: Annotated[int | None, typer.Option(metavar="K", min=1, help="The same as --months.")] = None,
 ) -> None:
     """Schedule seasons. Saying it twice changes nothing."""
     with writing() as league:
-        report(league.schedule(month, months=months))
+        report(league.schedule(month, months=months, seasons=seasons))
 
 
 @app.command(rich_help_panel=PANEL)

@@ -18,7 +18,7 @@ from season.text.plain import speaking
 # The modules of season.cli that hold commands, in the order of the help.
 _PARTS = (
     *("league", "clubs", "demo", "rules", "imports", "reporting", "tables", "listings", "ledger", "grants"),
-    *("corrections", "outages", "bans"),
+    *("corrections", "scores", "outages", "bans"),
     *("operations", "serve", "keys", "battle", "runs", "map", "odds", "balance", "reach"),
 )
 _GLOBAL_OPTIONS = ("--db", "--actor", "--retry-key")

@@ -19,6 +19,8 @@ class Feature:
     """Given a `Reading`, its next `Step`s, due or not. It is asked after every commit, so it must be quick."""
     before_steps: Callable[[Any], None] = lambda tx: None
     """Given each `Writing`, before the engine looks for a due step."""
+    loaded: Callable[[Any, Sequence[Any]], None] = lambda tx, aggregates: None
+    """Given a `Reading` and the aggregates of one kind that it has just loaded, for what their streams do not say."""
 
 
 @dataclass(frozen=True)

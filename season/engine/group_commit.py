@@ -1,10 +1,11 @@
 """Commands from many threads in one commit: those that came during a commit all go into the next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from threading import Lock
 from time import sleep
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy.exc import DBAPIError
 
@@ -14,6 +15,8 @@ from season.engine.transaction import Writing
 
 T = TypeVar("T")
 Command = Callable[[Writing], T]
+Bulk = Callable[[Writing, list[Any]], Sequence[Any]]
+"""For each item an answer, or a `Refusal` that has changed nothing."""
 
 # Bounds how long other writers wait behind one commit.
 _MOST = 1_000
@@ -24,9 +27,10 @@ class _CommandFailed(Exception):
 
 
 @dataclass(eq=False)
-class _Call(Generic[T]):
-    command: Command[T]
-    answer: T = field(init=False)
+class _Call:
+    command: Bulk
+    item: object
+    answer: Any = None
     error: BaseException | None = None
     over: bool = False
     turn: Lock = field(default_factory=Lock)
@@ -38,14 +42,21 @@ class GroupCommit:
 
     def __init__(self, run: Callable[[Command[Any], Wait], Any]) -> None:
         self._run = run
-        self._waiting: list[_Call[Any]] = []
-        self._leader: _Call[Any] | None = None
+        self._waiting: list[_Call] = []
+        self._leader: _Call | None = None
         self._lock = Lock()
         self._last_size = 1
 
     def run(self, command: Command[T]) -> T:
-        """The answer or the refusal comes after the commit, since it may rest on the others' events."""
-        call = _Call(command)
+        answer: T = self.merge(_in_turn, command)
+        return answer
+
+    def merge(self, command: Bulk, item: object) -> Any:
+        """Neighbours in the queue with an equal command are one call of it.
+
+        The answer or the refusal comes after the commit, since it may rest on the others' events.
+        """
+        call = _Call(command, item)
         call.turn.acquire()
         try:
             with self._lock:
@@ -80,7 +91,7 @@ class GroupCommit:
         for call in group[1:]:
             call.turn.release()
 
-    def _leave(self, call: _Call[Any]) -> None:
+    def _leave(self, call: _Call) -> None:
         """Also for a thread that was interrupted as it waited, which must not hold up those behind it."""
         with self._lock:
             if call in self._waiting:
@@ -90,7 +101,7 @@ class GroupCommit:
                 if self._leader:
                     self._leader.turn.release()
 
-    def _commit(self, group: list[_Call[Any]]) -> None:
+    def _commit(self, group: list[_Call]) -> None:
         try:
             # The first has waited longest, and its time in this queue counts.
             self._run(lambda tx: _all(tx, group), group[0].wait)
@@ -104,17 +115,26 @@ class GroupCommit:
             call.over = True
 
 
-def _all(tx: Writing, group: list[_Call[Any]]) -> None:
+def _in_turn(tx: Writing, commands: list[Command[Any]]) -> list[Any]:
+    answers: list[Any] = []
+    for command in commands:
+        head = tx.head
+        try:
+            answers.append(command(tx))
+        except Refusal as refusal:
+            if tx.changed_since(head):
+                raise
+            answers.append(refusal)
+    return answers
+
+
+def _all(tx: Writing, group: list[_Call]) -> None:
     """Only a refusal is kept to itself: any other error may have come from writing the others' events."""
     try:
-        for call in group:
-            head, call.error = tx.head, None
-            try:
-                call.answer = call.command(tx)
-            except Refusal as refusal:
-                if tx.changed_since(head):
-                    raise
-                call.error = refusal
+        for command, alike in groupby(group, lambda call: call.command):
+            calls = list(alike)
+            for call, answer in zip(calls, command(tx, [call.item for call in calls]), strict=True):
+                call.answer, call.error = answer, answer if isinstance(answer, Refusal) else None
         tx.flush()
     except DBAPIError:
         raise

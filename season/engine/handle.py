@@ -1,6 +1,6 @@
 """An open league, through which every query reads and every command writes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 from threading import Lock
@@ -106,6 +106,11 @@ class Handle:
 
         retry = Retry(self.retry_key, command, (args, kwargs)) if self.retry_key else None
         return self.runner.share(lambda tx: command(tx, *args, **kwargs), actor=self.actor, retry=retry)
+
+    def merge(self, command: Callable[[Writing, list[Any]], Sequence[T | Refusal]], item: object) -> T:
+        """`share`, where one call of the command takes the items of all the threads, and answers each."""
+        answer: T = self.runner.merge(command, item, actor=self.actor)
+        return answer
 
     def try_out(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """What `write` would answer. Nothing of the command is kept."""

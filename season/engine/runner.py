@@ -2,7 +2,7 @@
 
 import gc
 import logging
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,7 +10,7 @@ from functools import partial
 from math import inf
 from threading import RLock
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import InterfaceError, OperationalError
@@ -20,7 +20,7 @@ from domain.words import speaking
 from season.engine.answers import Done, Waiting
 from season.engine.clock_jumps import must_be_believable
 from season.engine.features import Wiring
-from season.engine.group_commit import GroupCommit
+from season.engine.group_commit import Bulk, GroupCommit
 from season.engine.retries import Retry
 from season.engine.steps import Step, agenda
 from season.engine.store.database import Database
@@ -59,6 +59,17 @@ class _StepFailed(Exception):
 def _caused(tx: Writing, command: Callable[[Writing], T], actor: str | None, retry: Retry[T] | None) -> T:
     tx.actor, tx.retry_key = actor, retry.key if retry else None
     return retry.once(tx, command) if retry else command(tx)
+
+
+@dataclass(frozen=True)
+class _Merged:
+    """Equal for the calls that can be one."""
+
+    command: Bulk
+    actor: str | None
+
+    def __call__(self, tx: Writing, items: list[Any]) -> Sequence[Any]:
+        return _caused(tx, lambda tx: self.command(tx, items), self.actor, None)
 
 
 @contextmanager
@@ -175,6 +186,9 @@ class Runner:
     def share(self, command: Callable[[Writing], T], *, actor: str | None, retry: Retry[T] | None) -> T:
         """Like `run`, in one commit with the commands that other threads share meanwhile."""
         return self._group_commit.run(lambda tx: _caused(tx, command, actor, retry))
+
+    def merge(self, command: Bulk, item: object, *, actor: str | None) -> Any:
+        return self._group_commit.merge(_Merged(command, actor), item)
 
     def catch_up(self, steps: Steps, stop: Callable[[], bool] = lambda: False) -> None:
         """Do every due step, each in a transaction of its own."""

@@ -126,7 +126,10 @@ class Reading:
     def load_many(self, kind: type[A], names: Iterable[str]) -> list[A]:
         streams = [(name, f"{kind.kind}/{name}") for name in names]
         if missing := [name for name, stream in streams if stream not in self._loaded]:
-            self._loaded.update((aggregate.id, aggregate) for aggregate in self._fetch(kind, missing))
+            fetched = self._fetch(kind, missing)
+            self._loaded.update((aggregate.id, aggregate) for aggregate in fetched)
+            for feature in self.wiring.features():
+                feature.loaded(self, fetched)
         return [cast(A, self._loaded[stream]) for _, stream in streams]
 
     def _fetch(self, kind: type[A], names: list[str]) -> list[A]:

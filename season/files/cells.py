@@ -16,7 +16,7 @@ from season.files.dates import read_date
 from season.files.delimited import unguard
 from season.files.grid import BadCell, Broken, Rounded
 from season.files.numbers import UNITS, read_number, scaled, within_limits
-from season.files.times import read_time
+from season.files.times import parted, read_time
 
 T = TypeVar("T")
 MAX_COUNT = 2**63 - 1
@@ -213,6 +213,16 @@ def date(cell: str, notation: Notation) -> datetime.date | None:
 
 def time(cell: str, notation: Notation) -> datetime.time | None:
     return None if cell.lower() in NOTHING else read_time(cell)
+
+
+def moment(cell: str, notation: Notation) -> datetime.datetime | None:
+    """A date with its time. It has an offset only if the cell gives one."""
+    if "-" in cell[:5]:
+        with suppress(ValueError):
+            return datetime.datetime.fromisoformat(cell)
+    day, clock = parted(cell)
+    found = date(day, notation)
+    return datetime.datetime.combine(found, read_time(clock) if clock else datetime.time()) if found else None
 
 
 def is_pending(cell: str) -> bool:

@@ -1,6 +1,7 @@
 """What corrections answer."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 from domain.errors import Refusal
 from domain.league.decisions import Change as Change
@@ -70,6 +71,31 @@ class Reported(Outcome):
     """The matches that were waiting for this result."""
     champion: str | None = None
     """The first of the table, if this result has decided that."""
+
+
+# Not frozen: that would take longer than counting the score.
+@dataclass(slots=True)
+class Scored:
+    """A submission's answer, with the player's place just after it."""
+
+    club: str
+    counted: bool = False
+    """False if its key has counted before, or if it is refused."""
+    total: Decimal | None = None
+    rank: int | None = None
+    """In the cohort. None, like `total`, if all the player's scores there were taken back."""
+    zone: str | None = None
+    """`promotion` or `relegation`, as the table stands."""
+    to: str | None = None
+    season: int | None = None
+    island: str | None = None
+    group: str | None = None
+    score: Decimal | None = None
+    """What it counted for, within the cap."""
+    submission: str | None = None
+    code: str | None = None
+    """For a row of a batch that is refused."""
+    refusal: str | None = None
 
 
 class OutOfDate(Refusal):

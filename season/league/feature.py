@@ -1,11 +1,12 @@
 """What the league hands to the engine."""
 
 from season.engine.features import Feature
-from season.league import steps
+from season.league import steps, stored
 from season.league.commands import grace
 from season.league.projections import (
     bans,
     clubs,
+    cohorts,
     entries,
     ledger,
     mentions,
@@ -19,8 +20,21 @@ from season.league.projections import (
 LEAGUE = Feature(
     [
         part.project
-        for part in (seasons, clubs, rulings, rounds, entries, standings, ledger, bans, mentions, ratings)
+        for part in (
+            seasons,
+            clubs,
+            rulings,
+            rounds,
+            entries,
+            standings,
+            cohorts,
+            ledger,
+            bans,
+            mentions,
+            ratings,
+        )
     ],
     steps.steps,
     before_steps=grace.note_awake,
+    loaded=stored.complete_clubs,
 )

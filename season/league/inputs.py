@@ -118,6 +118,21 @@ class FigureInput(Located):
 
 
 @dataclass(frozen=True, slots=True)
+class ScoreInput(Located):
+    """A running score: a player's or, with `member`, one that counts for that member's club."""
+
+    club: Annotated[str | None, Column(own_id, f"{_CLUBS} {_PLAYERS} user_id uid id", one_of=True)] = None
+    score: Annotated[Number, Column(number, _SCORES, needed=True)] = 0
+    key: Annotated[str | None, Column(identifier, "idempotency_key submission_id score_id 幂等键")] = None
+    at: Annotated[
+        datetime.datetime | datetime.date | str | None, Column(cells.moment, "time timestamp date 时间 時間")
+    ] = None
+    member: Annotated[str | None, Column(own_id, "member_id 成员 成員 成员ID 成員ID", one_of=True)] = None
+    region: Annotated[str | None, Column(text, _REGIONS)] = None
+    """For a player whom it registers."""
+
+
+@dataclass(frozen=True, slots=True)
 class AdjustmentInput(Located):
     club: Annotated[str, Column(own_id, f"{_CLUBS} {_PLAYERS}")]
     # Not "deduction" or 扣分: a 3 under those means -3.
@@ -194,6 +209,7 @@ CLUBS = Table("clubs club teams 俱乐部 俱樂部", ClubInput)
 MEMBERS = Table("members member players 成员 成員", MemberInput)
 RESULTS = Table[ResultInput | MatchInput]("results result 结果 成绩 赛果", ResultInput, MatchInput)
 FIGURES = Table("figures rankings 战绩 个人战绩", FigureInput)
+SCORES = Table("scores score 得分 分数", ScoreInput)
 ADJUSTMENTS = Table("adjustments adjustment 调整 积分调整", AdjustmentInput)
 FIXTURES = Table("fixtures matches schedule 赛程 賽程", FixtureInput)
 HISTORY = Table[PlacingInput | MatchInput]("history 历史 歷史", PlacingInput, MatchInput)

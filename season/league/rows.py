@@ -37,6 +37,10 @@ class SeasonRow:
     state: str
     opened: datetime | None
     closed: datetime | None
+    starts: datetime | None = None
+    """For a season that is not a month."""
+    ends: datetime | None = None
+    """For a period."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +119,12 @@ class Status:
     next_state: str | None = None
     next_round: str | None = None
     next_locks: datetime | None = None
+    ends: datetime | None = None
+    """With running scores, when the season does. The `state` is then `idle` or, with the rest, `scoring`."""
+    group: str | None = None
+    rank: int | None = None
+    total: Decimal | None = None
+    zone: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,6 +243,25 @@ class Standing:
     """Its value by each rule of its table, in their order."""
     group: str | None = None
     """In a stage's own tables; `rank` is then within it."""
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreRow:
+    submission: str
+    season: int
+    island: str
+    group: str
+    club: str
+    member: str | None
+    score: Decimal
+    """What it counted for, within the cap."""
+    key: str | None
+    """None for a member's, which is kept only as a hash."""
+    at: datetime | None
+    """As it was sent."""
+    taken: datetime
+    taken_back: datetime | None
+    reason: str | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,9 +40,14 @@ def steps(tx: Reading) -> Iterator[Step]:
     if league.open_season is None:
         for waiting in league.waiting_seasons[:1]:
             run = partial(seasons.open_season, number=waiting.number)
-            yield Step(tx.last_event, "open", f"season {waiting.number}", run)
-        return
-    yield from _of_season(tx, league.open_season.number, seasons.close_season)
+            # A period opens at its start, and any other season as soon as it can.
+            moment = waiting.starts if waiting.starts and waiting.ends else tx.last_event
+            yield Step(moment, "open", f"season {waiting.number}", run)
+    elif ends := league.open_season.ends:
+        close = partial(seasons.close_season, number=league.open_season.number)
+        yield Step(ends, "close", f"season {league.open_season.number}", close)
+    else:
+        yield from _of_season(tx, league.open_season.number, seasons.close_season)
 
 
 def _of_season(tx: Reading, number: int, close: Callable[[Writing, int], str]) -> Iterator[Step]:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from domain.chance import Dice
+from domain.league.club import Club
 from domain.league.entries import Applicant, Finish
 from domain.league.fixture import Figure, Fixture, Line
 from domain.league.island import Island
@@ -26,6 +27,14 @@ def league_of(tx: Reading) -> League:
     return tx.load(League, "")
 
 
+def complete_clubs(tx: Reading, loaded: Sequence[object]) -> None:
+    """A load costs a query more only in a league that has had cohorts."""
+    found = {club.name: club for club in loaded if isinstance(club, Club)}
+    if found and tx.about.cohorts:
+        for name, row in clubs.by_id(tx.db, found).items():
+            found[name].follow(row.name, row.region, row.island)
+
+
 class ShownSeason(IslandSeason):
     """For a query, today or as of an earlier time. It loads no aggregate."""
 
@@ -34,7 +43,7 @@ class ShownSeason(IslandSeason):
     ) -> None:
         self.tx, self.number, self.book, self.rules = tx, number, book, rules
         self.scoring, self.rosters = book.scoring, book.rosters
-        self.dated = book.calendar.dated
+        self.dated, self.live = book.calendar.dated, book.calendar.live
         self.as_of, self.looking_back = as_of, as_of is not None
 
     @cached_property

@@ -81,4 +81,10 @@ class Narrator:
 
 def _subject(kind: str, data: Mapping[str, Any]) -> str | None:
     """The club of which the whole log tells an event. A result is told of its first."""
-    return data["club"] if kind.startswith("club.") else data["lines"][0]["club"] if kind in RESULTS else None
+    return (
+        data["club"]
+        if kind.startswith(("club.", "scores.taken_back"))
+        else data["lines"][0]["club"]
+        if kind in RESULTS
+        else None
+    )

@@ -113,6 +113,23 @@ def _granted(event: Telling) -> Choice:
     return choice("regranted" if corrected else "granted", items=event.words.listed(items))
 
 
+def _scored(event: Telling) -> Choice:
+    own = [score for club, score in zip(event["clubs"], event["scores"], strict=True) if club == event.club]
+    return choice("scored", scores=event.words.listed(map(number, own)))
+
+
+def _cohort_finished(event: Telling) -> Choice:
+    to = event.own("moves").get("to", event["island"])
+    values = {"place": event.words.place(event["clubs"].index(event.club) + 1), "n": len(event["clubs"])}
+    if to == event["island"]:
+        return choice("in_cohort", **values)
+    return choice("moved_from_cohort", **values, to=event.name("island", to, event.data))
+
+
+def _idle(event: Telling) -> Choice:
+    return choice(n=len(event["clubs"]), to=event.name("island", event["to"], event.data))
+
+
 def _battle_started(event: Telling) -> Choice:
     wave = event["battle"]["wave"]
     return choice("wave", **wave) if wave and wave["boss_health"] is None else choice()
@@ -145,6 +162,8 @@ FOR_A_CLUB: dict[str, Callable[[Telling], Choice]] = {
     "round.clubs_routed": _routed,
     **dict.fromkeys(RESULTS, _result),
     "rewards.granted": _granted,
+    "scores.taken": _scored,
+    "cohort.finished": _cohort_finished,
     "club.members_benched": lambda e: choice(
         "benched" if e["members"] else "none_benched", n=len(e["members"])
     ),
@@ -165,6 +184,11 @@ FOR_ANYONE: dict[str, Callable[[Telling], Choice]] = {
         sent=sum(bool(way["onward"]) for way in e["ways"]), out=sum(bool(way["out"]) for way in e["ways"])
     ),
     "battlefield.drawn": _drawn,
+    "clubs.registered": lambda e: choice(n=len(e["clubs"])),
+    "scores.taken": lambda e: choice(n=len(e["clubs"])),
+    "scores.taken_back": lambda e: choice(n=len(e["turns"])),
+    "cohort.finished": lambda e: choice(n=len(e["clubs"])),
+    "island.idle_moved": _idle,
     "rewards.granted": lambda e: choice(n=len(e["grants"])),
     "rewards.withheld": lambda e: choice(n=len(e["members"]) + len(e["clubs"])),
     "grant.made": lambda e: choice(item=e.words.term("item", e["item"]), amount=number(e["amount"])),

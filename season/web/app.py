@@ -27,6 +27,7 @@ from season.web.api import (
     results,
     rewards,
     runs,
+    scores,
     tables,
 )
 from season.web.api import league as about
@@ -45,6 +46,7 @@ from season.web.streams import Streams
 ROUTES = [
     route
     for part in (
+        scores,
         tables,
         battles,
         clubs,

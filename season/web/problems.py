@@ -102,5 +102,5 @@ def _cause(fault: Mapping[str, Any]) -> str:
 def _place(path: tuple[int | str, ...]) -> str:
     """`("body", "items", 3, "score")` is `items[3].score`."""
     inner = path[1:] if len(path) > 1 and isinstance(path[1], str) else path
-    inner = tuple(step for step in inner if step not in ("<line>", "<match>"))
+    inner = tuple(step for step in inner if step not in ("<line>", "<match>", "<batch>"))
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step[:100]}" for step in inner).lstrip(".")

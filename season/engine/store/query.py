@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Boolean, ColumnElement, Connection, Dialect, Select, bindparam
+from sqlalchemy import Boolean, ColumnElement, Connection, Dialect, Integer, Select, bindparam
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -31,11 +31,12 @@ def _one_of(element: _OneOf, compiler: SQLCompiler, **options: Any) -> str:
     column, values = (compiler.process(clause, **options) for clause in element.clauses)
     if compiler.dialect.name == "sqlite":
         return f"{column} IN (SELECT value FROM json_each({values}))"
-    return f"{column} = ANY(ARRAY(SELECT json_array_elements_text(({values})::json)))"
+    kind = "::integer" if isinstance(next(iter(element.clauses)).type, Integer) else ""
+    return f"{column} = ANY(ARRAY(SELECT json_array_elements_text(({values})::json){kind}))"
 
 
 def one_of(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
-    """A text column is in the list that is given as `name`, however long that is."""
+    """A column of text or integers is in the list that is given as `name`, however long that is."""
     return _OneOf(column, bindparam(name, type_=Json))
 
 

@@ -14,5 +14,7 @@ from . import postponing as postponing
 from . import reporting as reporting
 from . import results as results
 from . import rulebooks as rulebooks
+from . import scores as scores
 from . import signups as signups
 from . import starting as starting
+from . import taking_back as taking_back

@@ -6,7 +6,7 @@ from functools import partial
 
 from sqlalchemy import func, select
 
-from domain.league import rewards, withholding
+from domain.league import cohort_ends, rewards, withholding
 from domain.league.bans import BadBan, Ban
 from domain.league.club import Club
 from domain.league.fixture import Fixture
@@ -28,8 +28,9 @@ from season.league.projections.bans import IN_FORCE, bans
 from season.league.projections.clubs import members, roster_members
 from season.league.projections.entries import battlefields, figures
 from season.league.projections.ledger import grants
+from season.league.queries.cohorts import cohorts_of
 from season.league.queries.lookup import find_club
-from season.league.stored import StoredSeason, islands_of, league_of
+from season.league.stored import StoredSeason, islands_of, league_of, season_of
 
 # More than the first, so that an end which fails does not hold up the next.
 _ENDING = Query(
@@ -111,7 +112,10 @@ def claw_back(tx: Writing, whose: Receivers, since: int) -> list[str]:
     """Reverse what they hold from season `since` on, and strike their figures. Says what it did."""
     league = league_of(tx)
     begun = [s.number for s in league.seasons.values() if s.number >= since and s.state != "scheduled"]
-    islands = [season for number in begun for season in islands_of(tx, number)]
+    periods = [number for number in begun if league.seasons[number].ends]
+    islands = [
+        season for number in begun if not league.seasons[number].ends for season in islands_of(tx, number)
+    ]
     struck = {season.id: _figures_of(tx, season, whose) for season in islands}
     # A club that keeps no members here can still have reported this one's figures.
     clubs = whose.homes | whose.clubs | {row.club for rows in struck.values() for row in rows}
@@ -124,6 +128,12 @@ def claw_back(tx: Writing, whose: Receivers, since: int) -> list[str]:
         for source in (*sources, *(rewards.season_sources(season) if season.closed and entered else ())):
             payouts.forfeit(tx, season, source, whose.members, whose.clubs)
         payers |= dict.fromkeys((*season.island.rounds, *rewards.season_sources(season)), season)
+    for cohort in (
+        one for number in periods for club in sorted(clubs) for one in cohorts_of(tx, number, club)
+    ):
+        for source in cohort_ends.sources_of(cohort.id):
+            payers[source] = season_of(tx, cohort.season, cohort.island)
+            payouts.forfeit(tx, payers[source], source, whose.members, whose.clubs)
     for source in _sources(tx, clubs, since):
         payer = payers[source].island if source in payers else tx.load(Gift, source)
         account = withholding.take_back(ledger.granted(tx.db, source), whose, partial(roster_members, tx.db))

@@ -19,6 +19,7 @@ from season.league.commands.seeding import Seeding
 from season.league.inputs import ClubInput, Sheet
 from season.league.projections import entries
 from season.league.projections.clubs import clubs
+from season.league.projections.cohorts import cohorts
 from season.league.projections.entries import battlefields
 from season.league.queries.lookup import Directory, find_club
 from season.league.queries.spellings import stored_spelling
@@ -47,7 +48,9 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
                     f"{ours('club')} {row.club!r} is given twice, differently ({first.where or 'earlier'})",
                 )
     league = league_of(tx)
-    drawn = tx.db.execute(select(battlefields.c.battlefield).limit(1)).first() is not None
+    drawn = any(
+        tx.db.execute(select(c).limit(1)).first() for c in (battlefields.c.battlefield, cohorts.c.cohort)
+    )
     joining = Joining(league, drawn, lambda club: _is_locked_in(tx, club))
     seeding = Seeding(tx)
     arrivals: dict[str, list[str]] = defaultdict(list)

@@ -16,14 +16,14 @@ from season.league.stored import StoredSeason
 
 
 def for_round(tx: Writing, season: StoredSeason, round_: Round, *, settles: bool = False) -> int:
-    return _pay(tx, season, rewards.for_round(season, round_), [round_.id] if settles else ())
+    return pay(tx, season, rewards.for_round(season, round_), [round_.id] if settles else ())
 
 
 def for_season(
     tx: Writing, season: StoredSeason, finishes: Sequence[Finish], placed: set[str], *, closes: bool = False
 ) -> int:
     owed = rewards.for_season(season, finishes, placed)
-    return _pay(tx, season, owed, season.island.rounds if closes else ())
+    return pay(tx, season, owed, season.island.rounds if closes else ())
 
 
 def forfeit(
@@ -35,7 +35,7 @@ def forfeit(
     tx.save(season.island)
 
 
-def _pay(tx: Writing, season: StoredSeason, owed: Mapping[str, Owed], settling: Collection[str]) -> int:
+def pay(tx: Writing, season: StoredSeason, owed: Mapping[str, Owed], settling: Collection[str]) -> int:
     """Whoever is banned and was in the `settling` rounds forfeits, even if today's results owe them nothing."""
     members, clubs = bans.members(tx.db), bans.clubs(tx.db)
     entries = 0

@@ -12,7 +12,7 @@ from season.engine.store.batches import among
 from season.engine.store.tables import events
 from season.engine.transaction import Writing
 from season.league.answers import Change, Correction
-from season.league.commands import planning, seasons
+from season.league.commands import planning, seasons, taking_back
 from season.league.commands.clubs import still_drawn
 from season.league.commands.members import roster_size
 from season.league.commands.previews import promised
@@ -40,8 +40,10 @@ def place_club(tx: Writing, word: str, island: str, terms: Terms) -> Correction:
         league.must_lead_on(to)
         club.reassign(number, to, terms.reason, tx.now)
         tx.save(club)
-        notes = []
-        if old and new:
+        notes, left = [], []
+        if old and old.live:
+            left = taking_back.leave(tx, old, club.name, terms.reason)
+        elif old and new:
             said = placing.answer_of(old, club.name, tx.now)
             _seat(tx, new, club.name, row.island)
             planning.resize(tx, old)
@@ -50,7 +52,7 @@ def place_club(tx: Writing, word: str, island: str, terms: Terms) -> Correction:
             tx.save(new.island)
             notes.append(_outlook(tx, club.name))
         moves = (Change("placed", club.name, row.island, to),)
-        return Correction(1, f"placed {club.name} on {to}", tuple(notes), moves=moves)
+        return Correction(1, f"placed {club.name} on {to}", tuple(notes), tuple(left), moves=moves)
 
     return promised(tx, filter(None, (old, new)), terms, do)
 
@@ -80,7 +82,7 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
             other = tx.load(Club, host)
             other.change_members((), [member.member for member in back], roster_size(tx), tx.now)
             tx.save(other)
-        if here:
+        if here and not here.live:
             _seat(tx, here, club.name, None)
             notes.append(_outlook(tx, club.name))
         return Correction(1, f"restored {club.name}, on {island}", tuple(notes))

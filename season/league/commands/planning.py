@@ -7,11 +7,11 @@ from sqlalchemy import func, select
 
 from domain.league import slots
 from domain.league.island import Island
-from domain.league.league import SeasonsOutOfOrder
+from domain.league.league import Season, SeasonsOutOfOrder
 from domain.league.plans import RoundPlan, island_id
 from domain.league.schedule import lay_out
 from domain.text import counted
-from schedulers import calendar
+from schedulers import calendar, periods
 from schedulers.calendar import BadMonth, first_day, first_moment
 from schedulers.months import MOST_MONTHS, MonthPassed, Months
 from season.engine.answers import Outcome
@@ -30,10 +30,9 @@ def months(tx: Writing) -> Months:
 
 def schedule(tx: Writing, month: str, count: int) -> Outcome:
     first_day(month)
-    if not 1 <= count <= MOST_MONTHS:
-        raise BadMonth(f"schedule from 1 to {MOST_MONTHS} seasons at a time, not {count}")
+    _must_be_few(count)
     league, notes, new = league_of(tx), [], 0
-    if not league.rules(league.next_number).calendar.dated:
+    if league.rules(league.next_number).calendar.kind in ("ready", "period"):
         return schedule_at(tx, first_moment(month, tx.zone), count)
     for index in range(count):
         known = next((s.number for s in reversed(league.seasons.values()) if s.month == month), None)
@@ -49,17 +48,52 @@ def schedule(tx: Writing, month: str, count: int) -> Outcome:
     return Outcome(new, f"scheduled {counted(new, 'season')}", tuple(notes))
 
 
+def _must_be_few(count: int) -> None:
+    if not 1 <= count <= MOST_MONTHS:
+        raise BadMonth(f"schedule from 1 to {MOST_MONTHS} seasons at a time, not {count}")
+
+
 def schedule_at(tx: Writing, starts: datetime, count: int) -> Outcome:
+    """A period begins at this moment, and a season with dates takes the first from it on."""
+    _must_be_few(count)
+    league, notes, new = league_of(tx), [], 0
+    known = next((s.number for s in reversed(league.seasons.values()) if s.starts == starts), None)
+    if not league.rules(known or league.next_number).calendar.dated:
+        return _schedule_undated(tx, starts, count, known)
+    for number in range(known or league.next_number, (known or league.next_number) + count):
+        if there := league.seasons.get(number):
+            notes.append(f"season {number}: {when(tx, there)} (already scheduled)")
+            continue
+        must_take_a_time(tx, number)
+        starts = months(tx).first_start(number) if notes else starts
+        months(tx).check(number, month_of(tx, starts), starts)
+        set_month(tx, number, month_of(tx, starts), starts=starts)
+        notes.append(f"season {number}: {when(tx, league.seasons[number])}")
+        new += 1
+    return Outcome(new, f"scheduled {counted(new, 'season')}", tuple(notes))
+
+
+def must_take_a_time(tx: Writing, number: int) -> None:
+    if league_of(tx).rules(number).calendar.kind == "month":
+        raise BadMonth("this rulebook's seasons are months; write one as YYYY-MM, such as 2027-03")
+
+
+def when(tx: Writing, season: Season) -> str:
+    if season.starts and season.ends:
+        return f"{tx.show(season.starts)} to {tx.show(season.ends)}"
+    if not season.starts:
+        return season.month
+    rounds = rounds_of(islands_of(tx, season.number)).values()
+    return tx.show(min((r.moments.starts for r in rounds if r.moments), default=season.starts))
+
+
+def _schedule_undated(tx: Writing, starts: datetime, count: int, known: int | None) -> Outcome:
     """A season that is played when ready begins by itself at this moment, or once the one before it is over."""
     league = league_of(tx)
-    if known := [season.number for season in league.seasons.values() if season.starts == starts]:
-        return Outcome(
-            0, "scheduled 0 seasons", (f"season {known[0]}: {tx.show(starts)} (already scheduled)",)
-        )
+    if known:
+        return Outcome(0, "scheduled 0 seasons", (f"season {known}: {tx.show(starts)} (already scheduled)",))
     unstarted = (s.number for s in league.seasons.values() if s.state != "closed" and not s.starts)
     number = next((n for n in unstarted if not league.rules(n).calendar.dated), league.next_number)
-    if league.rules(number).calendar.dated:
-        raise BadMonth("this rulebook's seasons are months; write one as YYYY-MM, such as 2027-03")
     if count != 1:
         raise BadMonth("a season that is played when ready has no length, so schedule one at a time")
     if starts <= tx.now:
@@ -77,7 +111,24 @@ def keep_scheduled(tx: Writing) -> Outcome:
     league = league_of(tx)
     if not league.lacks_a_season:
         return Outcome(0, "the next season is scheduled")
-    return schedule(tx, months(tx).first_for(league.next_number), 1)
+    number = league.next_number
+    if _goes_by_month(tx, number, league.seasons.get(number - 1)):
+        return schedule(tx, months(tx).first_for(number), 1)
+    return schedule_at(tx, months(tx).first_start(number), 1)
+
+
+def _goes_by_month(tx: Writing, number: int, like: Season | None) -> bool:
+    kind = league_of(tx).rules(number).calendar.kind
+    return kind == "month" or (kind != "period" and not (like and like.starts))
+
+
+def roll_over(tx: Writing) -> None:
+    """After a close: the next period begins at once, unless one is scheduled or the calendar does not repeat."""
+    league = league_of(tx)
+    number, book = league.next_number, league.rules(league.next_number)
+    if league.lacks_a_season and book.calendar.live and book.calendar.repeat and league.islands(number):
+        starts = league.seasons[number - 1].ends or tx.now
+        set_month(tx, number, month_of(tx, starts), starts=starts)
 
 
 def set_month(
@@ -86,7 +137,7 @@ def set_month(
     """Schedule a season, or schedule it again, by the rulebook that it has or will have."""
     league = league_of(tx)
     before = {rules.id for rules in league.islands(number)} if number in league.seasons else set()
-    league.schedule(number, month, tx.now, reason=reason, starts=starts)
+    league.schedule(number, month, tx.now, reason=reason, starts=starts, ends=_end(tx, number, starts))
     tx.save(league)
     for season in islands_of(tx, number):
         before.discard(season.rules.id)
@@ -95,6 +146,12 @@ def set_month(
         island = tx.load(Island, island_id(number, name))
         island.plan(number, name, (), [], tx.now)
         tx.save(island)
+
+
+def _end(tx: Writing, number: int, starts: datetime | None) -> datetime | None:
+    league = league_of(tx)
+    book = league.rules(number) if number < league.next_to_open else league.rulebooks[-1]
+    return periods.end_of(book.calendar, starts, tx.zone) if book.calendar.live and starts else None
 
 
 def plan(tx: Writing, season: StoredSeason, plans: list[RoundPlan]) -> None:
@@ -114,7 +171,7 @@ def resize(tx: Writing, season: StoredSeason) -> None:
 def plans_of(
     tx: Writing, season: StoredSeason, entrants: Mapping[str, int], late: Mapping[str, Collection[int]]
 ) -> list[RoundPlan]:
-    month, size = league_of(tx).seasons[season.number].month, 0
+    known, size = league_of(tx).seasons[season.number], 0
     if any(stage.head_to_head for stage in season.rules.stages):
         size = tx.db.execute(
             select(func.count()).where(ACTIVE, clubs.c.island == season.rules.id)
@@ -128,20 +185,35 @@ def plans_of(
         late=late,
         not_before=slots.first_weeks(season),
     )
-    return calendar.plan(season.book.calendar, drafts, month, tx.zone)
+    return calendar.plan(season.book.calendar, drafts, known.month, tx.zone, known.starts)
 
 
 def reschedule(tx: Writing, first: int, reason: str, *, anew: bool) -> list[str]:
-    """Move waiting seasons from `first` on to later months where theirs no longer fit; `anew` plans all again."""
-    notes = []
-    for season in (season for season in league_of(tx).waiting_seasons if season.number >= first):
-        month = season.month
+    """Move waiting seasons from `first` on to later dates where theirs no longer fit; `anew` plans all again."""
+    league, notes = league_of(tx), []
+    for season in (season for season in league.waiting_seasons if season.number >= first):
+        number, month, starts = season.number, season.month, season.starts
         if anew:
-            set_month(tx, season.number, month, reason, season.starts)
+            set_month(tx, number, month, reason, _start_anew(tx, season))
         try:
-            months(tx).check(season.number, month)
+            months(tx).check(number, month, season.starts)
         except (MonthPassed, SeasonsOutOfOrder):
-            set_month(tx, season.number, months(tx).first_for(season.number), reason)
-        if anew or season.month != month:
-            notes.append(f"season {season.number} is rescheduled for {season.month}")
+            if _goes_by_month(tx, number, season):
+                set_month(tx, number, months(tx).first_for(number), reason)
+            else:
+                later = months(tx).first_start(number)
+                set_month(tx, number, month_of(tx, later), reason, later)
+        if anew or (season.month, season.starts) != (month, starts):
+            notes.append(f"season {number} is rescheduled for {when(tx, season)}")
     return notes
+
+
+def _start_anew(tx: Writing, season: Season) -> datetime | None:
+    """Under the newest rulebook. Periods that followed each other still do, whatever their new length."""
+    league = league_of(tx)
+    kind, previous = league.rulebooks[-1].calendar.kind, league.seasons.get(season.number - 1)
+    if kind != "period":
+        return None if kind == "month" else season.starts
+    if previous and previous.state == "scheduled" and previous.ends:
+        return previous.ends
+    return season.starts or first_moment(season.month, tx.zone)

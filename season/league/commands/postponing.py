@@ -77,25 +77,33 @@ def _shift(tx: Writing, season: StoredSeason, round_: Round, by: timedelta, reas
             fixture.postpone(new.starts, new.ends, reason, tx.now)
 
 
-def postpone_season(tx: Writing, number: int, month: str, terms: Terms) -> Correction:
+def postpone_season(tx: Writing, number: int, month: str | datetime, terms: Terms) -> Correction:
     watched = islands_of(tx, number) if league_of(tx).season(number).state == "open" else []
     return promised(tx, watched, terms, partial(_postpone_season, tx, number, month, terms))
 
 
-def _postpone_season(tx: Writing, number: int, month: str, terms: Terms) -> Correction:
-    known = league_of(tx).season(number)
-    first_day(month)
-    if month == known.month:
-        return Correction(0, f"season {number} is already in {month}")
+def _postpone_season(tx: Writing, number: int, to: str | datetime, terms: Terms) -> Correction:
+    known, kind = league_of(tx).season(number), league_of(tx).rules(number).calendar.kind
+    if isinstance(to, str):
+        first_day(to)
+        month, starts = to, first_moment(to, tx.zone) if kind in ("ready", "period") else None
+    else:
+        planning.must_take_a_time(tx, number)
+        month, starts = planning.month_of(tx, to), to
+    if to in (known.month, known.starts):
+        return Correction(0, f"season {number} is already {_said(tx, to)}")
     islands = islands_of(tx, number)
-    postponing.must_be_movable(known, month, islands)
-    planning.months(tx).check(number, month)
+    postponing.must_be_movable(known, month, starts, islands)
+    planning.months(tx).check(number, month, starts)
     rounds = [(season, round_) for season in islands for round_ in season.island.rounds.values()]
     for season, round_ in reversed(rounds):
         if round_.phase > Phase.PLANNED:
             rewinding.rewind(tx, season, round_, "dates", terms.reason)
-    starts = None if league_of(tx).rules(number).calendar.dated else first_moment(month, tx.zone)
     planning.set_month(tx, number, month, terms.reason, starts)
     notes = planning.reschedule(tx, number + 1, terms.reason, anew=False)
-    summary = f"season {number} is now in {month}, with {counted(len(rounds), 'round')}"
+    summary = f"season {number} is now {_said(tx, to)}, with {counted(len(rounds), 'round')}"
     return Correction(1 + len(notes), summary, tuple(notes))
+
+
+def _said(tx: Writing, to: str | datetime) -> str:
+    return f"in {to}" if isinstance(to, str) else f"to begin at {tx.show(to)}"

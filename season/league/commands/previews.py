@@ -29,10 +29,10 @@ def promised(
 
     `watched` are the tables that it can change.
     """
-    seasons = {season.id: season for season in watched}
+    seasons = {season.id: season for season in watched if not season.live}
     if any(season.closed for season in seasons.values()):
         # Moves that are redone change who is in the open season's tables.
-        seasons |= {season.id: season for season in open_islands(tx)}
+        seasons |= {season.id: season for season in open_islands(tx) if not season.live}
     head, before = tx.head, {name: _table(season) for name, season in seasons.items()}
     done = do()
     if tx.head != head:
@@ -44,7 +44,9 @@ def promised(
         )
         lines = (LedgerLine(r.key, r.club, r.member, r.item, r.amount) for r in ledger.since(tx, head))
         listed = tuple(islice(lines, MOST_LINES))
-        done = replace(done, table=tuple(table), ledger=listed, ledger_entries=ledger.count_since(tx, head))
+        done = replace(
+            done, table=(*done.table, *table), ledger=listed, ledger_entries=ledger.count_since(tx, head)
+        )
     digest, changed, moves = sha256(repr((done.table, done.published)).encode()), list[RoundChange](), []
     results: dict[str, tuple[Sequence[Line], Sequence[Line]]] = {}
     for event in _events(tx, head):

@@ -10,7 +10,7 @@ from domain.league.rulebook import Rulebook
 from domain.text import counted
 from season.engine.store.batches import among
 from season.engine.transaction import Reading, Writing
-from season.league.commands import payouts, planning
+from season.league.commands import cohorts, payouts, planning
 from season.league.projections import ratings as rated
 from season.league.projections import rulings as made
 from season.league.projections.clubs import ACTIVE, clubs, powers, seeded_for
@@ -25,10 +25,20 @@ def open_season(tx: Writing, number: int, only: Collection[str] | None = None) -
     league.open(number, tx.now)
     tx.save(league)
     enter_era(tx, number)
-    everyone = [row for row in tx.db.execute(_EVERYONE) if only is None or row.club in only]
-    if league.resizes_rosters(number):
+    live = league.rules(number).calendar.live
+    asked = _EVERYONE.where(clubs.c.roster > 0) if live else _EVERYONE
+    resizes = league.resizes_rosters(number)
+    everyone = (
+        [] if live and not resizes else [r for r in tx.db.execute(asked) if only is None or r.club in only]
+    )
+    if resizes:
         for club in tx.each(Club, [row.club for row in everyone], "Resizing rosters"):
             club.refresh_roster(league.rules(number).rosters.size, tx.now)
+    if live:
+        for season in islands_of(tx, number):
+            season.island.open_cohorts(tx.now)
+            tx.save(season.island)
+        return planning.when(tx, league.seasons[number])
     seeded = seeds(tx, number)
     for season in islands_of(tx, number):
         if season.rules.drop_worst:
@@ -39,24 +49,31 @@ def open_season(tx: Writing, number: int, only: Collection[str] | None = None) -
 
 
 def close_season(tx: Writing, number: int) -> str:
-    moved = 0
-    for season in islands_of(tx, number):
-        ranked, placed = zones.finishes(season)
-        season.island.finish(ranked, tx.now)
-        tx.save(season.island)
-        moved += move_clubs(
-            tx, number, {f.club: f.to for f in ranked if f.to != season.rules.id}, season.book
-        )
-        payouts.for_season(tx, season, ranked, placed, closes=True)
-    league = league_of(tx)
+    league, islands = league_of(tx), islands_of(tx, number)
+    live = league.rules(number).calendar.live
+    moved = cohorts.close(tx, islands) if live else sum(_finish(tx, season) for season in islands)
     league.close(number, tx.now)
     tx.save(league)
     enter_era(tx, number + 1)
     follow_rulings(tx, number + 1)
+    planning.roll_over(tx)
     return counted(moved, "move")
 
 
+def _finish(tx: Writing, season: StoredSeason) -> int:
+    ranked, placed = zones.finishes(season)
+    season.island.finish(ranked, tx.now)
+    tx.save(season.island)
+    moved = move_clubs(
+        tx, season.number, {f.club: f.to for f in ranked if f.to != season.rules.id}, season.book
+    )
+    payouts.for_season(tx, season, ranked, placed, closes=True)
+    return moved
+
+
 def seat(tx: Writing, season: StoredSeason, names: Sequence[str], seeded: Mapping[str, int]) -> None:
+    if season.live:
+        return
     season.island.seat(names, seeded, tx.now)
     tx.save(season.island)
     planning.resize(tx, season)
@@ -79,8 +96,9 @@ def seeds(tx: Reading, number: int) -> dict[str, int]:
 
 def enter_era(tx: Writing, number: int) -> None:
     league = league_of(tx)
-    if islands := [island.id for island in league.islands(number)]:
-        stranded = list(tx.db.scalars(_EVERYONE.where(clubs.c.island.not_in(islands))))
+    islands = {island.id for island in league.islands(number)}
+    if islands and (lost := {island.id for book in league.rulebooks for island in book.islands} - islands):
+        stranded = sorted(tx.db.scalars(_EVERYONE.where(clubs.c.island.in_(lost)).order_by(None)))
         for club in tx.each(Club, stranded, "Entering the new era"):
             club.place(league.landing(number, club.island), tx.now, start=False)
 

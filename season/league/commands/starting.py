@@ -22,9 +22,7 @@ def start(tx: Writing) -> Outcome:
     number = league.current_number
     known = league.seasons.get(number)
     if league.rules(number).calendar.dated:
-        if known:
-            return Outcome(0, f"season {number} is already open; `season calendar` gives its dates")
-        return planning.schedule(tx, planning.months(tx).first_for(number), 1)
+        return _start_dated(tx, number)
     if known and known.starts and known.starts <= tx.now:
         return Outcome(0, f"season {number} has already started")
     planning.months(tx).check(number, planning.month_of(tx, tx.now))
@@ -42,6 +40,20 @@ def start(tx: Writing) -> Outcome:
     clubs = sum(len(season.entered(season.island.rounds)) for season in islands)
     opened = counted(sum(field.state == "open" for field in fields), "battlefield")
     return Outcome(1, f"season {number} has started: {counted(clubs, 'club')}, {opened} open")
+
+
+def _start_dated(tx: Writing, number: int) -> Outcome:
+    """A period begins now, even if it was scheduled for later. Rounds take the first dates that are still to come."""
+    league = league_of(tx)
+    if league.open_season:
+        return Outcome(0, f"season {number} is already open; `season calendar` gives its dates")
+    calendar = league.rules(number).calendar
+    if calendar.kind == "month":
+        return planning.schedule(tx, planning.months(tx).first_for(number), 1)
+    starts = planning.months(tx).first_start(number, spaced=False)
+    planning.set_month(tx, number, planning.month_of(tx, starts), starts=starts)
+    summary = f"season {number} is open: {planning.when(tx, league.seasons[number])}"
+    return Outcome(1, summary, tuple(planning.reschedule(tx, number + 1, "started early", anew=False)))
 
 
 def hold_open(tx: Writing) -> None:

@@ -93,3 +93,9 @@ def forfeited(db: Connection, source: str) -> tuple[set[str], set[str]]:
     """The members and the clubs."""
     rows = _FORFEITS.rows(db, source=source)
     return {row.member for row in rows if row.member}, {row.club for row in rows if row.club}
+
+
+def sources(db: Connection, season: int) -> set[str]:
+    """Those of a season that somebody has forfeited."""
+    of_season = (forfeits.c.source > f"S{season}-") & (forfeits.c.source < f"S{season}.")
+    return set(db.scalars(select(forfeits.c.source).where(of_season)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
+from itertools import zip_longest
 
 from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindparam, false, select, true
 
@@ -16,10 +17,12 @@ from domain.league.club import (
     ClubRegistered,
     ClubRestored,
     ClubSeeded,
+    ClubsRegistered,
     ClubUpdated,
     MembersChanged,
     RosterSet,
 )
+from domain.league.cohort_ends import CohortFinished, IdleMoved
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer, among
 from season.engine.store.columns import Amount, Id, Json, Moment, Position
@@ -100,6 +103,7 @@ ON_ISLAND = Query(
         ACTIVE, clubs.c.island == bindparam("island")
     )
 )
+NAMES = Query(select(clubs.c.club, clubs.c.name).where(one_of(clubs.c.club, "clubs")))
 REGIONS = Query(select(clubs.c.club, clubs.c.region).where(one_of(clubs.c.club, "clubs")))
 
 project = Handlers()
@@ -108,6 +112,26 @@ project = Handlers()
 @project.on(ClubRegistered)
 def _registered(out: Writer, event: ClubRegistered, _: Recorded) -> None:
     out.insert(clubs, **vars(event), roster=0, roster_size=0, disbanded=False)
+
+
+@project.on(ClubsRegistered)
+def _registered_by_scores(out: Writer, event: ClubsRegistered, _: Recorded) -> None:
+    rows = (
+        (club, club, region, event.island, 0, 0, False, False)
+        for club, region in zip_longest(event.clubs, event.regions)
+    )
+    out.insert_all(clubs, "club name region island roster roster_size auto_signup disbanded", rows)
+
+
+@project.on(CohortFinished)
+def _cohort_moved(out: Writer, event: CohortFinished, _: Recorded) -> None:
+    moves = (move for move in event.moves if move.to != event.island and not event.reason)
+    out.update_all(clubs, "island", "club disbanded", ((move.to, move.club, False) for move in moves))
+
+
+@project.on(IdleMoved)
+def _idle_moved(out: Writer, event: IdleMoved, _: Recorded) -> None:
+    out.update_all(clubs, "island", "club", ((event.to, club) for club in event.clubs))
 
 
 @project.on(ClubUpdated)

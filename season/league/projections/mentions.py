@@ -8,6 +8,7 @@ from domain.events import Recorded
 from season.engine.projection import table
 from season.engine.store.batches import Writer
 from season.engine.store.columns import Id, Position
+from season.league.projections.cohorts import scores, seats
 from season.league.projections.seasons import league, seasons
 
 # Season 0 holds what belongs to no season, and club "" the season as a whole. The season leads the key so that
@@ -31,3 +32,14 @@ def positions(season: int | None, club: str | None) -> Select[int]:
     any_season = select(seasons.c.season + 1).union_all(select(league.c.first_season), select(literal(0)))
     in_season = mentions.c.season.in_(any_season) if season is None else mentions.c.season == season
     return select(mentions.c.position).where(in_season, mentions.c.club == (club or ""))
+
+
+def with_scores(season: int | None, club: str) -> Select[int]:
+    """A club's events, and those in which it scored. Their index is its cohorts' submissions."""
+    in_season = seats.c.season.in_(select(seasons.c.season)) if season is None else seats.c.season == season
+    scored = select(scores.c.position).where(
+        in_season,
+        seats.c.club == club,
+        *(scores.c[name] == seats.c[name] for name in ("season", "cohort", "club")),
+    )
+    return select(positions(season, club).union(scored).subquery().c.position)

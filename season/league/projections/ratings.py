@@ -11,6 +11,7 @@ from sqlalchemy import Boolean, Column, Connection, Double, Integer, bindparam, 
 
 from domain.events import Recorded
 from domain.league import ratings as rules
+from domain.league.cohort_ends import CohortFinished
 from domain.league.fixture import Scored
 from domain.league.league import RulebookAdopted
 from domain.league.ratings import Places, Rating
@@ -96,6 +97,10 @@ def project(out: Writer, batch: Sequence[Recorded]) -> None:
             n: Contest(e.season, weeks.get(e.round, 0), rules.places_in(e.lines)) for n, e in scored.items()
         }
         record(out, found)
+    if ended := [r.event for r in batch if isinstance(r.event, CohortFinished)]:
+        record(
+            out, {f"S{e.season}-C{e.cohort}": Contest(e.season, 1, rules.places_of(e.clubs)) for e in ended}
+        )
     adopted = (r.event.rulebook for r in batch if isinstance(r.event, RulebookAdopted))
     if any(book.needs_ratings for book in adopted) and not are_kept(out.db):
         out.insert(keeping, kept=True)

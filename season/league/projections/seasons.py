@@ -1,6 +1,6 @@
 """The league, its rulebooks and its seasons."""
 
-from sqlalchemy import Boolean, Column, Integer, Text, bindparam, select
+from sqlalchemy import Boolean, Column, Index, Integer, Text, bindparam, select
 
 from domain.events import Recorded
 from domain.league.fixture import ResultRecorded
@@ -27,6 +27,7 @@ league = table(
     Column("demo", Boolean),
     Column("rulebook", Integer),
     Column("words", Json),
+    Column("cohorts", Boolean),
 )
 rulebooks = table("rulebooks", [Column("revision", Integer)], Column("rulebook", Text))
 seasons = table(
@@ -38,6 +39,10 @@ seasons = table(
     Column("first_result", Moment),
     Column("closed", Moment),
     Column("reopened", Boolean),
+    Column("starts", Moment),
+    Column("ends", Moment),
+    Index("seasons_by_close", "closed"),
+    Index("seasons_reopened", "reopened"),
 )
 CLOSED = Query(select(seasons.c.closed).where(seasons.c.season == bindparam("season")))
 
@@ -54,6 +59,8 @@ def _adopted(out: Writer, event: RulebookAdopted, _: Recorded) -> None:
     out.insert(rulebooks, revision=event.revision, rulebook=event.rulebook.model_dump_json())
     words = event.rulebook.words.model_dump(exclude_none=True) if event.rulebook.words else {}
     out.update(league, {}, rulebook=event.revision, words=words)
+    if event.rulebook.calendar.live:
+        out.update(league, {}, cohorts=True)
 
 
 @project.on(WentLive)
@@ -63,7 +70,9 @@ def _live(out: Writer, _event: WentLive, _: Recorded) -> None:
 
 @project.on(SeasonScheduled)
 def _scheduled(out: Writer, event: SeasonScheduled, _: Recorded) -> None:
-    out.upsert(seasons, season=event.season, month=event.month, rulebook=event.rulebook)
+    out.upsert(
+        seasons, **{name: getattr(event, name) for name in ("season", "month", "rulebook", "starts", "ends")}
+    )
 
 
 @project.on(SeasonOpened)

@@ -24,12 +24,14 @@ from sqlalchemy import (
 from domain.amounts import plain
 from domain.events import Event, Recorded
 from domain.league import table as rules
+from domain.league.cohort_ends import CohortFinished, IdleMoved
 from domain.league.entries import (
     BestCounted,
     ClubReseated,
     ClubsFinished,
     ClubsRouted,
     ClubsSeated,
+    Finish,
     LotsDrawn,
     PointsAdjusted,
 )
@@ -263,10 +265,30 @@ def _adjusted(out: Writer, event: PointsAdjusted, recorded: Recorded) -> None:
 
 @_records.on(ClubsFinished)
 def _finished(out: Writer, event: ClubsFinished, recorded: Recorded) -> None:
-    for finish in event.finishes if event.reason else ():
-        out.update(finishes, {"season": event.season, "club": finish.club, "until": STILL}, until=recorded.at)
+    _finish(out, event, recorded, event.finishes, [f.club for f in event.finishes] if event.reason else ())
+
+
+@_records.on(CohortFinished)
+def _cohort_finished(out: Writer, event: CohortFinished, recorded: Recorded) -> None:
+    """Only those whom a move took have a row. The cohort's own row has everyone's rank."""
+    again = [*(finish.club for finish in event.moves), *event.unmoved] if event.reason else ()
+    _finish(out, event, recorded, event.moves, again)
+
+
+@_records.on(IdleMoved)
+def _idle_moved(out: Writer, event: IdleMoved, recorded: Recorded) -> None:
+    _finish(
+        out, event, recorded, [Finish(club=c, rank=0, to=event.to, zone=event.zone) for c in event.clubs], ()
+    )
+
+
+def _finish(
+    out: Writer, event: IslandEvent, recorded: Recorded, new: Iterable[Finish], replaced: Iterable[str]
+) -> None:
+    for club in replaced:
+        out.update(finishes, {"season": event.season, "club": club, "until": STILL}, until=recorded.at)
     shared = event.season, recorded.at, STILL, event.island
-    rows = ((*shared, finish.club, finish.rank, finish.to, finish.zone) for finish in event.finishes)
+    rows = ((*shared, finish.club, finish.rank, finish.to, finish.zone) for finish in new)
     out.insert_all(finishes, "season since until island club rank to zone", rows, upsert=True)
 
 

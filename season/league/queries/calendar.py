@@ -13,10 +13,11 @@ from season.engine.store.format import FORMAT
 from season.engine.store.tables import head_of
 from season.engine.transaction import Reading
 from season.league.projections.clubs import ACTIVE, clubs
+from season.league.projections.cohorts import cohorts
 from season.league.projections.rounds import rounds
 from season.league.projections.standings import STILL, standings
 from season.league.queries import waits
-from season.league.queries.lookup import Record, all_seasons, find_seasons, rulebook
+from season.league.queries.lookup import Record, all_seasons, find_seasons, rulebook, unfinished_seasons
 from season.league.rows import About, IslandRow, RoundRow, SeasonRow
 
 
@@ -26,7 +27,7 @@ def about(tx: Reading) -> About:
         timezone=tx.about.timezone,
         clock="manual" if tx.about.manual_clock else "real",
         now=tx.local(tx.present),
-        season=next((row.season for row in all_seasons(tx) if row.opened and not row.closed), None),
+        season=next((row.season for row in unfinished_seasons(tx) if row.opened and not row.closed), None),
         clubs=tx.db.execute(select(func.count()).where(ACTIVE)).scalar_one(),
         events=head_of(tx.db)[0],
         format=FORMAT,
@@ -46,6 +47,8 @@ def seasons(tx: Reading) -> list[SeasonRow]:
             "closed" if row.closed else "open" if row.opened else "scheduled",
             _local(tx, row.opened),
             _local(tx, row.closed),
+            _local(tx, row.starts),
+            _local(tx, row.ends),
         )
         for row in all_seasons(tx)
     ]
@@ -53,11 +56,13 @@ def seasons(tx: Reading) -> list[SeasonRow]:
 
 def islands(tx: Reading, season: int | None) -> list[IslandRow]:
     """Highest first; by default those of the open season, else of the next."""
-    known = find_seasons(tx, season)
+    known = unfinished_seasons(tx) if season is None else find_seasons(tx, season)
     row = known[0] if season else next((row for row in known if not row.closed), None)
-    number = row.season if row else tx.about.first_season + len(known)
+    number = row.season if row else tx.about.first_season + len(all_seasons(tx))
     sizes = select(clubs.c.island, func.count()).where(ACTIVE).group_by(clubs.c.island)
-    if row and row.closed:
+    if row and row.closed and row.ends:
+        sizes = select(cohorts.c.island, func.sum(cohorts.c.size)).filter_by(season=number).group_by("island")
+    elif row and row.closed:
         then = (standings.c.season == number, standings.c.until == STILL)
         sizes = select(standings.c.island, func.count()).where(*then).group_by(standings.c.island)
     size: dict[str, int] = dict(tx.db.execute(sizes).all())
@@ -78,7 +83,7 @@ def client_fields(island: IslandRules, stage_id: str) -> dict[str, Any]:
 def find_rounds(tx: Reading, season: int | None, island: str | None = None) -> list[tuple[Record, Rulebook]]:
     """By season, week, island and stage, each with its season's rulebook."""
     books = {row.season: rulebook(tx, row.rulebook) for row in find_seasons(tx, season)}
-    query = select(rounds).where(rounds.c.season.in_(books))
+    query = select(rounds).where(rounds.c.season.between(min(books, default=0), max(books, default=0)))
     if island is not None:
         known = {i.id: i for book in (rulebook(tx), *books.values()) for i in book.islands}
         query = query.where(rounds.c.island == find_island(known.values(), island).id)

@@ -52,7 +52,7 @@ def _overlap(tx: Reading) -> Iterator[Waiting]:
         before, own = (rounds_of(islands_of(tx, n)).values() for n in (season.number - 1, season.number))
         ends = max((r.moments.ends for r in before if r.moments), default=None)
         locks = min((r.moments.locks for r in own if r.moments), default=None)
-        if locks and ends and locks <= ends:
+        if locks and ends and locks <= ends and not season.ends:
             detail = (
                 f"season {season.number - 1} runs until {tx.show(ends)}, past its first lock; "
                 f"use `season postpone --season {season.number} --to YYYY-MM`"

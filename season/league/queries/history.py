@@ -13,7 +13,7 @@ from season.engine.store.errors import missing
 from season.engine.store.tables import STORED_EVENTS, events
 from season.engine.transaction import Reading
 from season.league.projections import mentions
-from season.league.queries.lookup import find_club, find_seasons
+from season.league.queries.lookup import find_club, must_be_a_season
 from season.league.rows import HistoryRow
 from season.text.narrator import Narrator
 from season.text.translator import Translator
@@ -47,7 +47,7 @@ def history(
     types: Sequence[str] = (),
 ) -> list[HistoryRow]:
     """With `public`, secrets are left out; an event that is all secret keeps only its position and time."""
-    find_seasons(tx, season)
+    must_be_a_season(tx, season)
     owner = None if club is None else find_club(tx, club).club
     if not types and season is None and owner is None:
         rows = _rows(tx, select(events.c.position), None, start, before, limit, public)
@@ -56,9 +56,9 @@ def history(
             raise missing(gap)
         return rows
     if not types:
-        return _rows(tx, mentions.positions(season, owner), owner, start, before, limit, public)
+        return _rows(tx, _concerning(tx, season, owner), owner, start, before, limit, public)
     tx.wiring.features()
-    wanted, found = _of_topics(topics_of(types), season, owner), list[HistoryRow]()
+    wanted, found = _of_topics(tx, topics_of(types), season, owner), list[HistoryRow]()
     # A hidden event is left out, since finding it would tell its type.
     while rows := _rows(tx, wanted, owner, start, before, limit and limit - len(found), public):
         found += [row for row in rows if row.type != "hidden"]
@@ -68,13 +68,19 @@ def history(
     return sorted(found, key=lambda row: row.position)
 
 
-def _of_topics(topics: list[str], season: int | None, club: str | None) -> Select[int]:
+def _concerning(tx: Reading, season: int | None, club: str | None) -> Select[int]:
+    return (
+        mentions.with_scores(season, club) if club and tx.about.cohorts else mentions.positions(season, club)
+    )
+
+
+def _of_topics(tx: Reading, topics: list[str], season: int | None, club: str | None) -> Select[int]:
     """A club has few events, so they are looked through. Otherwise the index of topics leads."""
     named = events.alias()
     of_type = select(named.c.position).where(named.c.topic.in_(topics))
     if club is None and season is None:
         return of_type
-    concerning = mentions.positions(season, club)
+    concerning = _concerning(tx, season, club)
     leading, other = (concerning, of_type) if club else (of_type, concerning)
     return leading.where(exists(other.where(named.c.position == concerning.selected_columns.position)))
 

@@ -16,7 +16,7 @@ from season.league.projections import mentions
 from season.league.projections.clubs import departures, members, roster_members, rosters
 from season.league.projections.ledger import gifts as made
 from season.league.projections.ledger import grants
-from season.league.queries.lookup import find_club, find_seasons
+from season.league.queries.lookup import find_club, must_be_a_season
 from season.league.queries.spellings import stored_spelling
 from season.league.rows import GrantRow, RewardRow
 
@@ -63,7 +63,7 @@ def rewards(
     limit: int | None,
     member: str | None = None,
 ) -> list[RewardRow]:
-    find_seasons(tx, season)
+    must_be_a_season(tx, season)
     owner = None if club is None else find_club(tx, club).club
     if member is None:
         return list(islice(_after(tx, season, owner, place_of(after), min(limit or _PAGE, _PAGE)), limit))
@@ -115,7 +115,7 @@ def of_event(tx: Reading, position: int) -> list[RewardRow]:
 
 
 def gifts(tx: Reading, season: int | None) -> list[GrantRow]:
-    find_seasons(tx, season)
+    must_be_a_season(tx, season)
     query = select(made).order_by(made.c.position)
     return [
         GrantRow(

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from operator import attrgetter
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, true
 
 from domain.errors import NAMES_SEARCHED, Refusal, did_you_mean
 from domain.league.club import UnknownClub
@@ -21,6 +22,8 @@ from season.league.projections.seasons import rulebooks, seasons
 from season.league.queries.spellings import stored_spelling
 
 _SEASONS = Query(select(seasons).order_by(seasons.c.season))
+_SEASON = Query(select(seasons).where(seasons.c.season == bindparam("season")))
+_UNFINISHED = Query(select(seasons).where(seasons.c.closed.is_(None) | (seasons.c.reopened == true())))
 _RULEBOOK = Query(select(rulebooks.c.rulebook).where(rulebooks.c.revision == bindparam("revision")))
 _BY_NAME = Query(select(clubs).where(one_of(clubs.c.name, "names")))
 # Each suggestion compares thousands of names, and a file may have thousands of faults.
@@ -90,11 +93,21 @@ def all_seasons(tx: Reading) -> list[Record]:
 
 def find_seasons(tx: Reading, number: int | None) -> list[Record]:
     """One season, or all of them."""
-    known = all_seasons(tx)
-    found = [row for row in known if number in (None, row.season)]
-    if not found and number is not None:
-        raise UnknownSeason(number, [row.season for row in known])
-    return found
+    if number is None:
+        return all_seasons(tx)
+    if found := _SEASON.rows(tx.db, season=number) if 0 < number < 2**31 else []:
+        return found
+    raise UnknownSeason(number, [row.season for row in all_seasons(tx)])
+
+
+def must_be_a_season(tx: Reading, number: int | None) -> None:
+    if number is not None:
+        find_seasons(tx, number)
+
+
+def unfinished_seasons(tx: Reading) -> list[Record]:
+    """Those that are reopened, open or still to come."""
+    return sorted(_UNFINISHED.rows(tx.db), key=attrgetter("season"))
 
 
 def rulebook(tx: Reading, revision: int | None = None) -> Rulebook:

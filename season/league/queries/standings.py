@@ -10,25 +10,23 @@ from domain.errors import NotFound
 from domain.league import island_table, stage_tables, table, zones
 from domain.league.joining import find_island
 from domain.league.season import Contender
-from season.engine.store.query import Query, one_of
+from season.engine.store.query import Query
 from season.engine.transaction import Reading
 from season.league.looking_back import exactly
 from season.league.projections import standings as stored
 from season.league.projections.clubs import by_id
+from season.league.projections.seasons import seasons
 from season.league.projections.standings import finishes, standings, valid
-from season.league.queries.lookup import Record, all_seasons, find_club, find_seasons, rulebook
+from season.league.queries import cohorts
+from season.league.queries.lookup import Record, find_club, find_seasons, rulebook
 from season.league.rows import MoveRow, Standing
 from season.league.stored import ShownSeason
 
 AROUND = 11
-_FINISHES = Query(
-    select(finishes.c.club, finishes.c.to).where(
-        finishes.c.season == bindparam("season"),
-        one_of(finishes.c.club, "clubs"),
-        finishes.c.since <= bindparam("as_of"),
-        finishes.c.until > bindparam("as_of"),
-    )
-)
+_LATEST = [
+    Query(select(seasons).where(moment <= bindparam("as_of")).order_by(seasons.c.season.desc()).limit(1))
+    for moment in (seasons.c.first_result, seasons.c.opened)
+]
 
 
 class NotInTable(NotFound):
@@ -37,12 +35,7 @@ class NotInTable(NotFound):
 
 def default_season(tx: Reading, as_of: datetime | None) -> Record | None:
     """The latest season that has a result, else the current one."""
-    known = all_seasons(tx)[::-1]
-    for moment in ("first_result", "opened"):
-        for row in known:
-            if getattr(row, moment) and getattr(row, moment) <= (as_of or stored.STILL):
-                return row
-    return None
+    return next((row for query in _LATEST for row in query.rows(tx.db, as_of=as_of or stored.STILL)), None)
 
 
 def listing(
@@ -66,6 +59,10 @@ def listing(
     islands = book.islands_in(found.season)[::-1]
     if island is not None:
         islands = [find_island(islands, island, found.season)]
+    if book.calendar.live:
+        if stage is not None:
+            islands = [one for one in islands if one.id in stage_tables.find(islands, stage, None)]
+        return _of_cohorts(tx, found.season, [one.id for one in islands], as_of, around, group, offset, limit)
     club, limit = (None, limit) if around is None else (find_club(tx, around).club, limit or AROUND)
     views = [ShownSeason(tx, found.season, book, rules, as_of) for rules in islands]
     if stage is not None or group is not None:
@@ -76,6 +73,33 @@ def listing(
     return [
         row for view in views for row in _listed(found, view, [(None, r) for r in part(view, offset, limit)])
     ]
+
+
+def _of_cohorts(
+    tx: Reading,
+    season: int,
+    islands: list[str],
+    as_of: datetime | None,
+    around: str | None,
+    group: str | None,
+    offset: int,
+    limit: int | None,
+) -> list[Standing]:
+    """Around a player is, without a `limit`, their whole cohort."""
+    cohort = None if group is None else cohorts.named(tx, season, group, as_of)
+    if around is not None:
+        club = find_club(tx, around).club
+        cohort = cohort or cohorts.of_club(tx, season, club, as_of)
+        if cohort is None or club not in cohort.clubs or cohort.island not in islands:
+            raise NotInTable(f"{club} is not in that table of season {season}")
+        offset = max(0, cohort.clubs.index(club) - limit // 2) if limit else 0
+    if cohort is None:
+        parts = [
+            part for name in islands for part in cohorts.of_island(tx, season, name, as_of, offset, limit)
+        ]
+    else:
+        parts = [(cohort, range(len(cohort.clubs))[offset:][:limit])] if cohort.island in islands else []
+    return cohorts.listed(tx, parts, as_of)
 
 
 def _of_stages(
@@ -155,7 +179,7 @@ def _listed(
         with_cuts = [stage.id for stage in rules.stages if stage.cut or stage.from_outside]
         cuts = {c: s for s in with_cuts for c in view.entered([r.id for r in view.island.of_stage(s)], ids)}
         then = as_of or stored.STILL - timedelta(1)
-        going = dict(_FINISHES.rows(tx.db, season=season.season, clubs=ids, as_of=then))
+        going = dict(cohorts.FINISHES.rows(tx.db, season=season.season, clubs=ids, as_of=then))
     else:
         top = top_of(view)
         cuts, taken = zones.zones(exactly(view) if rules.by_stages else view, top)

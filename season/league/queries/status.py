@@ -12,10 +12,10 @@ from season.engine.store.query import Query, Record, one_of
 from season.engine.transaction import Reading
 from season.league.projections import bans, rounds
 from season.league.projections.entries import battlefields
-from season.league.queries import standings, waits
+from season.league.queries import cohorts, standings, waits
 from season.league.queries.bans import how_long
 from season.league.queries.calendar import client_fields
-from season.league.queries.lookup import all_seasons, find_club, rulebook
+from season.league.queries.lookup import find_club, rulebook, unfinished_seasons
 from season.league.rows import Status
 from season.league.stored import ShownSeason
 
@@ -32,7 +32,7 @@ def status(tx: Reading, name: str) -> Status:
         return Status(club.club, None, "disbanded", f"the {ours('club')} has disbanded")
     for ban in bans.of_clubs(tx.db, [club.club]).values():
         return Status(club.club, club.island, "banned", f"the {ours('club')} is {how_long(tx, ban)}")
-    seasons = all_seasons(tx)
+    seasons = unfinished_seasons(tx)
     for closed in (row for row in seasons if row.reopened):
         book = rulebook(tx, closed.rulebook)
         if again := _drawn_on(tx, closed.season, book, book.islands_in(closed.season), club.club):
@@ -40,9 +40,14 @@ def status(tx: Reading, name: str) -> Status:
     found = next((row for row in seasons if row.opened and not row.closed), None)
     if found is None:
         how = "`season schedule` adds one" if rulebook(tx).calendar.dated else "`season start` opens one"
+        how = "`season start` opens one" if rulebook(tx).calendar.live else how
+        for period in [row for row in seasons if row.ends and not row.opened][:1]:
+            how = f"season {period.season} begins at {tx.show(period.starts)}"
         return Status(club.club, club.island, "closed", f"closed: no season is open; {how}")
     book = rulebook(tx, found.rulebook)
     season = ShownSeason(tx, found.season, book, book.island(club.island))
+    if season.live:
+        return _in_a_period(season, club.club, found)
     if guest := _drawn_on(tx, found.season, book, book.linked(found.season, season.rules), club.club):
         return guest
     entries = season.entries_of(season.island.rounds, [club.club])
@@ -55,6 +60,17 @@ def status(tx: Reading, name: str) -> Status:
     if not fields or fields[0] is ahead:
         return coming
     return _overdue(tx, _drawn(season, club.club, fields[0]), fields[0], coming)
+
+
+def _in_a_period(season: ShownSeason, club: str, period: Record) -> Status:
+    tx, (round_,) = season.tx, season.island.rounds.values()
+    found = replace(row(season, club, Outlook("idle", round_)), locks=None, ends=tx.local(period.ends))
+    cohort = cohorts.of_club(tx, season.number, club)
+    if cohort is None:
+        return replace(found, reason="its first score of the season puts it in a cohort")
+    index = cohort.clubs.index(club)
+    (own,) = cohorts.listed(tx, [(cohort, range(index, index + 1))], None)
+    return replace(found, state="scoring", group=own.group, rank=own.rank, total=own.score, zone=own.zone)
 
 
 def _drawn(season: ShownSeason, club: str, field: Record) -> Status:

@@ -86,7 +86,7 @@ def use_rules(
 @routes.post("/api/files/{kind}", openapi_extra=_FILE)
 def import_file(
     league: Writer,
-    kind: Literal["clubs", "members", "results", "figures", "history"],
+    kind: Literal["clubs", "members", "results", "figures", "history", "scores"],
     file: File,
     options: Options,
 ) -> Outcome:

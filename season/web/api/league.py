@@ -14,6 +14,8 @@ routes = router("League")
 class Months(Body):
     month: Annotated[str, Field(examples=["2027-04"])]
     months: Annotated[int, Field(ge=1, le=120)] = 1
+    seasons: Annotated[int | None, Field(ge=1, le=120)] = None
+    """The same as `months`, which reads better when `month` is a date or a time."""
 
 
 class ClockTurn(Body):
@@ -47,7 +49,7 @@ def seasons(league: Reader, limit: Limit = 100, cursor: Cursor = None) -> Page[S
 @routes.post("/api/seasons")
 def schedule(league: Writer, body: Months) -> Outcome:
     """Schedule seasons. Saying it twice changes nothing."""
-    return league.schedule(body.month, months=body.months)
+    return league.schedule(body.month, months=body.months, seasons=body.seasons)
 
 
 @routes.post("/api/seasons/start")

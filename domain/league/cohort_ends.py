@@ -1,0 +1,83 @@
+"""The end of a cohort: its final ranks, who moves, and who is owed what."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
+
+from domain.events import added
+from domain.league.cohorts import Cohort
+from domain.league.entries import Finish
+from domain.league.ledger import Owed
+from domain.league.rewards import multiplied, owe
+from domain.league.rounds import IslandEvent
+from domain.league.rulebook import IslandRules
+
+
+class CohortFinished(IslandEvent, topic="cohort.finished.v1"):
+    """In place of anything recorded for it before. The first of a cohort also takes its players where they go."""
+
+    cohort: int
+    clubs: tuple[str, ...]
+    """The best first."""
+    moves: tuple[Finish, ...]
+    """Of those whom a move took."""
+    rosters: dict[str, int] = added({})
+    """Those at the close, where rewards go to members."""
+    reason: str | None = added(None)
+    """Given when a correction records it again."""
+    unmoved: tuple[str, ...] = added(())
+    """Then, all the others whom it names or has named."""
+
+    def concerns(self) -> Iterable[str]:
+        return self.clubs
+
+
+class IdleMoved(IslandEvent, topic="island.idle_moved.v1"):
+    """These have not scored for as many seasons as the island's move `zone` allows."""
+
+    to: str
+    zone: int
+    clubs: tuple[str, ...]
+
+    def concerns(self) -> Iterable[str]:
+        return self.clubs
+
+
+def moves_of(rules: IslandRules, cohort: Cohort, zones: Sequence[int | None]) -> tuple[Finish, ...]:
+    return tuple(
+        Finish(club=club, rank=rank, to=rules.moves[zone].to, zone=zone)
+        for rank, (club, zone) in enumerate(zip(cohort.clubs, zones, strict=True), 1)
+        if zone is not None
+    )
+
+
+def revised(
+    cohort: Cohort, published: Iterable[Finish], by_the_rules: Iterable[Finish], redone: Collection[str]
+) -> tuple[Finish, ...]:
+    """Ranks always follow the table; a move only for the players whose move is redone."""
+    ranks = {club: rank for rank, club in enumerate(cohort.clubs, 1)}
+    kept = [
+        f.model_copy(update={"rank": ranks.get(f.club, f.rank)}) for f in published if f.club not in redone
+    ]
+    return tuple(sorted([*kept, *(f for f in by_the_rules if f.club in redone)], key=lambda f: f.rank))
+
+
+def sources_of(cohort_id: str) -> tuple[str, str]:
+    return f"{cohort_id}.rank", f"{cohort_id}.move"
+
+
+def pays_members(rules: IslandRules) -> bool:
+    offered = (*rules.rewards, *rules.stages[0].rewards, *(r for move in rules.moves for r in move.rewards))
+    return any(reward.to == "members" for reward in offered)
+
+
+def owed(
+    rules: IslandRules, cohort: Cohort, moves: Iterable[Finish], rosters: Mapping[str, int], factor: Decimal
+) -> dict[str, Owed]:
+    """By source. A multiplier of its round applies to the rewards by rank."""
+    for_rank, for_move, offered = Owed(), Owed(), (*rules.stages[0].rewards, *rules.rewards)
+    for rank, club in enumerate(cohort.clubs if offered else (), 1):
+        owe(for_rank, offered, rank, club, rosters.get(club, 0))
+    for finish in moves:
+        rewards = rules.moves[finish.zone or 0].rewards
+        owe(for_move, rewards, finish.rank, finish.club, rosters.get(finish.club, 0))
+    return dict(zip(sources_of(cohort.id), (multiplied(for_rank, factor), for_move), strict=True))

@@ -1,0 +1,196 @@
+"""Taking submissions back, before the close or after it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from domain.league import cohort_ends, rulings
+from domain.league.cohort_ends import CohortFinished
+from domain.league.cohorts import Cohort, Zoning
+from domain.league.entries import Finish
+from domain.league.redo import Choice, TooLateToRedo
+from domain.league.submissions import ScoresTakenBack, UnknownSubmission
+from domain.text import counted
+from domain.words import ours
+from season.engine.store.query import Record
+from season.engine.transaction import Writing
+from season.league.answers import AlreadyPublished, Change, Correction
+from season.league.commands import cohorts, payouts, seasons
+from season.league.commands.previews import promised
+from season.league.inputs import Terms
+from season.league.projections import cohorts as stored
+from season.league.queries.cohorts import find_submission, seats_of
+from season.league.queries.lookup import find_club
+from season.league.stored import StoredSeason, league_of, season_of
+
+
+def take_back(
+    tx: Writing, submissions: tuple[str, ...], club: str | None, season: int | None, terms: Terms
+) -> Correction:
+    """Those named, and all of a club's in a season: by default the open one, else the latest."""
+    if not submissions and club is None:
+        raise UnknownSubmission(f"name a score by its id or key, or give {ours('a club')}")
+    rows = [find_submission(tx, word) for word in submissions]
+    if club is not None:
+        league, owner = league_of(tx), find_club(tx, club).club
+        number = league.next_to_open - 1 if season is None else league.season(season).number
+        rows += (
+            row for cohort in seats_of(tx, number, owner) for row in _standing(tx, number, cohort, owner)
+        )
+    turns: dict[tuple[int, int], dict[str, set[int]]] = {}
+    for row in (row for row in rows if not row.taken_back):
+        turns.setdefault((row.season, row.cohort), {}).setdefault(row.club, set()).add(row.turn)
+
+    def do() -> Correction:
+        revision = _Revision(tx, terms)
+        for (number, cohort), of_clubs in sorted(turns.items()):
+            revision.take_back(stored.numbered(tx.db, number, [cohort])[cohort], of_clubs)
+        return revision.finish(sum(len(own) for of_clubs in turns.values() for own in of_clubs.values()))
+
+    return promised(tx, (), terms, do)
+
+
+def leave(tx: Writing, season: StoredSeason, club: str, reason: str) -> list[Change]:
+    """A player who is placed on another island leaves their cohort, and their total."""
+    changes: list[Change] = []
+    for *_, number in stored.PLAYERS.rows(tx.db, season=season.number, clubs=[club]):
+        for cohort in stored.numbered(tx.db, season.number, [number] if number else []).values():
+            turns = [row.turn for row in _standing(tx, season.number, number, club)]
+            changes += _changes(cohort, _record(tx, season, cohort, {club: turns}, reason, leaves=True))
+    return changes
+
+
+def _standing(tx: Writing, season: int, cohort: int, club: str) -> list[Record]:
+    rows = stored.SUBMISSIONS.rows(tx.db, season=season, cohort=cohort)
+    return [row for row in rows if row.club == club and not row.taken_back]
+
+
+def _record(
+    tx: Writing,
+    season: StoredSeason,
+    cohort: Cohort,
+    turns: Mapping[str, Iterable[int]],
+    reason: str,
+    *,
+    leaves: bool = False,
+) -> Cohort:
+    """Gives the cohort as it then is."""
+    for club, own in sorted(turns.items()):
+        event = ScoresTakenBack(
+            season=cohort.season,
+            island=cohort.island,
+            cohort=cohort.number,
+            club=club,
+            turns=tuple(sorted(own)),
+            reason=reason,
+            leaves=leaves,
+        )
+        season.island.record_of_cohorts(event, tx.now, cohort.id)
+    tx.save(season.island)
+    return stored.numbered(tx.db, cohort.season, [cohort.number])[cohort.number]
+
+
+def _changes(before: Cohort, after: Cohort) -> list[Change]:
+    was, now = (
+        {club: f"rank {at + 1}, {one.totals[at]} points" for at, club in enumerate(one.clubs)}
+        for one in (before, after)
+    )
+    return [
+        Change(f"{before.id} table", club, was[club], now.get(club, "not in"))
+        for club in now | was
+        if was[club] != now.get(club)
+    ]
+
+
+class _Revision:
+    """What comes of a correction to cohorts."""
+
+    def __init__(self, tx: Writing, terms: Terms) -> None:
+        self._tx, self._terms = tx, terms
+        self._table: list[Change] = []
+        self._published: list[Change] = []
+        self._obstacles: list[str] = []
+
+    def take_back(self, before: Cohort, turns: Mapping[str, Iterable[int]]) -> None:
+        season = season_of(self._tx, before.season, before.island)
+        after = _record(self._tx, season, before, turns, self._terms.reason)
+        self._table += _changes(before, after)
+        if season.closed:
+            self._finish_again(season, before, after)
+
+    def _finish_again(self, season: StoredSeason, before: Cohort, after: Cohort) -> None:
+        tx, terms, rules = self._tx, self._terms, season.rules
+        events = (item.event for item in reversed(tx.log.stream(f"cohort/{after.id}")))
+        last = next(event for event in events if isinstance(event, CohortFinished))
+        gone = (season.inactive() | season.missed(None)) - season.merged()
+        # One that disbanded after it had moved keeps its move.
+        zoning = Zoning(
+            rules, gone - {f.club for f in last.moves}, season.banned() | season.banned_at_close()
+        )
+        was, now = (cohort_ends.moves_of(rules, one, zoning.of(one.clubs)) for one in (before, after))
+        earlier, wanted, published = (_ways(before, last, moves) for moves in (was, now, last.moves))
+        # What an earlier correction changed, and the organiser kept, is not asked again.
+        differing = [club for club in wanted if wanted[club] not in (earlier[club], published[club])]
+        self._published += (Change(f"{after.id} moves", c, published[c], wanted[c]) for c in differing)
+        moving = self._landings(season, published, {club: wanted[club] for club in differing})
+        stuck = {club: why for club in moving if (why := self._obstacle(season, club))}
+        self._obstacles += stuck.values()
+        redone = (
+            [c for c in differing if c not in stuck] if terms.published in ("redo", "redo-unplayed") else []
+        )
+        moves = cohort_ends.revised(after, last.moves, now, redone)
+        event = last.model_copy(update={"clubs": tuple(after.clubs), "moves": moves, "reason": terms.reason})
+        event = event.model_copy(update={"unmoved": tuple(sorted(set(published) - {f.club for f in moves}))})
+        season.island.record_of_cohorts(event, tx.now, after.id)
+        tx.save(season.island)
+        book = league_of(tx).rules(season.number + 1)
+        seasons.move_clubs(
+            tx, season.number, {c: moving[c] for c in redone if c in moving}, book, terms.reason
+        )
+        payouts.pay(tx, season, cohorts.owed_by(season, after, event), ())
+
+    def _landings(
+        self, season: StoredSeason, was: Mapping[str, str], now: Mapping[str, str]
+    ) -> dict[str, str]:
+        """Those who would begin the next season elsewhere. A placing since the close stands."""
+        old, new = (
+            rulings.landings(league_of(self._tx), season.number + 1, ways, season.rulings())
+            for ways in (was, {**was, **now})
+        )
+        return {club: new[club] for club in now if club in new and new[club] != old.get(club)}
+
+    def _obstacle(self, season: StoredSeason, club: str) -> str | None:
+        league, following = league_of(self._tx), season.number + 1
+        if league.current_number > following:
+            return f"season {following} has closed"
+        if league.open_season and not league.open_season.ends:
+            return f"season {following} has opened under another kind of rulebook"
+        return f"{club} has scored in season {following}" if seats_of(self._tx, following, club) else None
+
+    def finish(self, changed: int) -> Correction:
+        if not changed:
+            return Correction(0, "no score is left to take back")
+        terms, published, notes = self._terms, tuple(self._published), list[str]()
+        choices: tuple[Choice, ...] = ("keep", "redo") if published else ()
+        if self._obstacles:
+            choices = ("keep", "redo-unplayed") if len(self._obstacles) < len(published) else ("keep",)
+            if terms.published == "redo":
+                raise TooLateToRedo(
+                    f"the moves cannot be redone: {self._obstacles[0]}. Use --keep, or --redo-unplayed to redo "
+                    "only what still can be"
+                )
+            if terms.published == "redo-unplayed":
+                notes += (f"a move stays as published: {why}" for why in dict.fromkeys(self._obstacles))
+        if published and not terms.published:
+            if not terms.dry_run:
+                raise AlreadyPublished(published, choices)
+            notes.append(
+                f"it changes what is published, so it needs {' or '.join(f'--{c}' for c in choices)}"
+            )
+        done = Correction(changed, f"{counted(changed, 'score')} taken back", tuple(notes))
+        return replace(done, table=tuple(self._table), published=published, choices=choices)
+
+
+def _ways(cohort: Cohort, last: CohortFinished, moves: Sequence[Finish]) -> dict[str, str]:
+    """The next island of all who are in the cohort, or have moved from it."""
+    everyone = (*cohort.clubs, *(finish.club for finish in last.moves))
+    return dict.fromkeys(everyone, cohort.island) | {finish.club: finish.to for finish in moves}

@@ -1,0 +1,249 @@
+"""Cohorts' tables, today or as of any moment, and the submissions in them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+from itertools import islice
+
+from sqlalchemy import bindparam, select, tuple_
+
+from domain.amounts import ZERO
+from domain.league.cohorts import Cohort, Zoning, name_of
+from domain.league.stage_tables import UnknownStage
+from domain.league.submissions import UnknownSubmission, submission_id
+from domain.text import printable
+from season.engine.retries import hidden
+from season.engine.store.columns import Moment
+from season.engine.store.query import Query, Record, one_of
+from season.engine.transaction import Reading
+from season.league.projections import bans, clubs
+from season.league.projections import cohorts as stored
+from season.league.projections.cohorts import cohorts, scores, seats
+from season.league.projections.standings import STILL, finishes
+from season.league.queries.lookup import find_club, find_seasons, rulebook
+from season.league.rows import ScoreRow, Standing
+
+Way = tuple[str | None, str | None]
+"""A zone, and the island that it leads to."""
+_STAYS: Way = None, None
+_AT_ONCE = 200
+_SEATS = Query(
+    select(seats.c.cohort)
+    .where(seats.c.season == bindparam("season"), seats.c.club == bindparam("club"))
+    .order_by(seats.c.vacated)
+)
+_SIZES = Query(
+    select(cohorts.c.cohort, cohorts.c.size)
+    .where(
+        cohorts.c.season == bindparam("season"),
+        cohorts.c.island == bindparam("island"),
+        tuple_(cohorts.c.lane, cohorts.c.cohort) > tuple_(bindparam("lane"), bindparam("cohort")),
+    )
+    .add_columns(cohorts.c.lane)
+    .order_by(cohorts.c.lane, cohorts.c.cohort)
+    .limit(_AT_ONCE)
+)
+FINISHES = Query(
+    select(finishes.c.club, finishes.c.to).where(
+        finishes.c.season == bindparam("season"),
+        one_of(finishes.c.club, "clubs"),
+        finishes.c.since <= bindparam("as_of"),
+        finishes.c.until > bindparam("as_of"),
+    )
+)
+
+
+def key_for_a_person(key: str) -> str:
+    """A member's key may name them, and must outlast their erasure. So only its hash is kept."""
+    return hidden(key)[:40]
+
+
+def find_keys(tx: Reading, keys: list[str]) -> dict[str, Record]:
+    found = {row.key: row for row in stored.KEYED.rows(tx.db, keys=keys)} if keys else {}
+    # Hashes begin with a space, so the first key tells whether there are any.
+    if keys and (stored.FIRST_KEY.value(tx.db) or "").startswith(" "):
+        hashed = {key_for_a_person(key): key for key in keys}
+        found |= {hashed[row.key]: row for row in stored.KEYED.rows(tx.db, keys=list(hashed))}
+    return found
+
+
+class Outlooks:
+    """Where the players of some tables go: as the tables stand or, after the close, as was published."""
+
+    def __init__(self, tx: Reading, tables: Sequence[Sequence[str]], as_of: datetime | None = None) -> None:
+        self._tx, self._as_of = tx, as_of
+        self.disbanded, self.banned = (
+            (clubs.disbanded(tx.db, as_of), bans.clubs(tx.db, as_of)) if as_of else stored.gone(tx.db, tables)
+        )
+        self._islands: dict[tuple[int, str], tuple[Zoning | None, dict[str, Way], list[Way]]] = {}
+        self._published: dict[tuple[int, int], dict[str, str]] = {}
+
+    def way(self, cohort: Cohort, table: Sequence[str], index: int) -> Way:
+        zoning, ways, of_moves = self._islands.get((cohort.season, cohort.island)) or self._island(cohort)
+        if zoning is None:
+            if (key := (cohort.season, cohort.number)) not in self._published:
+                then = self._as_of or STILL - timedelta(1)
+                rows = FINISHES.rows(self._tx.db, season=cohort.season, clubs=list(table), as_of=then)
+                self._published[key] = dict(rows)
+            return ways.get(self._published[key].get(table[index], ""), _STAYS)
+        if table[index] in self.disbanded:
+            return "disbanded", None
+        zone = zoning.of(table)[index]
+        return _STAYS if zone is None else of_moves[zone]
+
+    def _island(self, cohort: Cohort) -> tuple[Zoning | None, dict[str, Way], list[Way]]:
+        (season,) = find_seasons(self._tx, cohort.season)
+        book = rulebook(self._tx, season.rulebook)
+        rules, level = book.island(cohort.island), book.level(cohort.island)
+        ways: dict[str, Way] = {
+            move.to: ("promotion" if book.level(move.to) > level else "relegation", move.to)
+            for move in rules.moves
+            if move.to != rules.id
+        }
+        over = season.closed and season.closed <= (self._as_of or STILL)
+        zoning = None if over else Zoning(rules, self.disbanded | self.banned, self.banned - self.disbanded)
+        found = zoning, ways, [ways.get(move.to, _STAYS) for move in rules.moves]
+        self._islands[cohort.season, cohort.island] = found
+        return found
+
+
+def seats_of(tx: Reading, season: int, club: str) -> list[int]:
+    """The cohorts that it has been in. The one that it is in comes first."""
+    return _SEATS.column(tx.db, season=season, club=club)
+
+
+def cohorts_of(tx: Reading, season: int, club: str, as_of: datetime | None = None) -> Iterator[Cohort]:
+    return _at(tx, season, seats_of(tx, season, club), as_of)
+
+
+def of_club(tx: Reading, season: int, club: str, as_of: datetime | None = None) -> Cohort | None:
+    """The cohort in whose table it is."""
+    return next((cohort for cohort in cohorts_of(tx, season, club, as_of) if club in cohort.clubs), None)
+
+
+def _at(tx: Reading, season: int, numbers: list[int], as_of: datetime | None) -> Iterator[Cohort]:
+    found = stored.numbered(tx.db, season, numbers) if numbers else {}
+    tables = (found[number] for number in numbers if number in found)
+    return (stored.recounted(tx.db, cohort, as_of) for cohort in tables) if as_of else tables
+
+
+def named(tx: Reading, season: int, group: str, as_of: datetime | None) -> Cohort:
+    number = re.fullmatch(r"[Cc]?([0-9]{1,9})", group)
+    for cohort in _at(tx, season, [int(number[1])] if number else [], as_of):
+        return cohort
+    last = stored.LAST.value(tx.db, season=season)
+    have = f"C1 to {name_of(last)}" if last else "none yet"
+    raise UnknownStage(f"there is no group {group!r}; of cohorts, season {season} has {have}")
+
+
+def of_island(
+    tx: Reading, season: int, island: str, as_of: datetime | None, offset: int, limit: int | None
+) -> list[tuple[Cohort, range]]:
+    """One cohort after the other, each with the part of its table that is asked for."""
+    parts, after, left = [], {"lane": "", "cohort": 0}, limit or 2**62
+    while left and (rows := _SIZES.rows(tx.db, season=season, island=island, **after)):
+        after, numbers, coming = {"lane": rows[-1].lane, "cohort": rows[-1].cohort}, list[int](), 0
+        for row in rows:
+            if not (as_of or numbers) and offset >= row.size:
+                offset -= row.size
+            elif as_of or coming < left + offset:
+                numbers.append(row.cohort)
+                coming += row.size
+        for cohort in _at(tx, season, numbers, as_of):
+            parts.append((cohort, shown := range(len(cohort.clubs))[offset:][:left]))
+            offset, left = max(0, offset - len(cohort.clubs)), left - len(shown)
+            if not left:
+                break
+    return parts
+
+
+def listed(tx: Reading, parts: Sequence[tuple[Cohort, range]], as_of: datetime | None) -> list[Standing]:
+    outlooks, rows = Outlooks(tx, [cohort.clubs for cohort, _ in parts], as_of), []
+    names = dict(clubs.NAMES.rows(tx.db, clubs=[c.clubs[index] for c, shown in parts for index in shown]))
+    for cohort, shown in parts:
+        for index in shown:
+            club, total = cohort.clubs[index], Decimal(cohort.totals[index])
+            behind_on = None if not index else "time" if cohort.totals[index - 1] == total else "points"
+            zone, to = outlooks.way(cohort, cohort.clubs, index)
+            rows.append(
+                Standing(
+                    *(cohort.season, cohort.island, index + 1, club, names[club], total, total),
+                    *(cohort.played[index], 0, 0, 0, ZERO, None, behind_on),
+                    cut=None,
+                    zone=zone,
+                    to=to,
+                    tie_breaks={"score": total},
+                    group=name_of(cohort.number),
+                )
+            )
+    return rows
+
+
+def find_submission(tx: Reading, word: str) -> Record:
+    """By its id, else by its key."""
+    if place := _place_of(word):
+        query = select(scores).filter_by(**dict(zip(("season", "cohort", "turn"), place, strict=True)))
+        if row := tx.db.execute(query).first():
+            return row
+    for row in find_keys(tx, [printable(word)]).values():
+        return find_submission(tx, submission_id(row.season, row.cohort, row.turn))
+    raise UnknownSubmission(f"no score has the id or key {word!r}; `season scores --club CLUB` lists some")
+
+
+def _place_of(word: str) -> tuple[int, ...] | None:
+    found = re.fullmatch(r"S([0-9]{1,9})-C([0-9]{1,9})-([0-9]{1,9})", word)
+    return tuple(map(int, found.groups())) if found else None
+
+
+def submissions(
+    tx: Reading,
+    season: int | None,
+    club: str | None,
+    group: str | None,
+    key: str | None,
+    after: str | None,
+    limit: int | None,
+) -> list[ScoreRow]:
+    """By season and cohort, and in each in the order in which they were taken."""
+    place = (0, 0, 0) if after is None else _place_of(after)
+    if place is None:
+        raise UnknownSubmission(f"{after!r} is not the id of a score, such as S1-C2-7")
+    query = (
+        select(scores, cohorts.c.island)
+        .join_from(
+            scores, cohorts, (cohorts.c.season == scores.c.season) & (cohorts.c.cohort == scores.c.cohort)
+        )
+        .order_by(*scores.primary_key)
+    )
+    numbers = [row.season for row in find_seasons(tx, season) if row.first_result and row.season >= place[0]]
+    owner = None if club is None else find_club(tx, club).club
+    if owner:
+        query = query.where(scores.c.club == owner)
+    if key is not None:
+        one = find_submission(tx, key)
+        query = query.where(scores.c.cohort == one.cohort, scores.c.turn == one.turn)
+        numbers = [number for number in numbers if number == one.season]
+    if group is not None and numbers:
+        numbers = numbers[-1:]
+        query = query.where(scores.c.cohort == named(tx, numbers[0], group, None).number)
+
+    def of_season(number: int) -> Sequence[Record]:
+        own = query.where(scores.c.season == number)
+        if owner:
+            own = own.where(scores.c.cohort.in_(seats_of(tx, number, owner)))
+        if number == place[0]:
+            own = own.where(tuple_(scores.c.cohort, scores.c.turn) > place[1:])
+        return tx.db.execute(own.limit(limit)).all()
+
+    return [_row(tx, row) for row in islice((row for n in numbers for row in of_season(n)), limit)]
+
+
+def _row(tx: Reading, row: Record) -> ScoreRow:
+    return ScoreRow(
+        *(submission_id(row.season, row.cohort, row.turn), row.season, row.island, name_of(row.cohort)),
+        *(row.club, row.member, row.score, None if row.member else row.key, row.at and tx.local(row.at)),
+        taken=tx.local(Moment.decode(row.taken)),
+        taken_back=row.taken_back and tx.local(row.taken_back),
+        reason=row.reason,
+    )

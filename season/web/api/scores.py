@@ -1,0 +1,87 @@
+"""Running scores."""
+
+from typing import Annotated
+
+from fastapi import Query
+from pydantic import Discriminator, Field, Tag
+
+from season import Correction, Scored, ScoreInput, ScoreRow
+from season.web import threads
+from season.web.api.bodies import Number, as_inputs
+from season.web.api.corrections import Correcting, SeasonNumber
+from season.web.encoding import flat_to_json
+from season.web.paging import Cursor, Limit, Page, page, place
+from season.web.routing import STAFF, Body, Club, Reader, Season, Writer, router
+
+routes = router("Scores")
+MOST = 10_000
+
+
+class ScoreLine(Body):
+    club: str | None = None
+    """A player's id. An unknown one is registered."""
+    score: int | Number
+    key: str | None = None
+    """A score counts once under its key, in the league's whole life."""
+    at: str | None = None
+    """When it was made. It is refused if that was before the open season."""
+    member: str | None = None
+    """Whose score it is, if it counts for their club."""
+    region: str | None = None
+    """For a player whom it registers."""
+
+
+class ScoreBatch(Body):
+    items: Annotated[list[ScoreLine], Field(max_length=MOST)]
+
+
+def _kind_of(body: object) -> str:
+    return (
+        "<batch>"
+        if isinstance(body, ScoreBatch) or (isinstance(body, dict) and "items" in body)
+        else "<line>"
+    )
+
+
+Scores = Annotated[
+    Annotated[ScoreLine, Tag("<line>")] | Annotated[ScoreBatch, Tag("<batch>")], Discriminator(_kind_of)
+]
+
+
+class TakingBack(Correcting):
+    scores: Annotated[list[str], Field(max_length=MOST)] = Field(default_factory=list)
+    """Ids or keys."""
+    club: str | None = None
+    """All of this club's in the season."""
+    season: SeasonNumber | None = None
+
+
+@routes.post("/api/scores", openapi_extra=STAFF)
+@threads.WRITING.runs(flat_to_json)
+def submit_scores(league: Writer, body: Scores) -> Scored | Page[Scored]:
+    """One score, or `items`. In a batch, a row that is refused says so in its answer, and holds up no other."""
+    if isinstance(body, ScoreBatch):
+        return Page(league.submit_scores(as_inputs(ScoreInput, body.items)))
+    return league.submit_score(**vars(body))
+
+
+@routes.get("/api/scores", openapi_extra=STAFF)
+def scores(
+    league: Reader,
+    season: Season = None,
+    club: Club = None,
+    group: Annotated[str | None, Query(description="Only this cohort.")] = None,
+    key: Annotated[str | None, Query(description="Only the one with this key.")] = None,
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> Page[ScoreRow]:
+    """Submissions, by season and cohort."""
+    after = place(cursor, str)
+    rows = league.scores(season=season, club=club, group=group, key=key, after=after, limit=limit + 1)
+    return page(rows, limit, lambda items: items[-1].submission)
+
+
+@routes.post("/api/corrections/take-back")
+def take_back_scores(league: Writer, body: TakingBack) -> Correction:
+    """Take running scores back, also after their season has closed."""
+    return league.take_back_scores(*body.scores, **body.model_dump(exclude={"scores"}))
