@@ -45,9 +45,11 @@ def init(
     say(f"Next: `season import clubs FILE`, then `season {'schedule YYYY-MM' if dated else 'start'}`.")
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command(
+    rich_help_panel=PANEL, epilog="Seasons that are not months take a date or a time in place of YYYY-MM."
+)
 def schedule(
-    month: Annotated[str, typer.Argument(metavar="YYYY-MM", help="A month, or a date or time.")],
+    month: Annotated[str, typer.Argument(metavar="YYYY-MM")],
     months: Annotated[int, typer.Option(metavar="K", min=1, help="How many seasons.")] = 1,
     seasons: Annotated[int | None, typer.Option(metavar="K", min=1, help="The same as --months.")] = None,
 ) -> None:

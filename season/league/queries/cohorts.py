@@ -242,7 +242,9 @@ def submissions(
 def _row(tx: Reading, row: Record) -> ScoreRow:
     return ScoreRow(
         *(submission_id(row.season, row.cohort, row.turn), row.season, row.island, name_of(row.cohort)),
-        *(row.club, row.member, row.score, None if row.member else row.key, row.at and tx.local(row.at)),
+        *(row.club, row.member, row.score),
+        key=None if row.member else row.key,
+        at=row.at and tx.local(row.at),
         taken=tx.local(Moment.decode(row.taken)),
         taken_back=row.taken_back and tx.local(row.taken_back),
         reason=row.reason,
