@@ -74,6 +74,8 @@ class Scored(FixtureEvent):
 
 class ResultRecorded(Scored, topic="battlefield.result_recorded.v1"):
     source: Source
+    file: str | None = added(None)
+    """Marks the file of matches that gave it, which tells that file sent again from a rematch that ended alike."""
 
 
 class ResultAmended(Scored, topic="battlefield.result_amended.v1"):
@@ -173,6 +175,7 @@ class Fixture(Aggregate):
     source: Source | None = None
     lines: tuple[Line, ...] = ()
     first_lines: tuple[Line, ...] = ()
+    file: str | None = None
     figures: tuple[Figure, ...] = ()
     interrupted: bool = False
     accepted: bool = False
@@ -185,7 +188,7 @@ class Fixture(Aggregate):
                 self.drawn = event
                 self.times = (event.starts, event.ends) if event.starts and event.ends else None
             case ResultRecorded():
-                self.state, self.source = "finished", event.source
+                self.state, self.source, self.file = "finished", event.source, event.file
                 self.lines = self.first_lines = event.lines
             case ResultAmended():
                 self.state, self.lines = "finished", event.lines
@@ -246,7 +249,7 @@ class Fixture(Aggregate):
         )
         self.record(event, at)
 
-    def report(self, lines: tuple[Line, ...], source: Source, at: datetime) -> None:
+    def report(self, lines: tuple[Line, ...], source: Source, at: datetime, file: str | None = None) -> None:
         self._must_stand()
         # A sender that retries after an amendment has nothing new to say either.
         if lines in (self.lines, self.first_lines):
@@ -258,7 +261,7 @@ class Fixture(Aggregate):
         if self.source == "battle" and source != "battle":
             raise BeingFought(f"{self.name} is being fought here, and takes its result from that battle")
         self._must_have_started(at)
-        self.record(ResultRecorded(**self._scored(), lines=lines, source=source), at)
+        self.record(ResultRecorded(**self._scored(), lines=lines, source=source, file=file), at)
 
     def must_be_amendable(self, at: datetime) -> None:
         self._must_stand()

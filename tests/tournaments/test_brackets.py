@@ -171,3 +171,21 @@ def test_too_many_entrants_are_refused_at_the_start(tmp_path):
     with pytest.raises(Refusal, match="holds up to 2,048"):
         league.start()
     assert league.seasons() == []
+
+
+def test_a_rematch_that_ends_alike_is_new_unless_its_file_has_been_seen(tmp_path):
+    league = started(tmp_path, "double-cup", "abcd")
+    win(league, "ad", "bc")
+    second = [MatchInput("a", "b", 2, 1), MatchInput("c", "d", 2, 1)]
+    league.import_results(second)
+    assert league.import_results([*second, MatchInput("b", "c", 2, 0)]).changed == 1
+    assert (league.import_results(second).changed, matches(league)) == (0, ["ab"])
+    assert [league.import_results(second[:1]).changed for _ in range(2)] == [1, 0]
+    assert ranks(league) == "1a 2b 3c 4d"
+
+
+def test_the_home_side_tells_two_legs_that_end_alike_apart(tmp_path):
+    league = started(tmp_path, one(OPEN | {"legs": 2}), "ab")
+    league.report("b", 0, "a", 1)
+    assert league.import_results([MatchInput("b", "a", 0, 1)]).changed == 0
+    assert league.import_results([MatchInput("a", "b", 1, 0)]).changed == 1

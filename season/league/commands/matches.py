@@ -1,7 +1,8 @@
 """Finding the match that a result means, when it names only two clubs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
 from domain.errors import Refusal
@@ -48,6 +49,12 @@ def read(tx: Writing, rows: Sequence[MatchInput], faults: Faults) -> list[Told]:
                 raise BadResult(f"{row.battlefield} is not the match between {home!r} and {away!r}")
             told.append(Told(row, reports.of_match(row, home, away)))
     return told
+
+
+def mark_of(rows: Sequence[MatchInput]) -> str:
+    """How many rows a file has, and their digest."""
+    said = [(row.home, row.away, *(n and float(n) for n in (row.home_score, row.away_score))) for row in rows]
+    return f"{len(rows)}:{sha256(ascii(said).encode()).hexdigest()[:16]}"
 
 
 def seasons_meant(tx: Writing) -> tuple[list[int], list[int]]:
@@ -102,11 +109,7 @@ class Matches:
     def known(self, told: Told) -> Fixture | None:
         """A match that has this result, or else one that had it before a correction."""
         fixtures, waiting = self._free(told), self.waiting(told)
-        if (
-            waiting
-            and waiting.draw.clubs == told.clubs
-            and place_of(self._tx, waiting)[1].format == "round-robin"
-        ):
+        if waiting and waiting.draw.clubs == told.clubs and self._is_a_return(waiting):
             # A return match often ends as the first did. Its home side tells them apart.
             stage = place_of(self._tx, waiting)[1]
             fixtures = [
@@ -115,6 +118,18 @@ class Matches:
         played = [(f, lines) for f in fixtures if f.state != "open" and (lines := _fitted(self._tx, f, told))]
         same = (f for f, lines in played if lines == f.lines)
         return next(same, None) or next((f for f, lines in played if lines == f.first_lines), None)
+
+    def are_all_new(self, told: Sequence[Told], rows: Sequence[MatchInput]) -> bool:
+        """Whether every row that looks known may be a rematch, and none came from this file, or from its top."""
+        known = [(one, fixture) for one in told if (fixture := self.known(one))]
+        marks = {fixture.file for _, fixture in known if fixture.file}
+        again = any(mark == mark_of(rows[: int(mark.partition(":")[0])]) for mark in marks)
+        pairs = Counter(frozenset(one.clubs) for one in told)
+        rematches = (pairs[frozenset(one.clubs)] == 1 and self.waiting(one) for one, _ in known)
+        return not again and all(match and not self._is_a_return(match) for match in rematches)
+
+    def _is_a_return(self, fixture: Fixture) -> bool:
+        return place_of(self._tx, fixture)[1].legs > 1
 
     def opened(self, told: Told) -> Fixture | None:
         """The open match, even if it takes the steps that earlier results have made due."""

@@ -46,9 +46,10 @@ def import_results(
 ) -> Outcome:
     faults, new, same = Faults(sheet, *([figures] if figures else [])), 0, 0
     notes, banned, (by_club, by_match) = list[str](), bans.clubs(tx.db), parted(sheet.rows)
+    file = matches.mark_of(by_match) if by_match else None
     for fixture, first, lines in chain(scored(tx, by_club, faults), _in_order(tx, by_match, faults, notes)):
         with faults.at(first):
-            is_new = record(tx, fixture, lines, source, banned, notes)
+            is_new = record(tx, fixture, lines, source, banned, notes, file)
             new, same = new + is_new, same + (not is_new)
     ranked = _rank(tx, figures.rows, None, faults) if figures and not faults.problems else 0
     faults.raise_any()
@@ -70,10 +71,11 @@ def record(
     source: Source,
     banned: Collection[str],
     notes: list[str],
+    file: str | None = None,
 ) -> bool:
     """Whether the result is new."""
     try:
-        fixture.report(lines, source, tx.now)
+        fixture.report(lines, source, tx.now, file)
     except BattleNotStarted as early:
         raise BattleNotStarted(f"{early}, at {tx.show(fixture.starts)}; it is {tx.show(tx.now)}") from None
     is_new = bool(fixture.pending)
@@ -102,8 +104,9 @@ def _in_order(
             f"these are results of season {before[0]}; for season {playing[-1]}, use `season report`"
         )
     among, known = Matches(tx, before if again else playing, told), []
+    fresh = among.are_all_new(told, rows)
     for one in tx.track("Reading matches", told):
-        lines, fixture = None, among.known(one)
+        lines, fixture = None, None if fresh and among.waiting(one) else among.known(one)
         known += [(one, fixture)] if fixture else []
         fixture = fixture or among.opened(one)
         # After a fault, a match may be missing only because that row did not count.
