@@ -68,6 +68,7 @@ from .league.answers import Scored as Scored
 from .league.inputs import AdjustmentInput as AdjustmentInput
 from .league.inputs import ClubInput as ClubInput
 from .league.inputs import FigureInput as FigureInput
+from .league.inputs import FixtureInput as FixtureInput
 from .league.inputs import MatchInput as MatchInput
 from .league.inputs import MemberInput as MemberInput
 from .league.inputs import PlacingInput as PlacingInput

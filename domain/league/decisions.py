@@ -35,7 +35,7 @@ Verdicts = dict[str, str]
 def made_by(season: IslandSeason) -> list[Decision]:
     """The decisions taken so far that hang on results, in the order in which they were taken."""
     made = []
-    for round_ in () if season.imported else season.island.rounds.values():
+    for round_ in () if season.imported and not season.listed else season.island.rounds.values():
         stage = season.stage(round_)
         by_table = (stage.cut and round_.open_entry) or entering.opens_a_stage(season, round_)
         by_table = by_table or any(source.outside for source in round_.plan.slots)

@@ -63,6 +63,9 @@ def draw(season: IslandSeason, round_: Round) -> list[Pairing]:
     stage, field = season.stage(round_), season.entrants(round_.id)
     if round_.plan.tie:
         return [Pairing(round_.plan.tie, tuple(field))] if len(field) == 2 else []
+    if listed := round_.plan.listed:
+        present = set(field)
+        return [Pairing(listed.name or "", m.clubs) for m in listed.matches if present.issuperset(m.clubs)]
     if stage.head_to_head:
         return _matches(season, round_, field)
     tallies = season.table_before(round_.week, field) if stage.draw == "snake" else season.tallies(field)

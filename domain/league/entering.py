@@ -28,6 +28,8 @@ class Lock(NamedTuple):
 
 def lock(season: IslandSeason, round_: Round) -> Lock:
     """Where no slots say who it has, a club is in one round a week: the first that locks."""
+    if round_.plan.matches:
+        return Lock([club for clubs in listed_pairs(season, round_) for club in clubs])
     if round_.plan.slots or round_.plan.tie:
         filled, absent = slots.fill(season, round_), season.gone()
         field = _own_part(season, round_, [club for club in filled if club not in absent])
@@ -40,6 +42,20 @@ def lock(season: IslandSeason, round_: Round) -> Lock:
     gone = found & set(season.gone())
     field = sorted(found - gone - (season.entered(alongside) if alongside else set()))
     return Lock(opening(season, round_, field) if opens_a_stage(season, round_) else field, ordered, gone)
+
+
+def takes_anyone(stage: Stage) -> bool:
+    """Whether a list may give its matches to any clubs of its island, even to one that it names only later."""
+    return stage.enter in ("signup", "all") and not (stage.groups or stage.from_outside)
+
+
+def listed_pairs(season: IslandSeason, round_: Round) -> list[tuple[str, str]]:
+    """Without those of a club that is gone, or that a correction has since put in another field."""
+    pairs = [match.clubs for match in round_.plan.matches if season.gone().isdisjoint(match.clubs)]
+    if takes_anyone(season.stage(round_)):
+        return pairs
+    field = season.entered([str(round_.plan.follows)])
+    return [pair for pair in pairs if field.issuperset(pair)]
 
 
 def asked_again(season: IslandSeason, round_: Round) -> list[str]:
@@ -78,7 +94,9 @@ def _own_part(season: IslandSeason, round_: Round, field: list[str]) -> list[str
 
 
 def seeded(season: IslandSeason, round_: Round, field: Collection[str]) -> list[str]:
-    stage = season.stage(round_)
+    stage, listed = season.stage(round_), round_.plan.listed
+    if listed and listed.line:
+        return [club for club in listed.line if club and club in field]
     if (source := _owner_of_the_cut(season, stage)) is None:
         return [tally.club for tally in season.table_before(round_.week, field)]
     tables, wanted = stage_tables.of_stage(season, source), set(field)
@@ -162,6 +180,9 @@ def _volunteers(season: IslandSeason, round_: Round) -> tuple[set[str], set[str]
     elsewhere = barred(season, round_)
     able = [club for club in season.applicants() if club.club not in elsewhere]
     said = season.answers(_first(season, round_).id)
+    if season.listed:
+        # Its table holds the clubs of its list, and the list has entered them.
+        return {club.club for club in able} & {tally.club for tally in season.tallies()}, set()
     if season.stage(round_).enter == "all":
         return {club.club for club in able if said.get(club.club, True)}, set()
     if round_.holds:

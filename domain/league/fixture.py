@@ -12,6 +12,7 @@ from domain.battle.refusals import BattleNotStarted
 from domain.errors import NotFound, Refusal
 from domain.events import Event, Value, added
 from domain.league.pairing import Pairing
+from domain.league.plans import ListedMatch
 from domain.league.rounds import Round, RoundEvent
 from domain.league.rulebook import Stage
 from domain.people import PersonId
@@ -116,6 +117,13 @@ class BattlefieldPostponed(FixtureEvent, topic="battlefield.postponed.v1"):
     reason: str
 
 
+class BattlefieldListed(FixtureEvent, topic="battlefield.listed.v1"):
+    """A published list gives it another time, or none, or the other home side."""
+
+    starts: datetime | None
+    ends: datetime | None
+
+
 class BattlefieldTaken(FixtureEvent, topic="battlefield.taken.v1"):
     """It has a player, so its result will come from the battle."""
 
@@ -165,6 +173,10 @@ _REFIGHT = "have it fought again with `season refight`"
 _ACCEPT = f"let it count with `season accept`, or {_REFIGHT}"
 
 
+def _times(event: BattlefieldDrawn | BattlefieldListed) -> tuple[datetime, datetime] | None:
+    return (event.starts, event.ends) if event.starts and event.ends else None
+
+
 @dataclass
 class Fixture(Aggregate):
     kind = "battlefield"
@@ -172,6 +184,8 @@ class Fixture(Aggregate):
     drawn: BattlefieldDrawn | None = None
     state: Literal["open", "finished", "void", "replaced"] = "open"
     times: tuple[datetime, datetime] | None = None
+    listed: tuple[datetime, datetime] | None = None
+    """Its times as they were drawn, or as a list last gave them."""
     source: Source | None = None
     lines: tuple[Line, ...] = ()
     first_lines: tuple[Line, ...] = ()
@@ -186,7 +200,10 @@ class Fixture(Aggregate):
         match event:
             case BattlefieldDrawn():
                 self.drawn = event
-                self.times = (event.starts, event.ends) if event.starts and event.ends else None
+                self.times = self.listed = _times(event)
+            case BattlefieldListed():
+                self.drawn = self.draw.model_copy(update={"clubs": event.clubs})
+                self.times = self.listed = _times(event)
             case ResultRecorded():
                 self.state, self.source, self.file = "finished", event.source, event.file
                 self.lines = self.first_lines = event.lines
@@ -234,6 +251,8 @@ class Fixture(Aggregate):
     def set_up(
         self, season: int, island: str, round_: Round, stage: Stage, group: Pairing, at: datetime
     ) -> None:
+        times = (round_.moments.starts, round_.moments.ends) if round_.moments else None
+        times = next((match.times for match in round_.plan.matches if match.clubs == group.clubs), times)
         event = BattlefieldDrawn(
             season=season,
             island=island,
@@ -244,8 +263,8 @@ class Fixture(Aggregate):
             match=stage.head_to_head,
             in_table=stage.in_table,
             lifts=stage.lifts,
-            starts=round_.moments.starts if round_.moments else None,
-            ends=round_.moments.ends if round_.moments else None,
+            starts=times[0] if times else None,
+            ends=times[1] if times else None,
         )
         self.record(event, at)
 
@@ -293,6 +312,21 @@ class Fixture(Aggregate):
             raise BeingFought(f"{self.name} already has players, and cannot be postponed; {_REFIGHT}")
         if (starts, ends) != self.times:
             self.record(BattlefieldPostponed(**self._place(), starts=starts, ends=ends, reason=reason), at)
+
+    def follow(self, match: ListedMatch, played: bool, at: datetime) -> None:
+        """Take a list's time and sides. A postponement stands until the list has another time, or a result."""
+        if self.source == "battle" or self.state == "void":
+            return
+        is_open, times = self.state == "open", match.times
+        if (is_open and not played and times == self.listed) or (
+            not is_open and not (played and times and times[0] <= at)
+        ):
+            times = self.times
+        clubs = match.clubs if is_open else self.draw.clubs
+        if (clubs, times) != (self.draw.clubs, self.times):
+            starts, ends = times or (None, None)
+            place: dict[str, Any] = self._place() | {"clubs": clubs}
+            self.record(BattlefieldListed(**place, starts=starts, ends=ends), at)
 
     def interrupt(self, outage: timedelta, at: datetime) -> None:
         self._must_be_open()

@@ -102,6 +102,11 @@ class Island(Aggregate):
             if r.late_seats and r.phase >= Phase.LOCKED
         }
 
+    @property
+    def listed(self) -> list[RoundPlan]:
+        """The rounds of which a published list says something."""
+        return [round_.plan for round_ in self.rounds.values() if round_.plan.listed]
+
     def of_stage(self, stage: str) -> list[Round]:
         return [round_ for round_ in self.rounds.values() if round_.plan.stage == stage]
 
@@ -134,6 +139,7 @@ class Island(Aggregate):
         if (
             round_.phase == Phase.SETTLED
             or round_.late
+            or round_.plan.awaited
             or (round_.phase < Phase.LOCKED and self.waits_for(round_))
         ):
             return None

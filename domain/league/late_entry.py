@@ -15,7 +15,7 @@ def open_bracket(season: IslandSeason) -> Round | None:
     rounds = (
         r for r in season.island.rounds.values() if r.plan.seeding and r.phase == Phase.SETTLED and r.entrants
     )
-    return next((round_ for round_ in rounds if season.stage(round_).late_entry), None)
+    return next((r for r in rounds if season.stage(r).late_entry and not r.plan.listed), None)
 
 
 def empty_seats(stage: Stage, first: Round) -> list[int]:

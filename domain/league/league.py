@@ -61,6 +61,8 @@ class SeasonScheduled(SeasonEvent, topic="season.scheduled.v1"):
     """For a season that is not a month."""
     ends: datetime | None = added(None)
     """For a period."""
+    listed: bool = added(False)
+    """It goes by a published list of matches."""
 
 
 class SeasonOpened(SeasonEvent, topic="season.opened.v1"):
@@ -110,6 +112,7 @@ class Season:
     reopened: dict[str, SeasonReopened] = field(default_factory=dict)
     """By island."""
     ends: datetime | None = None
+    listed: bool = False
 
 
 @dataclass
@@ -143,6 +146,7 @@ class League(Aggregate):
                 season = self.seasons.setdefault(event.season, new)
                 season.month, season.rulebook, season.starts = event.month, event.rulebook, event.starts
                 season.ends = event.ends
+                season.listed = event.listed
             case SeasonOpened():
                 self.seasons[event.season].state = "open"
                 self.seasons[event.season].opened = at
@@ -171,8 +175,10 @@ class League(Aggregate):
 
     @property
     def lacks_a_season(self) -> bool:
-        """None waits to open, though the calendar could give one."""
-        return self.next_to_open == self.next_number and self.rulebooks[-1].calendar.dated
+        """None waits to open, though the calendar could give one. After a list comes the next list."""
+        last = self.seasons.get(self.next_number - 1)
+        by_list = last and last.listed and not last.history
+        return self.next_to_open == self.next_number and self.rulebooks[-1].calendar.dated and not by_list
 
     @property
     def next_number(self) -> int:
@@ -274,6 +280,7 @@ class League(Aggregate):
         reason: str | None = None,
         starts: datetime | None = None,
         ends: datetime | None = None,
+        listed: bool = False,
     ) -> None:
         known = self.seasons.get(season)
         # A season keeps the rulebook that it opened with.
@@ -286,6 +293,7 @@ class League(Aggregate):
             reason=reason,
             starts=starts,
             ends=ends,
+            listed=listed,
         )
         self.record(event, at)
 

@@ -19,6 +19,24 @@ class Moments(Value):
         return Moments(**{name: moment and moment + by for name, moment in self})
 
 
+class ListedMatch(Value):
+    clubs: tuple[str, str]
+    """Home, then away."""
+    times: tuple[datetime, datetime] | None = added(None)
+
+
+class Listed(Value):
+    """What a published list says of a round."""
+
+    name: str | None = added(None)
+    matches: tuple[ListedMatch, ...] = added(())
+    awaited: bool = added(False)
+    """It stands for matches that the list has yet to give, and never locks."""
+    line: tuple[str | None, ...] = added(())
+    """For a bracket's seeding round: its clubs from top to bottom, with None for a bye."""
+    third_place: bool = added(False)
+
+
 class RoundPlan(Value):
     round: str
     stage: str
@@ -42,6 +60,16 @@ class RoundPlan(Value):
     best_of: int | None = added(None)
     until_lock: bool = added(False)
     """Clubs may sign up or withdraw until it locks, with no sign-up to open."""
+    listed: Listed | None = added(None)
+
+    @property
+    def matches(self) -> tuple[ListedMatch, ...]:
+        """Those that a list gives it, as they were when it was planned."""
+        return self.listed.matches if self.listed else ()
+
+    @property
+    def awaited(self) -> bool:
+        return bool(self.listed and self.listed.awaited)
 
     @property
     def field(self) -> str:
@@ -66,6 +94,7 @@ class Draft:
     leg: int = 0
     best_of: int | None = None
     until_lock: bool = False
+    listed: Listed | None = None
 
     @property
     def open_entry(self) -> bool:

@@ -150,6 +150,8 @@ def must_be_movable(
 ) -> None:
     if season.state == "closed":
         raise CannotPostpone(f"season {season.number} has closed")
+    if season.listed:
+        raise CannotPostpone(f"season {season.number} goes by a list: import that again, with its new dates")
     if season.state == "open" and season.ends:
         raise CannotPostpone(f"season {season.number} has begun, and takes scores until its end")
     if month < season.month or (starts and season.starts and starts < season.starts):

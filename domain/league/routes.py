@@ -38,6 +38,8 @@ def destinations(season: IslandSeason, round_: Round, kept: Destinations | None 
 
 def _destinations(season: IslandSeason, round_: Round, kept: Destinations | None) -> Destinations:
     stage = season.stage(round_)
+    if round_.plan.listed and not stage.knockout:
+        return {}
     if round_.plan.tie or round_.plan.seeding:
         return ties.destinations(season, round_, kept)
     pairs_by_results = stage.head_to_head and not format_of(stage).independent

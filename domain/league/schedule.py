@@ -1,15 +1,15 @@
 """An island's season as a graph of rounds: which stage plays in which week, and what each waits for."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import count, pairwise
 from types import MappingProxyType
 from typing import Any
 
 from domain.league.notation import count_of, spread
 from domain.league.pairing import Format, format_named
 from domain.league.pairing.bracket import FINAL, RESET, THIRD, Line, Tie, seeding, ties_of
-from domain.league.plans import Draft, field_name, round_id
+from domain.league.plans import Draft, Listed, RoundPlan, field_name, round_id
 from domain.league.rulebook import IslandRules, Source, Stage, TieRules
 
 MOST_IN_A_BRACKET = 2_048
@@ -38,22 +38,34 @@ def lay_out(
     dated: bool = True,
     late: Mapping[str, Collection[int]] = _NONE,
     not_before: Mapping[str, int] = _NONE,
+    listed: Sequence[RoundPlan] = (),
 ) -> list[Draft]:
     """A head-to-head stage is as long as its `entrants` need or, until it has them, as the most it could have.
 
     By stage, `late` has the seats that late entrants took, and `not_before` the week that another island allows.
+    In a season that goes by a published list, `listed` has the rounds of which the list says something.
     """
     drafts: list[Draft] = []
     firsts: dict[str | None, int] = {}
     for stage in island.stages:
         first = stage.weeks[0] if stage.weeks else max((draft.week for draft in drafts), default=0) + 1
+        if listed:
+            # A list may take more weeks than the rulebook allowed for.
+            ahead = (draft.week + 1 for draft in drafts if draft.stage.weeks != stage.weeks)
+            first = max(first, max(ahead, default=1))
         first = firsts[stage.id] = max(firsts.get(stage.beside, first), not_before.get(stage.id, 1))
         name = partial(round_id, season, island.id, stage.id)
         most = min(clubs, count_of(stage.cut.top, clubs)) if stage.cut else clubs
         most = len(stage.sources) if stage.from_outside else most
+        given = [plan for plan in listed if plan.stage == stage.id]
         if stage.by_ties(dated):
             size = min(entrants.get(stage.id, most), MOST_IN_A_BRACKET)
-            drafts += _bracket(name, stage, first, size, late.get(stage.id, ()))
+            drafts += _bracket(
+                name, stage, first, size, late.get(stage.id, ()), given[0].listed if given else None
+            )
+        elif given:
+            for group in stage.groups or (None,):
+                drafts += _as_listed(name, stage, group, first, [p for p in given if p.group == group])
         elif stage.head_to_head:
             for group in stage.groups or (None,):
                 size = entrants.get(field_name(stage.id, group), -(-most // (len(stage.groups) or 1)))
@@ -78,11 +90,25 @@ def _dates(name: _Name, stage: Stage, group: str | None, first: int, size: int, 
     return own
 
 
-def _bracket(name: _Name, stage: Stage, week: int, size: int, late: Collection[int]) -> Iterator[Draft]:
+def _as_listed(
+    name: _Name, stage: Stage, group: str | None, first: int, given: Sequence[RoundPlan]
+) -> Iterator[Draft]:
+    """A round that fixes the field, the rounds that the list gives, and one for what it has yet to give."""
+    field = name(group, "seeding")
+    yield Draft(field, stage, first, group=group, seeding=True, listed=Listed())
+    last = max((plan.week for plan in given if plan.matches), default=first)
+    for plan in sorted((plan for plan in given if not plan.seeding), key=lambda plan: plan.awaited):
+        week = last if plan.awaited else plan.week
+        yield Draft(plan.round, stage, week, follows=field, group=group, listed=plan.listed)
+
+
+def _bracket(
+    name: _Name, stage: Stage, week: int, size: int, late: Collection[int], listed: Listed | None
+) -> Iterator[Draft]:
     follows = None if stage.from_outside else name("seeding")
     if follows:
-        yield Draft(follows, stage, week, seeding=True)
-    sources, dates = _shape(stage, size, late)
+        yield Draft(follows, stage, week, seeding=True, listed=listed)
+    sources, dates = _shape(_lined_up(stage, listed) if listed and listed.line else stage, size, late)
     # For each place that a tie fills, the round that decides it.
     filled: dict[int, str] = {}
     last = max(dates.values(), default=0)
@@ -103,6 +129,13 @@ def _bracket(name: _Name, stage: Stage, week: int, size: int, late: Collection[i
                 best_of = stage.ties.get(RESET, rules).best_of or rules.best_of
                 yield Draft(name(RESET), stage, week + 1, [], feeding, follows, tie=RESET, best_of=best_of)
         week += max((rules.legs or 1 for _, rules in today), default=0)
+
+
+def _lined_up(stage: Stage, listed: Listed) -> Stage:
+    """The stage with the bracket that a list shows. Its clubs have their seats from top to bottom."""
+    seats = count(1)
+    slots = tuple(Source(seed=next(seats)) if club else None for club in listed.line)
+    return stage.model_copy(update={"slots": slots, "third_place": listed.third_place})
 
 
 def _shape(stage: Stage, size: int, late: Collection[int]) -> tuple[dict[int, Source], dict[Tie, int]]:

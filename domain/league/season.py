@@ -83,6 +83,8 @@ class IslandSeason(ABC):
     dated: bool = True
     imported: bool = False
     """Its rounds came from a file of past results."""
+    listed: bool = False
+    """Its matches and their times come from a published list, so its rounds have no dates."""
     closed: bool = False
     looking_back: bool = False
     """It is seen as of an earlier time, so results count only in the rounds that had settled by then."""

@@ -59,7 +59,9 @@ def fill(season: IslandSeason, round_: Round, *, afresh: bool = False) -> list[s
     plan, reader = round_.plan, Reader(season, season.rules.stage(round_.plan.stage))
     if not plan.slots:
         clubs = [entry.club for entry in season.entries(plan.fed_by[0]) if entry.onward == round_.id]
-        return clubs[::-1] if plan.leg else clubs
+        # A list may have given the first leg to the other side.
+        hosts = [pair[0] for _, pair in season.pairings(plan.fed_by[0])] if plan.leg else []
+        return sorted(clubs, key=hosts.__contains__)
     held = {} if afresh or not any(source.outside for source in plan.slots) else _held(season, round_)
     clubs = []
     for source in plan.slots:

@@ -81,11 +81,13 @@ def winner(season: IslandSeason, round_: Round, sides: Sequence[Side]) -> str | 
         {entry.club: entry for entry in season.entries(round_.plan.fed_by[0])} if round_.plan.leg else {}
     )
 
+    hosts = [clubs[0] for _, clubs in season.pairings(round_.plan.fed_by[0])] if earlier else []
+
     def merit(side: Side) -> tuple[Decimal | int, ...]:
         if (first := earlier.get(side.club)) is None:
             return (-(side.place or 0),)
         before, now = first.score or ZERO, side.score or ZERO
-        away = (now if first.seat == 1 else before) if season.stage(round_).away_goals else ZERO
+        away = (now if side.club in hosts else before) if season.stage(round_).away_goals else ZERO
         # Places that the organiser gave decide a leg whose scores are level.
         return (
             before + now,

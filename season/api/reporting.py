@@ -1,9 +1,11 @@
-"""One match at a time."""
+"""Matches, one at a time or as a published list."""
 
-from season.api.commands import Commands
+from season.api.commands import _AUTO, Commands, Rows, _noted, _sheet
+from season.engine.answers import Outcome
+from season.files.source import ReadOptions
 from season.league import commands
 from season.league.answers import Reported
-from season.league.inputs import MatchInput, Number, Status
+from season.league.inputs import FIXTURES, FixtureInput, MatchInput, Number, Status
 
 Score = Number | Status | None
 """A number, `no-show` or `disqualified`. A side whose opponent has a status needs no score."""
@@ -62,3 +64,19 @@ class Reporting(Commands):
             battlefield=battlefield,
         )
         return (self._handle.try_out if dry_run else self._handle.write)(commands.reporting.report, row)
+
+    def import_fixtures(
+        self,
+        rows: Rows[FixtureInput],
+        *,
+        island: str | None = None,
+        complete: bool | None = None,
+        options: ReadOptions = _AUTO,
+    ) -> Outcome:
+        """Open the next season with the matches of a published list, played or not, or bring it up to date.
+
+        `complete` says whether the list has all its matches. By default, one that has only results, and fewer than
+        the format needs, has not, and its season stays open.
+        """
+        sheet = _sheet(rows, FIXTURES, options)
+        return _noted(self._handle.write(commands.lists.import_fixtures, sheet, island, complete), sheet)

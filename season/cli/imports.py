@@ -47,6 +47,28 @@ def results(
         report(league.import_results(file, figures=figures, options=read_options(encoding, decimal, sheet)))
 
 
+@imports.command(epilog="Import it again, updated, for new results, dates and matches.")
+def fixtures(
+    file: File,
+    island: Annotated[str | None, typer.Option(help="Whose list it is, if the league has several.")] = None,
+    complete: Annotated[
+        bool | None,
+        typer.Option(
+            "--complete/--incomplete",
+            help="Whether it has all the season's matches. By default it has, unless it is only results, and too few.",
+        ),
+    ] = None,
+    encoding: Encoding = None,
+    dates: Dates = None,
+    decimal: Decimals = None,
+    sheet: SheetName = None,
+) -> None:
+    """A published list. Columns: home, away, and optionally date, time, round, home_score, away_score, island."""
+    with writing() as league:
+        options = read_options(encoding, decimal, sheet, dates)
+        report(league.import_fixtures(file, island=island, complete=complete, options=options))
+
+
 @imports.command()
 def figures(
     file: File,

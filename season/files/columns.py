@@ -56,6 +56,8 @@ class Column:
     """Release 55be288 did not have it. At its default it is left out of the row's `repr`."""
     foreign: bool = False
     """Files have long had such a column for their own ends. If none of its cells can be read, it is ignored."""
+    exact: bool = False
+    """A header that is a slip away from it, as time is from tier, is some other column."""
     pair: str = ""
     """The headers of a column that holds this value and its neighbour's, as in 2-1. Both fields give the same."""
     pending: bool = False

@@ -84,6 +84,8 @@ class Header(Generic[T]):
 
     def _wanted(self, column: Column) -> list[str]:
         """The spellings that, if present, would have been read as this column."""
+        if column.exact:
+            return []
         if column.name not in self.positions:
             return column.spellings
         return (

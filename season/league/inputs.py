@@ -179,6 +179,8 @@ class MatchInput(Located):
         None
     )
     """Which match is meant, where the two meet more than once."""
+    island: Annotated[str | None, Column(identifier, _ISLANDS, added=True, foreign=True, exact=True)] = None
+    """In a list or a history, that of the clubs which are new."""
 
     @property
     def blank(self) -> bool:

@@ -71,7 +71,8 @@ def _run(action: str, season: StoredSeason, round_: Round, tx: Writing) -> str:
 
 def _next(tx: Reading, season: StoredSeason) -> Iterator[tuple[Round, str, datetime]]:
     """A round settles once it has every result. Until then, the grace of one may run out."""
-    island, wait = season.island, season.book.grace
+    # A list may bring a result weeks after its match.
+    island, wait = season.island, None if season.listed else season.book.grace
     coming = [(round_, *due) for round_ in island.rounds.values() if (due := island.next_action(round_))]
     over = [round_.id for round_, action, moment in coming if action == "settle" and moment <= tx.present]
     unfinished = dict(_FIRST_OPEN.rows(tx.db, rounds=over)) if over else {}

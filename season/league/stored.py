@@ -43,8 +43,16 @@ class ShownSeason(IslandSeason):
     ) -> None:
         self.tx, self.number, self.book, self.rules = tx, number, book, rules
         self.scoring, self.rosters = book.scoring, book.rosters
-        self.dated, self.live = book.calendar.dated, book.calendar.live
+        self.live = book.calendar.live
         self.as_of, self.looking_back = as_of, as_of is not None
+
+    @property
+    def listed(self) -> bool:  # type: ignore[override]
+        return bool(seasons.LISTED.value(self.tx.db, season=self.number))
+
+    @property
+    def dated(self) -> bool:  # type: ignore[override]
+        return self.book.calendar.dated and not self.listed
 
     @cached_property
     def island(self) -> Island:
@@ -174,6 +182,11 @@ class StoredSeason(ShownSeason):
     @property
     def imported(self) -> bool:  # type: ignore[override]
         return league_of(self.tx).seasons[self.number].history is not None
+
+    @property
+    def listed(self) -> bool:  # type: ignore[override]
+        known = league_of(self.tx).seasons.get(self.number)
+        return bool(known and known.listed)
 
     @property
     def closed(self) -> bool:  # type: ignore[override]

@@ -189,6 +189,9 @@ FOR_ANYONE: dict[str, Callable[[Telling], Choice]] = {
     "scores.taken_back": lambda e: choice(n=len(e["turns"])),
     "cohort.finished": lambda e: choice(n=len(e["clubs"])),
     "island.idle_moved": _idle,
+    "battlefield.listed": lambda e: choice(
+        "" if e["starts"] else "match_undated", home=e["clubs"][0], away=e["clubs"][-1]
+    ),
     "rewards.granted": lambda e: choice(n=len(e["grants"])),
     "rewards.withheld": lambda e: choice(n=len(e["members"]) + len(e["clubs"])),
     "grant.made": lambda e: choice(item=e.words.term("item", e["item"]), amount=number(e["amount"])),

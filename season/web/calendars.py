@@ -20,13 +20,14 @@ def feed(league: League, island: str | None, club: str | None) -> bytes:
     book, rounds = league.rulebook(), league.calendar(island=island)
     names = {rules.id: _WORDS.name(rules) for rules in book.islands}
     founded = league.history(limit=1, public=True)[0].at
-    entries: list[tuple[RoundRow, FixtureRow | None, str]] = [(row, None, "") for row in rounds]
+    entries: list[tuple[RoundRow, FixtureRow | None, str]] = []
     title, owner = book.name, ""
     if club is not None:
         own = league.club(club)
         title, owner, entries = f"{title}: {own.name}", own.club, list(_of_club(league, own.club, rounds))
-    elif island is not None and rounds:
-        title += f": {names.get(rounds[0].island, rounds[0].island)}"
+    else:
+        entries = list(_of_all(league, island, rounds))
+        title += f": {names.get(rounds[0].island, rounds[0].island)}" if island is not None and rounds else ""
     calendar = Calendar()
     calendar.add("prodid", "-//Grand Line//season//EN")
     calendar.add("version", "2.0")
@@ -38,12 +39,13 @@ def feed(league: League, island: str | None, club: str | None) -> bytes:
         event, timed = Event(), field or row
         if not (timed.starts and timed.ends):
             continue
-        event.add("uid", f"{row.round}@{source}.grandline")
+        event.add("uid", f"{field.battlefield if field and not owner else row.round}@{source}.grandline")
         event.add("dtstamp", _utc(founded))
         event.add("dtstart", _utc(timed.starts))
         event.add("dtend", _utc(max(timed.ends, timed.starts + timedelta(minutes=1))))
         where = names.get(row.island, row.island)
-        event.add("summary", _WORDS.say("ical.summary", island=where, stage=row.stage, week=row.week))
+        summary = _WORDS.say("ical.summary", island=where, stage=row.stage, week=row.week)
+        event.add("summary", f"{note} ({summary})" if note and not owner else summary)
         times = (
             _WORDS.say(f"ical.{name}", at=f"{at:%Y-%m-%d %H:%M %Z}")
             for name in _TIMES
@@ -59,6 +61,20 @@ def feed(league: League, island: str | None, club: str | None) -> bytes:
         calendar.add_component(event)
     text: bytes = calendar.to_ical()
     return text
+
+
+def _of_all(
+    league: League, island: str | None, rounds: list[RoundRow]
+) -> Iterator[tuple[RoundRow, FixtureRow | None, str]]:
+    """Where a round has no dates of its own, each of its matches is an entry."""
+    yield from ((row, None, "") for row in rounds if row.locks)
+    undated = {row.round: row for row in rounds if row.starts and not row.locks}
+    for season in sorted({row.season for row in undated.values()}):
+        fields = [field for field in league.fixtures(season=season, island=island) if field.round in undated]
+        names = league.names(club for field in fields for club in field.clubs)
+        for field in fields:
+            sides = [names[club] for club in field.clubs]
+            yield undated[field.round], field, " – ".join(sides) if len(sides) == 2 else field.battlefield
 
 
 def _of_club(

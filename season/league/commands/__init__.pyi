@@ -7,6 +7,7 @@ from . import collecting as collecting
 from . import corrections as corrections
 from . import gifts as gifts
 from . import history as history
+from . import lists as lists
 from . import members as members
 from . import placing as placing
 from . import planning as planning

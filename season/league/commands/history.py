@@ -1,6 +1,7 @@
 """Importing a past season. Its file gives the rounds, draws and results; the ordinary steps do the rest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from dataclasses import replace
 from datetime import datetime, time
 
 from domain.league import scoring
@@ -9,13 +10,13 @@ from domain.league.entering import Lock
 from domain.league.fixture import Fixture
 from domain.league.pairing import Pairing
 from domain.league.plans import Moments, RoundPlan, round_id
-from domain.league.rulebook import Stage
+from domain.league.rulebook import IslandRules, Stage
 from domain.league.scoring import BadResult
 from domain.text import counted
 from schedulers.calendar import to_utc
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
-from season.league.commands import clubs, planning, seasons
+from season.league.commands import clubs, lists, planning, seasons
 from season.league.commands import rounds as steps
 from season.league.commands.faults import Faults
 from season.league.commands.history_rows import Field, HistoryDoesNotFit, ImportedRound, digest_of, rounds_of
@@ -35,14 +36,26 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
     digest = digest_of(rounds)
     if not faults.problems and (known := [s.number for s in league.seasons.values() if s.history == digest]):
         return Outcome(0, f"this history is already season {known[0]}")
-    stage = _stage(tx, sheet.rows)
-    _check(tx, stage, rounds, faults)
+    if league.current_number != league.next_number:
+        raise HistoryDoesNotFit(
+            f"a history becomes the next season, but season {league.current_number} is not over; "
+            "import past seasons before you schedule one"
+        )
+    matches = [row for row in sheet.rows if isinstance(row, MatchInput)]
+    stage = (
+        None if _has_more_than_a_table(book.islands_in(season), rounds, matches) else _stage(tx, sheet.rows)
+    )
+    if stage:
+        _check(tx, stage, rounds, faults)
     faults.raise_any()
     if not rounds:
         raise HistoryDoesNotFit("the history holds no results")
     noons = [to_utc(datetime.combine(r.date, time(12)), tx.zone) if r.date else tx.now for r in rounds]
     _check_order(tx, rounds, noons[0])
     notes = _check_clock(tx, noons)
+    if stage is None:
+        done = lists.play_history(tx, Sheet(matches), digest)
+        return replace(done, notes=(*done.notes, *notes))
     names = sorted({club for round_ in rounds for club in round_.clubs})
     clubs.import_clubs(tx, Sheet([ClubInput(name) for name in names]))
     for name in sorted(disbanded(tx.db).intersection(names)):
@@ -64,13 +77,20 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
     )
 
 
+def _has_more_than_a_table(
+    islands: list[IslandRules], rounds: list[ImportedRound], matches: list[MatchInput]
+) -> bool:
+    """Whether the rules must say which stage each match is in, as they do for a list."""
+    if not matches or not islands or not all(s.head_to_head for island in islands for s in island.stages):
+        return False
+    first, *later = islands[0].stages
+    met = Counter(frozenset(one.reports) for round_ in rounds for one in round_.fields.values())
+    goes_on = bool(later) and max(met.values(), default=0) > first.legs
+    return len(islands) > 1 or first.knockout or islands[0].by_stages or goes_on
+
+
 def _stage(tx: Writing, rows: list[PlacingInput | MatchInput]) -> Stage:
     league = league_of(tx)
-    if league.current_number != league.next_number:
-        raise HistoryDoesNotFit(
-            f"a history becomes the next season, but season {league.current_number} is not over; "
-            "import past seasons before you schedule one"
-        )
     book, matches = league.rules(league.next_number), any(isinstance(row, MatchInput) for row in rows)
     islands = book.islands_in(league.next_number)
     stage = islands[0].stages[0] if len(islands) == 1 else None
@@ -113,6 +133,8 @@ def _check_order(tx: Writing, rounds: list[ImportedRound], first: datetime) -> N
     if rounds[0].date:
         # Undated rounds took place when their season opened, which says nothing of their order.
         ends = [r.moments.ends for r in before if r.moments and r.moments.ends != last.opened]
+        listed = (entries.fields_of(tx.db, r.id) for r in before if last.listed)
+        ends += [field.starts for fields in listed for field in fields if field.starts]
         if ends and first <= max(ends):
             raise HistoryDoesNotFit(
                 f"it begins on {rounds[0].date}, before season {last.number} ended; import seasons oldest first, "

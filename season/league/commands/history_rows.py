@@ -1,5 +1,6 @@
 """The rows of a past season, gathered into its rounds and battlefields."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from hashlib import sha256
@@ -41,15 +42,14 @@ class ImportedRound:
     clubs: set[str] = field(default_factory=set)
 
 
-def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults) -> list[ImportedRound]:
+def club_finder(tx: Writing, rows: Sequence[PlacingInput | MatchInput]) -> Callable[[str], str]:
+    """From a word of these rows to the id of its club, which may be new."""
     words = (
         word
         for row in rows
         for word in ((row.home, row.away) if isinstance(row, MatchInput) else (row.club,))
     )
     directory = Directory(tx, words)
-    rounds: dict[object, ImportedRound] = {}
-
     spellings = {_folded(club): club for club in tx.db.scalars(select(clubs.c.club))}
 
     def club_of(word: str) -> str:
@@ -63,6 +63,11 @@ def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults
             )
         return word
 
+    return club_of
+
+
+def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults) -> list[ImportedRound]:
+    club_of, rounds = club_finder(tx, rows), dict[object, ImportedRound]()
     for number, row in enumerate(rows):
         if len(rounds) > MOST_ROUNDS:
             raise HistoryDoesNotFit(

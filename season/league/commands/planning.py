@@ -1,6 +1,6 @@
 """Scheduling seasons, and giving their rounds dates."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
 from sqlalchemy import func, select
@@ -163,13 +163,17 @@ def plan(tx: Writing, season: StoredSeason, plans: list[RoundPlan]) -> None:
 def resize(tx: Writing, season: StoredSeason) -> None:
     """Give each head-to-head stage as many rounds as its field needs. That may move a play-off on another island."""
     for here in (season, *linked(season)):
-        if any(stage.head_to_head for stage in here.rules.stages) and not here.imported:
+        if any(stage.head_to_head for stage in here.rules.stages) and (here.listed or not here.imported):
             here.island.resize(plans_of(tx, here, here.island.fields, here.island.late_seats), tx.now)
             tx.save(here.island)
 
 
 def plans_of(
-    tx: Writing, season: StoredSeason, entrants: Mapping[str, int], late: Mapping[str, Collection[int]]
+    tx: Writing,
+    season: StoredSeason,
+    entrants: Mapping[str, int],
+    late: Mapping[str, Collection[int]],
+    listed: Sequence[RoundPlan] | None = None,
 ) -> list[RoundPlan]:
     known, size = league_of(tx).seasons[season.number], 0
     if any(stage.head_to_head for stage in season.rules.stages):
@@ -184,7 +188,10 @@ def plans_of(
         dated=season.dated,
         late=late,
         not_before=slots.first_weeks(season),
+        listed=season.island.listed if listed is None else listed,
     )
+    if season.listed:
+        return [draft.on(None) for draft in drafts]
     return calendar.plan(season.book.calendar, drafts, known.month, tx.zone, known.starts)
 
 

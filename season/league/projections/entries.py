@@ -11,6 +11,7 @@ from domain.league.entries import ClubsRouted, RostersLocked, SignedUp, Withdrew
 from domain.league.fixture import (
     BattlefieldDrawn,
     BattlefieldInterrupted,
+    BattlefieldListed,
     BattlefieldPostponed,
     BattlefieldRefought,
     BattlefieldReplaced,
@@ -186,6 +187,12 @@ def _scored(out: Writer, event: Scored, _: Recorded) -> None:
 @project.on(BattlefieldPostponed)
 def _postponed(out: Writer, event: BattlefieldPostponed, _: Recorded) -> None:
     out.update(battlefields, {"battlefield": event.battlefield}, starts=event.starts, ends=event.ends)
+
+
+@project.on(BattlefieldListed)
+def _listed(out: Writer, event: BattlefieldListed, _: Recorded) -> None:
+    key = {"battlefield": event.battlefield}
+    out.update(battlefields, key, clubs=event.clubs, starts=event.starts, ends=event.ends)
 
 
 @project.on(BattlefieldRefought)

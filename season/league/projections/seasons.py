@@ -41,9 +41,11 @@ seasons = table(
     Column("reopened", Boolean),
     Column("starts", Moment),
     Column("ends", Moment),
+    Column("listed", Boolean),
     Index("seasons_by_close", "closed"),
     Index("seasons_reopened", "reopened"),
 )
+LISTED = Query(select(seasons.c.listed).where(seasons.c.season == bindparam("season")))
 CLOSED = Query(select(seasons.c.closed).where(seasons.c.season == bindparam("season")))
 
 project = Handlers()
@@ -71,7 +73,10 @@ def _live(out: Writer, _event: WentLive, _: Recorded) -> None:
 @project.on(SeasonScheduled)
 def _scheduled(out: Writer, event: SeasonScheduled, _: Recorded) -> None:
     out.upsert(
-        seasons, **{name: getattr(event, name) for name in ("season", "month", "rulebook", "starts", "ends")}
+        seasons,
+        **{
+            name: getattr(event, name) for name in ("season", "month", "rulebook", "starts", "ends", "listed")
+        },
     )
 
 

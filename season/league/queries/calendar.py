@@ -12,6 +12,7 @@ from domain.league.rulebook import IslandRules, Rulebook
 from season.engine.store.format import FORMAT
 from season.engine.store.tables import head_of
 from season.engine.transaction import Reading
+from season.league.projections import entries
 from season.league.projections.clubs import ACTIVE, clubs
 from season.league.projections.cohorts import cohorts
 from season.league.projections.rounds import rounds
@@ -114,7 +115,13 @@ def state_of(tx: Reading, round_: Record) -> str:
 
 
 def _moments(tx: Reading, round_: Record) -> dict[str, Any]:
-    return {name: _local(tx, getattr(round_, name)) for name in Moments.model_fields}
+    """A round without dates lasts from the first of its matches that has a time to the last."""
+    moments = {name: getattr(round_, name) for name in Moments.model_fields}
+    if round_.starts is None and round_.phase >= Phase.DRAWN:
+        timed = [field for field in entries.fields_of(tx.db, round_.round) if field.starts]
+        moments["starts"] = min((field.starts for field in timed), default=None)
+        moments["ends"] = max((field.ends for field in timed), default=None)
+    return {name: _local(tx, moment) for name, moment in moments.items()}
 
 
 def calendar(tx: Reading, season: int | None, island: str | None) -> list[RoundRow]:

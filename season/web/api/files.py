@@ -7,7 +7,7 @@ from fastapi import Depends, Query, Request
 from season import Correction, Outcome, ReadOptions, Upload
 from season.api.commands import Choice
 from season.api.doors.arguments import island_moves
-from season.web.routing import Season, Writer, router
+from season.web.routing import Island, Season, Writer, router
 
 routes = router("Files")
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
@@ -63,6 +63,18 @@ def adjust_from_file(
     return league.import_adjustments(
         file, season=season, published=published, dry_run=dry_run, version=version, options=options
     )
+
+
+@routes.post("/api/files/fixtures", openapi_extra=_FILE)
+def import_fixtures(
+    league: Writer,
+    file: File,
+    options: Options,
+    island: Island = None,
+    complete: Annotated[bool | None, Query(description="Whether it has all the season's matches.")] = None,
+) -> Outcome:
+    """A published list of matches, played or not. It opens the next season, or brings the open one up to date."""
+    return league.import_fixtures(file, island=island, complete=complete, options=options)
 
 
 @routes.post("/api/files/rulebook", openapi_extra=_FILE)

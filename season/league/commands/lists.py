@@ -1,0 +1,261 @@
+"""A season that goes by a published list of matches: opening it, and taking the list again."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+
+from domain.league import entering, list_shapes, listing
+from domain.league.club import Club
+from domain.league.league import Season
+from domain.league.listing import Item, ListDoesNotFit
+from domain.league.plans import RoundPlan
+from domain.league.redo import played_in
+from domain.league.rounds import Phase
+from domain.text import counted
+from domain.words import ours
+from season.engine.answers import Outcome
+from season.engine.transaction import Writing
+from season.league.commands import list_rows, planning, rewinding, seasons
+from season.league.commands.faults import Faults
+from season.league.commands.list_playing import Playing
+from season.league.commands.list_rows import Rows
+from season.league.inputs import MatchInput, Sheet
+from season.league.stored import StoredSeason, islands_of, league_of
+
+_NAMED = 5
+
+
+def import_fixtures(
+    tx: Writing, sheet: Sheet[MatchInput], island: str | None, complete: bool | None
+) -> Outcome:
+    league, faults, head = league_of(tx), Faults(sheet), tx.head
+    rows = _read(tx, sheet, faults)
+    if number := _closed_with(tx, rows, faults):
+        playing = Playing(tx, number, rows, faults)
+    else:
+        number = league.current_number
+        playing = _take(tx, rows, faults, island, complete, None)
+    playing.play()
+    season = league.seasons[number]
+    for item in playing.waiting if season.state == "closed" and not faults.problems else ():
+        faults.add(rows[item], f"season {number} is over without {_named([item])}, and has no place for it")
+    faults.raise_any()
+    notes = [*_notes(tx, season, playing, rows), *playing.notes]
+    if unnamed := len(sheet.rows) - len(rows):
+        notes.append(f"{counted(unnamed, 'row')} left out, until the list names both sides")
+    changes = playing.added + playing.moved + playing.recorded
+    summary = (
+        f"season {number}: {counted(playing.added, 'battlefield')} added, {playing.moved:,} moved, "
+        f"{counted(playing.recorded, 'result')} recorded"
+    )
+    return Outcome(
+        changes or int(tx.head != head), summary + "; it is over" * (season.state == "closed"), tuple(notes)
+    )
+
+
+def play_history(tx: Writing, sheet: Sheet[MatchInput], digest: str) -> Outcome:
+    """A past season is a list that is complete, and played to its end."""
+    faults, number = Faults(sheet), league_of(tx).next_number
+    rows = _read(tx, sheet, faults)
+    playing = _take(tx, rows, faults, None, True, digest)
+    playing.play()
+    faults.raise_any()
+    advice = (
+        "If seeds or groups decided that, import the clubs first; if deductions, use `season import fixtures`"
+    )
+    lacking = [fixture.draw.clubs for fixture in playing.unclaimed.values() if fixture.state == "open"]
+    if lacking or (not playing.waiting and league_of(tx).seasons[number].state != "closed"):
+        raise ListDoesNotFit(
+            f"the rules have {_pairs(lacking)}, and the history has no result for that. {advice}"
+        )
+    for item in playing.waiting:
+        faults.add(rows[item], f"the rules have no place for {_named([item])}")
+    for item in playing.extra:
+        faults.add(rows[item], f"{_named([item])} is a meeting more than the rules allow")
+    faults.raise_any()
+    clubs = counted(len({club for item in rows for club in item.clubs}), "club")
+    return Outcome(1, f"season {number}: {counted(len(rows), 'battlefield')}, {clubs}", tuple(playing.notes))
+
+
+def _read(tx: Writing, sheet: Sheet[MatchInput], faults: Faults) -> Rows:
+    book = league_of(tx).rules(league_of(tx).current_number)
+    rows = list_rows.read(tx, sheet.rows, book.calendar.battle_length, faults)
+    faults.raise_any()
+    if not rows:
+        raise ListDoesNotFit("the list holds no matches")
+    return rows
+
+
+def _closed_with(tx: Writing, rows: Rows, faults: Faults) -> int | None:
+    """The closed season that this is the list of, if any. A list must not be played again as the next season."""
+    league, years = league_of(tx), {item.times[0].year for item in rows if item.times}
+
+    def likeness(season: Season) -> float:
+        return list_shapes.likeness(list(rows), Playing(tx, season.number, rows, faults).found)
+
+    closed = [season for season in league.seasons.values() if season.state == "closed"]
+    near = [s for s in closed if s is closed[-1] or years & {int(s.month[:4]), int(s.month[:4]) + 1}]
+    best = likeness(league.open_season) if near and league.open_season else 0
+    return next((season.number for season in reversed(near) if likeness(season) > best), None)
+
+
+def _take(
+    tx: Writing, rows: Rows, faults: Faults, word: str | None, complete: bool | None, digest: str | None
+) -> Playing:
+    league = league_of(tx)
+    number = league.current_number
+    if not league.islands(number) or not all(
+        s.head_to_head for i in league.islands(number) for s in i.stages
+    ):
+        raise ListDoesNotFit(
+            f"a list needs a season that is all matches between two sides, and season {number} of "
+            f"{league.rules(number).name!r} is not one; make a league with `season init --rules football`"
+        )
+    homes = list_rows.homes(tx, rows, league.islands(number), word, faults)
+    anew = number not in league.seasons or _gives_way(tx, league.seasons[number])
+    if not anew:
+        _must_not_rename(tx, number, rows, homes, faults)
+    _register(tx, homes, rows, faults)
+    own = {homes[item.clubs[0]] for item in rows if homes[item.clubs[0]] == homes[item.clubs[1]]}
+    if complete and not word:
+        own = {island.id for island in league.islands(number)}
+    if anew:
+        _open(tx, number, rows, digest)
+    for season in islands_of(tx, number):
+        if season.listed and season.rules.id in own:
+            names = {club for club, island in homes.items() if island == season.rules.id}
+            _begin(tx, season, names, [item for item in rows if names.issuperset(item.clubs)], bool(complete))
+    tx.do_due_steps()
+    return Playing(tx, number, rows, faults, own, complete)
+
+
+def _gives_way(tx: Writing, season: Season) -> bool:
+    """Whether the list takes the place of the rounds that the rules had made. Else it gives those their times."""
+    if season.listed:
+        return False
+    rounds = [(here, r) for here in islands_of(tx, season.number) for r in here.island.rounds.values()]
+    played = next(filter(None, (played_in(*pair) for pair in rounds)), None)
+    if played and any(round_.moments for _, round_ in rounds):
+        raise ListDoesNotFit(
+            f"season {season.number} goes by the rulebook's calendar, and {played} is played; "
+            "use `season import results` for its results, and a list for the next season"
+        )
+    # A bracket that has begun stays as it is.
+    return not played and not any(round_.draws and round_.plan.tie for _, round_ in rounds)
+
+
+def _must_not_rename(tx: Writing, number: int, rows: Rows, homes: Mapping[str, str], faults: Faults) -> None:
+    """A club whose name the list has changed would have all its matches twice."""
+    for season in islands_of(tx, number):
+        seated = season.entered(r.id for r in season.island.rounds.values() if r.draws) - season.gone()
+        named = {club for club, island in homes.items() if island == season.rules.id}
+        lost, new = sorted(seated - homes.keys()), [c.name for c in tx.load_many(Club, named) if not c.exists]
+        for club in sorted(new) if lost and len(lost) <= len(new) < len(seated) / 2 + 1 else ():
+            faults.add(
+                next(row for item, row in rows.items() if club in item.clubs),
+                f"{club!r} is new, and {', '.join(map(repr, lost[:_NAMED]))} no longer in the list. If that is a new "
+                "name, give it with `season club update`; if not, import the new one with `season import clubs`",
+            )
+    faults.raise_any()
+
+
+def _register(tx: Writing, homes: Mapping[str, str], rows: Rows, faults: Faults) -> None:
+    """A new club joins the island of its list. One that has played has earned its island."""
+    league = league_of(tx)
+    begun = any(r.draws for n in league.seasons for s in islands_of(tx, n) for r in s.island.rounds.values())
+    for club in tx.each(Club, sorted(homes), "Importing clubs"):
+        if not club.exists:
+            club.register(club.name, None, homes[club.name], False, tx.now)
+        elif not begun:
+            club.place(homes[club.name], tx.now, start=True)
+        elif club.island != homes[club.name]:
+            faults.add(
+                next(row for item, row in rows.items() if club.name in item.clubs),
+                f"{club.name!r} is on the {ours('island')} {club.island}, not {homes[club.name]}; "
+                "to move it, use `season club place`",
+            )
+    faults.raise_any()
+
+
+def _open(tx: Writing, number: int, rows: Rows, digest: str | None) -> None:
+    league = league_of(tx)
+    for season in islands_of(tx, number) if number in league.seasons else ():
+        for round_ in reversed(season.island.rounds.values()):
+            if round_.phase > Phase.PLANNED:
+                rewinding.rewind(tx, season, round_, "dates", "a published list")
+    first = next((item.times[0] for item in rows if item.times), tx.now)
+    league.schedule(number, planning.month_of(tx, first), tx.now, history=digest, starts=tx.now, listed=True)
+    tx.save(league)
+    for season in islands_of(tx, number):
+        _plan(tx, season, listing.before_any(number, season.rules), begin=False)
+    if league.seasons[number].state == "scheduled":
+        seasons.open_season(tx, number, ())
+
+
+def _plan(tx: Writing, season: StoredSeason, listed: Sequence[RoundPlan], *, begin: bool) -> None:
+    plans = planning.plans_of(tx, season, {}, {}, listed)
+    season.island.plan(
+        season.number, season.rules.id, season.rules.table, plans, tx.now, tx.now if begin else None
+    )
+    tx.save(season.island)
+
+
+def _begin(
+    tx: Writing, season: StoredSeason, names: Collection[str], items: list[Item], complete: bool
+) -> None:
+    """Seat the list's clubs. An island begins with its first list, which may also show its groups or its bracket."""
+    first, listed = season.rules.stages[0], season.island.listed
+    if season.island.begins is None and first.knockout and not first.from_outside and items:
+        clubs = tx.load_many(Club, [club.club for club in season.applicants()])
+        by_seed = not complete and any(club.seed for club in clubs)
+        if first.format == "single-elimination" and entering.takes_anyone(first) and not by_seed:
+            shown = list_shapes.bracket(items, first.third_place and not complete)
+            listed.append(season.island.of_stage(first.id)[0].plan.model_copy(update={"listed": shown}))
+        elif not complete:
+            # Those with a bye are not in the list yet.
+            names = {club.name for club in clubs}
+    if season.island.begins is None and first.groups and not season.given_groups(names):
+        groups = list_shapes.groups(items, first.groups)
+        for club in tx.each(Club, sorted(groups), "Making groups"):
+            club.seed_as(club.seed, groups[club.name], season.number, tx.now)
+    if new := sorted(set(names) - {tally.club for tally in season.tallies()} - season.gone()):
+        seasons.seat(tx, season, new, seasons.seeds(tx, season.number))
+    if season.island.begins is None:
+        _plan(tx, season, listed, begin=True)
+
+
+def _notes(tx: Writing, season: Season, playing: Playing, rows: Rows) -> Iterator[str]:
+    if playing.extra:
+        yield f"taken, though the rulebook has fewer meetings: {_named(playing.extra)}"
+    if playing.waiting:
+        yield f"not taken; import it again once the rules have paired them: {_named(playing.waiting)}"
+    named = {club for item in rows for club in item.clubs}
+    islands = islands_of(tx, season.number)
+    own = {here.rules.id for here in islands if named & {tally.club for tally in here.tallies()}}
+    listed = {plan.round for here in islands if here.rules.id in own for plan in here.island.listed}
+    if lost := [
+        f.draw.clubs for f in playing.unclaimed.values() if f.draw.round in listed and f.state != "void"
+    ]:
+        yield f"no longer in the list, and kept until you use `season void`: {_pairs(lost)}"
+    if playing.backdated:
+        yield (
+            f"{counted(playing.backdated, 'result')} recorded as of now; for --as-of to look inside a list, "
+            "import it into a league whose --manual-clock is earlier"
+        )
+    for here in islands if season.state == "open" and season.listed else ():
+        if here.island.begins is None:
+            yield f"{here.rules.id} waits for its list; if it has none, import this again with --complete alone"
+        for field in listing.fields_of(here):
+            needs = counted(field.needs, "battlefield")
+            has = f"{here.rules.id} has {field.size:,} of the {needs} of its stage {field.first.plan.field}"
+            if any(round_.plan.awaited for round_ in field.rounds):
+                yield f"{has}, and waits for more; if there are no more, add --complete"
+            elif field.size < field.needs:
+                yield f"{has}, and ends with them; if more are to come, add --incomplete"
+
+
+def _named(items: Iterable[Item]) -> str:
+    return _pairs([item.clubs for item in items])
+
+
+def _pairs(pairs: Sequence[Sequence[str]]) -> str:
+    more = f" and {len(pairs) - _NAMED:,} more" * (len(pairs) > _NAMED)
+    return "; ".join(" v ".join(pair) for pair in pairs[:_NAMED]) + more
