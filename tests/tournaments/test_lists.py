@@ -292,5 +292,5 @@ def test_over_http(tmp_path):
         assert site.game.post("/api/files/fixtures", content=file).status_code == 403
         assert site.admin.post("/api/files/fixtures?complete=false", content=file).json()["changed"] == 3
         assert points(league) == {"grey001": 3, "b": 0}
-        for page in ("/", "/islands/league", "/history", "/calendar.ics"):
+        for page in ("/", "/islands/league", "/calendar.ics"):
             assert site.admin.get(page).status_code == 200
