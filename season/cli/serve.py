@@ -45,6 +45,7 @@ def serve(
     import uvicorn
 
     from season.web.app import create_app
+    from season.web.protocol import Protocol
 
     if keep_scheduled and not scheduler:
         raise typer.BadParameter("it needs the scheduler", param_hint="--keep-scheduled")
@@ -68,7 +69,11 @@ def serve(
 
         server = Server(
             uvicorn.Config(
-                web, log_config=None, access_log=access_log, timeout_graceful_shutdown=_GRACE_SECONDS
+                web,
+                http=Protocol,
+                log_config=None,
+                access_log=access_log,
+                timeout_graceful_shutdown=_GRACE_SECONDS,
             )
         )
         # Once it has stopped, uvicorn raises its signal again, which would end the process with a failure.

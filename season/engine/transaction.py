@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, TypeVarTuple, cast
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from domain.aggregate import Aggregate
 from domain.events import Recorded
@@ -14,8 +14,8 @@ from domain.words import Words
 from season.engine.features import Wiring
 from season.engine.store.batches import Writer
 from season.engine.store.errors import StorageFailure
-from season.engine.store.query import Query, Record, one_of
-from season.engine.store.tables import head_of, last_of, settings
+from season.engine.store.query import Record
+from season.engine.store.tables import SETTINGS, head_of, last_of, settings
 
 if TYPE_CHECKING:
     from season.engine.store.log import Log, WriterLog
@@ -29,7 +29,6 @@ Progress = Callable[[str, int, int], None]
 
 # Events are written in batches of about this many, so that a bulk step's memory stays flat.
 _BATCH = 500
-_SETTINGS = Query(select(settings).where(one_of(settings.c.name, "names")))
 _TIMES = ["clock", "next_due", "awake", "seen", "driven", "watch_due"]
 
 
@@ -80,7 +79,7 @@ class Reading:
         """The moments that are settings: the manual clock, the next due step, and when the league last ran."""
         return {
             name: datetime.fromisoformat(value) if value else None
-            for name, value in _SETTINGS.rows(self._db, names=_TIMES)
+            for name, value in SETTINGS.rows(self._db, names=_TIMES)
         }
 
     @cached_property
@@ -110,7 +109,7 @@ class Reading:
         return self.local(moment).isoformat(timespec="seconds")
 
     def setting(self, name: str) -> str | None:
-        return next((row.value for row in _SETTINGS.rows(self._db, names=[name])), None)
+        return next((row.value for row in SETTINGS.rows(self._db, names=[name])), None)
 
     def once(self, read: Callable[[Connection, *Args], T], *args: *Args) -> T:
         """A read of the projections, kept until this transaction writes. Its answer must not be changed."""

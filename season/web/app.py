@@ -34,6 +34,7 @@ from season.web.api import league as about
 from season.web.delivery import WebhookSender
 from season.web.forecasts import Forecasts
 from season.web.gate import Gate
+from season.web.lookout import Lookout
 from season.web.metrics import Metrics
 from season.web.pages.odds import Forecaster
 from season.web.pages.viewer import error_page
@@ -96,14 +97,20 @@ def create_app(
     app.router.routes += ROUTES + pages.ROUTES
     vars(app)["openapi"] = cache(lambda: description.describe(ROUTES))
     app.state.league, app.state.allow_private_webhooks = league, allow_private_webhooks
+    app.state.lookout = Lookout(league)
     app.state.parameters = Parameters(route for route in ROUTES if isinstance(route, Route))
     app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
     app.state.forecaster = Forecaster(app.state.forecasts)
     app.state.metrics = metrics = Metrics(league, app.state.streams)
-    app.add_middleware(Gate, league=league, rate=RateLimit(rate_limit), metrics=metrics, refuse=_refuse)
+    app.add_middleware(Gate, rate=RateLimit(rate_limit), metrics=metrics, refuse=_refuse)
     for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):
-        app.add_exception_handler(kind, _refuse)
+        app.add_exception_handler(kind, _refuse_at_once)
     return app
+
+
+async def _refuse_at_once(request: Request, error: Exception) -> Response:
+    """Starlette would find a plain function a thread."""
+    return _refuse(request, error)
 
 
 def _refuse(request: Request, error: Exception) -> Response:

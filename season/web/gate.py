@@ -9,10 +9,10 @@ from urllib.parse import unquote_to_bytes
 from fastapi import Request, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from season import League, Refusal
-from season.api.doors import access
+from season import Refusal
 from season.text.plain import size_in_words
-from season.web import limits, threads
+from season.web import limits
+from season.web.lookout import glance_for
 from season.web.metrics import Metrics
 from season.web.problems import Denied
 from season.web.rate import RateLimit
@@ -27,12 +27,11 @@ class Gate:
     def __init__(
         self,
         app: ASGIApp,
-        league: League,
         rate: RateLimit,
         metrics: Metrics,
         refuse: Callable[[Request, Exception], Response],
     ) -> None:
-        self._app, self._league, self._rate, self._metrics, self._refuse = app, league, rate, metrics, refuse
+        self._app, self._rate, self._metrics, self._refuse = app, rate, metrics, refuse
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -50,8 +49,7 @@ class Gate:
         try:
             await self._admit(request)
         except (Denied, Refusal) as error:
-            response = await threads.READING.run(self._refuse, request, error)
-            return await response(scope, receive, answer)
+            return await self._refuse(request, error)(scope, receive, answer)
         try:
             return await self._app(scope, _limited(request, receive), answer)
         except Exception:
@@ -63,7 +61,7 @@ class Gate:
         state, key = request.state, _key(request)
         state.key, state.caller, state.body_limit = key, None, limits.FILE_BYTES
         if key is not None:
-            state.caller = await threads.ADMITTING.run(access.find_caller, self._league, key)
+            state.caller = (await glance_for(request)).callers.get(key)
         state.sender = state.caller.actor if state.caller else _address(request)
         staff = state.caller and state.caller.role != "club"
         self._rate.charge(state.sender, limits.STAFF_FACTOR if staff else 1)

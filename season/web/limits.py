@@ -1,5 +1,6 @@
 """The stated limits on size and rate."""
 
+HEAD_BYTES = 64 * 2**10
 FILE_BYTES = 32 * 2**20
 JSON_BYTES = 8 * 2**20
 CLUB_JSON_BYTES = 256 * 2**10

@@ -1,6 +1,5 @@
 """What the API's routes share: roles, threads, JSON and ETags. A route is a plain function that calls the league."""
 
-import inspect
 import re
 from collections.abc import Callable, Coroutine
 from functools import cached_property
@@ -8,15 +7,15 @@ from hashlib import sha256
 from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
-from fastapi.routing import APIRoute
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from season import League
-from season.api.doors import access
 from season.api.doors.access import Caller, Role
 from season.web import limits, threads
 from season.web.gate import SLASH
+from season.web.lookout import glance_for
 from season.web.problems import Denied
+from season.web.shortcut import QuickRoute, Shortcut, Supplier
 from season.web.threads import Work
 
 # Who may call a route. Passed as `openapi_extra`, so the description and the check cannot differ.
@@ -25,6 +24,7 @@ STAFF: dict[str, Any] = {"x-roles": ["admin", "game"]}
 ANY_KEY: dict[str, Any] = {"x-roles": [*get_args(Role)]}
 READERS: dict[str, Any] = {"x-roles": [*get_args(Role), "public"]}
 EVERYONE: dict[str, Any] = {"x-roles": [*get_args(Role), "anyone"]}
+_RETRY_KEY = r"^[!-~]{1,128}$"
 
 
 class Body(BaseModel):
@@ -33,7 +33,7 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, use_attribute_docstrings=True)
 
 
-class Route(APIRoute):
+class Route(QuickRoute):
     """Reading is for `READERS` and writing for `ADMIN`, unless the route says otherwise."""
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
@@ -49,48 +49,22 @@ class Route(APIRoute):
 
         async def guarded(request: Request) -> Response:
             # All of this comes before the body is read.
-            request.app.state.parameters.check(self, request.query_params)
+            if request.scope["query_string"]:
+                request.app.state.parameters.check(self, request.query_params)
             names = request.path_params
             names.update({name: value.replace(SLASH, "/") for name, value in names.items()})
-            if request.state.key is None and (arguments := self._plain_arguments(request)) is not None:
-                response = await self.work.pool.run(self._if_public, request.app.state.league, arguments)
-            else:
-                await self._admit(request)
+            await self._admit(request)
+            if (arguments := await self._shortcut.arguments(request)) is None:
                 response = await handle(request)
+            else:
+                response = await self.endpoint(**arguments)
             return _tagged(request, response) if request.method == "GET" else response
 
         return guarded
 
-    def _plain_arguments(self, request: Request) -> dict[str, Any] | None:
-        """A short cut for most keyless reads, since FastAPI takes longer over their parameters than all else.
-
-        None leaves the request to FastAPI, which also words what is wrong with it.
-        """
-        try:
-            given = {**request.query_params, **request.path_params}
-            return vars(self._plain.model_validate(given)) if self._plain else None
-        except ValidationError:
-            return None
-
     @cached_property
-    def _plain(self) -> type[BaseModel] | None:
-        """The parameters of a public route that needs only them and the league."""
-        given = dict(inspect.signature(self.work.route).parameters)
-        needs = self.dependant
-        if "public" not in self._roles or needs.request_param_name or needs.header_params:
-            return None
-        if [part.call for part in needs.dependencies] != [_league]:
-            return None
-        del given["league"]
-        fields: dict[str, Any] = {
-            n: (p.annotation, ... if p.default is p.empty else p.default) for n, p in given.items()
-        }
-        return create_model(self.name, **fields)
-
-    def _if_public(self, league: League, arguments: dict[str, Any]) -> Response:
-        if access.is_private(league):
-            raise self._needs_key()
-        return self.work(league=league, **arguments)
+    def _shortcut(self) -> Shortcut:
+        return Shortcut(self, _SUPPLIERS)
 
     def _needs_key(
         self, code: str = "key-needed", why: str = "send a key as `Authorization: Bearer KEY`"
@@ -105,7 +79,7 @@ class Route(APIRoute):
         if caller is None:
             if request.state.key is not None:
                 raise self._needs_key("invalid-key", "that key is unknown, or has been revoked")
-            if "public" not in self._roles or await threads.ADMITTING.run(access.is_private, league):
+            if "public" not in self._roles or (await glance_for(request)).private:
                 raise self._needs_key()
             return
         if caller.role not in self._roles:
@@ -162,13 +136,27 @@ async def _acting(
         str | None,
         Header(
             alias="Idempotency-Key",
-            pattern=r"^[!-~]{1,128}$",
+            pattern=_RETRY_KEY,
             description="A request sent again under its key is not done again, and gets its first answer.",
         ),
     ] = None,
 ) -> League:
-    league, caller = await _league(request), await _caller(request)
-    return league.acting(actor=caller.actor, retry_key=idempotency_key and f"{caller.name}/{idempotency_key}")
+    return _as_caller(request)
+
+
+def _as_caller(request: Request) -> League:
+    league: League = request.app.state.league
+    caller, key = request.state.caller, request.headers.get("idempotency-key")
+    if key is not None and not re.fullmatch(_RETRY_KEY, key):
+        raise ValueError(key)
+    return league.acting(actor=caller.actor, retry_key=key and f"{caller.name}/{key}")
+
+
+_SUPPLIERS: dict[Any, Supplier] = {
+    _league: lambda request: request.app.state.league,
+    _caller: lambda request: request.state.caller,
+    _acting: _as_caller,
+}
 
 
 def _with_its_plus(moment: str | None) -> str | None:

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from hashlib import sha256
 from typing import Literal
 
@@ -51,8 +52,17 @@ _LONGEST_NAME = 64
 
 def find_caller(league: League, key: str) -> Caller | None:
     """None if the key was never made, or has been revoked."""
-    stored = league._handle.read(lambda tx: tx.setting(f"key/{_digest(key)}"))
-    return None if stored is None else _CALLER.validate_json(stored)
+    stored = league._handle.read(lambda tx: tx.setting(setting_of(key)))
+    return None if stored is None else caller_in(stored)
+
+
+def setting_of(key: str) -> str:
+    return f"key/{_digest(key)}"
+
+
+@lru_cache(maxsize=10_000)
+def caller_in(setting: str) -> Caller:
+    return _CALLER.validate_json(setting)
 
 
 def is_private(league: League) -> bool:
@@ -78,7 +88,7 @@ def add_key(league: League, name: str, role: Role, club: str | None = None) -> s
             raise KeyExists(f"there is already a key named {name!r}; revoke it, or choose another name")
         owner = None if club is None else find_club(tx, club).club
         caller = Caller(name, role, owner, tx.local(tx.wall_clock()).replace(microsecond=0))
-        tx.set_setting(f"key/{_digest(key)}", _CALLER.dump_json(caller).decode())
+        tx.set_setting(setting_of(key), _CALLER.dump_json(caller).decode())
         tx.set_setting(f"key-name/{name}", _digest(key))
     return key
 

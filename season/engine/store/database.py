@@ -50,8 +50,11 @@ class Database:
             raise NoLeague(f"there is no folder {self.path.parent} to keep a league in")
         self._file = sqlite.SQLiteFile(self.path, create) if self.path else None
         self.engine = self._file.engine if self._file else _postgresql(url)
+        self._glancing = self._file.impatient if self._file else _postgresql(url, glancing=True)
 
     def close(self) -> None:
+        # The last connection to close makes a checkpoint, so it must be one that is set to sync in full.
+        self._glancing.dispose()
         self.engine.dispose()
 
     @contextmanager
@@ -81,6 +84,19 @@ class Database:
             else:
                 db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield db
+
+    @contextmanager
+    def glancing(self) -> Iterator[Connection]:
+        """For a `Query` at the least cost. Each sees the latest commit, and may fail where `reading` would not."""
+        try:
+            with self._glancing.connect() as db:
+                try:
+                    yield db
+                except DBAPIError:
+                    db.invalidate()
+                    raise
+        except DBAPIError as error:
+            raise StorageFailure(str(self._explained(error))) from error
 
     @contextmanager
     def writing(self, wait: Wait | None = None) -> Iterator[Connection]:
@@ -166,15 +182,15 @@ def _without_password(url: URL) -> str:
     return shown.render_as_string(hide_password=True)
 
 
-def _postgresql(url: URL) -> Engine:
+def _postgresql(url: URL, *, glancing: bool = False) -> Engine:
     options = (
         f"-c lock_timeout={waiting.LOCK_WAIT_SECONDS}s {_SERVER_PATIENCE} {url.query.get('options', '')}"
     )
     return create_engine(
         url,
-        pool_pre_ping=True,
+        pool_pre_ping=not glancing,
         max_overflow=45,
-        isolation_level="READ COMMITTED",
+        isolation_level="AUTOCOMMIT" if glancing else "READ COMMITTED",
         connect_args={name: url.query.get(name, value) for name, value in _PATIENCE.items()}
         | {"options": options, "client_encoding": "utf8"},
     )

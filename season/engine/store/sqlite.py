@@ -28,6 +28,9 @@ class SQLiteFile:
         self._uri = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
         self._wal = Path(f"{path.resolve()}-wal")
         self.engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
+        self.impatient = create_engine(
+            "sqlite://", creator=lambda: self._open(timeout=0), poolclass=QueuePool, max_overflow=-1
+        )
 
     def lock(self, db: sqlite3.Connection, wait: Wait) -> None:
         """Begin the one write transaction, after a checkpoint if one is due."""
@@ -77,10 +80,12 @@ class SQLiteFile:
         except FileNotFoundError:
             return 0
 
-    def _connect(self) -> sqlite3.Connection:
+    def _open(self, timeout: float = 5) -> sqlite3.Connection:
         # Without an isolation level the driver begins nothing itself, which leaves BEGIN IMMEDIATE to us.
-        db = sqlite3.connect(self._uri, isolation_level=None, check_same_thread=False, uri=True)
-        wait = Wait()
+        return sqlite3.connect(self._uri, timeout, isolation_level=None, check_same_thread=False, uri=True)
+
+    def _connect(self) -> sqlite3.Connection:
+        db, wait = self._open(), Wait()
         for setting in (*_SETTINGS, f"journal_size_limit = {WAL_BYTES}"):
             patiently(db, f"PRAGMA {setting}", wait)
         return db

@@ -19,7 +19,7 @@ from sqlalchemy import (
 
 from season.engine.store.checksums import verify
 from season.engine.store.columns import EPOCH, Id, Moment, Position, as_bytes, as_stored
-from season.engine.store.query import Query
+from season.engine.store.query import Query, one_of
 
 metadata = MetaData()
 
@@ -54,6 +54,7 @@ settings = Table(
     Column("name", Id, primary_key=True),
     Column("value", Text, nullable=False),
 )
+SETTINGS = Query(select(settings).where(one_of(settings.c.name, "names")))
 
 UNSWEPT = "unswept"
 """The setting that is there from an erasure until the file's unused bytes have been cleared."""

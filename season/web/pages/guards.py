@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from fastapi.routing import APIRoute
 from starlette.datastructures import FormData
 
 from season import League
@@ -14,6 +13,7 @@ from season.api.doors import access, sessions
 from season.web import threads
 from season.web.pages.links import url
 from season.web.pages.viewer import Viewer
+from season.web.shortcut import QuickRoute
 
 Count = Annotated[int, Query(ge=1, le=10**9)]
 MaybeCount = Annotated[int | None, Query(ge=1, le=10**9)]
@@ -31,7 +31,7 @@ class Forbidden(Exception):
     """Its argument is a phrase of the section `error`."""
 
 
-class _PageRoute(APIRoute):
+class _PageRoute(QuickRoute):
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         if set(options["methods"]) == {"GET"}:
             endpoint = threads.Work(endpoint, threads.READING).as_endpoint()
