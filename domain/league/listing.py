@@ -44,11 +44,27 @@ class Item:
 def before_any(season: int, island: IslandRules) -> list[RoundPlan]:
     """What is listed of an island until its list comes. A bracket's rounds are the rules' to make."""
     return [
-        _plan(season, island.id, stage.id, group, 1, Listed(awaited=True), "unlisted")
+        _rest(season, island.id, stage.id, group)
         for stage in island.stages
         for group in stage.groups or (None,)
         if not stage.knockout
     ]
+
+
+def so_far(season: IslandSeason) -> list[RoundPlan]:
+    """What is listed of an island. A field that a correction has taken matches from waits for its list again."""
+    rounds, found = season.island.rounds, {plan.round: plan for plan in season.island.listed}
+    for plan in [plan for plan in found.values() if plan.matches and rounds[plan.round].phase < Phase.LOCKED]:
+        first, clubs = rounds[str(plan.follows)], {club for match in plan.matches for club in match.clubs}
+        fixed = first.phase >= Phase.LOCKED and not entering.takes_anyone(season.stage(first))
+        if fixed and clubs - season.gone() - season.entered([first.id]):
+            rest = _rest(season.number, season.rules.id, plan.stage, plan.group)
+            found[rest.round] = rest
+    return list(found.values())
+
+
+def _rest(season: int, island: str, stage: str, group: str | None) -> RoundPlan:
+    return _plan(season, island, stage, group, 1, Listed(awaited=True), "unlisted")
 
 
 def _plan(
@@ -94,7 +110,8 @@ class Field:
     @property
     def needs(self) -> int:
         """How many matches its format has."""
-        clubs = len(self.clubs - self.season.gone())
+        named = self._played.keys() if self._played and entering.takes_anyone(self.stage) else self.clubs
+        clubs = len(named - self.season.gone())
         if self.stage.format == "swiss":
             return format_of(self.stage).rounds(clubs) * (clubs // 2)
         return self.stage.legs * comb(clubs, 2)
@@ -114,8 +131,8 @@ class Field:
         if complete is not None:
             return not complete
         waited = any(round_.plan.awaited for round_ in self.rounds)
-        if self.new and self.size == len(self.new):
-            waited = False
+        # A list of unplayed matches is taken as whole, but a Swiss is published a round at a time.
+        waited = self.stage.format == "swiss" or (waited and not (self.new and self.size == len(self.new)))
         return self.size < self.needs and (waited or (bool(self.new) and all(i.reports for i in self.new)))
 
     def plans(self, complete: bool | None) -> Iterator[RoundPlan]:
@@ -136,7 +153,7 @@ class Field:
                 listed = Listed(name=name, matches=tuple(item.match for item in part))
                 yield _plan(*where, week, listed, week, f"p{numbers[week]}" if numbers[week] > 1 else None)
         if self.awaits_more(complete):
-            yield _plan(*where, self.first.week, Listed(awaited=True), "unlisted")
+            yield _rest(*where)
 
     def _week_of(self, item: Item) -> int:
         """The number in its round's name, else the next. Without a name, the first week in which both are free."""

@@ -35,6 +35,16 @@ GLOBALS = Globals()
 NOT_SCHEDULED = "Nothing is scheduled: `season start` or `season schedule YYYY-MM` adds a season."
 
 
+def idle(league: "season.League") -> str:
+    """Why no step is to come."""
+    number = league.about().season
+    return (
+        f"Season {number} waits for its matches; `season fixtures --open` lists them."
+        if number
+        else NOT_SCHEDULED
+    )
+
+
 def say(message: str) -> None:
     """A message for a person. Data goes to standard output, and this does not."""
     progress.stop()

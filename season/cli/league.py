@@ -7,7 +7,7 @@ import typer
 
 import season
 from season.cli import corrections
-from season.cli.context import GLOBALS, NOT_SCHEDULED, progress, reading, report, say, writing
+from season.cli.context import GLOBALS, idle, progress, reading, report, say, writing
 from season.cli.output import FormatOption, OutputOption, print_record, show
 from season.text.plain import counted
 
@@ -76,7 +76,7 @@ def advance(
     # The steps are the answer here, so they are not logged as well.
     logging.getLogger("season").setLevel(logging.WARNING)
     with writing() as league:
-        result = league.advance(to)
+        result, quiet = league.advance(to), idle(league)
     show(season.Done, result.done, format_, empty="Nothing was due.")
     for waiting in result.waiting:
         say(f"{waiting.subject} is {waiting.state}: {waiting.detail}")
@@ -84,7 +84,7 @@ def advance(
     if result.next_due:
         say(f"It is {now}. Next: {result.next_step} at {result.next_due.isoformat(timespec='seconds')}.")
     else:
-        say(f"It is {now}." if result.waiting else f"It is {now}. {NOT_SCHEDULED}")
+        say(f"It is {now}." if result.waiting else f"It is {now}. {quiet}")
     if any(waiting.state == "failed" for waiting in result.waiting):
         raise typer.Exit(1)
 

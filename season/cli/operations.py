@@ -9,7 +9,7 @@ import typer
 
 import season
 from season.api.doors.arguments import length
-from season.cli.context import GLOBALS, NOT_SCHEDULED, log_with_times, progress, report, say
+from season.cli.context import GLOBALS, idle, log_with_times, progress, report, say
 from season.cli.options import KeepAhead
 from season.cli.output import FormatOption, show
 
@@ -52,12 +52,12 @@ def health(
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--patience") from None
     with season.open(GLOBALS.db, progress=progress) as league:
-        found = league.health(patience=allowed)
+        found, quiet = league.health(patience=allowed), idle(league)
     rows = list(found.waiting)
     if found.next_due and found.next_step:
         action, _, subject = found.next_step.partition(" ")
         rows.append(season.Waiting(subject, "next", found.next_due, action))
-    show(season.Waiting, rows, format_, empty=NOT_SCHEDULED)
+    show(season.Waiting, rows, format_, empty=quiet)
     now = found.now.isoformat(timespec="seconds")
     say(f"Healthy at {now}." if found.ok else f"Not healthy at {now}: {len(found.waiting)} waiting.")
     raise typer.Exit(0 if found.ok else 1)

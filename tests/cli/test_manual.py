@@ -38,8 +38,19 @@ def test_an_organisers_month(season, tmp_path):
     assert (tmp_path / "rewards.xlsx").stat().st_size > 0
 
 
-def test_the_pyramid_plays_two_seasons_from_a_workbook(season):
+def test_lists_a_split_and_two_seasons_of_a_pyramid_from_a_workbook(season):
     follow(season, "other-leagues.md")
+    waiting = season.json("--db autumn.db fixtures --open")
+    assert (len(waiting), waiting[-1]["starts"]) == (6, "2026-10-13T19:45:00+01:00")
+    assert "waits for its matches" in season("--db autumn.db health") + season.err
+    assert [row["club"] for row in season.json("--db tiers.db moves")] == [
+        "Elmstead",
+        "Fenwick",
+        "Garrow",
+        "Kestrel",
+    ]
+    last = [row for row in season.json("--db split.db calendar") if row["week"] == 38]
+    assert ([row["stage"] for row in last], last[0]["starts"]) == (["top", "bottom"], last[1]["starts"])
     # The earlier name always wins, but for the first season's play-offs, where the later does.
     assert [(row["season"], row["club"], row["to"]) for row in season.json("moves")] == [
         (1, "Elmstead", "second"),

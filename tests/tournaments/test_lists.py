@@ -188,11 +188,11 @@ def test_on_the_real_clock_results_are_recorded_now_and_none_is_in_the_future(tm
 
 def test_a_list_takes_the_place_of_a_season_of_which_nothing_is_played(tmp_path):
     league = make(tmp_path)
-    league.import_clubs(ClubInput(club) for club in "abcd")
+    league.import_clubs(ClubInput(club) for club in "abcde")
     league.schedule("2020-09")
     league.advance(to="2020-09-01")
     league.import_fixtures(listed(6))
-    assert (states(league), points(league)) == (["closed"], {"a": 18, "b": 12, "c": 6, "d": 0})
+    assert (states(league), points(league)) == (["closed"], {"a": 18, "b": 12, "c": 6, "d": 0, "e": 0})
     assert league.check_replay() == []
 
 
@@ -251,6 +251,33 @@ def test_a_play_off_waits_for_its_field_and_takes_its_sides_from_the_list(tmp_pa
     assert league.check_replay() == []
 
 
+def test_a_split_that_is_redone_waits_for_its_list_again(tmp_path):
+    book = (
+        (BOOKS / "scottish-premiership.toml").read_text("utf-8").replace("= 6", "= 2").replace("= 3", "= 1")
+    )
+    league = make(tmp_path, Upload("rules.toml", book.encode()))
+    league.import_fixtures(listed(3, [*ROUNDS[:3], "ba dc"]))
+    league.amend([MatchInput("b", "c", 0, 1)], reason="a slip", published="redo")
+    assert (states(league), league.fixtures(open=True)) == (["open"], [])
+    league.import_fixtures(listed(4, [*ROUNDS[:3], "ca db"]))
+    assert (states(league), [row.club for row in league.standings()]) == (["closed"], list("acbd"))
+
+
+def test_the_list_goes_on_when_one_of_its_clubs_has_disbanded(tmp_path):
+    league = make(tmp_path)
+    league.import_fixtures(listed(1))
+    league.disband("d")
+    assert league.import_fixtures(listed(2)).changed == 2
+
+
+def test_a_cup_that_has_begun_keeps_its_bracket_and_takes_the_times(tmp_path):
+    league = make(tmp_path, "cup")
+    league.import_clubs(ClubInput(club, seed=seed) for seed, club in enumerate("abcd", 1))
+    league.start()
+    league.import_fixtures(listed(1, ["da bc", "ba"]))
+    assert [match(league, pair).starts.day for pair in ("da", "bc", "ba")] == [5, 5, 12]
+
+
 def test_a_cup_takes_its_bracket_from_its_list(tmp_path):
     league, rounds = make(tmp_path, "cup"), ["ah gb cf de", "ab cd"]
     league.import_fixtures([*listed(0, rounds[:1]), FixtureInput("TBD", "TBD")])
@@ -262,6 +289,7 @@ def test_a_cup_takes_its_bracket_from_its_list(tmp_path):
 
 def test_a_swiss_takes_its_pairings_from_its_list(tmp_path):
     league = make(tmp_path, "swiss")
+    league.import_fixtures(listed(0, ["ad bc"]))
     league.import_fixtures(listed(1, ["ad bc"]))
     assert (states(league), league.fixtures(open=True)) == (["open"], [])
     league.import_fixtures(listed(2, ["ad bc", "ab cd"]), complete=True)

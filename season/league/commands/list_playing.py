@@ -41,7 +41,6 @@ class Playing:
         self.notes: list[str] = []
         self._looked = -1
         self._find()
-        self.known = len(self.found)
 
     @property
     def waiting(self) -> list[Item]:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
 
-from domain.league.club import Club, Disbanded
+from domain.league.club import Club
 from domain.league.joining import find_island
 from domain.league.listing import Item, ListDoesNotFit
 from domain.league.rulebook import IslandRules
@@ -75,7 +75,7 @@ def homes(
     tx: Writing, rows: Rows, islands: Sequence[IslandRules], word: str | None, faults: Faults
 ) -> dict[str, str]:
     """Each club's island: that of most of its rows, since a play-off may be on another; else the one that it is on."""
-    votes, first = defaultdict[str, Counter[str]](Counter), dict[str, MatchInput]()
+    votes = defaultdict[str, Counter[str]](Counter)
     given, spelt = word and find_island(islands, word).id, dict[str, str]()
     if len(islands) == 1 and len(names := {row.island for row in rows.values() if row.island}) > 1:
         raise ListDoesNotFit(
@@ -87,14 +87,10 @@ def homes(
             with faults.at(row):
                 spelt[row.island] = find_island(islands, row.island).id
         for side in item.clubs:
-            first.setdefault(side, row)
             votes[side].update(filter(None, [spelt.get(row.island or "") or given]))
     faults.raise_any()
     found = {}
     for club in tx.load_many(Club, votes):
-        with faults.at(first[club.name]):
-            if club.disbanded:
-                raise Disbanded(club.name)
         said = votes[club.name].most_common(1)
         guest = club.exists and said and 4 * said[0][1] <= max(map(Counter.total, votes.values()))
         island = said[0][0] if said and not guest else club.island

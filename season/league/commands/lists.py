@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from domain.league import entering, list_shapes, listing
-from domain.league.club import Club
+from domain.league.club import Club, Disbanded
 from domain.league.league import Season
 from domain.league.listing import Item, ListDoesNotFit
 from domain.league.plans import RoundPlan
@@ -113,7 +113,7 @@ def _take(
     anew = number not in league.seasons or _gives_way(tx, league.seasons[number])
     if not anew:
         _must_not_rename(tx, number, rows, homes, faults)
-    _register(tx, homes, rows, faults)
+    _register(tx, homes, rows, faults, anew)
     own = {homes[item.clubs[0]] for item in rows if homes[item.clubs[0]] == homes[item.clubs[1]]}
     if complete and not word:
         own = {island.id for island in league.islands(number)}
@@ -157,21 +157,24 @@ def _must_not_rename(tx: Writing, number: int, rows: Rows, homes: Mapping[str, s
     faults.raise_any()
 
 
-def _register(tx: Writing, homes: Mapping[str, str], rows: Rows, faults: Faults) -> None:
+def _register(tx: Writing, homes: Mapping[str, str], rows: Rows, faults: Faults, anew: bool) -> None:
     """A new club joins the island of its list. One that has played has earned its island."""
     league = league_of(tx)
     begun = any(r.draws for n in league.seasons for s in islands_of(tx, n) for r in s.island.rounds.values())
+    first = {club: row for item, row in reversed(rows.items()) for club in item.clubs}
     for club in tx.each(Club, sorted(homes), "Importing clubs"):
-        if not club.exists:
-            club.register(club.name, None, homes[club.name], False, tx.now)
-        elif not begun:
-            club.place(homes[club.name], tx.now, start=True)
-        elif club.island != homes[club.name]:
-            faults.add(
-                next(row for item, row in rows.items() if club.name in item.clubs),
-                f"{club.name!r} is on the {ours('island')} {club.island}, not {homes[club.name]}; "
-                "to move it, use `season club place`",
-            )
+        with faults.at(first[club.name]):
+            if not club.exists:
+                club.register(club.name, None, homes[club.name], False, tx.now)
+            elif club.disbanded and anew:
+                raise Disbanded(club.name)
+            elif not begun:
+                club.place(homes[club.name], tx.now, start=True)
+            elif club.island != homes[club.name]:
+                raise ListDoesNotFit(
+                    f"{club.name!r} is on the {ours('island')} {club.island}, not {homes[club.name]}; "
+                    "to move it, use `season club place`"
+                )
     faults.raise_any()
 
 

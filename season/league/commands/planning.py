@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import func, select
 
-from domain.league import slots
+from domain.league import listing, slots
 from domain.league.island import Island
 from domain.league.league import Season, SeasonsOutOfOrder
 from domain.league.plans import RoundPlan, island_id
@@ -188,7 +188,7 @@ def plans_of(
         dated=season.dated,
         late=late,
         not_before=slots.first_weeks(season),
-        listed=season.island.listed if listed is None else listed,
+        listed=listing.so_far(season) if listed is None else listed,
     )
     if season.listed:
         return [draft.on(None) for draft in drafts]
