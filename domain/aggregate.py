@@ -41,12 +41,12 @@ class Aggregate:
         self.apply(event, at)
         self.version += 1
 
-    def record_beside(self, stream: str, event: Event, at: datetime) -> None:
+    def record_beside(self, stream: str, event: Event, at: datetime, worked_out: object = None) -> None:
         """Record in a stream that no aggregate is made from, so that loading this one never reads it.
 
         The event gets its version in that stream when it is saved.
         """
-        self.pending.append(Recorded(stream, 0, at, event))
+        self.pending.append(Recorded(stream, 0, at, event, worked_out=worked_out))
 
     def collect_events(self) -> list[Recorded]:
         collected, self.pending = self.pending, []

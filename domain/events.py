@@ -75,3 +75,5 @@ class Recorded:
     event: Event
     position: int = 0
     """Its place in the whole log, once it is written."""
+    worked_out: Any = None
+    """What its decider had in hand, which saves a projection working out the same. It is never stored."""

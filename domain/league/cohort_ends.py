@@ -7,6 +7,7 @@ from domain.events import added
 from domain.league.cohorts import Cohort
 from domain.league.entries import Finish
 from domain.league.ledger import Owed
+from domain.league.notation import ranks
 from domain.league.rewards import multiplied, owe
 from domain.league.rounds import IslandEvent
 from domain.league.rulebook import IslandRules
@@ -28,7 +29,8 @@ class CohortFinished(IslandEvent, topic="cohort.finished.v1"):
     """Then, all the others whom it names or has named."""
 
     def concerns(self) -> Iterable[str]:
-        return self.clubs
+        """The first is found through the cohort, which saves indexing it for every player."""
+        return self.clubs if self.reason else ()
 
 
 class IdleMoved(IslandEvent, topic="island.idle_moved.v1"):
@@ -54,10 +56,8 @@ def revised(
     cohort: Cohort, published: Iterable[Finish], by_the_rules: Iterable[Finish], redone: Collection[str]
 ) -> tuple[Finish, ...]:
     """Ranks always follow the table; a move only for the players whose move is redone."""
-    ranks = {club: rank for rank, club in enumerate(cohort.clubs, 1)}
-    kept = [
-        f.model_copy(update={"rank": ranks.get(f.club, f.rank)}) for f in published if f.club not in redone
-    ]
+    now = {club: rank for rank, club in enumerate(cohort.clubs, 1)}
+    kept = [f.model_copy(update={"rank": now.get(f.club, f.rank)}) for f in published if f.club not in redone]
     return tuple(sorted([*kept, *(f for f in by_the_rules if f.club in redone)], key=lambda f: f.rank))
 
 
@@ -75,7 +75,8 @@ def owed(
 ) -> dict[str, Owed]:
     """By source. A multiplier of its round applies to the rewards by rank."""
     for_rank, for_move, offered = Owed(), Owed(), (*rules.stages[0].rewards, *rules.rewards)
-    for rank, club in enumerate(cohort.clubs if offered else (), 1):
+    last = max((ranks(reward.ranks)[-1] for reward in offered), default=0)
+    for rank, club in enumerate(cohort.clubs[:last], 1):
         owe(for_rank, offered, rank, club, rosters.get(club, 0))
     for finish in moves:
         rewards = rules.moves[finish.zone or 0].rewards

@@ -45,8 +45,8 @@ class Cohort:
     combine: Combine
     seats: int = 0
     """How many players it has taken in. One who leaves frees no seat."""
-    turns: int = 0
-    """How many submissions it has had."""
+    last: int = 0
+    """The number of its latest submission."""
     clubs: list[str] = field(default_factory=list)
     totals: list[Total] = field(default_factory=list)
     played: list[int] = field(default_factory=list)
@@ -55,22 +55,26 @@ class Cohort:
     def id(self) -> str:
         return f"{island_id(self.season, self.island)}-{name_of(self.number)}"
 
-    def count(self, club: str, score: Total) -> None:
-        """A club goes behind those who reached its new total before it."""
-        played = 1
-        if club in self.clubs:
-            at = self.clubs.index(club)
-            old, played = self.totals[at], self.played[at] + 1
+    def count(self, club: str, score: Total) -> int:
+        """Gives the club's index in the table. It goes behind those who reached its new total before it."""
+        clubs, totals, played = self.clubs, self.totals, 1
+        try:
+            at = clubs.index(club)
+        except ValueError:
+            pass
+        else:
+            old, played = totals[at], self.played[at] + 1
             if self.combine != "latest":
                 score = whole(old + score) if self.combine == "sum" else max(old, score)
             if score == old:
                 self.played[at] = played
-                return
-            del self.clubs[at], self.totals[at], self.played[at]
-        at = bisect_right(self.totals, -score, key=neg)  # type: ignore[arg-type]
-        self.clubs.insert(at, club)
-        self.totals.insert(at, score)
+                return at
+            del clubs[at], totals[at], self.played[at]
+        at = bisect_right(totals, -score, key=neg)  # type: ignore[arg-type]
+        clubs.insert(at, club)
+        totals.insert(at, score)
         self.played.insert(at, played)
+        return at
 
     def recount(self, standing: Iterable[tuple[str, Total]]) -> "Cohort":
         """From the submissions that count, in their order. A player who has none is not in the table."""

@@ -254,8 +254,8 @@ class Island(Aggregate):
             if round_.phase == Phase.PLANNED:
                 self.record(rounds.RoundStarted(**self._place(round_)), at)
 
-    def record_of_cohorts(self, event: IslandEvent, at: datetime, cohort: str | None = None) -> None:
-        self.record_beside(f"cohort/{cohort}" if cohort else f"table/{self.name}", event, at)
+    def record_of_cohorts(self, event: IslandEvent, at: datetime) -> None:
+        self._of_table(event, at)
 
     def settle(self, round_: Round, stage: Stage, ways: Iterable[Destination], at: datetime) -> None:
         self._must_be_next(round_, "settle")

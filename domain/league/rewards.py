@@ -65,4 +65,5 @@ def owe(
         whole_roster = reward.to == "members" and member is None
         if rank in ranks(reward.ranks) and (roster or not whole_roster):
             for item, amount in reward.items.items():
-                owed[Claim(club, member, roster if whole_roster else None, item)] += amount
+                claim = Claim(club, member, roster if whole_roster else None, item)
+                owed[claim] = owed.get(claim, 0) + amount

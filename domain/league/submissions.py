@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
+from hashlib import sha256
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 from domain.aggregate import Aggregate
 from domain.errors import NotFound, Refusal
 from domain.events import Event, added
 from domain.league.club import ClubsRegistered
-from domain.league.cohorts import Cohort, Total, lane_of, name_of, whole
+from domain.league.cohorts import Cohort, Total, lane_of, whole
 from domain.league.league import Season, SeasonEvent
 from domain.league.ratings import UNRATED, Rating
 from domain.league.rounds import IslandEvent
@@ -29,6 +32,8 @@ class CohortOpened(IslandEvent, topic="cohort.opened.v1"):
 class ScoresTaken(SeasonEvent, topic="scores.taken.v1"):
     """Its lists run side by side, with an item for each submission. One that would hold nothing is left out."""
 
+    first: int
+    """The number of the first. A season's submissions are numbered from 1."""
     clubs: tuple[str, ...]
     scores: tuple[Total, ...]
     cohorts: tuple[int, ...]
@@ -51,7 +56,7 @@ class ScoresImported(SeasonEvent, topic="scores.imported.v1"):
 class ScoresTakenBack(IslandEvent, topic="scores.taken_back.v1"):
     cohort: int
     club: str
-    turns: tuple[int, ...]
+    numbers: tuple[int, ...]
     reason: str
     leaves: bool = added(False)
     """It was placed on another island, and gives up its seat."""
@@ -72,8 +77,13 @@ class UnknownSubmission(NotFound):
     pass
 
 
-def submission_id(season: int, cohort: int, turn: int) -> str:
-    return f"S{season}-{name_of(cohort)}-{turn}"
+def submission_id(season: int, number: int) -> str:
+    return f"S{season}-{number}"
+
+
+def key_for_a_person(key: str) -> str:
+    """A member's key may name them, and must outlast their erasure. No key that is given begins with a space."""
+    return " " + sha256(key.encode()).hexdigest()[:32]
 
 
 class Submission(NamedTuple):
@@ -86,10 +96,12 @@ class Submission(NamedTuple):
     """For a player whom it registers."""
 
 
-class Player(NamedTuple):
-    island: str
-    region: str | None
-    cohort: int | None
+class Counted(NamedTuple):
+    """What counting a page of submissions comes to."""
+
+    before: Sequence[int]
+    """For each, the number of the one before it in its cohort."""
+    cohorts: Iterable[Cohort]
 
 
 @dataclass
@@ -101,40 +113,49 @@ class Intake(Aggregate):
     season: Season = field(kw_only=True)
     islands: Mapping[str, IslandRules] = field(kw_only=True)
     """The lowest first."""
-    players: dict[str, Player] = field(default_factory=dict)
+    seated: dict[str, int] = field(default_factory=dict)
+    """Each player's cohort."""
+    unseated: dict[str, tuple[str, str | None]] = field(default_factory=dict)
+    """The island and region of the others that are registered."""
     ratings: Mapping[str, Rating] = field(default_factory=dict)
     cohorts: dict[int, Cohort] = field(default_factory=dict)
     filling: dict[tuple[str, str], int | None] = field(default_factory=dict)
     """The newest cohort of each island and lane."""
     last_cohort: int = 0
-    _new: list[Submission] = field(default_factory=list)
-    _opened: list[Event] = field(default_factory=list)
-    _taken: list[tuple[Submission, Total, int, bool]] = field(default_factory=list)
+    last: int = 0
+    """The number of the season's latest submission."""
+
+    def __post_init__(self) -> None:
+        self._stages = {name: rules.stages[0] for name, rules in self.islands.items()}
+        self._caps = {name: whole(stage.cap) for name, stage in self._stages.items() if stage.cap}
+        self._lowest = next(iter(self.islands))
+        self._new: list[Submission] = []
+        self._opened: list[Event] = []
+        self._taken: list[tuple[Submission, Total, int, bool, int]] = []
 
     def lane(self, club: str, region: str | None) -> tuple[str, str]:
         """Where a player who has no cohort will find one."""
-        island, region, _ = self.players.get(club) or (next(iter(self.islands)), region, None)
-        return island, lane_of(self.islands[island].stages[0], region, self.ratings.get(club, UNRATED))
+        island, region = self.unseated.get(club) or (self._lowest, region)
+        return island, lane_of(self._stages[island], region, self.ratings.get(club, UNRATED))
 
-    def take(self, one: Submission) -> tuple[Cohort, Total]:
-        """Gives its cohort, and what it counts for."""
-        if one.at and self.season.starts and one.at < self.season.starts:
+    def take(self, one: Submission) -> tuple[Cohort, Total, int]:
+        """Gives its cohort, what it counts for, and the player's index in the table."""
+        club, score, _, _, at, _ = one
+        if at and self.season.starts and at < self.season.starts:
             raise ScoreTooLate(
                 f"its time is before season {self.season.number} began, and a score counts only in its own season"
             )
-        player = self.players.get(one.club)
-        seated = player and player.cohort
+        seated = self.seated.get(club)
         cohort = self.cohorts[seated] if seated else self._seat(one)
-        cap = self.islands[cohort.island].stages[0].cap
-        score = whole(cap) if cap and one.score > cap else one.score
-        cohort.turns += 1
-        self._taken.append((one, score, cohort.number, not seated))
-        cohort.count(one.club, score)
-        return cohort, score
+        if self._caps:
+            score = min(score, self._caps.get(cohort.island, score))
+        self._taken.append((one, score, cohort.number, not seated, cohort.last))
+        cohort.last = self.last = self.last + 1
+        return cohort, score, cohort.count(club, score)
 
     def _seat(self, one: Submission) -> Cohort:
         island, name = lane = self.lane(one.club, one.region)
-        stage, cohort = self.islands[island].stages[0], self.cohorts.get(self.filling.get(lane) or 0)
+        stage, cohort = self._stages[island], self.cohorts.get(self.filling.get(lane) or 0)
         if cohort is None or cohort.seats >= stage.size:
             season, number = self.season.number, self.last_cohort + 1
             self.filling[lane] = self.last_cohort = number
@@ -142,44 +163,40 @@ class Intake(Aggregate):
             self._opened.append(
                 CohortOpened(season=season, island=island, cohort=number, lane=name, combine=stage.combine)
             )
-        if one.club not in self.players:
+        if one.club not in self.unseated:
             self._new.append(one)
         cohort.seats += 1
-        self.players[one.club] = Player(island, None, cohort.number)
+        self.seated[one.club] = cohort.number
         return cohort
 
     def finish(self, at: datetime, digest: str | None = None) -> None:
-        """Record all that was taken."""
-        season, lowest = self.season.number, next(iter(self.islands))
-        events: list[Event] = [
-            ClubsRegistered(
-                island=lowest,
-                clubs=tuple(one.club for one in page),
-                regions=_if_any([one.region for one in page]),
-            )
-            for page in _pages(self._new)
-        ]
-        events += self._opened
+        """Record all that was taken. Nothing more can be."""
+        season, first = self.season.number, self.last - len(self._taken) + 1
+        record = partial(self.record_beside, f"scores/S{season}", at=at)
+        for page in _pages(self._new):
+            clubs, *_, regions = zip(*page, strict=True)
+            record(ClubsRegistered(island=self._lowest, clubs=clubs, regions=_if_any(regions)))
+        for event in self._opened:
+            record(event)
+        changed = [cohort for cohort in self.cohorts.values() if cohort.last >= first]
         for page in _pages(self._taken):
-            taken, scores, cohorts, joined = zip(*page, strict=True)
+            taken, scores, cohorts, joined, before = zip(*page, strict=True)
             clubs, _, keys, members, times, _ = zip(*taken, strict=True)
-            events.append(
-                ScoresTaken(
-                    season=season,
-                    clubs=clubs,
-                    scores=scores,
-                    cohorts=cohorts,
-                    keys=_if_any(keys),
-                    members=_if_any(members),
-                    times=_if_any(times),
-                    joined=tuple(index for index, seated in enumerate(joined) if seated),
-                )
+            event = ScoresTaken(
+                season=season,
+                first=first,
+                clubs=clubs,
+                scores=scores,
+                cohorts=cohorts,
+                keys=_if_any(keys),
+                members=_if_any(members),
+                times=_if_any(times),
+                joined=tuple(compress(count(), joined)),
             )
+            first += len(page)
+            record(event, worked_out=Counted(before, changed if first > self.last else ()))
         if digest:
-            events.append(ScoresImported(season=season, digest=digest))
-        for event in events:
-            self.record_beside(f"scores/S{season}", event, at)
-        self._new, self._opened, self._taken = [], [], []
+            record(ScoresImported(season=season, digest=digest))
 
 
 def _pages(items: Sequence[Any]) -> Iterable[Sequence[Any]]:

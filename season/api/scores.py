@@ -62,6 +62,6 @@ class Scores(Commands):
         after: str | None = None,
         limit: int | None = None,
     ) -> list[ScoreRow]:
-        """Submissions, by season and cohort. `after` is the id of the last one seen."""
+        """Submissions, in the order in which they were taken. `after` is the id of the last one seen."""
         check_range(1, limit=limit)
-        return self._handle.read(queries.cohorts.submissions, season, club, group, key, after, limit)
+        return self._handle.read(queries.scores.listing, season, club, group, key, after, limit)

@@ -119,6 +119,8 @@ def _scored(event: Telling) -> Choice:
 
 
 def _cohort_finished(event: Telling) -> Choice:
+    if event.club not in event["clubs"]:
+        return choice(n=len(event["clubs"]))
     to = event.own("moves").get("to", event["island"])
     values = {"place": event.words.place(event["clubs"].index(event.club) + 1), "n": len(event["clubs"])}
     if to == event["island"]:
@@ -186,7 +188,7 @@ FOR_ANYONE: dict[str, Callable[[Telling], Choice]] = {
     "battlefield.drawn": _drawn,
     "clubs.registered": lambda e: choice(n=len(e["clubs"])),
     "scores.taken": lambda e: choice(n=len(e["clubs"])),
-    "scores.taken_back": lambda e: choice(n=len(e["turns"])),
+    "scores.taken_back": lambda e: choice(n=len(e["numbers"])),
     "cohort.finished": lambda e: choice(n=len(e["clubs"])),
     "island.idle_moved": _idle,
     "battlefield.listed": lambda e: choice(

@@ -41,6 +41,7 @@ from season.web.pages.viewer import error_page
 from season.web.parameters import Parameters
 from season.web.rate import RateLimit
 from season.web.routing import Route
+from season.web.score_lane import ScoreLane
 from season.web.streams import Streams
 
 # Routes are tried in order, so the busiest come first.
@@ -102,7 +103,9 @@ def create_app(
     app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
     app.state.forecaster = Forecaster(app.state.forecasts)
     app.state.metrics = metrics = Metrics(league, app.state.streams)
-    app.add_middleware(Gate, rate=RateLimit(rate_limit), metrics=metrics, refuse=_refuse)
+    rate = RateLimit(rate_limit)
+    app.add_middleware(Gate, rate=rate, metrics=metrics, refuse=_refuse)
+    app.add_middleware(ScoreLane, league=league, rate=rate, metrics=metrics, refuse=_refuse)
     for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _refuse_at_once)
     return app

@@ -206,10 +206,10 @@ def test_a_player_is_a_club_to_every_other_command(on_either):
 
 def test_a_preview_of_taking_back_is_what_then_happens(league):
     score(league, "a4 b3 c2 d1")
-    preview = league.take_back_scores("S1-C1-1", reason="a bug", dry_run=True)
+    preview = league.take_back_scores("S1-1", reason="a bug", dry_run=True)
     assert (table(league), [change.club for change in preview.table]) == ("a4 b3 c2 d1", list("bcda"))
-    assert league.take_back_scores("S1-C1-1", reason="a bug", version=preview.version) == preview
-    assert (table(league), league.take_back_scores("S1-C1-1", reason="again").changed) == ("b3 c2 d1", 0)
+    assert league.take_back_scores("S1-1", reason="a bug", version=preview.version) == preview
+    assert (table(league), league.take_back_scores("S1-1", reason="again").changed) == ("b3 c2 d1", 0)
     assert score(league, "a9")[0].group == "C1"
 
 
@@ -232,8 +232,8 @@ def test_a_move_is_not_redone_for_a_player_who_has_scored_since(league):
     league.advance(NEXT_MONDAY)
     score(league, "a1")
     with pytest.raises(Refusal, match="a has scored in season 2"):
-        league.take_back_scores("S1-C1-1", reason="cheat", published="redo")
-    league.take_back_scores("S1-C1-1", reason="cheat", published="redo-unplayed")
+        league.take_back_scores("S1-1", reason="cheat", published="redo")
+    league.take_back_scores("S1-1", reason="cheat", published="redo-unplayed")
     assert on_high(league) == "abc"
 
 

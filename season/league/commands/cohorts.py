@@ -52,7 +52,7 @@ def close(tx: Writing, islands: Sequence[StoredSeason]) -> int:
                 moves=moves,
                 rosters=rosters,
             )
-            season.island.record_of_cohorts(event, tx.now, cohort.id)
+            season.island.record_of_cohorts(event, tx.now)
             for source, owed in owed_by(season, cohort, event).items():
                 _pay(tx, season, cohort, source, owed, rosters, barred, source in forfeited)
             tx.save(season.island)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from sqlalchemy import select
+
 from domain.league import cohort_ends, rulings
 from domain.league.cohort_ends import CohortFinished
 from domain.league.cohorts import Cohort, Zoning
@@ -18,7 +20,8 @@ from season.league.commands import cohorts, payouts, seasons
 from season.league.commands.previews import promised
 from season.league.inputs import Terms
 from season.league.projections import cohorts as stored
-from season.league.queries.cohorts import find_submission, seats_of
+from season.league.queries import scores
+from season.league.queries.cohorts import seats_of
 from season.league.queries.lookup import find_club
 from season.league.stored import StoredSeason, league_of, season_of
 
@@ -29,62 +32,60 @@ def take_back(
     """Those named, and all of a club's in a season: by default the open one, else the latest."""
     if not submissions and club is None:
         raise UnknownSubmission(f"name a score by its id or key, or give {ours('a club')}")
-    rows = [find_submission(tx, word) for word in submissions]
+    rows = [scores.find(tx, word) for word in submissions]
     if club is not None:
         league, owner = league_of(tx), find_club(tx, club).club
         number = league.next_to_open - 1 if season is None else league.season(season).number
         rows += (
             row for cohort in seats_of(tx, number, owner) for row in _standing(tx, number, cohort, owner)
         )
-    turns: dict[tuple[int, int], dict[str, set[int]]] = {}
+    numbers: dict[tuple[int, int], dict[str, set[int]]] = {}
     for row in (row for row in rows if not row.taken_back):
-        turns.setdefault((row.season, row.cohort), {}).setdefault(row.club, set()).add(row.turn)
+        numbers.setdefault((row.season, row.cohort), {}).setdefault(row.club, set()).add(row.number)
 
     def do() -> Correction:
         revision = _Revision(tx, terms)
-        for (number, cohort), of_clubs in sorted(turns.items()):
+        for (number, cohort), of_clubs in sorted(numbers.items()):
             revision.take_back(stored.numbered(tx.db, number, [cohort])[cohort], of_clubs)
-        return revision.finish(sum(len(own) for of_clubs in turns.values() for own in of_clubs.values()))
+        return revision.finish(sum(len(own) for of_clubs in numbers.values() for own in of_clubs.values()))
 
     return promised(tx, (), terms, do)
 
 
 def leave(tx: Writing, season: StoredSeason, club: str, reason: str) -> list[Change]:
     """A player who is placed on another island leaves their cohort, and their total."""
-    changes: list[Change] = []
-    for *_, number in stored.PLAYERS.rows(tx.db, season=season.number, clubs=[club]):
-        for cohort in stored.numbered(tx.db, season.number, [number] if number else []).values():
-            turns = [row.turn for row in _standing(tx, season.number, number, club)]
-            changes += _changes(cohort, _record(tx, season, cohort, {club: turns}, reason, leaves=True))
-    return changes
+    for _, number in stored.SEATED.rows(tx.db, season=season.number, clubs=[club]):
+        cohort = stored.numbered(tx.db, season.number, [number])[number]
+        own = [row.number for row in _standing(tx, season.number, number, club)]
+        return _changes(cohort, _record(tx, season, cohort, {club: own}, reason, leaves=True))
+    return []
 
 
 def _standing(tx: Writing, season: int, cohort: int, club: str) -> list[Record]:
-    rows = stored.SUBMISSIONS.rows(tx.db, season=season, cohort=cohort)
-    return [row for row in rows if row.club == club and not row.taken_back]
+    return [row for row in scores.of_cohort(tx, season, cohort, club) if not row.taken_back]
 
 
 def _record(
     tx: Writing,
     season: StoredSeason,
     cohort: Cohort,
-    turns: Mapping[str, Iterable[int]],
+    numbers: Mapping[str, Iterable[int]],
     reason: str,
     *,
     leaves: bool = False,
 ) -> Cohort:
     """Gives the cohort as it then is."""
-    for club, own in sorted(turns.items()):
+    for club, own in sorted(numbers.items()):
         event = ScoresTakenBack(
             season=cohort.season,
             island=cohort.island,
             cohort=cohort.number,
             club=club,
-            turns=tuple(sorted(own)),
+            numbers=tuple(sorted(own)),
             reason=reason,
             leaves=leaves,
         )
-        season.island.record_of_cohorts(event, tx.now, cohort.id)
+        season.island.record_of_cohorts(event, tx.now)
     tx.save(season.island)
     return stored.numbered(tx.db, cohort.season, [cohort.number])[cohort.number]
 
@@ -110,17 +111,16 @@ class _Revision:
         self._published: list[Change] = []
         self._obstacles: list[str] = []
 
-    def take_back(self, before: Cohort, turns: Mapping[str, Iterable[int]]) -> None:
+    def take_back(self, before: Cohort, numbers: Mapping[str, Iterable[int]]) -> None:
         season = season_of(self._tx, before.season, before.island)
-        after = _record(self._tx, season, before, turns, self._terms.reason)
+        after = _record(self._tx, season, before, numbers, self._terms.reason)
         self._table += _changes(before, after)
         if season.closed:
             self._finish_again(season, before, after)
 
     def _finish_again(self, season: StoredSeason, before: Cohort, after: Cohort) -> None:
         tx, terms, rules = self._tx, self._terms, season.rules
-        events = (item.event for item in reversed(tx.log.stream(f"cohort/{after.id}")))
-        last = next(event for event in events if isinstance(event, CohortFinished))
+        last = _last_finish(tx, after)
         gone = (season.inactive() | season.missed(None)) - season.merged()
         # One that disbanded after it had moved keeps its move.
         zoning = Zoning(
@@ -140,7 +140,7 @@ class _Revision:
         moves = cohort_ends.revised(after, last.moves, now, redone)
         event = last.model_copy(update={"clubs": tuple(after.clubs), "moves": moves, "reason": terms.reason})
         event = event.model_copy(update={"unmoved": tuple(sorted(set(published) - {f.club for f in moves}))})
-        season.island.record_of_cohorts(event, tx.now, after.id)
+        season.island.record_of_cohorts(event, tx.now)
         tx.save(season.island)
         book = league_of(tx).rules(season.number + 1)
         seasons.move_clubs(
@@ -188,6 +188,15 @@ class _Revision:
             )
         done = Correction(changed, f"{counted(changed, 'score')} taken back", tuple(notes))
         return replace(done, table=tuple(self._table), published=published, choices=choices)
+
+
+def _last_finish(tx: Writing, cohort: Cohort) -> CohortFinished:
+    place = select(stored.cohorts).filter_by(season=cohort.season, cohort=cohort.number)
+    row = tx.db.execute(place).one()
+    (notice,) = tx.log.recorder.select_notifications(row.revised or row.finished, 1)
+    event = tx.log.mapper.to_domain_event(notice).event
+    assert isinstance(event, CohortFinished)
+    return event
 
 
 def _ways(cohort: Cohort, last: CohortFinished, moves: Sequence[Finish]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from domain.events import Recorded
 from season.engine.projection import table
 from season.engine.store.batches import Writer
 from season.engine.store.columns import Id, Position
-from season.league.projections.cohorts import scores, seats
+from season.league.projections.cohorts import chained, cohorts, seats
 from season.league.projections.seasons import league, seasons
 
 # Season 0 holds what belongs to no season, and club "" the season as a whole. The season leads the key so that
@@ -35,11 +35,15 @@ def positions(season: int | None, club: str | None) -> Select[int]:
 
 
 def with_scores(season: int | None, club: str) -> Select[int]:
-    """A club's events, and those in which it scored. Their index is its cohorts' submissions."""
+    """A club's events, and those in which it scored or its cohort finished, which are found through its seats."""
     in_season = seats.c.season.in_(select(seasons.c.season)) if season is None else seats.c.season == season
-    scored = select(scores.c.position).where(
+    own = (
         in_season,
         seats.c.club == club,
-        *(scores.c[name] == seats.c[name] for name in ("season", "cohort", "club")),
+        cohorts.c.season == seats.c.season,
+        cohorts.c.cohort == seats.c.cohort,
     )
-    return select(positions(season, club).union(scored).subquery().c.position)
+    chain = chained(*own)
+    finished = select(cohorts.c.finished).where(*own, cohorts.c.finished.is_not(None), ~seats.c.vacated)
+    found = positions(season, club).union(select(chain.c.position).where(chain.c.club == club), finished)
+    return select(found.subquery().c.position)

@@ -4,10 +4,10 @@ from . import bans as bans
 from . import battlefields as battlefields
 from . import calendar as calendar
 from . import clubs as clubs
-from . import cohorts as cohorts
 from . import history as history
 from . import ledger as ledger
 from . import lookup as lookup
 from . import ratings as ratings
+from . import scores as scores
 from . import standings as standings
 from . import status as status

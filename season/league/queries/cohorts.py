@@ -1,28 +1,23 @@
-"""Cohorts' tables, today or as of any moment, and the submissions in them."""
+"""Cohorts' tables, today or as of any moment."""
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
-from itertools import islice
 
 from sqlalchemy import bindparam, select, tuple_
 
 from domain.amounts import ZERO
 from domain.league.cohorts import Cohort, Zoning, name_of
 from domain.league.stage_tables import UnknownStage
-from domain.league.submissions import UnknownSubmission, submission_id
-from domain.text import printable
-from season.engine.retries import hidden
-from season.engine.store.columns import Moment
-from season.engine.store.query import Query, Record, one_of
+from season.engine.store.query import Query, one_of
 from season.engine.transaction import Reading
 from season.league.projections import bans, clubs
 from season.league.projections import cohorts as stored
-from season.league.projections.cohorts import cohorts, scores, seats
+from season.league.projections.cohorts import cohorts, seats
 from season.league.projections.standings import STILL, finishes
-from season.league.queries.lookup import find_club, find_seasons, rulebook
-from season.league.rows import ScoreRow, Standing
+from season.league.queries.lookup import find_seasons, rulebook
+from season.league.rows import Standing
 
 Way = tuple[str | None, str | None]
 """A zone, and the island that it leads to."""
@@ -54,20 +49,6 @@ FINISHES = Query(
 )
 
 
-def key_for_a_person(key: str) -> str:
-    """A member's key may name them, and must outlast their erasure. So only its hash is kept."""
-    return hidden(key)[:40]
-
-
-def find_keys(tx: Reading, keys: list[str]) -> dict[str, Record]:
-    found = {row.key: row for row in stored.KEYED.rows(tx.db, keys=keys)} if keys else {}
-    # Hashes begin with a space, so the first key tells whether there are any.
-    if keys and (stored.FIRST_KEY.value(tx.db) or "").startswith(" "):
-        hashed = {key_for_a_person(key): key for key in keys}
-        found |= {hashed[row.key]: row for row in stored.KEYED.rows(tx.db, keys=list(hashed))}
-    return found
-
-
 class Outlooks:
     """Where the players of some tables go: as the tables stand or, after the close, as was published."""
 
@@ -79,12 +60,13 @@ class Outlooks:
         self._islands: dict[tuple[int, str], tuple[Zoning | None, dict[str, Way], list[Way]]] = {}
         self._published: dict[tuple[int, int], dict[str, str]] = {}
 
-    def way(self, cohort: Cohort, table: Sequence[str], index: int) -> Way:
+    def way(self, cohort: Cohort, index: int) -> Way:
+        table = cohort.clubs
         zoning, ways, of_moves = self._islands.get((cohort.season, cohort.island)) or self._island(cohort)
         if zoning is None:
             if (key := (cohort.season, cohort.number)) not in self._published:
                 then = self._as_of or STILL - timedelta(1)
-                rows = FINISHES.rows(self._tx.db, season=cohort.season, clubs=list(table), as_of=then)
+                rows = FINISHES.rows(self._tx.db, season=cohort.season, clubs=table, as_of=then)
                 self._published[key] = dict(rows)
             return ways.get(self._published[key].get(table[index], ""), _STAYS)
         if table[index] in self.disbanded:
@@ -165,7 +147,7 @@ def listed(tx: Reading, parts: Sequence[tuple[Cohort, range]], as_of: datetime |
         for index in shown:
             club, total = cohort.clubs[index], Decimal(cohort.totals[index])
             behind_on = None if not index else "time" if cohort.totals[index - 1] == total else "points"
-            zone, to = outlooks.way(cohort, cohort.clubs, index)
+            zone, to = outlooks.way(cohort, index)
             rows.append(
                 Standing(
                     *(cohort.season, cohort.island, index + 1, club, names[club], total, total),
@@ -178,74 +160,3 @@ def listed(tx: Reading, parts: Sequence[tuple[Cohort, range]], as_of: datetime |
                 )
             )
     return rows
-
-
-def find_submission(tx: Reading, word: str) -> Record:
-    """By its id, else by its key."""
-    if place := _place_of(word):
-        query = select(scores).filter_by(**dict(zip(("season", "cohort", "turn"), place, strict=True)))
-        if row := tx.db.execute(query).first():
-            return row
-    for row in find_keys(tx, [printable(word)]).values():
-        return find_submission(tx, submission_id(row.season, row.cohort, row.turn))
-    raise UnknownSubmission(f"no score has the id or key {word!r}; `season scores --club CLUB` lists some")
-
-
-def _place_of(word: str) -> tuple[int, ...] | None:
-    found = re.fullmatch(r"S([0-9]{1,9})-C([0-9]{1,9})-([0-9]{1,9})", word)
-    return tuple(map(int, found.groups())) if found else None
-
-
-def submissions(
-    tx: Reading,
-    season: int | None,
-    club: str | None,
-    group: str | None,
-    key: str | None,
-    after: str | None,
-    limit: int | None,
-) -> list[ScoreRow]:
-    """By season and cohort, and in each in the order in which they were taken."""
-    place = (0, 0, 0) if after is None else _place_of(after)
-    if place is None:
-        raise UnknownSubmission(f"{after!r} is not the id of a score, such as S1-C2-7")
-    query = (
-        select(scores, cohorts.c.island)
-        .join_from(
-            scores, cohorts, (cohorts.c.season == scores.c.season) & (cohorts.c.cohort == scores.c.cohort)
-        )
-        .order_by(*scores.primary_key)
-    )
-    numbers = [row.season for row in find_seasons(tx, season) if row.first_result and row.season >= place[0]]
-    owner = None if club is None else find_club(tx, club).club
-    if owner:
-        query = query.where(scores.c.club == owner)
-    if key is not None:
-        one = find_submission(tx, key)
-        query = query.where(scores.c.cohort == one.cohort, scores.c.turn == one.turn)
-        numbers = [number for number in numbers if number == one.season]
-    if group is not None and numbers:
-        numbers = numbers[-1:]
-        query = query.where(scores.c.cohort == named(tx, numbers[0], group, None).number)
-
-    def of_season(number: int) -> Sequence[Record]:
-        own = query.where(scores.c.season == number)
-        if owner:
-            own = own.where(scores.c.cohort.in_(seats_of(tx, number, owner)))
-        if number == place[0]:
-            own = own.where(tuple_(scores.c.cohort, scores.c.turn) > place[1:])
-        return tx.db.execute(own.limit(limit)).all()
-
-    return [_row(tx, row) for row in islice((row for n in numbers for row in of_season(n)), limit)]
-
-
-def _row(tx: Reading, row: Record) -> ScoreRow:
-    return ScoreRow(
-        *(submission_id(row.season, row.cohort, row.turn), row.season, row.island, name_of(row.cohort)),
-        *(row.club, row.member, row.score),
-        key=None if row.member else row.key,
-        at=row.at and tx.local(row.at),
-        taken=tx.local(Moment.decode(row.taken)),
-        taken_back=row.taken_back and tx.local(row.taken_back),
-        reason=row.reason,
-    )

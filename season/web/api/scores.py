@@ -6,7 +6,7 @@ from fastapi import Query
 from pydantic import Discriminator, Field, Tag
 
 from season import Correction, Scored, ScoreInput, ScoreRow
-from season.web import threads
+from season.web import limits, threads
 from season.web.api.bodies import Number, as_inputs
 from season.web.api.corrections import Correcting, SeasonNumber
 from season.web.encoding import flat_to_json
@@ -14,7 +14,6 @@ from season.web.paging import Cursor, Limit, Page, page, place
 from season.web.routing import STAFF, Body, Club, Reader, Season, Writer, router
 
 routes = router("Scores")
-MOST = 10_000
 
 
 class ScoreLine(Body):
@@ -32,7 +31,7 @@ class ScoreLine(Body):
 
 
 class ScoreBatch(Body):
-    items: Annotated[list[ScoreLine], Field(max_length=MOST)]
+    items: Annotated[list[ScoreLine], Field(max_length=limits.SCORES)]
 
 
 def _kind_of(body: object) -> str:
@@ -49,7 +48,7 @@ Scores = Annotated[
 
 
 class TakingBack(Correcting):
-    scores: Annotated[list[str], Field(max_length=MOST)] = Field(default_factory=list)
+    scores: Annotated[list[str], Field(max_length=limits.SCORES)] = Field(default_factory=list)
     """Ids or keys."""
     club: str | None = None
     """All of this club's in the season."""
@@ -75,7 +74,7 @@ def scores(
     limit: Limit = 100,
     cursor: Cursor = None,
 ) -> Page[ScoreRow]:
-    """Submissions, by season and cohort."""
+    """Submissions, in the order in which they were taken."""
     after = place(cursor, str)
     rows = league.scores(season=season, club=club, group=group, key=key, after=after, limit=limit + 1)
     return page(rows, limit, lambda items: items[-1].submission)
