@@ -46,8 +46,8 @@ def scores(
     return league.scores(season=season, club=club, group=group, key=key, limit=limit)
 
 
-@app.command("take-back", rich_help_panel=corrections.PANEL)
-def take_back(
+@app.command("take-back-scores", rich_help_panel=corrections.PANEL)
+def take_back_scores(
     reason: corrections.Reason,
     scores: Annotated[list[str] | None, typer.Argument(metavar="[ID_OR_KEY]...")] = None,
     club: Annotated[

@@ -80,7 +80,7 @@ def scores(
     return page(rows, limit, lambda items: items[-1].submission)
 
 
-@routes.post("/api/corrections/take-back")
+@routes.post("/api/corrections/take-back-scores")
 def take_back_scores(league: Writer, body: TakingBack) -> Correction:
     """Take running scores back, also after their season has closed."""
     return league.take_back_scores(*body.scores, **body.model_dump(exclude={"scores"}))
