@@ -156,12 +156,12 @@ class Field:
             yield _rest(*where)
 
     def _week_of(self, item: Item) -> int:
-        """The number in its round's name, else the next. Without a name, the first week in which both are free."""
+        """The number in its round's name, unless that starts again. Without a name, the first week that both have free."""
         if item.name is None:
             week = next(w for w in count(self.first.week) if self._busy[w].isdisjoint(item.clubs))
         elif (week := self._weeks.get(item.name, 0)) == 0:
             week = int([0, *_NUMBER.findall(item.name)][-1])
-            if week < self.first.week or week in self._weeks.values():
+            if week < self.first.week or not self._busy[week].isdisjoint(item.clubs):
                 week = (
                     max([self.first.week - 1, *self._weeks.values(), *filter(self._busy.get, self._busy)]) + 1
                 )

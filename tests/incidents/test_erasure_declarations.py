@@ -26,6 +26,7 @@ CONTENT = (Rulebook, BattleRules, HexMap, Tuning, Recipe, NodeMap, Dimension, St
 _NOBODY = """club clubs into region island origin to successors timezone month history table
     round stage after fed_by follows dropped cause onward battlefield label source item ban grant trace
     building cell cities heroes path previous run node room dimension monsters shelf token tokens
+    Listed.line Listed.name
     ClubRegistered.name ClubUpdated.name Entrant.name"""
 _NOBODY_IN_TABLES = (
     "rulebook late state status places play_off tally merged rules kind outcome map opponent clubs.name"

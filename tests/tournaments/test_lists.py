@@ -105,6 +105,22 @@ def test_a_date_moves_later_earlier_or_away_and_the_match_keeps_its_round(tmp_pa
     assert league.check_replay() == []
 
 
+@pytest.mark.parametrize(
+    ("names", "weeks"),
+    [
+        (["East 1", "West 1", "East 2", "West 2"], [1, 1, 2, 2]),
+        (["Apertura 1", "Apertura 1", "Clausura 1", "Clausura 1"], [1, 1, 2, 2]),
+        (["2020/21, 7", "2020/21, 7", "Round of 16", "Round of 16"], [7, 7, 8, 8]),
+        (["Spring", "Spring", "Spring", "Spring"], [1, 1, 1, 1]),
+        ([None] * 4, [1, 1, 2, 2]),
+    ],
+)
+def test_a_match_has_the_week_of_its_rounds_name(tmp_path, names, weeks):
+    league, rows = make(tmp_path), listed(0, ROUNDS[:2])
+    league.import_fixtures(replace(row, round=name) for row, name in zip(rows, names, strict=True))
+    assert [match(league, row.home + row.away).week for row in rows] == weeks
+
+
 def test_a_postponement_stands_until_the_list_has_something_new(tmp_path):
     league = make(tmp_path)
     league.import_fixtures(listed(1))

@@ -204,3 +204,14 @@ def test_a_cup_as_a_history_has_the_bracket_that_its_results_show(tmp_path, pair
     league.import_history(MatchInput(*pair, 1, 0) for pair in pairs.split())
     assert sorted(f"{row.club}{row.rank}" for row in league.standings()) == sorted(ranks.split())
     assert states(league) == ["closed"]
+
+
+def test_a_history_with_a_play_off_between_two_islands(tmp_path):
+    league = make(tmp_path, BOOKS / "relegation-play-off.toml")
+    league.import_clubs(ROOT / "fixtures" / "evening" / "divisions.csv")
+    rows = read(ROOT / "fixtures" / "evening" / "divisions.results.csv")
+    legs = [("Birch", "Elm", "1-0"), ("Elm", "Birch", "2-0")]
+    rows += [{"home": home, "away": away, "score": score} for home, away, score in legs]
+    league.import_history(as_json(rows))
+    assert {"Birch", "Elm"} < {row.club for row in league.moves()}
+    assert [row.clubs for row in league.fixtures()][-2:] == [leg[:2] for leg in legs]
