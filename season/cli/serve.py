@@ -3,6 +3,8 @@
 import logging
 import signal
 import socket
+import sys
+from contextlib import suppress
 from types import FrameType
 from typing import Annotated
 
@@ -18,6 +20,8 @@ app = typer.Typer()
 PANEL = "Serve"
 # Requests under way get this long to finish; a write that has begun is always waited for.
 _GRACE_SECONDS = 10
+# The most that macOS allows by default.
+_OPEN_FILES = 10_240
 
 
 class CannotListen(Refusal):
@@ -51,6 +55,7 @@ def serve(
         raise typer.BadParameter("it needs the scheduler", param_hint="--keep-scheduled")
     logging.getLogger("uvicorn").handlers = log_with_times()
     logging.getLogger("uvicorn.access").setLevel(logging.INFO)
+    _tune()
     with season.open(GLOBALS.db) as league, _listen(host, port) as listener:
         web = create_app(
             league,
@@ -82,6 +87,18 @@ def serve(
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         say(f"Serving {address}/ until Ctrl-C. The API is described at /openapi.json.")
         server.run([listener])
+
+
+def _tune() -> None:
+    # A read or a write lets go of the interpreter dozens of times. Behind long work, each would cost it 5 ms.
+    sys.setswitchinterval(0.0005)
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 def _listen(host: str, port: int) -> socket.socket:

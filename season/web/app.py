@@ -34,11 +34,13 @@ from season.web.api import league as about
 from season.web.delivery import WebhookSender
 from season.web.forecasts import Forecasts
 from season.web.gate import Gate
+from season.web.kept import Kept
 from season.web.lookout import Lookout
 from season.web.metrics import Metrics
 from season.web.pages.odds import Forecaster
 from season.web.pages.viewer import error_page
 from season.web.parameters import Parameters
+from season.web.queues import Queues
 from season.web.rate import RateLimit
 from season.web.routing import Route
 from season.web.score_lane import ScoreLane
@@ -98,7 +100,7 @@ def create_app(
     app.router.routes += ROUTES + pages.ROUTES
     vars(app)["openapi"] = cache(lambda: description.describe(ROUTES))
     app.state.league, app.state.allow_private_webhooks = league, allow_private_webhooks
-    app.state.lookout = Lookout(league)
+    app.state.lookout, app.state.kept, app.state.queues = Lookout(league), Kept(), Queues()
     app.state.parameters = Parameters(route for route in ROUTES if isinstance(route, Route))
     app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
     app.state.forecaster = Forecaster(app.state.forecasts)

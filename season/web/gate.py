@@ -14,7 +14,7 @@ from season.text.plain import size_in_words
 from season.web import limits
 from season.web.lookout import glance_for
 from season.web.metrics import Metrics
-from season.web.problems import Denied
+from season.web.problems import Denied, overloaded
 from season.web.rate import RateLimit
 
 # Routing happens after %2F is decoded, so a slash in an id travels as a character that no id may hold.
@@ -22,7 +22,7 @@ SLASH = "\x1f"
 
 
 class Gate:
-    """Leaves `caller`, `key`, `sender` and `body_limit` in `request.state`. A route may lower the last."""
+    """Leaves `caller`, `key`, `sender`, `staff` and `body_limit` in `request.state`. A route may lower the last."""
 
     def __init__(
         self,
@@ -32,6 +32,7 @@ class Gate:
         refuse: Callable[[Request, Exception], Response],
     ) -> None:
         self._app, self._rate, self._metrics, self._refuse = app, rate, metrics, refuse
+        self._held = {True: 0, False: 0}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -50,12 +51,15 @@ class Gate:
             await self._admit(request)
         except (Denied, Refusal) as error:
             return await self._refuse(request, error)(scope, receive, answer)
+        body = _Body(request, receive, self._held)
         try:
-            return await self._app(scope, _limited(request, receive), answer)
+            return await self._app(scope, body.receive, answer)
         except Exception:
             # Its answer is sent from further out.
             self._metrics.answered(scope, 500, perf_counter() - began)
             raise
+        finally:
+            body.let_go()
 
     async def _admit(self, request: Request) -> None:
         state, key = request.state, _key(request)
@@ -63,7 +67,7 @@ class Gate:
         if key is not None:
             state.caller = (await glance_for(request)).callers.get(key)
         state.sender = state.caller.actor if state.caller else _address(request)
-        staff = state.caller and state.caller.role != "club"
+        state.staff = staff = state.caller is not None and state.caller.role != "club"
         self._rate.charge(state.sender, limits.STAFF_FACTOR if staff else 1)
 
 
@@ -106,20 +110,28 @@ def _address(request: Request) -> str:
         return host
 
 
-def _limited(request: Request, receive: Receive) -> Receive:
-    received = 0
+class _Body:
+    """Held to its own limit, and with all the others under way to theirs. `held` counts staff's bytes apart."""
 
-    def check(size: int) -> None:
-        if size > (limit := request.state.body_limit):
-            detail = f"the body is larger than the limit of {size_in_words(limit)}; send it in parts"
-            raise Denied(413, "body-too-large", detail)
+    def __init__(self, request: Request, receive: Receive, held: dict[bool, int]) -> None:
+        self._request, self._receive, self._held, self._received = request, receive, held, 0
+        self._staff: bool = request.state.staff
 
-    async def limited() -> Message:
-        nonlocal received
-        check(int(request.headers.get("content-length", 0)))
-        message = await receive()
-        received += len(message.get("body", b""))
-        check(received)
+    async def receive(self) -> Message:
+        self._check(int(self._request.headers.get("content-length", 0)))
+        message = await self._receive()
+        if size := len(message.get("body", b"")):
+            self._received += size
+            self._held[self._staff] += size
+            self._check(self._received)
+            if self._held[self._staff] > limits.BODIES_BYTES:
+                raise overloaded()
         return message
 
-    return limited
+    def let_go(self) -> None:
+        self._held[self._staff] -= self._received
+
+    def _check(self, size: int) -> None:
+        if size > (limit := self._request.state.body_limit):
+            detail = f"the body is larger than the limit of {size_in_words(limit)}; send it in parts"
+            raise Denied(413, "body-too-large", detail)

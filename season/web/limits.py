@@ -1,5 +1,7 @@
 """The stated limits on size and rate."""
 
+import sys
+
 HEAD_BYTES = 64 * 2**10
 FILE_BYTES = 32 * 2**20
 JSON_BYTES = 8 * 2**20
@@ -12,3 +14,30 @@ REQUESTS_A_MINUTE = 6_000
 STAFF_FACTOR = 100
 STREAMS = 1_000
 STREAMS_A_CALLER = 50
+KEPT_BYTES = 64 * 2**20
+# Of all the bodies under way, once for staff and once for everyone else.
+BODIES_BYTES = 256 * 2**20
+WAITING_WRITES = 2_000
+WAITING_READS = 1_000
+WAITING_COSTLY_READS = 64
+QUEUE_SECONDS = 30
+# A read is costly if it asks for more rows than this, or if its like have lately taken this much of a core.
+COSTLY_ROWS = 1_000
+COSTLY_SECONDS = 0.25
+# For the database, webhooks, workers and the interpreter itself.
+_FILES_OF_OUR_OWN = 200
+
+
+def connections() -> int:
+    """As many as the process may open files for."""
+    if sys.platform == "win32":
+        return sys.maxsize
+    import resource
+
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return sys.maxsize if files == resource.RLIM_INFINITY else max(files // 2, files - _FILES_OF_OUR_OWN)
+
+
+def streams() -> int:
+    """They never end by themselves, so they leave a quarter of the connections to requests that do."""
+    return min(STREAMS, connections() * 3 // 4)

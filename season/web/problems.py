@@ -47,6 +47,11 @@ class Denied(HTTPException):
         self.code = code
 
 
+def overloaded() -> Denied:
+    detail = "the server has too much to do, and has done nothing of this request; try again"
+    return Denied(503, "overloaded", detail, {"Retry-After": "2"})
+
+
 def describe(error: Exception) -> ProblemDetails:
     if isinstance(error, RequestValidationError):
         error = BadInput(*(Problem(_place(e["loc"]), _cause(e)) for e in error.errors()[:PROBLEMS_SHOWN]))

@@ -1,15 +1,27 @@
-"""Uvicorn's fast HTTP parser, with two things that only its slow one does."""
+"""Uvicorn's fast HTTP parser, made safe to use."""
+
+import asyncio
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from season.web import limits
+from season.web import limits, problems
 
 
 class Protocol(HttpToolsProtocol):
-    """A request's head is bounded, and an offer to upgrade is passed over without losing the body."""
+    """Connections and their heads are bounded, and an offer to upgrade is passed over without losing the body."""
 
     _since_body = 0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        if len(self.connections) > limits.connections():
+            refusal = problems.overloaded()
+            answer = problems.as_response(problems.describe(refusal))
+            answer.headers.update({**problems.headers_for(refusal), "Connection": "close"})
+            headers = b"".join(b"%s: %s\r\n" % header for header in answer.raw_headers)
+            transport.write(b"HTTP/1.1 503 Service Unavailable\r\n%s\r\n%s" % (headers, answer.body))
+            transport.close()
 
     def data_received(self, data: bytes) -> None:
         self._unset_keepalive_if_required()

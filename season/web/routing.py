@@ -47,18 +47,28 @@ class Route(QuickRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
+        async def answer(request: Request) -> Response:
+            arguments = await self._shortcut.arguments(request)
+            return await (handle(request) if arguments is None else self.endpoint(**arguments))
+
         async def guarded(request: Request) -> Response:
             # All of this comes before the body is read.
+            state = request.app.state
             if request.scope["query_string"]:
-                request.app.state.parameters.check(self, request.query_params)
+                state.parameters.check(self, request.query_params)
             names = request.path_params
             names.update({name: value.replace(SLASH, "/") for name, value in names.items()})
             await self._admit(request)
-            if (arguments := await self._shortcut.arguments(request)) is None:
-                response = await handle(request)
-            else:
-                response = await self.endpoint(**arguments)
-            return _tagged(request, response) if request.method == "GET" else response
+            if request.method != "GET":
+                return await answer(request)
+
+            async def read() -> Response:
+                return _tagged(await state.queues.in_turn(request, self.work, lambda: answer(request)))
+
+            if self.work.kept:
+                version = (await glance_for(request)).tables
+                return _unless_known(request, await state.kept.answer(request, version, read))
+            return _unless_known(request, await read())
 
         return guarded
 
@@ -107,16 +117,22 @@ def require_own(caller: Caller, club: str | None) -> None:
         raise Denied(403, "wrong-club", f"this key acts for {caller.club} alone")
 
 
-def _tagged(request: Request, response: Response) -> Response:
+def _tagged(response: Response) -> Response:
     """The tag is a hash of the answer, since an answer can change with the clock alone."""
-    if response.status_code != 200 or not hasattr(response, "body"):
+    if response.status_code == 200 and hasattr(response, "body"):
+        response.headers["etag"] = f'"{sha256(response.body).hexdigest()[:32]}"'
+    return response
+
+
+def _unless_known(request: Request, response: Response) -> Response:
+    if (tag := response.headers.get("etag")) is None:
         return response
-    tag = f'"{sha256(response.body).hexdigest()[:32]}"'
-    headers = {"etag": tag, "cache-control": "private, no-cache" if request.state.caller else "no-cache"}
     known = request.headers.get("if-none-match")
     if known and {tag, "*"} & {one.strip().removeprefix("W/") for one in known.split(",")}:
-        return Response(status_code=304, headers=headers)
-    response.raw_headers += [(name.encode(), value.encode()) for name, value in headers.items()]
+        response = Response(status_code=304, headers={"etag": tag})
+    response.raw_headers.append(
+        (b"cache-control", b"private, no-cache" if request.state.caller else b"no-cache")
+    )
     return response
 
 

@@ -82,10 +82,9 @@ class Stream(EventSourceResponse):
         self._open, self._sender = streams.open, request.state.sender
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self._open[self._sender] >= limits.STREAMS_A_CALLER or self._open.total() >= limits.STREAMS:
-            detail = (
-                f"a caller may have {limits.STREAMS_A_CALLER} streams open, and a server {limits.STREAMS:,}"
-            )
+        most = limits.streams()
+        if self._open[self._sender] >= limits.STREAMS_A_CALLER or self._open.total() >= most:
+            detail = f"a caller may have {limits.STREAMS_A_CALLER} streams open, and a server {most:,}"
             raise Denied(429, "too-many-streams", detail, {"Retry-After": "10"})
         self._open[self._sender] += 1
         try:

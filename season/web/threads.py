@@ -3,29 +3,52 @@
 import asyncio
 import inspect
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import ContextVar
+from dataclasses import dataclass
+from math import inf
 from threading import Event, Lock
+from time import thread_time
 from typing import Any, TypeVar
 
 from fastapi import Response
 
+from season.web import limits
 from season.web.encoding import to_json
+from season.web.problems import overloaded
 
 T = TypeVar("T")
 # Past this the next in line begins too, so that one slow read does not hold up the rest.
 TURN_SECONDS = 0.1
+SPENT = ContextVar[list[float]]("spent")
+"""Where a request's work notes the seconds of CPU that it took."""
 
 
 class Pool:
-    def __init__(self, name: str, threads: int) -> None:
-        self._threads = ThreadPoolExecutor(threads, f"season-{name}")
+    def __init__(self, name: str, threads: int, room: float = inf) -> None:
+        self._threads, self._room = ThreadPoolExecutor(threads, f"season-{name}"), room
+        self.size = threads
+        self._jobs: set[Future[Any]] = set()
+
+    @property
+    def unfinished(self) -> int:
+        return len(self._jobs)
 
     def run(self, work: Callable[..., T], *args: object) -> asyncio.Future[T]:
-        return asyncio.wrap_future(self._threads.submit(work, *args))
+        if self.unfinished >= self._room:
+            raise overloaded()
+        self._jobs.add(job := self._threads.submit(work, *args))
+        job.add_done_callback(self._jobs.discard)
+        return asyncio.wrap_future(job)
 
-    def runs(self, encode: Callable[[object], bytes] = to_json) -> Callable[[Callable[..., Any]], "Work"]:
-        """A decorator for a route that has its own pool or encoder."""
-        return lambda route: Work(route, self, encode)
+    def runs(
+        self, encode: Callable[[object], bytes] = to_json, *, kept: bool = False, costly: bool = False
+    ) -> Callable[[Callable[..., Any]], "Work"]:
+        """A decorator for a route that has its own pool or encoder.
+
+        A `kept` one shows every reader the same, and nothing that an event in `quiet.IN_NO_TABLE` changes.
+        """
+        return lambda route: Work(route, self, encode, kept, costly)
 
 
 class TakingTurns(Pool):
@@ -53,26 +76,38 @@ class TakingTurns(Pool):
             over.set()
 
 
+@dataclass(eq=False)
 class Work:
     """A route's function, which runs on a pool's thread together with the encoding of its answer."""
 
-    def __init__(
-        self, route: Callable[..., Any], pool: Pool, encode: Callable[[object], bytes] = to_json
-    ) -> None:
-        self.route, self.pool, self._encode = route, pool, encode
-        self.answers = inspect.signature(route).return_annotation
+    route: Callable[..., Any]
+    pool: Pool
+    encode: Callable[[object], bytes] = to_json
+    kept: bool = False
+    costly: bool = False
+
+    def __post_init__(self) -> None:
+        signature = inspect.signature(self.route)
+        self.answers, self.names = signature.return_annotation, tuple(signature.parameters)
 
     def __call__(self, **arguments: Any) -> Response:
         answer = self.route(**arguments)
         return (
             answer
             if isinstance(answer, Response)
-            else Response(self._encode(answer), media_type="application/json")
+            else Response(self.encode(answer), media_type="application/json")
         )
+
+    def _timed(self, arguments: dict[str, Any], spent: list[float]) -> Response:
+        began = thread_time()
+        try:
+            return self(**arguments)
+        finally:
+            spent.append(thread_time() - began)
 
     def as_endpoint(self) -> Callable[..., Any]:
         async def endpoint(**arguments: Any) -> Response:
-            return await self.pool.run(lambda: self(**arguments))
+            return await self.pool.run(self._timed, arguments, SPENT.get([]))
 
         # FastAPI would write amounts as strings, so only the description is told what the route answers.
         vars(endpoint)["__signature__"] = inspect.signature(self.route).replace(return_annotation=Response)
@@ -80,9 +115,9 @@ class Work:
         return endpoint
 
 
-WRITING = Pool("writing", 16)
+WRITING = Pool("writing", 16, limits.WAITING_WRITES)
 READING = TakingTurns("reading", 8)
-# Every write has its key looked up first, and must not queue behind the reads for that.
+# For keys and health, which must not queue behind the reads.
 ADMITTING = Pool("admitting", 2)
 STREAMING = Pool("streaming", 2)
 COMPUTING = Pool("computing", 2)

@@ -12,7 +12,8 @@ from tests.web.servers import client, draw, make_league, ok, refusal, serving
 # Who may call what, written out apart from the routes. Any other GET is for readers, and the rest for admins.
 ANY_KEY = "me update_club sign_up withdraw pick_roster act start_run enter_dungeon move"
 STAFF = """register_clubs disband sign_up_many sign_up_all withdraw_all add_members remove_member report_results
-    report_match report_figures collect acknowledge act_all report_run_battle inventory_cleared bans grants member"""
+    report_match report_figures collect acknowledge act_all report_run_battle inventory_cleared bans grants member
+    submit_scores scores"""
 ADMIN = "keys list_webhooks erasures"
 
 

@@ -12,12 +12,7 @@ from season.api.league import League
 from season.engine.store.errors import StorageFailure
 from season.engine.store.tables import SETTINGS
 from season.engine.versions import Version
-
-# What comes by the thousand on a battle night. An event that is not listed counts as a change.
-_IN_NO_TABLE = (
-    *("battle.", "run.", "dungeon."),
-    *("club.signed_up.", "club.members_changed.", "club.roster_"),
-)
+from season.league.quiet import IN_NO_TABLE
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +28,7 @@ class Glance:
 
 class Glances:
     def __init__(self, league: League) -> None:
-        self._handle, self._tables = league._handle, Version(_IN_NO_TABLE)
+        self._handle, self._tables = league._handle, Version(IN_NO_TABLE)
         self.is_local = self._handle.database.path is not None
         """Then `quick` takes microseconds, and never waits."""
 

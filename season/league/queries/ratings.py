@@ -4,22 +4,24 @@ from sqlalchemy import select
 
 from domain.league.joining import find_island
 from domain.league.ratings import UNRATED, Rating
-from season.engine.store.tables import last_of
 from season.engine.transaction import Reading
+from season.engine.versions import Version
 from season.league.projections import ratings
 from season.league.projections.clubs import ACTIVE, clubs
 from season.league.queries.lookup import find_club, rulebook
+from season.league.quiet import IN_NO_TABLE
 from season.league.rows import RatingRow
 
 
 class Remembered:
-    """Everyone's ratings, until the league is written to: where they are not stored, they take long to work out."""
+    """Everyone's ratings, until the tables change: where they are not stored, they take long to work out."""
 
     def __init__(self) -> None:
         self._last: tuple[object, dict[str, Rating]] = None, {}
+        self._version = Version(IN_NO_TABLE)
 
     def of(self, tx: Reading) -> dict[str, Rating]:
-        state, last = last_of(tx.db), self._last
+        state, last = self._version.read(tx.db), self._last
         if last[0] != state:
             last = self._last = state, ratings.of(tx.db)
         return last[1]

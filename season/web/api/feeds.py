@@ -8,7 +8,7 @@ from fastapi import Query, Request, Response
 
 from season import HistoryRow
 from season.api.doors import access, log
-from season.web import calendars, streams
+from season.web import calendars, streams, threads
 from season.web.paging import Count, Cursor, Limit, Page, page, place
 from season.web.routing import (
     EVERYONE,
@@ -84,6 +84,7 @@ def calendar_feed(league: Reader, island: Island = None, club: Club = None) -> R
 
 
 @routes.get("/health", openapi_extra=EVERYONE)
+@threads.ADMITTING.runs()
 def health(league: Reader) -> Alive:
     """For a load balancer: 200 while this server can read the league. An overdue result does not fail it."""
     return Alive("ok", None if access.is_private(league) else log.head(league))

@@ -16,7 +16,7 @@ routes = router("Tables")
 
 
 @routes.get("/api/standings")
-@threads.READING.runs(flat_to_json)
+@threads.READING.runs(flat_to_json, kept=True)
 def standings(
     league: Reader,
     island: Island = None,
@@ -64,6 +64,7 @@ def bracket(
 
 
 @routes.get("/api/moves")
+@threads.READING.runs(kept=True)
 def moves(
     league: Reader, season: Season = None, club: Club = None, limit: Limit = 100, cursor: Cursor = None
 ) -> Page[MoveRow]:
@@ -72,7 +73,7 @@ def moves(
 
 
 @routes.get("/api/ratings")
-@threads.COMPUTING.runs()
+@threads.READING.runs(kept=True, costly=True)
 def ratings(
     league: Reader, island: Island = None, club: Club = None, limit: Limit = 100, cursor: Cursor = None
 ) -> Page[RatingRow]:

@@ -1,7 +1,8 @@
 """Who may open a page or send a form. Every router of pages is made here."""
 
 import hmac
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from functools import partial
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -11,9 +12,11 @@ from starlette.datastructures import FormData
 from season import League
 from season.api.doors import access, sessions
 from season.web import threads
+from season.web.lookout import glance_for
 from season.web.pages.links import url
-from season.web.pages.viewer import Viewer
+from season.web.pages.viewer import FOLLOWED, LANGUAGE, SESSION, Viewer
 from season.web.shortcut import QuickRoute
+from season.web.threads import Work
 
 Count = Annotated[int, Query(ge=1, le=10**9)]
 MaybeCount = Annotated[int | None, Query(ge=1, le=10**9)]
@@ -34,17 +37,31 @@ class Forbidden(Exception):
 class _PageRoute(QuickRoute):
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         if set(options["methods"]) == {"GET"}:
-            endpoint = threads.Work(endpoint, threads.READING).as_endpoint()
+            self._work = endpoint if isinstance(endpoint, Work) else Work(endpoint, threads.READING)
+            endpoint = self._work.as_endpoint()
         super().__init__(path, endpoint, **options)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
+        async def show(request: Request) -> Response:
+            state, cookies = request.app.state, request.cookies
+            read: Callable[[], Awaitable[Response]] = partial(
+                state.queues.in_turn, request, self._work, lambda: handle(request)
+            )
+            if not self._work.kept or cookies.get(SESSION) or (glance := await glance_for(request)).private:
+                return await read()
+            languages = cookies.get(LANGUAGE), request.headers.get("accept-language")
+            variant = repr((languages, cookies.get(FOLLOWED), request.scope["scheme"]))
+            # Every page shows the time.
+            page: Response = await state.kept.answer(request, (glance.tables, glance.clocks), read, variant)
+            return page
+
         async def guarded(request: Request) -> Response:
             try:
                 if request.method == "POST" and _from_elsewhere(request):
                     raise Forbidden("stale")
-                return await handle(request)
+                return await (show if request.method == "GET" else handle)(request)
             except SignInFirst:
                 viewer = Viewer(request)
                 back = viewer.here() if request.method == "GET" else None

@@ -8,6 +8,7 @@ from fastapi import HTTPException, Response
 
 from season import ClubRow, RoundRow, SeasonRow, Standing
 from season.api.values import IslandRules
+from season.web import threads
 from season.web.pages.guards import Count, MaybeCount, Reader, Text, page_router
 from season.web.pages.links import url
 from season.web.pages.viewer import Viewer
@@ -53,6 +54,7 @@ def find_island(viewer: Viewer, island: str, season: int | None, as_of: str = ""
 
 
 @router.get("/islands/{island}")
+@threads.READING.runs(kept=True)
 def table(
     viewer: Reader,
     island: str,
