@@ -140,6 +140,13 @@ def likeness(items: Sequence[Item], found: Mapping[Item, Fixture]) -> float:
     return same / told if same > told / 2 and told - same <= max(1, told / 10) else 0
 
 
+def is_of_another_season(found: Mapping[Item, Fixture]) -> bool:
+    """Whether most of the matches that are played have neither their day nor their result in the list."""
+    played = [pair for pair in found.items() if pair[0].times and pair[1].times and pair[1].lines]
+    strange = sum(not _on_one_day(*pair) and not _has_the_result(*pair) for pair in played)
+    return strange > max(2, len(played) / 2)
+
+
 def _on_one_day(item: Item, fixture: Fixture) -> bool:
     known = filter(None, (fixture.listed, fixture.times))
     return any(item.times and abs(item.times[0] - times[0]) < timedelta(hours=12) for times in known)

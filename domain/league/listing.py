@@ -156,7 +156,7 @@ class Field:
             yield _rest(*where)
 
     def _week_of(self, item: Item) -> int:
-        """The number in its round's name, unless that starts again. Without a name, the first week that both have free."""
+        """The number in its round's name, unless that starts again. With no name, the first that both have free."""
         if item.name is None:
             week = next(w for w in count(self.first.week) if self._busy[w].isdisjoint(item.clubs))
         elif (week := self._weeks.get(item.name, 0)) == 0:

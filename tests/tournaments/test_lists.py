@@ -73,6 +73,9 @@ def test_week_by_week_to_the_close_and_no_further(location):
 
 def test_the_next_years_list_is_the_next_season_and_has_only_its_own_clubs(tmp_path):
     league = make(tmp_path)
+    league.import_fixtures(listed(5))
+    with pytest.raises(Refusal, match="not season 1's, which is still open"):
+        league.import_fixtures(listed(0, first=date(2021, 9, 4)))
     league.import_fixtures(listed(6))
     league.import_fixtures(listed(1, [pairs.replace("d", "e") for pairs in ROUNDS], date(2021, 9, 4)))
     assert (states(league), points(league)) == (["closed", "open"], {"a": 3, "c": 3, "b": 0, "e": 0})

@@ -33,6 +33,11 @@ def import_fixtures(
     else:
         number = league.current_number
         playing = _take(tx, rows, faults, island, complete, None)
+        if list_shapes.is_of_another_season(playing.found):
+            raise ListDoesNotFit(
+                f"this list has other days for the matches that are played, so it is not season {number}'s, "
+                "which is still open; finish that one first, with its results or `season void`"
+            )
     playing.play()
     season = league.seasons[number]
     for item in playing.waiting if season.state == "closed" and not faults.problems else ():
