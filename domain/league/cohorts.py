@@ -50,6 +50,8 @@ class Cohort:
     clubs: list[str] = field(default_factory=list)
     totals: list[Total] = field(default_factory=list)
     played: list[int] = field(default_factory=list)
+    resized: bool = False
+    """Since it was read, a player has come into its table or left it."""
 
     @property
     def id(self) -> str:
@@ -61,7 +63,7 @@ class Cohort:
         try:
             at = clubs.index(club)
         except ValueError:
-            pass
+            self.resized = True
         else:
             old, played = totals[at], self.played[at] + 1
             if self.combine != "latest":
@@ -78,7 +80,7 @@ class Cohort:
 
     def recount(self, standing: Iterable[tuple[str, Total]]) -> "Cohort":
         """From the submissions that count, in their order. A player who has none is not in the table."""
-        self.clubs, self.totals, self.played = [], [], []
+        self.clubs, self.totals, self.played, self.resized = [], [], [], True
         for club, score in standing:
             self.count(club, whole(score))
         return self

@@ -1,6 +1,6 @@
 """Taking running scores: who may score, in which cohort, and what counts only once."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -101,7 +101,7 @@ class Counted(NamedTuple):
 
     before: Sequence[int]
     """For each, the number of the one before it in its cohort."""
-    cohorts: Iterable[Cohort]
+    cohorts: Collection[Cohort]
 
 
 @dataclass

@@ -39,10 +39,15 @@ def init(
         seed=seed,
         manual_clock=manual_clock,
     ) as league:
-        about, dated = league.about(), league.rulebook().calendar.dated
+        about, calendar = league.about(), league.rulebook().calendar
     now = about.now.isoformat(timespec="seconds")
     say(f"Made a {about.rules} league in {about.timezone}; its {about.clock} clock shows {now}.")
-    say(f"Next: `season import clubs FILE`, then `season {'schedule YYYY-MM' if dated else 'start'}`.")
+    if calendar.live:
+        say("Next: `season start`, then `season score PLAYER SCORE`.")
+    else:
+        say(
+            f"Next: `season import clubs FILE`, then `season {'schedule YYYY-MM' if calendar.dated else 'start'}`."
+        )
 
 
 @app.command(

@@ -138,6 +138,8 @@ def standings(
             return
         rows = ask(season=season, as_of=as_of)
         empty = "No table had begun by then." if as_of else _NO_TABLE
+        if not (rows or as_of) and league.rulebook().calendar.live:
+            empty = "Nobody has scored there yet: `season score PLAYER SCORE` puts a player in a cohort."
         show(api.Standing, rows, format_, output, empty=empty, table=partial(print_standings, league))
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from domain.errors import Refusal
 from domain.league.entries import Destination
 from domain.league.in_memory import Record
 from domain.league.joining import find_island
@@ -28,6 +29,10 @@ from season.odds.position import Position
 from season.odds.strengths import Background
 
 
+class NoOdds(Refusal):
+    pass
+
+
 class Today(NamedTuple):
     book: Rulebook
     position: Position
@@ -38,6 +43,8 @@ class Today(NamedTuple):
 def open_season(tx: Reading, island: str | None) -> list[Today]:
     """The islands that have clubs, highest first."""
     league = league_of(tx)
+    if league.rules(league.current_number).calendar.live:
+        raise NoOdds("running scores have no odds; `season standings` shows each player's zone as it stands")
     seasons = islands_of(tx, league.current_number)[::-1]
     if island is not None:
         wanted = find_island((season.rules for season in seasons), island, league.current_number)

@@ -11,7 +11,7 @@ from season.engine.transaction import Writing
 from season.league.answers import Correction
 from season.league.commands import bans, previews
 from season.league.inputs import Terms
-from season.league.projections.clubs import members
+from season.league.projections.clubs import by_id, members
 from season.league.projections.entries import figures
 from season.league.queries.bans import how_long, receivers
 from season.league.queries.lookup import find_club
@@ -27,6 +27,8 @@ def ban_member(
     # A slip in the id must not pass for a ban.
     places = members.c.member, runs.c.player, figures.c.member
     if not any(tx.db.scalar(select(column).where(column == member).limit(1)) for column in places):
+        if tx.about.cohorts and by_id(tx.db, [member]):
+            return ban_club(tx, member, until, claw_back, season, terms)
         raise UnknownMember(f"there is no member or player {member!r}; `season members CLUB` lists a club's")
     return _ban(tx, member, None, until, bans.first_clawed(tx, claw_back, season), terms)
 

@@ -11,13 +11,20 @@ from season.api.doors import words
 from season.text.translator import Translator
 
 _OPPONENTS_NAMED = 30
+_PERIODS_KEPT = 12
 _TIMES = ("signup_opens", "locks", "draw", "entry")
 _WORDS = Translator()
 
 
 def feed(league: League, island: str | None, club: str | None) -> bytes:
     """The league's rounds, an island's, or a club's battlefields and its next round."""
-    book, rounds = league.rulebook(), league.calendar(island=island)
+    book, seasons = league.rulebook(), league.seasons()
+    if book.calendar.live:
+        closed = sum(row.state == "closed" for row in seasons)
+        shown = seasons[max(0, closed - _PERIODS_KEPT) :]
+        rounds = [row for season in shown for row in league.calendar(season=season.season, island=island)]
+    else:
+        rounds = league.calendar(island=island)
     names = {rules.id: _WORDS.name(rules) for rules in book.islands}
     founded = league.history(limit=1, public=True)[0].at
     entries: list[tuple[RoundRow, FixtureRow | None, str]] = []
@@ -49,11 +56,11 @@ def feed(league: League, island: str | None, club: str | None) -> bytes:
         times = (
             _WORDS.say(f"ical.{name}", at=f"{at:%Y-%m-%d %H:%M %Z}")
             for name in _TIMES
-            if (at := getattr(row, name))
+            if (at := getattr(row, name)) and not book.calendar.live
         )
         season = _WORDS.say("common.season", season=row.season)
         event.add("description", "\n".join(filter(None, [season, note, *times])))
-        unsure = row.state == "late" or (owner and not field)
+        unsure = row.state == "late" or (owner and not field and not book.calendar.live)
         event.add(
             "status",
             "CANCELLED" if field and field.state == "void" else "TENTATIVE" if unsure else "CONFIRMED",
@@ -91,7 +98,7 @@ def _of_club(
             key = "ical.against" if others else "ical.alone"
             yield row, field, say(key, battlefield=field.battlefield, rivals=_WORDS.listed(others))
         elif row.round == status.round:
-            yield row, None, _WORDS.say("ical.undrawn", state=status.state)
+            yield row, None, "" if status.ends else _WORDS.say("ical.undrawn", state=status.state)
 
 
 def _utc(moment: datetime) -> datetime:

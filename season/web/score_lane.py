@@ -32,6 +32,7 @@ _ROUTE = {"method": "POST", "route": routes.routes[0]}
 class _Line(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     score: int | float
     club: str | None = None
+    player: str | None = None
     key: str | None = None
     at: str | None = None
     member: str | None = None
@@ -155,7 +156,9 @@ class ScoreLane:
 
     def _submit(self, group: list[_Waiting]) -> list[list[Scored] | Exception | None]:
         rows = (
-            ScoreInput(s.club, s.score, s.key, s.at, s.member, s.region) for one in group for s in one.lines
+            ScoreInput(s.player if s.club is None else s.club, s.score, s.key, s.at, s.member, s.region)
+            for one in group
+            for s in one.lines
         )
         try:
             if (actor := self._actor(group[0].key)) is None:

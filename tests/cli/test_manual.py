@@ -65,6 +65,19 @@ def test_lists_a_split_and_two_seasons_of_a_pyramid_from_a_workbook(season):
     assert {row["played"] for row in season.json("standings")} == {5}
 
 
+def test_a_live_league(season, tmp_path):
+    printed = follow(season, "live.md")
+    assert re.search(
+        r"bo +rank 1, 9000 points +not in", printed[next(c for c in printed if "--dry-run" in c)]
+    )
+    # 7 from each of three full cohorts, and 7 × 9 ÷ 30 rounded up from the last.
+    assert len(season.json("moves")) == 24
+    assert [row["item"] for row in season.json("collect mail")].count("chest") == 24
+    (code,) = re.findall(r"```python\n(.*?)```", page("live.md"), re.DOTALL)
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).splitlines()
+    assert printed[:2] == ["120 1 promotion", "S1-bronze-C1.rank/ada//gems/1 30"]
+
+
 def test_the_python_example(tmp_path):
     (code,) = re.findall(r"```python\n(.*?)```", page("python.md"), re.DOTALL)
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).splitlines()

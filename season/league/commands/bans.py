@@ -59,7 +59,9 @@ def impose(
 
 def unban_member(tx: Writing, member: str, terms: Terms) -> Correction:
     member = spelt_as_in(stored.members(tx.db), checked(member, "the member"))
-    return _unban(tx, member, in_force(tx, member, None), terms)
+    # A player of a cohort is a club.
+    known = in_force(tx, member, None) or (in_force(tx, None, member) if tx.about.cohorts else None)
+    return _unban(tx, member, known, terms)
 
 
 def unban_club(tx: Writing, word: str, terms: Terms) -> Correction:

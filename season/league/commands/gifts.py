@@ -21,8 +21,9 @@ from season.league.answers import Correction, Granted
 from season.league.commands import previews
 from season.league.inputs import Terms
 from season.league.projections import bans, ledger
-from season.league.projections.clubs import ACTIVE, clubs, departures, members, roster_members
+from season.league.projections.clubs import ACTIVE, by_id, clubs, departures, members, roster_members
 from season.league.queries.bans import receivers, refusal
+from season.league.queries.cohorts import of_island
 from season.league.queries.lookup import find_club, find_fixture
 from season.league.queries.spellings import stored_spelling
 from season.league.stored import find_round, league_of, place_of
@@ -79,7 +80,8 @@ def multiply_rewards(tx: Writing, name: str, factor: Decimal, terms: Terms) -> C
     def do() -> Correction:
         season.island.multiply(round_, factor, terms.reason, tx.now)
         stage = season.stage(round_)
-        notes = () if stage.rewards or stage.personal_rewards else ("its stage has no rewards to multiply",)
+        pays = stage.rewards or stage.personal_rewards or (season.live and season.rules.rewards)
+        notes = () if pays else ("its stage has no rewards to multiply",)
         return Correction(
             tx.save(season.island), f"the rewards of {round_.id} are multiplied by {factor}", notes
         )
@@ -135,6 +137,10 @@ def _drawn(tx: Writing, whom: Audience) -> list[Record]:
     season, round_ = find_round(tx, whom.round or "")
     if round_.phase < Phase.DRAWN:
         raise NobodyToGrant(f"{round_.id} has not been drawn, so nobody is in it yet")
+    if season.live:
+        tables = of_island(tx, season.number, season.rules.id, None, 0, None)
+        found = by_id(tx.db, (club for cohort, _ in tables for club in cohort.clubs))
+        return [found[club] for club in sorted(found) if not found[club].disbanded]
     return [entry for entry in season.entries(round_.id) if entry.battlefield]
 
 

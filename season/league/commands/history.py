@@ -94,7 +94,7 @@ def _stage(tx: Writing, rows: list[PlacingInput | MatchInput]) -> Stage:
     book, matches = league.rules(league.next_number), any(isinstance(row, MatchInput) for row in rows)
     islands = book.islands_in(league.next_number)
     stage = islands[0].stages[0] if len(islands) == 1 else None
-    if stage is None or stage.puts_out or (rows and stage.head_to_head != matches):
+    if stage is None or stage.puts_out or book.calendar.live or (rows and stage.head_to_head != matches):
         kind, fitting = ("matches", "football") if matches else ("places", "grand-prix")
         raise HistoryDoesNotFit(
             f"a history of {kind} needs a season with one island whose table goes by {kind}, and season "

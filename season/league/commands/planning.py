@@ -195,15 +195,22 @@ def plans_of(
     return calendar.plan(season.book.calendar, drafts, known.month, tx.zone, known.starts)
 
 
-def reschedule(tx: Writing, first: int, reason: str, *, anew: bool) -> list[str]:
-    """Move waiting seasons from `first` on to later dates where theirs no longer fit; `anew` plans all again."""
+def reschedule(
+    tx: Writing, first: int, reason: str, *, anew: bool, joined: Collection[int] = ()
+) -> list[str]:
+    """Move waiting seasons from `first` on to later dates where theirs no longer fit; `anew` plans all again.
+
+    The periods that are `joined` still begin as the one before them ends.
+    """
     league, notes = league_of(tx), []
     for season in (season for season in league.waiting_seasons if season.number >= first):
         number, month, starts = season.number, season.month, season.starts
-        if anew:
-            set_month(tx, number, month, reason, _start_anew(tx, season))
+        ends = league.seasons[number - 1].ends if number in joined else None
+        if anew or (ends and ends != starts):
+            begins = _start_anew(tx, season, ends)
+            set_month(tx, number, month_of(tx, begins) if begins else month, reason, begins)
         try:
-            months(tx).check(number, month, season.starts)
+            months(tx).check(number, season.month, season.starts)
         except (MonthPassed, SeasonsOutOfOrder):
             if _goes_by_month(tx, number, season):
                 set_month(tx, number, months(tx).first_for(number), reason)
@@ -215,12 +222,18 @@ def reschedule(tx: Writing, first: int, reason: str, *, anew: bool) -> list[str]
     return notes
 
 
-def _start_anew(tx: Writing, season: Season) -> datetime | None:
-    """Under the newest rulebook. Periods that followed each other still do, whatever their new length."""
+def joined_periods(tx: Writing) -> set[int]:
+    """The waiting seasons that begin as the one before them ends."""
     league = league_of(tx)
-    kind, previous = league.rulebooks[-1].calendar.kind, league.seasons.get(season.number - 1)
+    pairs = ((league.seasons.get(season.number - 1), season) for season in league.waiting_seasons)
+    return {
+        season.number for before, season in pairs if before and before.ends and before.ends == season.starts
+    }
+
+
+def _start_anew(tx: Writing, season: Season, joins: datetime | None) -> datetime | None:
+    """Under the newest rulebook."""
+    kind = league_of(tx).rulebooks[-1].calendar.kind
     if kind != "period":
         return None if kind == "month" else season.starts
-    if previous and previous.state == "scheduled" and previous.ends:
-        return previous.ends
-    return season.starts or first_moment(season.month, tx.zone)
+    return joins or season.starts or first_moment(season.month, tx.zone)

@@ -5,7 +5,7 @@ from functools import partial
 
 from domain.league import postponing
 from domain.league.fixture import Fixture
-from domain.league.rounds import Phase, Round
+from domain.league.rounds import CannotPostpone, Phase, Round
 from domain.text import counted, printable
 from schedulers.calendar import first_day, first_moment, to_utc
 from season.engine.transaction import Writing
@@ -23,6 +23,10 @@ def postpone(
     named = tx.load(Fixture, printable(name))
     fixture = named if named.exists else None
     season, round_ = find_round(tx, fixture.draw.round if fixture else name)
+    if season.live:
+        raise CannotPostpone(
+            f"{name} is as long as its season; use `season postpone --season {season.number}`"
+        )
     do = partial(_postpone, tx, season, round_, fixture, to, same_time, with_later, terms.reason)
     return promised(tx, [season], terms, do)
 

@@ -30,7 +30,7 @@ def adopt(
         league.adopt(rulebook, tx.now, successors, held)
         if not tx.save(league):
             return Correction(0, "the league already has this rulebook")
-        notes = planning.reschedule(tx, number, reason, anew=True)
+        notes = planning.reschedule(tx, number, reason, anew=True, joined=planning.joined_periods(tx))
         if season := league.open_season:
             notes.insert(0, f"season {season.number} is open, and keeps the rulebook that it opened with")
         elif successors:

@@ -50,10 +50,12 @@ def _start_dated(tx: Writing, number: int) -> Outcome:
     calendar = league.rules(number).calendar
     if calendar.kind == "month":
         return planning.schedule(tx, planning.months(tx).first_for(number), 1)
-    starts = planning.months(tx).first_start(number, spaced=False)
+    starts, joined = planning.months(tx).first_start(number, spaced=False), planning.joined_periods(tx)
     planning.set_month(tx, number, planning.month_of(tx, starts), starts=starts)
     summary = f"season {number} is open: {planning.when(tx, league.seasons[number])}"
-    return Outcome(1, summary, tuple(planning.reschedule(tx, number + 1, "started early", anew=False)))
+    return Outcome(
+        1, summary, tuple(planning.reschedule(tx, number + 1, "started early", anew=False, joined=joined))
+    )
 
 
 def hold_open(tx: Writing) -> None:

@@ -1,6 +1,6 @@
 """Cohorts and submissions. A cohort's table is one row, so a score costs the same in a league of any size."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from itertools import compress, count, repeat
@@ -47,6 +47,9 @@ cohorts = table(
     Column("last", Position),
     Column("lane", Id),
     Column("size", Integer),
+    # Before the first it was empty, and from the second on it has had its size.
+    Column("opened", Moment),
+    Column("resized", Moment),
     Column("finished", Position),
     Column("revised", Position),
     Column("ranking", Text),
@@ -185,7 +188,7 @@ project = Handlers()
 @project.on(CohortOpened)
 def _opened(out: Writer, event: CohortOpened, recorded: Recorded) -> None:
     row = event.model_dump()
-    out.insert(cohorts, **row, seats=0, last=0, size=0, ranking="[[],[],[]]")
+    out.insert(cohorts, **row, seats=0, last=0, size=0, opened=recorded.at, ranking="[[],[],[]]")
     out.update(seasons, {"season": event.season, "first_result": None}, first_result=recorded.at)
 
 
@@ -214,7 +217,7 @@ def _taken(out: Writer, event: ScoresTaken, recorded: Recorded) -> None:
     out.insert_all(scores, " ".join(columns), zip(*columns.values(), strict=False))
     keyed = zip(event.keys, repeat(season), count(event.first), strict=False)
     out.insert_all(score_keys, "key season number", compress(keyed, event.keys))
-    _write(out, changed)
+    _write(out, changed, recorded.at)
 
 
 def _counted(db: Connection, event: ScoresTaken) -> Counted:
@@ -244,12 +247,11 @@ def _taken_back(out: Writer, event: ScoresTakenBack, recorded: Recorded) -> None
     out.insert_all(taken_back, "season number at reason", rows)
     if event.leaves:
         out.update(seats, {"season": season, "club": event.club, "cohort": number}, vacated=True)
-    _write(out, [recounted(out.db, numbered(out.db, season, [number])[number])])
+    _write(out, [recounted(out.db, numbered(out.db, season, [number])[number])], recorded.at)
 
 
-def _write(out: Writer, changed: Iterable[Cohort]) -> None:
-    rows = (
-        (c.seats, c.last, len(c.clubs), to_json((c.clubs, c.totals, c.played)).decode(), c.season, c.number)
-        for c in changed
-    )
-    out.update_all(cohorts, "seats last size ranking", "season cohort", rows)
+def _write(out: Writer, changed: Collection[Cohort], at: datetime) -> None:
+    rows = ((c.last, to_json((c.clubs, c.totals, c.played)).decode(), c.season, c.number) for c in changed)
+    out.update_all(cohorts, "last ranking", "season cohort", rows)
+    resized = ((c.seats, len(c.clubs), at, c.season, c.number) for c in changed if c.resized)
+    out.update_all(cohorts, "seats size resized", "season cohort", resized)

@@ -29,13 +29,12 @@ _SEATS = Query(
     .order_by(seats.c.vacated)
 )
 _SIZES = Query(
-    select(cohorts.c.cohort, cohorts.c.size)
+    select(*cohorts.c["cohort", "lane", "size", "opened", "resized"])
     .where(
         cohorts.c.season == bindparam("season"),
         cohorts.c.island == bindparam("island"),
         tuple_(cohorts.c.lane, cohorts.c.cohort) > tuple_(bindparam("lane"), bindparam("cohort")),
     )
-    .add_columns(cohorts.c.lane)
     .order_by(cohorts.c.lane, cohorts.c.cohort)
     .limit(_AT_ONCE)
 )
@@ -123,21 +122,25 @@ def of_island(
     tx: Reading, season: int, island: str, as_of: datetime | None, offset: int, limit: int | None
 ) -> list[tuple[Cohort, range]]:
     """One cohort after the other, each with the part of its table that is asked for."""
-    parts, after, left = [], {"lane": "", "cohort": 0}, limit or 2**62
-    while left and (rows := _SIZES.rows(tx.db, season=season, island=island, **after)):
-        after, numbers, coming = {"lane": rows[-1].lane, "cohort": rows[-1].cohort}, list[int](), 0
-        for row in rows:
-            if not (as_of or numbers) and offset >= row.size:
-                offset -= row.size
-            elif as_of or coming < left + offset:
-                numbers.append(row.cohort)
-                coming += row.size
-        for cohort in _at(tx, season, numbers, as_of):
-            parts.append((cohort, shown := range(len(cohort.clubs))[offset:][:left]))
-            offset, left = max(0, offset - len(cohort.clubs)), left - len(shown)
-            if not left:
-                break
-    return parts
+    shown, left = dict[int, range](), limit or 2**62
+    for number, size in _sizes(tx, season, island, as_of):
+        if part := range(size)[offset:][:left]:
+            shown[number] = part
+        offset, left = max(0, offset - size), left - len(part)
+        if not left:
+            break
+    return list(zip(_at(tx, season, list(shown), as_of), shown.values(), strict=True))
+
+
+def _sizes(tx: Reading, season: int, island: str, as_of: datetime | None) -> Iterator[tuple[int, int]]:
+    """Only a cohort that was filling at the time, or has lost a player since, must be counted again."""
+    lane, number = "", 0
+    while rows := _SIZES.rows(tx.db, season=season, island=island, lane=lane, cohort=number):
+        for number, lane, size, opened, resized in rows:  # noqa: B007 (the next page begins after the last)
+            if as_of is None or resized <= as_of:
+                yield number, size
+            elif opened <= as_of:
+                yield number, len(next(_at(tx, season, [number], as_of)).clubs)
 
 
 def listed(tx: Reading, parts: Sequence[tuple[Cohort, range]], as_of: datetime | None) -> list[Standing]:

@@ -19,6 +19,8 @@ def voyage(tx: Reading, word: str, season: int | None, language: str) -> str:
     club, log = find_club(tx, word), _Legs(Translator(language))
     legs: list[Leg] = []
     for row in find_seasons(tx, season):
+        if row.ends:
+            continue
         seat = (standings.c.season == row.season, standings.c.club == club.club, standings.c.until == STILL)
         if island_id := tx.db.scalar(select(standings.c.island).where(*seat)):
             rules = rulebook(tx, row.rulebook)

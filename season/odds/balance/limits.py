@@ -32,6 +32,8 @@ def check_ranges(**numbers: tuple[float, float, float]) -> None:
 
 
 def check_playable(book: Rulebook) -> None:
+    if book.calendar.live:
+        raise BadInput(Problem(book.name, "a balance plays rounds, and cohorts take running scores"))
     for island in (island for island in book.islands if island.reads):
         cause = f"a play-off joins {island.id!r} and {min(island.reads)!r}, and a balance plays each island by itself"
         raise BadInput(Problem(book.name, cause))

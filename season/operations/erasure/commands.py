@@ -19,7 +19,7 @@ from season.engine.transaction import Reading, Writing
 from season.league.commands.faults import Faults
 from season.league.inputs import Sheet
 from season.league.projections import bans
-from season.league.projections.clubs import clubs, members
+from season.league.projections.clubs import by_id, clubs, members
 from season.league.queries.spellings import stored_spelling
 from season.operations.erasure import search
 from season.operations.erasure.rewriting import Rewrite
@@ -48,6 +48,11 @@ def erase(tx: Writing, person: str, reason: str | None) -> Erased:
         return _erase(tx, person, naming, stand_in_for(secrets.randbits(64)), reason)
     if tx.setting(UNSWEPT):
         return Erased(0, "the league holds nobody of that id; this finishes an erasure that was cut short")
+    if tx.about.cohorts and by_id(tx.db, [person]):
+        raise UnknownMember(
+            f"{person!r} scores in their own name, and such an id is never erased: only a member's is. Send the "
+            "league ids that mean nothing once your game has forgotten them"
+        )
     raise UnknownMember(
         f"the league holds nobody of the id {person!r}; `season member erasures` lists those that were made"
     )

@@ -1,13 +1,14 @@
 """Running scores."""
 
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 from fastapi import Query
-from pydantic import Discriminator, Field, Tag
+from pydantic import Discriminator, Field, Tag, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from season import Correction, Scored, ScoreInput, ScoreRow
+from season.text.plain import printable
 from season.web import limits, threads
-from season.web.api.bodies import Number, as_inputs
+from season.web.api.bodies import Number
 from season.web.api.corrections import Correcting, SeasonNumber
 from season.web.encoding import flat_to_json
 from season.web.paging import Cursor, Limit, Page, page, place
@@ -19,7 +20,9 @@ routes = router("Scores")
 class ScoreLine(Body):
     club: str | None = None
     """A player's id. An unknown one is registered."""
-    score: int | Number
+    player: str | None = None
+    """The same as `club`."""
+    score: Number
     key: str | None = None
     """A score counts once under its key, in the league's whole life."""
     at: str | None = None
@@ -30,8 +33,19 @@ class ScoreLine(Body):
     """For a player whom it registers."""
 
 
+def _or_its_fault(given: object, read: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return read(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = ": ".join([*(printable(str(step)[:100]) for step in fault["loc"]), fault["msg"]])
+        return Scored("", code="bad-input", refusal=cause)
+
+
 class ScoreBatch(Body):
-    items: Annotated[list[ScoreLine], Field(max_length=limits.SCORES)]
+    items: Annotated[
+        list[Annotated[ScoreLine, WrapValidator(_or_its_fault)]], Field(max_length=limits.SCORES)
+    ]
 
 
 def _kind_of(body: object) -> str:
@@ -60,8 +74,14 @@ class TakingBack(Correcting):
 def submit_scores(league: Writer, body: Scores) -> Scored | Page[Scored]:
     """One score, or `items`. In a batch, a row that is refused says so in its answer, and holds up no other."""
     if isinstance(body, ScoreBatch):
-        return Page(league.submit_scores(as_inputs(ScoreInput, body.items)))
-    return league.submit_score(**vars(body))
+        rows = (ScoreInput(**_fields(one)) for one in body.items if isinstance(one, ScoreLine))
+        answers, lines = iter(league.submit_scores(rows)), cast(list[ScoreLine | Scored], body.items)
+        return Page([one if isinstance(one, Scored) else next(answers) for one in lines])
+    return league.submit_score(**_fields(body))
+
+
+def _fields(line: ScoreLine) -> dict[str, Any]:
+    return line.model_dump(exclude={"player"}) | {"club": line.player if line.club is None else line.club}
 
 
 @routes.get("/api/scores", openapi_extra=STAFF)

@@ -44,6 +44,7 @@ def home(viewer: Reader) -> Response:
         "home",
         ports=ports,
         table_season=table_season,
+        period=next((row for row in seasons if row.state == "open" and row.ends), None),
         champion=champion_of(league, bracket),
         fighting=[row for row in unsettled if row.state == "started"],
         battle=min(to_come, key=attrgetter("starts"), default=None),
@@ -55,7 +56,12 @@ def home(viewer: Reader) -> Response:
 def _moments(rounds: list[RoundRow], now: datetime) -> list[Moment]:
     together: dict[tuple[datetime, str], list[RoundRow]] = defaultdict(list)
     for row in rounds:
-        for kind in ("signup_opens", "locks", "draw", "starts"):
+        # A period has no lock and no draw: they are its start.
+        for kind in (
+            ("starts", "ends")
+            if row.draw and row.draw == row.starts
+            else ("signup_opens", "locks", "draw", "starts")
+        ):
             if (at := getattr(row, kind)) and at > now:
                 together[at, kind].append(row)
     soonest = sorted(together, key=lambda key: key[0])[:_MOMENTS_SHOWN]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import groupby, pairwise
 
 from fastapi import HTTPException, Response
@@ -16,6 +17,8 @@ from season.web.pages.viewer import Viewer
 router = page_router()
 PAGE = 50
 _MATCHES_SHOWN = 12
+# Of periods there may be thousands.
+_NEAR = 12
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,14 @@ class ShownIsland:
 def find_island(viewer: Viewer, island: str, season: int | None, as_of: str = "") -> ShownIsland:
     """By default in the season that the league's own tables show, else in the island's latest."""
     league, titles = viewer.league, viewer.titles
+    wanted = season or next((row.season for row in league.standings(limit=1, as_of=as_of or None)), None)
+    opened = [row for row in league.seasons() if row.opened]
+    near = (row for row in opened if not row.ends or abs(row.season - (wanted or opened[-1].season)) <= _NEAR)
     seasons = [
         row
-        for row in league.seasons()
-        if row.opened and any(rules.id == island for rules in titles.book(row.season).islands_in(row.season))
+        for row in near
+        if any(rules.id == island for rules in titles.book(row.season).islands_in(row.season))
     ]
-    wanted = season or next((row.season for row in league.standings(limit=1, as_of=as_of or None)), None)
     found = next((row for row in seasons if row.season == wanted), None)
     if found is None and season is None and seasons:
         found = seasons[-1]
@@ -70,6 +75,8 @@ def table(
     own = viewer.standing(club, shown.number, as_of) if club and shown.season else None
     if own and (find or own.island != island):
         return viewer.redirect(url("islands", own.island, season=own.season, as_of=as_of, club=club) + "#own")
+    if shown.rules.stages[0].format == "cohorts":
+        return _cohort(viewer, shown, as_of, page, own, find or ("" if own else club), matches)
 
     def rows_of(page: int) -> list[Standing]:
         if shown.season is None:
@@ -111,6 +118,40 @@ def table(
         then=as_of and _local(as_of, viewer.about.now),
         stops=_stops(rounds, viewer.about.now),
         rounds=rounds,
+    )
+
+
+def _cohort(
+    viewer: Viewer,
+    shown: ShownIsland,
+    as_of: str,
+    row: int,
+    own: Standing | None,
+    find: str,
+    matches: list[ClubRow],
+) -> Response:
+    """The cohort of the player who was asked for, else the one that holds a row of the island's listing."""
+    ask = partial(viewer.league.standings, island=shown.rules.id, season=shown.number, as_of=as_of or None)
+    first = own or next(iter(ask(offset=row - 1, limit=1) if shown.season else ()), None)
+    if first is None and row > 1:
+        raise HTTPException(404)
+    rows = ask(group=first.group) if first else []
+    before = row - first.rank if first and not own else None
+    neighbours = viewer.league.islands(season=shown.number)
+    return viewer.page(
+        "cohort",
+        shown=shown,
+        neighbours=neighbours,
+        size=next((one.clubs for one in neighbours if one.island == shown.rules.id), 0),
+        rows=rows,
+        bands=[(key, list(band)) for key, band in groupby(rows, lambda one: (one.zone, one.to))],
+        earlier=before,
+        later=before is not None and ask(offset=before + len(rows), limit=1) and before + len(rows) + 1,
+        own=own,
+        find=find,
+        matches=matches if len(matches) > 1 else [],
+        as_of=as_of,
+        then=as_of and _local(as_of, viewer.about.now),
     )
 
 
