@@ -88,4 +88,5 @@ def test_pages_show_one_cohort_at_a_time(league, game):
     ):
         read(path)
     assert game.get("/calendar.ics?club=a").text.count("BEGIN:VEVENT") == 1
+    score(league, "a1")
     assert game.get("/api/odds").json()["code"] == "no-odds"

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date
 
 import pytest
 
@@ -126,7 +126,7 @@ def test_weekly_rounds_take_the_first_dates_still_to_come(new):
     assert [f"{row.starts:%m-%d}" for row in league.calendar()] == ["03-13", "03-20"]
     league.schedule("2027-03-25")
     assert [(row.season, row.starts.day) for row in league.calendar()][2] == (2, 27)
-    league.postpone_season(2, datetime(2027, 4, 7), reason="the pitch")
+    league.postpone_season(2, date(2027, 4, 7), reason="the pitch")
     assert f"{league.calendar(season=2)[0].starts:%m-%d}" == "04-10"
 
 
