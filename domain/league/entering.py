@@ -70,7 +70,7 @@ def asked_again(season: IslandSeason, round_: Round) -> list[str]:
         return seeded(season, round_, entrants)
     else:
         field = cut(season, round_)
-        field = opening(season, round_, field) if stage.groups or _owner_of_the_cut(season, stage) else field
+        field = opening(season, round_, field) if stage.groups or owner_of_the_cut(season, stage) else field
     return [club for club in field if club not in struck]
 
 
@@ -97,7 +97,7 @@ def seeded(season: IslandSeason, round_: Round, field: Collection[str]) -> list[
     stage, listed = season.stage(round_), round_.plan.listed
     if listed and listed.line:
         return [club for club in listed.line if club and club in field]
-    if (source := _owner_of_the_cut(season, stage)) is None:
+    if (source := owner_of_the_cut(season, stage)) is None:
         return [tally.club for tally in season.table_before(round_.week, field)]
     tables, wanted = stage_tables.of_stage(season, source), set(field)
     order = [t.club for lot in stage_tables.across(season, source, tables) for t in lot if t.club in wanted]
@@ -107,7 +107,7 @@ def seeded(season: IslandSeason, round_: Round, field: Collection[str]) -> list[
     return groups.kept_apart(order, places)
 
 
-def _owner_of_the_cut(season: IslandSeason, stage: Stage) -> Stage | None:
+def owner_of_the_cut(season: IslandSeason, stage: Stage) -> Stage | None:
     source = season.rules.stage(stage.cut.of) if stage.cut and stage.cut.of else None
     return source if source and (source.owns_tables or "stages" in season.rules.table) else None
 
@@ -200,7 +200,7 @@ def cut(season: IslandSeason, round_: Round, table: Sequence[Contender] | None =
     rule = season.stage(round_).cut
     assert rule is not None
     table, pool = None if table is None else [*table, *season.former()], None
-    if source := _owner_of_the_cut(season, season.stage(round_)):
+    if source := owner_of_the_cut(season, season.stage(round_)):
         table = stage_tables.in_order(season, source)
         pool = {row.club for row in table}
     elif rule.of:

@@ -4,9 +4,10 @@ from collections import ChainMap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import Any
 
 from domain.chance import Dice
-from domain.league import draws, entering, ratings, routes, table
+from domain.league import draws, entering, ratings, routes, slots, table
 from domain.league.entries import Applicant, Destination, Finish
 from domain.league.fixture import Figure, Line
 from domain.league.island import Island
@@ -34,6 +35,8 @@ class Record:
     struck: Set[str] = frozenset()
     late_seats: Sequence[int] = ()
     """Those of the last of its entrants."""
+    kept: dict[str, Destination] | None = None
+    """Of a round that was reopened: the ways that stay as they were published."""
 
     def lines(self) -> Iterator[Line]:
         return (line for lines in self.results.values() for line in lines)
@@ -56,8 +59,8 @@ class SeasonInMemory(IslandSeason):
     records: dict[str, Record] = field(default_factory=dict)
     lengths: dict[str, int] = field(default_factory=dict)
     """How many clubs each head-to-head stage locked with, which fixed its number of rounds."""
-    plans: dict[tuple[tuple[str, int], ...], list[RoundPlan]] = field(default_factory=dict)
-    """By `lengths`. Many futures of one season may share them."""
+    plans: dict[tuple[frozenset[tuple[str, int]], ...], list[RoundPlan]] = field(default_factory=dict)
+    """By `lengths`, and the weeks that other islands allow. Many futures of one season may share them."""
     rosters: Rosters = field(default_factory=Rosters)
     suspended: Set[str] = frozenset()
     """Those counted as `disbanded` that are only banned."""
@@ -74,31 +77,41 @@ class SeasonInMemory(IslandSeason):
     late: Mapping[str, Collection[int]] = field(default_factory=dict)
     adjusted: Sequence[Adjustment] = ()
     neighbours: Mapping[str, "SeasonInMemory"] = field(default_factory=dict)
+    """The islands that share a play-off with it, and itself."""
     planned: Island | None = None
-    """Its rounds as they were stored, for a season that is only asked. Otherwise it lays them out."""
+    """The rounds that it starts from, and changes. Otherwise it lays them out."""
 
     def __post_init__(self) -> None:
         self._rated = self.measures
         blank = Island(self.id, season=self.number, island=self.rules.id, table=self.rules.table)
         self._island = self.planned or blank
         if not self.planned:
-            self._lay_out()
+            self.lay_out()
         if self.rules.drop_worst:
             best = self.rules.results_that_count((r.plan.stage, r.week) for r in self._island.rounds.values())
             for tally in self.clubs.values():
                 tally.best = tally.best or best
 
-    def _lay_out(self) -> None:
-        key, known = tuple(self.lengths.items()), self._island.rounds
+    def lay_out(self) -> None:
+        """Give each stage as many rounds as its field needs. A round that has locked keeps its plan."""
+        weeks = slots.first_weeks(self) if self.neighbours else {}
+        key, known = (frozenset(self.lengths.items()), frozenset(weeks.items())), self._island.rounds
         if key not in self.plans:
             size = len(self.clubs) - len(self.disbanded)
-            drafts = lay_out(self.number, self.rules, size, self.lengths, dated=self.dated, late=self.late)
+            drafts = lay_out(
+                self.number,
+                self.rules,
+                size,
+                self.lengths,
+                dated=self.dated,
+                late=self.late,
+                not_before=weeks,
+            )
             self.plans[key] = [draft.on(None) for draft in drafts]
-        self._island.rounds = {
-            p.round: known[p.round] if p.round in known else self._round(p) for p in self.plans[key]
-        }
-        for plan in self.plans[key]:
-            self._island.rounds[plan.round].plan = plan
+        rounds = [known.get(plan.round) or self._round(plan) for plan in self.plans[key]]
+        for round_, plan in zip(rounds, self.plans[key], strict=True):
+            round_.plan = plan if round_.phase < Phase.LOCKED else round_.plan
+        self._island.rounds = {round_.id: round_ for round_ in sorted(rounds, key=lambda r: r.plan.week)}
 
     def _round(self, plan: RoundPlan) -> Round:
         if (record := self.records.get(plan.round)) is None:
@@ -114,17 +127,18 @@ class SeasonInMemory(IslandSeason):
         self._put_out(round_, routes.of_disbanded(self, round_, lock.disbanded))
         if entering.opens_a_stage(self, round_):
             self.lengths[round_.plan.field] = len(lock.field)
-            self._lay_out()
+            for here in (self, *(other for other in self.neighbours.values() if other is not self)):
+                here.lay_out()
 
     def draw(self, round_: Round) -> list[Pairing]:
         record = self.records[round_.id]
-        if gone := self.disbanded and self.entered([round_.id], self.disbanded):
+        if gone := self.gone() and self.entered([round_.id], self.gone()):
             self._put_out(round_, routes.of_disbanded(self, round_, gone))
             record.entrants, record.struck = [club for club in record.entrants if club not in gone], gone
         record.fields = draws.draw(self, round_) if record.entrants and not round_.has_no_match else []
         round_.phase, round_.draws = Phase.STARTED, 1
         if self.stage(round_).lifts:
-            for club in (club for group in record.fields for club in group.clubs):
+            for club in (club for group in record.fields for club in group.clubs if club in self.clubs):
                 self.clubs[club].lifts += 1
         return record.fields
 
@@ -142,8 +156,9 @@ class SeasonInMemory(IslandSeason):
             self._rated = self.measures
 
     def settle(self, round_: Round) -> None:
-        ways = routes.destinations(self, round_) if self.records[round_.id].entrants else {}
-        self.records[round_.id].ways = {club: way for club, way in ways.items() if way.onward or way.out}
+        record = self.records[round_.id]
+        ways = routes.destinations(self, round_, record.kept) if record.entrants else {}
+        record.ways = {club: way for club, way in ways.items() if way.onward or way.out}
         round_.phase = Phase.SETTLED
         self._put_out(round_, ways.values())
 
@@ -170,10 +185,12 @@ class SeasonInMemory(IslandSeason):
         return [Applicant(club, True) for club in self.clubs if club not in self.disbanded]
 
     def gone(self) -> Set[str]:
-        return self.disbanded
+        if not self.neighbours:
+            return self.disbanded
+        return set(self.disbanded).union(*(one.disbanded - one.left for one in self.neighbours.values()))
 
     def banned(self) -> Set[str]:
-        return self.suspended
+        return set(self.suspended).union(*(one.suspended for one in self.neighbours.values()))
 
     def former(self) -> Sequence[Tally]:
         return self.tallies(sorted(self.left))
@@ -182,7 +199,7 @@ class SeasonInMemory(IslandSeason):
         return self.absorbed
 
     def regions(self, among: Collection[str]) -> Mapping[str, str | None]:
-        return self.homes
+        return ChainMap(*(dict(one.homes) for one in self.neighbours.values())) or self.homes
 
     def given_groups(self, among: Collection[str]) -> Mapping[str, str]:
         return {club: self.grouped[club] for club in among if club in self.grouped}
@@ -218,14 +235,13 @@ class SeasonInMemory(IslandSeason):
         }
         found = []
         for seat, club in zip(seats, record.entrants, strict=True):
-            entry = Entrant(round_id, club, seat, names.get(club))
-            if line := lines.get(club):
-                entry = Entrant(
-                    *entry[:4], line.place, line.score, line.points, line.status, penalties=line.penalties
-                )
-            if way := ways.get(club):
-                entry = entry._replace(onward=way.onward, won=way.won, out=way.out)
-            found.append(entry)
+            line, way, own = lines.get(club), ways.get(club), dict[str, Any]()
+            if line:
+                own.update(place=line.place, score=line.score, points=line.points, status=line.status)
+                own.update(penalties=line.penalties)
+            if way:
+                own.update(onward=way.onward, won=way.won, out=way.out)
+            found.append(Entrant(round_id, club, seat, names.get(club), **own))
         return found
 
     def entries_of(self, round_ids: Iterable[str], among: Collection[str]) -> list[Entrant]:
@@ -266,7 +282,7 @@ class SeasonInMemory(IslandSeason):
     def tallies(self, among: Among = None) -> Sequence[Tally]:
         if among is None:
             return [tally for tally in self.clubs.values() if tally.club not in self.left]
-        everywhere = ChainMap(self.clubs, *(other.clubs for other in self.neighbours.values()))
+        everywhere = ChainMap(*(other.clubs for other in self.neighbours.values()))
         return [self.clubs.get(club) or everywhere[club] for club in among]
 
     def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:

@@ -114,6 +114,10 @@ class Island(Aggregate):
         """The rounds of its stage and group."""
         return [other for other in self.of_stage(round_.plan.stage) if other.plan.group == round_.plan.group]
 
+    def following(self, round_: Round) -> list[Round]:
+        """The rounds of its stage that wait for it."""
+        return [other for other in self.of_stage(round_.plan.stage) if round_.id in other.plan.after]
+
     def next_of(self, stage: str, week: int, group: str | None = None) -> Round | None:
         return next(
             (r for r in self.of_stage(stage) if r.week > week and group in (None, r.plan.group)), None

@@ -76,6 +76,11 @@ class RoundPlan(Value):
         """A name for the clubs that it shares with other rounds."""
         return field_name(self.stage, self.group)
 
+    def draft(self, stage: Stage) -> "Draft":
+        own = {name: value for name, value in self if name != "moments"}
+        own |= {"stage": stage, "after": list(self.after), "fed_by": list(self.fed_by)}
+        return Draft(**own)
+
 
 @dataclass
 class Draft:

@@ -4,10 +4,10 @@ A rule only reads it. The league keeps the record in its database, and odds and 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set, Sized
 from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from domain.chance import Dice
 from domain.league import table
@@ -20,6 +20,8 @@ from domain.league.rounds import Phase, Round
 from domain.league.rulebook import IslandRules, Rosters, Scoring, Stage
 from domain.league.rulings import Ruling
 from domain.league.table import Meeting, Row, Tally
+
+T = TypeVar("T")
 
 
 class Entrant(NamedTuple):
@@ -102,6 +104,10 @@ class IslandSeason(ABC):
     def on(self, island: str | None) -> "IslandSeason":
         """The same season on another island."""
         return self if island in (None, self.rules.id) else self._neighbour(str(island))
+
+    def tables_of(self, stage: Stage, work_out: Callable[[], T]) -> T:
+        """Where nothing is ever corrected, those of a stage that is over need working out only once."""
+        return work_out()
 
     def table_before(self, week: int, among: Among = None) -> list[Tally]:
         wanted = None if among is None else set(among)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
 from math import ceil
 
@@ -60,6 +61,13 @@ def of_stage(
 
     `coming` has clubs that are in it though no round of it has locked them, each with the round that it is sent to.
     """
+    work_out = partial(_tables, season, stage, before, coming)
+    return work_out() if before or coming else season.tables_of(stage, work_out)
+
+
+def _tables(
+    season: IslandSeason, stage: Stage, before: int | None, coming: Mapping[str, str] | None
+) -> Tables:
     rounds = [round_ for round_ in season.island.of_stage(stage.id) if round_.phase >= Phase.LOCKED]
     showings = season.showings(round_.id for round_ in rounds)
     groups: dict[str | None, set[str]] = {group: set() for group in stage.groups} or {None: set(coming or ())}

@@ -1,8 +1,9 @@
 """What a table knows of a club: the sum of its results, and whom it has met."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
+from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from domain.amounts import ZERO
@@ -100,7 +101,11 @@ class Tally:
 
     def but(self, **changes: Any) -> "Tally":
         """A copy."""
-        return replace(self, places=dict(self.places), **changes)
+        copy = Tally(*_FIELDS(self))
+        copy.places = dict(self.places)
+        for name, value in changes.items():
+            setattr(copy, name, value)
+        return copy
 
     def adjust(self, points: Decimal) -> None:
         self.points += points
@@ -142,6 +147,10 @@ class Tally:
             earned.remove(points)
         self.earned = tuple(sorted(earned, reverse=True))
         self.points -= self.dropped - before
+
+
+# Several times as fast as `dataclasses.replace`, and odds copy every tally for every future.
+_FIELDS = attrgetter(*(one.name for one in fields(Tally)))
 
 
 def _halves(line: Line, other: Line | None) -> int:

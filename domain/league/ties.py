@@ -29,7 +29,7 @@ def destinations(
 ) -> dict[str, Destination]:
     """With `kept`, the winner stays as it was published."""
     plan, field = round_.plan, season.entries(round_.id)
-    later = [r for r in season.island.of_stage(plan.stage) if round_.id in r.plan.after]
+    later = season.island.following(round_)
     if plan.seeding:
         seats = {source.seed: r.id for r in later for source in r.plan.slots}
         return {

@@ -11,7 +11,7 @@ from season.engine.workers import Needs, share_out
 from season.odds import fast, real
 from season.odds.known import Opening, obstacle
 from season.odds.luck import Luck, Model
-from season.odds.position import NEVER, Endings, Ints, Position
+from season.odds.position import Endings, Ints, Position
 
 Player = Callable[[Luck], Endings]
 RANKS_LISTED = 100
@@ -24,6 +24,8 @@ _MOST_PIECES = 32
 # In clubs times rounds times futures: what the default allows, and below what workers cost more than they save.
 _FAST_WORK, _REAL_WORK = 30_000_000, 600_000
 _FAST_ALONE, _REAL_ALONE = 500_000, 60_000
+# By the real rules, where a club in a battlefield costs 1: a round, and a club in a week of matches.
+_ROUND_COST, _CLUB_COSTS = 15, {"round-robin": 2, "swiss": 8}
 
 
 class Counts(NamedTuple):
@@ -44,13 +46,18 @@ def player(position: Position, model: Model) -> tuple[Player, str | None]:
     return partial(fast.play, Opening(position, model)), None
 
 
-def _work(position: Position) -> int:
-    return len(position.clubs) * len({slot.week for slot in position.slots if slot.week >= position.week})
+def _work(position: Position, by_real_rules: bool = False) -> int:
+    work = 0
+    for one in position.together:
+        left = [draft for draft in one.drafts if draft.week >= one.week]
+        weeks = {draft.week: _CLUB_COSTS.get(draft.stage.format, 1) if by_real_rules else 1 for draft in left}
+        work += len(one.clubs) * sum(weeks.values()) + by_real_rules * _ROUND_COST * len(left)
+    return work
 
 
 def usual_futures(position: Position, by_real_rules: bool) -> int:
     """20,000, or as many as take a few seconds."""
-    afforded = (_REAL_WORK if by_real_rules else _FAST_WORK) // max(1, _work(position))
+    afforded = (_REAL_WORK if by_real_rules else _FAST_WORK) // max(1, _work(position, by_real_rules))
     return min(20_000, max(100, afforded // 100 * 100))
 
 
@@ -64,14 +71,14 @@ def count(
     progress: Callable[[int], None] = lambda done: None,
 ) -> Counts:
     play, slow = way
-    if position.week == NEVER:
+    if position.over:
         return Counts(*(part * futures for part in _piece(position, model, play, seed, [(0, 1)])))
-    size = (_REAL_BATCH if slow else _FAST_BATCH) // len(position.clubs)
+    size = (_REAL_BATCH if slow else _FAST_BATCH) // sum(len(one.clubs) for one in position.together)
     size = max(1, min(size, _MOST_KEPT // _work(position)))
     batches = [(first, min(size, futures - first)) for first in range(0, futures, size)]
     shares = [batches[start::_MOST_PIECES] for start in range(min(_MOST_PIECES, len(batches)))]
     pieces = [partial(_piece, position, model, play, seed, share) for share in shares]
-    small = _work(position) * futures < (_REAL_ALONE if slow else _FAST_ALONE)
+    small = _work(position, bool(slow)) * futures < (_REAL_ALONE if slow else _FAST_ALONE)
     needs: Needs = "nothing" if small else "processes" if slow else "threads"
     total, done = _blank(position), 0
     progress(0)
@@ -84,7 +91,7 @@ def count(
 
 
 def lists_finishes(position: Position) -> bool:
-    return len(position.clubs) <= RANKS_LISTED or "progress" in position.rules.table
+    return len(position.clubs) <= RANKS_LISTED or not {"progress", "stages"}.isdisjoint(position.rules.table)
 
 
 def _blank(position: Position) -> Counts:
@@ -98,8 +105,9 @@ def _piece(
     position: Position, model: Model, play: Player, seed: int, batches: list[tuple[int, int]]
 ) -> Counts:
     qualified, moves, finishes, rank_total = counts = _blank(position)
+    island = position.together[0].rules.id
     for first, size in batches:
-        endings = play(Luck(model, size, seed, "odds", position.season, position.rules.id, first))
+        endings = play(Luck(model, size, seed, "odds", position.season, island, first))
         if position.goal:
             qualified += endings.entered[position.goal.id].sum(0)
         for index, taken in enumerate(moves):

@@ -27,6 +27,15 @@ def _amounts(position: Position) -> tuple[set[Decimal], set[Decimal]]:
 
 def obstacle(position: Position, model: Model) -> str | None:
     """Why the fast path cannot express this island, if it cannot."""
+    if position.linked:
+        return "it shares a play-off with another island"
+    if "stages" in position.rules.table:
+        return "its table goes by how far each came through its stages"
+    if any(record.kept for record in position.records.values()):
+        return "a round was reopened, and who goes on from it stays as published"
+    open_ = (f for r in position.records.values() for n, f in enumerate(r.fields or ()) if n not in r.results)
+    if position.banned and any(position.banned.intersection(field.clubs) for field in open_):
+        return "a result is still to come for one that is banned"
     if others := [word for word in position.rules.table if word not in RESTATED]:
         return f"its table breaks ties by {others[0]}"
     if position.rules.drop_worst:
@@ -34,18 +43,20 @@ def obstacle(position: Position, model: Model) -> str | None:
     if "progress" in position.rules.table and not position.goes_by_weeks_out:
         return "a play-off for lower places or a disqualification orders its table"
     for stage in position.rules.stages:
-        if reason := _stage_obstacle(position, stage):
+        if reason := _stage_obstacle(position, model, stage):
             return f"its stage {stage.id!r} {reason}"
     points, scores = _amounts(position)
     most_points = whole(max(map(abs, points)), max(map(decimals_of, points)))
     most_score = abs(model.usual_score) + 20 * model.score_spread + float(np.abs(model.scorelines).max())
     most = max(most_points, most_score, whole(max(map(abs, scores), default=None), model.decimals))
-    if most * (len(position.slots) + 1) >= _LARGEST or any(decimals_of(s) > model.decimals for s in scores):
+    if most * (len(position.drafts) + 1) >= _LARGEST or any(decimals_of(s) > model.decimals for s in scores):
         return "its points or scores have too many digits"
     return None
 
 
-def _stage_obstacle(position: Position, stage: Stage) -> str | None:
+def _stage_obstacle(position: Position, model: Model, stage: Stage) -> str | None:
+    if stage.owns_tables or stage.slots:
+        return "has groups" if stage.groups else "has slots" if stage.slots else "has a table of its own"
     if stage.draw in ("rating", "power"):
         return f"is drawn by {stage.draw}"
     scoring = stage.scoring or position.scoring
@@ -58,15 +69,16 @@ def _stage_obstacle(position: Position, stage: Stage) -> str | None:
         again = (
             by
             and stage.enter != "routes"
-            and sum(s.stage is stage and not s.fed_by for s in position.slots) > 1
+            and sum(s.stage is stage and not s.fed_by for s in position.drafts) > 1
         )
         return "can put a club out twice" if again else None
     if stage.format != "round-robin":
         return f"is {stage.format}, whose pairings follow from results"
-    weeks = [slot.week for slot in position.slots if slot.stage is stage]
-    if any(slot.stage is not stage and slot.week in weeks for slot in position.slots):
+    weeks = [draft.week for draft in position.drafts if draft.stage is stage]
+    if any(draft.stage is not stage and draft.week in weeks for draft in position.drafts):
         return "shares its weeks with another"
-    takes_all = stage.enter == "all" and not any(other.routes for other in position.rules.stages)
+    asked = any(draft.round in model.answers for draft in position.drafts if draft.stage is stage)
+    takes_all = stage.enter == "all" and not (asked or any(other.routes for other in position.rules.stages))
     return (
         None if takes_all or stage.id in position.lengths else "is a round robin whose field is not yet known"
     )

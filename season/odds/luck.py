@@ -35,6 +35,8 @@ class Model:
     score_spread: float = 10_000
     scorelines: Ints = field(default_factory=lambda: np.array(USUAL_SCORELINES))
     """Home and away scores that matches end with, the worst for the home side first."""
+    linked: Mapping[str, "Model"] = field(default_factory=dict)
+    """Of the other islands whose futures are played with this one's."""
 
     @cached_property
     def _spread(self) -> float:
@@ -73,21 +75,25 @@ class Luck:
         self.model, self.futures = model, futures
         self._seed, self._shape = derive(seed, *purpose), (futures, len(model.strength))
         noise = self._stream("strength").standard_normal(self._shape)
-        self._strength = model.strength + model.doubt * noise
+        self.strength = model.strength + model.doubt * noise
+
+    def of(self, island: str) -> "Luck":
+        """One of some linked islands' share. It is the same whichever of them is asked about."""
+        return Luck(self.model.linked.get(island, self.model), self.futures, self._seed, island)
 
     def _stream(self, name: str) -> np.random.Generator:
         return np.random.default_rng(derive(self._seed, name))
 
-    def on(self, slot: Draft) -> Day:
-        stream = self._stream(slot.round)
+    def on(self, draft: Draft) -> Day:
+        stream = self._stream(draft.round)
 
         def happens(chance: Floats) -> Mask:
             if np.all((chance == 0) | (chance == 1)):
                 return np.broadcast_to(chance == 1, self._shape)
             return stream.random(self._shape) < chance
 
-        turnout = self.model.turnout.copy() if slot.takes_signups else np.ones(self._shape[1])
-        said = self.model.answers.get(slot.round, {})
+        turnout = self.model.turnout.copy() if draft.takes_signups else np.ones(self._shape[1])
+        said = self.model.answers.get(draft.round, {})
         turnout[list(said)] = list(said.values())
         lot, form = stream.integers(2**31, size=self._shape), stream.standard_normal(self._shape)
-        return Day(happens(turnout), lot, self._strength + form, happens(self.model.absence))
+        return Day(happens(turnout), lot, self.strength + form, happens(self.model.absence))

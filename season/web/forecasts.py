@@ -25,8 +25,10 @@ class Forecasts:
     def of(self, island: str | None) -> list[Odds]:
         """Of one island, or of all from the highest. They are no older than the call."""
         asked, season = log.head(self._league), self._league.about().season
-        tops = self._league.standings(island=island, season=season, limit=1)
-        return [row for top in tops for row in self._of_island(top.island, asked)]
+        names = [top.island for top in self._league.standings(island=island, season=season, limit=1)]
+        # A tournament has odds before it has a table.
+        names = names or ([island] if island else [row.island for row in self._league.islands()])
+        return [row for name in names for row in self._of_island(name, asked)]
 
     @contextmanager
     def balancing(self) -> Iterator[League]:

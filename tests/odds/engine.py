@@ -41,7 +41,7 @@ def live_through(league, island, luck, disband_at=None):
     gone = set()
 
     def day(name):
-        return luck.on(next(slot for slot in seen[-1].slots if slot.round == name))
+        return luck.on(next(draft for draft in seen[-1].drafts if draft.round == name))
 
     def look():
         if position_of(league, island) and next(stops) == disband_at:
