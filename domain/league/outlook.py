@@ -113,6 +113,6 @@ class Prospects:
             why = "it has no further round" if self._own else "no round takes it"
         else:
             round_ = self._rounds[last.round]
-            won = self._season.stage(round_).crowns(round_.week, last.out, last.status)
+            won = last.won or self._season.stage(round_).crowns(round_.week, last.out, last.status)
             why = f"it won {last.round}, its last round" if won else f"it went out in {last.round}"
         return Outlook("out", None, f"out: {why} in season {self._season.number}")

@@ -66,6 +66,12 @@ class RoundRow:
     map_name: str | None
     theme: str | None
     group: str | None = None
+    tie: str | None = None
+    """The label of the one tie of a bracket that it holds."""
+    leg: int = 0
+    """1 or 2, in a tie over two legs."""
+    seeding: bool = False
+    """It fixes a field, and has no match."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,6 +201,9 @@ class BracketRow:
     score: Decimal | None
     next: str | None
     """The round that it goes on to, `out` or `champion`; None until its round settles."""
+    round: str = ""
+    status: str | None = None
+    penalties: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

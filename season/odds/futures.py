@@ -24,8 +24,8 @@ _MOST_PIECES = 32
 # In clubs times rounds times futures: what the default allows, and below what workers cost more than they save.
 _FAST_WORK, _REAL_WORK = 30_000_000, 600_000
 _FAST_ALONE, _REAL_ALONE = 500_000, 60_000
-# By the real rules, where a club in a battlefield costs 1: a round, and a club in a week of matches.
-_ROUND_COST, _CLUB_COSTS = 15, {"round-robin": 2, "swiss": 8}
+# By the real rules, where a club in a battlefield costs 1: a round, a club's rank by stages, and its week of matches.
+_ROUND_COST, _TABLE_COST, _CLUB_COSTS = 15, 6, {"round-robin": 2, "swiss": 8}
 
 
 class Counts(NamedTuple):
@@ -51,7 +51,8 @@ def _work(position: Position, by_real_rules: bool = False) -> int:
     for one in position.together:
         left = [draft for draft in one.drafts if draft.week >= one.week]
         weeks = {draft.week: _CLUB_COSTS.get(draft.stage.format, 1) if by_real_rules else 1 for draft in left}
-        work += len(one.clubs) * sum(weeks.values()) + by_real_rules * _ROUND_COST * len(left)
+        work += len(one.clubs) * sum(weeks.values())
+        work += by_real_rules * (_ROUND_COST * len(left) + _TABLE_COST * len(one.clubs) * one.rules.by_stages)
     return work
 
 

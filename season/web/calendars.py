@@ -24,7 +24,7 @@ def feed(league: League, island: str | None, club: str | None) -> bytes:
         shown = seasons[max(0, closed - _PERIODS_KEPT) :]
         rounds = [row for season in shown for row in league.calendar(season=season.season, island=island)]
     else:
-        rounds = league.calendar(island=island)
+        rounds = [row for row in league.calendar(island=island) if not row.seeding]
     names = {rules.id: _WORDS.name(rules) for rules in book.islands}
     founded = league.history(limit=1, public=True)[0].at
     entries: list[tuple[RoundRow, FixtureRow | None, str]] = []

@@ -73,7 +73,7 @@ def test_without_an_open_season_there_are_no_odds(run, tmp_path):
     make(tmp_path, months=0, grey=2).close()
     for line in ("odds", "standings --odds"):
         printed = run(f"{line} --format json")
-        assert (printed.out, "season schedule" in printed.err) == ("[]\n", True)
+        assert (printed.out, "season start" in printed.err) == ("[]\n", True)
 
 
 def test_an_island_without_clubs_has_no_odds(run, tmp_path):

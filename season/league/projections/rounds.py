@@ -83,6 +83,10 @@ def _plan(text: str, *at: datetime | None) -> RoundPlan:
     return RoundPlan.model_validate_json(text).model_copy(update={"moments": moments})
 
 
+def leg_of(plan: str) -> int:
+    return _plan(plan, *[None] * len(_MOMENTS)).leg
+
+
 def reached(db: Connection, round_id: str, phase: Phase) -> datetime | None:
     """When a round locked, or settled."""
     row = _REACHED.first(db, round=round_id)

@@ -161,6 +161,9 @@ def bracket(tx: Reading, season: int | None, island: str | None) -> list[Bracket
                     place=e.place,
                     score=e.score,
                     next=e.onward or fate,
+                    round=round_.round,
+                    status=e.status,
+                    penalties=e.penalties,
                 )
             )
     return rows

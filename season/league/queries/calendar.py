@@ -15,7 +15,7 @@ from season.engine.transaction import Reading
 from season.league.projections import entries
 from season.league.projections.clubs import ACTIVE, clubs
 from season.league.projections.cohorts import cohorts
-from season.league.projections.rounds import rounds
+from season.league.projections.rounds import leg_of, rounds
 from season.league.projections.standings import STILL, standings
 from season.league.queries import waits
 from season.league.queries.lookup import Record, all_seasons, find_seasons, rulebook, unfinished_seasons
@@ -125,13 +125,15 @@ def _moments(tx: Reading, round_: Record) -> dict[str, Any]:
 
 
 def calendar(tx: Reading, season: int | None, island: str | None) -> list[RoundRow]:
-    plain = ("season", "island", "stage", "week", "round", "entrants", "group")
+    plain = ("season", "island", "stage", "week", "round", "entrants", "group", "tie")
     return [
         RoundRow(
             **{name: getattr(row, name) for name in plain},
             **_moments(tx, row),
             **client_fields(book.island(row.island), row.stage),
             state=state_of(tx, row),
+            leg=leg_of(row.plan) if row.tie else 0,
+            seeding=bool(row.seeding),
         )
         for row, book in find_rounds(tx, season, island)
     ]

@@ -8,7 +8,7 @@ from sqlalchemy import and_, select
 from domain.league.rulebook import IslandRules, Rulebook
 from season.engine.transaction import Reading
 from season.league.projections.entries import entries
-from season.league.projections.rounds import rounds
+from season.league.projections.rounds import leg_of, rounds
 from season.league.projections.standings import STILL, finishes, former, standings
 from season.league.queries.lookup import Record, find_club, find_seasons, rulebook
 from season.svg.voyage import Leg, Port, voyage_picture
@@ -48,6 +48,7 @@ def _rounds(tx: Reading, season: int, island: str, club: str) -> list[Record]:
         select(rounds, entries.c.club, entries.c.place, entries.c.status)
         .outerjoin(entries, and_(entries.c.round == rounds.c.round, entries.c.club == club))
         .where(rounds.c.season == season, rounds.c.island == island, rounds.c.entrants > 0)
+        .where(rounds.c.seeding.is_not(True))
         .order_by(rounds.c.week, rounds.c.round)
     )
     return list(tx.db.execute(query))
@@ -66,7 +67,7 @@ class _Legs:
         last: Record | None = None
         for week, group in groupby(of_island, key=lambda row: row.week):
             rows = list(group)
-            heading = self._say("week", season=rows[0].season, week=week)
+            heading = self._say("week" if rows[0].starts else "round", season=rows[0].season, week=week)
             missed = [
                 self._port(row, island) for row in rows if not row.club and _within_reach(row, last, island)
             ]
@@ -74,7 +75,8 @@ class _Legs:
             for last in played:
                 yield Leg(heading, self._port(last, island), missed)
                 missed = []
-            if missed:
+            # In a bracket, a club that has no tie on a date has missed nothing.
+            if missed and not any(row.tie for row in rows):
                 yield Leg(heading, Port(f"S{rows[0].season}-out-{week}", self._say("sat-out")), missed)
 
     def end(self, finish: Record, island: IslandRules, rules: Rulebook) -> Leg:
@@ -92,7 +94,11 @@ class _Legs:
     def _port(self, row: Record, island: IslandRules) -> Port:
         result = row.status or ("place" if row.place else "no-result" if row.settled else "entered")
         note = self._say(result, place=row.place) if row.club else ""
-        return Port(row.round, self._words.name(island.stage(row.stage)), note)
+        stage = island.stage(row.stage)
+        if row.tie:
+            return Port(row.round, self._words.tie(stage, row.tie, leg_of(row.plan)), note)
+        name = self._words.say("common.group", group=row.group) if row.group else self._words.name(stage)
+        return Port(row.round, name, note)
 
     def _say(self, key: str, **values: object) -> str:
         return self._words.say(f"picture.voyage.{key}", **values)
@@ -102,6 +108,10 @@ def _within_reach(round_: Record, last: Record | None, island: IslandRules) -> b
     """Whether another result in its last round, or a sign-up, could have brought the club to a round."""
     if round_.fed_by:
         return last is not None and last.round in round_.fed_by
+    if round_.tie or round_.group:
+        return (
+            last is not None and (last.stage, last.group) == (round_.stage, round_.group) and not round_.tie
+        )
     if last is None or island.stage(round_.stage).enter == "table":
         return True
     routes = island.stage(last.stage).routes_in(last.week)

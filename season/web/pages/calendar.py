@@ -16,7 +16,7 @@ def calendar(viewer: Reader, season: MaybeCount = None) -> Response:
     seasons = viewer.league.seasons()
     current = [row.season for row in seasons if row.state != "closed"] or [r.season for r in seasons[-1:]]
     season = season or next(iter(current), None)
-    rounds = list(viewer.titles.rounds(season).values()) if season else []
+    rounds = [row for row in viewer.titles.rounds(season).values() if not row.seeding] if season else []
     weeks = [(week, list(rows)) for week, rows in groupby(rounds, lambda row: row.week)]
     return viewer.page(
         "calendar",

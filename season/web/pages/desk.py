@@ -83,11 +83,13 @@ def _desk(
     waiting = _waiting(viewer)
     pages = -(-len(waiting) // PAGE)
     page = max(1, min(page, pages))
+    shown = waiting[(page - 1) * PAGE : page * PAGE]
     return viewer.page(
         "desk",
         422 if problems else 200,
         health=viewer.league.health(),
-        fixtures=waiting[(page - 1) * PAGE : page * PAGE],
+        fixtures=shown,
+        names=viewer.league.names(club for row in shown if len(row.clubs) == 2 for club in row.clubs),
         count=len(waiting),
         overdue=sum(row.state == "overdue" for row in waiting),
         page=page,

@@ -32,7 +32,7 @@ def home(viewer: Reader) -> Response:
         for island in league.islands()
     ]
     ahead = [row.season for row in seasons if row.state != "closed"][:2]
-    rounds = [row for season in ahead for row in viewer.titles.rounds(season).values()]
+    rounds = [row for season in ahead for row in viewer.titles.rounds(season).values() if not row.seeding]
     unsettled = [row for row in rounds if row.state != "settled" and row.entrants != 0]
     own = viewer.followed
     table_season = next((row for row in seasons if leaders and row.season == leaders[0].season), None)
@@ -45,7 +45,7 @@ def home(viewer: Reader) -> Response:
         ports=ports,
         table_season=table_season,
         period=next((row for row in seasons if row.state == "open" and row.ends), None),
-        champion=champion_of(league, bracket),
+        champion=champion_of(viewer, bracket),
         fighting=[row for row in unsettled if row.state == "started"],
         battle=min(to_come, key=attrgetter("starts"), default=None),
         moments=_moments(unsettled, about.now),

@@ -95,6 +95,12 @@ def table(
     neighbours = league.islands(season=shown.number)
     size = next((row.clubs for row in neighbours if row.island == island), 0)
     rounds = league.calendar(season=shown.number, island=island) if shown.season else []
+    rounds = [row for row in rounds if not row.seeding]
+    grouped = [stage for stage in shown.rules.stages if stage.groups and shown.season and page == 1]
+    tables = (
+        (stage, league.standings(island=island, season=shown.number, as_of=as_of or None, stage=stage.id))
+        for stage in reversed(grouped)
+    )
     followed = shown.season and viewer.followed and viewer.standing(viewer.followed.club, shown.number, as_of)
     live = bool(rows) and not as_of and shown.number == viewer.about.season
     forecaster = viewer.request.app.state.forecaster
@@ -107,6 +113,11 @@ def table(
         shown=shown,
         neighbours=neighbours,
         size=size,
+        groups=[
+            (stage, [(name, list(own)) for name, own in groupby(found, lambda row: row.group)])
+            for stage, found in tables
+            if found
+        ],
         bands=[(key, list(band)) for key, band in groupby(rows[:PAGE], lambda row: (row.zone, row.to))],
         page=page,
         pages=max(page + 1, -(-size // PAGE)) if len(rows) > PAGE else page,

@@ -8,7 +8,7 @@ from typing import Literal
 from fastapi import Response
 from starlette.datastructures import FormData, UploadFile
 
-from season import BadInput, FixtureRow, Problem, ReadOptions, ResultInput, ResultRow, Upload
+from season import BadInput, FixtureRow, MatchInput, Problem, ReadOptions, ResultInput, ResultRow, Upload
 from season.text.translator import Translator
 from season.web.pages.guards import LARGEST_UPLOAD, field
 from season.web.pages.viewer import Viewer
@@ -28,6 +28,8 @@ class Entry:
     score: str = ""
     place: str = ""
     status: str = ""
+    penalties: str = ""
+    fair_play: str = ""
 
 
 def show(
@@ -41,6 +43,8 @@ def show(
         fixture=fixture,
         amending=fixture.state not in ("open", "overdue"),
         entries=_recorded(fixture, results) if sent is None else _sent(fixture, sent),
+        extras=_extras(viewer, fixture, results),
+        extra_time=any(row.extra_time for row in results) if sent is None else "extra_time" in sent,
         names=viewer.league.names(fixture.clubs),
         reason=field(sent, "reason") if sent else "",
         problems=problems or [],
@@ -48,25 +52,55 @@ def show(
     )
 
 
-def read(viewer: Viewer, name: str, sent: FormData) -> list[ResultInput]:
+def read(viewer: Viewer, name: str, sent: FormData) -> list[ResultInput | MatchInput]:
     fixture, problems = viewer.league.fixture(name), []
     names, entries = viewer.league.names(fixture.clubs), _sent(fixture, sent)
-    rows = []
+    rows, extras = [], []
     for entry in entries:
         try:
             score, place = decimal(viewer, entry.score), decimal(viewer, entry.place)
             if place is not None and not (0 < place < 10**6 and place == int(place)):
                 raise fault(viewer, "not_a_place", text=entry.place)
+            kicks, fair_play = decimal(viewer, entry.penalties), decimal(viewer, entry.fair_play)
+            if kicks is not None and not (0 <= kicks < 10**6 and kicks == int(kicks)):
+                raise fault(viewer, "not_a_count", text=entry.penalties)
         except BadInput as error:
             problems.append(Problem(names[entry.club], str(error)))
             continue
         rank = None if place is None else int(place)
         rows.append(ResultInput(name, entry.club, score, rank, _STATUSES.get(entry.status)))
+        extras.append((None if kicks is None else int(kicks), fair_play))
     if problems:
         raise BadInput(*problems)
     if not any(entry.score or entry.place or entry.status for entry in entries):
         raise fault(viewer, "blank")
-    return rows
+    if len(rows) != 2 or not ("extra_time" in sent or any(e.penalties or e.fair_play for e in entries)):
+        return [*rows]
+    (home, away), (own, other) = rows, extras
+    if home.place or away.place:
+        raise fault(viewer, "places_and_more")
+    return [
+        MatchInput(
+            *(home.club, away.club, home.score, away.score),
+            extra_time="extra_time" in sent,
+            home_penalties=own[0],
+            away_penalties=other[0],
+            home_fair_play=own[1],
+            away_fair_play=other[1],
+            home_status=home.status,
+            away_status=away.status,
+            battlefield=name,
+        )
+    ]
+
+
+def _extras(viewer: Viewer, fixture: FixtureRow, results: list[ResultRow]) -> list[str]:
+    """What a match has besides its score. Fair play is asked for where it counts, or has been given."""
+    rules = viewer.titles.book(fixture.season).island(fixture.island)
+    if not (stage := rules.stage(fixture.stage)).head_to_head or len(fixture.clubs) != 2:
+        return []
+    fair = "fair-play" in (*stage.table, *rules.table) or any(row.fair_play is not None for row in results)
+    return ["penalties", "fair_play"] if fair else ["penalties"]
 
 
 def decimal(viewer: Viewer, text: str) -> Decimal | None:
@@ -113,7 +147,13 @@ def options(sent: FormData) -> ReadOptions:
 
 def _sent(fixture: FixtureRow, sent: FormData) -> list[Entry]:
     return [
-        Entry(club, *(field(sent, f"{part}-{seat}") for part in ("score", "place", "status")))
+        Entry(
+            club,
+            *(
+                field(sent, f"{part}-{seat}")
+                for part in ("score", "place", "status", "penalties", "fair_play")
+            ),
+        )
         for seat, club in enumerate(fixture.clubs)
     ]
 
@@ -125,7 +165,7 @@ def _recorded(fixture: FixtureRow, results: list[ResultRow]) -> list[Entry]:
     places = [row.place for row in placed]
     drawn = places == [1, 1] and placed[0].score == placed[1].score
     by_score = all(r.score is not None for r in placed) and (
-        drawn or places == list(range(1, len(places) + 1))
+        drawn or any(r.penalties is not None for r in placed) or places == list(range(1, len(places) + 1))
     )
     entries = {
         row.club: Entry(
@@ -133,6 +173,8 @@ def _recorded(fixture: FixtureRow, results: list[ResultRow]) -> list[Entry]:
             "" if row.score is None or row.status else f"{row.score:f}",
             "" if by_score else str(row.place or ""),
             row.status or "",
+            "" if row.penalties is None else str(row.penalties),
+            "" if row.fair_play is None else f"{row.fair_play:f}",
         )
         for row in results
     }

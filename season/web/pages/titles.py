@@ -5,7 +5,7 @@ from functools import cache
 
 from markupsafe import Markup, escape
 
-from season import League
+from season import League, RoundRow
 from season.api.values import IslandRules
 from season.text.translator import Translator
 
@@ -44,11 +44,34 @@ class Titles:
 
     def round(self, name: str) -> str:
         """Such as "Weekly, week 2". A round that is no longer in the calendar keeps its id."""
-        season = season_of(name)
+        season, say = season_of(name), self._words.say
         row = self.rounds(season).get(name) if season else None
         if row is None:
             return escape(name)
-        return self._words.say("common.round", stage=self.stage(row.island, row.stage, season), week=row.week)
+        if row.tie or row.seeding:
+            return self.part(row)
+        return say(
+            "common.round" if row.locks else "common.round_undated", stage=self.part(row), week=row.week
+        )
+
+    def part(self, row: RoundRow) -> str:
+        """Its stage, with its group or tie."""
+        say, stage = self._words.say, self.stage(row.island, row.stage, row.season)
+        own = say("common.seeding") if row.seeding else self.tie(row) if row.tie else None
+        for part in filter(None, (row.group and say("common.group", group=row.group), own)):
+            stage = say("common.part", stage=stage, part=part)
+        return stage
+
+    def tie(self, row: RoundRow) -> str:
+        return self._words.tie(
+            self.book(row.season).island(row.island).stage(row.stage), str(row.tie), row.leg
+        )
+
+    def week(self, week: int, season: int) -> str:
+        """Rounds that are played when ready have no weeks."""
+        return self._words.say(
+            "common.week" if self.book(season).calendar.dated else "common.turn", week=week
+        )
 
     def subject(self, name: str) -> str:
         """What the league calls by an id such as `S7-grey` or `S7-grey-weekly-2`. Anything else stands as it is."""

@@ -55,7 +55,9 @@ class HtmlTranslator(Translator):
     def literal(self, text: str) -> Markup:
         return escape(text)
 
-    def when(self, moment: datetime, form: str = "moment") -> Markup:
+    def when(self, moment: datetime | None, form: str = "moment") -> Markup:
+        if moment is None:
+            return Markup(self.say("common.no_time"))
         return Markup('<time datetime="{}">{}</time>').format(moment.isoformat(), self.date(moment, form))
 
 
