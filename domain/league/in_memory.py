@@ -74,6 +74,7 @@ class SeasonInMemory(IslandSeason):
 
     dated: bool = True
     """Whether the season that it stands for has dates, which shapes its brackets."""
+    listed: bool = False
     late: Mapping[str, Collection[int]] = field(default_factory=dict)
     adjusted: Sequence[Adjustment] = ()
     neighbours: Mapping[str, "SeasonInMemory"] = field(default_factory=dict)
@@ -106,6 +107,7 @@ class SeasonInMemory(IslandSeason):
                 dated=self.dated,
                 late=self.late,
                 not_before=weeks,
+                listed=self._island.listed,
             )
             self.plans[key] = [draft.on(None) for draft in drafts]
         rounds = [known.get(plan.round) or self._round(plan) for plan in self.plans[key]]

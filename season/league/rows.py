@@ -72,6 +72,8 @@ class RoundRow:
     """1 or 2, in a tie over two legs."""
     seeding: bool = False
     """It fixes a field, and has no match."""
+    awaited: bool = False
+    """It stands for matches that a published list has yet to give."""
 
 
 @dataclass(frozen=True, slots=True)

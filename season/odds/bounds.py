@@ -61,6 +61,9 @@ class Bounds(StageBounds):
             undrawn = record.fields is None and record.ways is None
             locked = set(record.entrants) - (self._gone if undrawn else set())
             return Between(locked, locked)
+        if draft.listed and draft.follows:
+            field = self._everyone if entering.takes_anyone(stage) else self._inside[draft.follows].maybe
+            return Between(set(), field - self._gone)
         if draft.slots or draft.tie:
             return self._in_slots(draft)
         if draft.follows and draft.until_lock:
@@ -78,8 +81,12 @@ class Bounds(StageBounds):
             found = Between(set(), set() if stage.enter == "routes" else self._everyone - barred.sure)
         # A club plays once in a week, and a round that is laid out later may still lock sooner.
         others = [other for other in position.drafts if other.week == draft.week and other.stage is not stage]
-        # A bracket with slots for seeds leaves out those that it has none for.
-        unsure = stage.slots or any(not other.fed_by or not draft.fed_by for other in others)
+        # A bracket that has slots for seeds, or that a list gives, may leave some out.
+        unsure = (
+            stage.slots
+            or (draft.listed and draft.listed.line)
+            or any(not other.fed_by or not draft.fed_by for other in others)
+        )
         return Between(set() if unsure else found.sure - self._gone, found.maybe - self._gone)
 
     def _in_slots(self, draft: Draft) -> Between:

@@ -24,7 +24,7 @@ from season.odds.tables import Results, Tallies, whole
 
 def play(opening: Opening, luck: Luck) -> Endings:
     futures = _Futures(opening, luck)
-    drafts = opening.position.drafts
+    drafts = [draft for draft in opening.position.drafts if not draft.seeding]
     for week in sorted({draft.week for draft in drafts if draft.week >= opening.position.week}):
         futures.play([draft for draft in drafts if draft.week == week])
     return futures.close()

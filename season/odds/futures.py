@@ -24,8 +24,9 @@ _MOST_PIECES = 32
 # In clubs times rounds times futures: what the default allows, and below what workers cost more than they save.
 _FAST_WORK, _REAL_WORK = 30_000_000, 600_000
 _FAST_ALONE, _REAL_ALONE = 500_000, 60_000
-# By the real rules, where a club in a battlefield costs 1: a round, a club's rank by stages, and its week of matches.
-_ROUND_COST, _TABLE_COST, _CLUB_COSTS = 15, 6, {"round-robin": 2, "swiss": 8}
+# By the real rules, where a club in a battlefield costs 1: a round; a club or a result in stages' own tables;
+# and a club's week of matches.
+_ROUND_COST, _TABLE_COST, _CLUB_COSTS = 15, 5, {"round-robin": 2, "swiss": 8}
 
 
 class Counts(NamedTuple):
@@ -47,13 +48,18 @@ def player(position: Position, model: Model) -> tuple[Player, str | None]:
 
 
 def _work(position: Position, by_real_rules: bool = False) -> int:
-    work = 0
-    for one in position.together:
-        left = [draft for draft in one.drafts if draft.week >= one.week]
-        weeks = {draft.week: _CLUB_COSTS.get(draft.stage.format, 1) if by_real_rules else 1 for draft in left}
-        work += len(one.clubs) * sum(weeks.values())
-        work += by_real_rules * (_ROUND_COST * len(left) + _TABLE_COST * len(one.clubs) * one.rules.by_stages)
-    return work
+    return sum(_work_on(one, by_real_rules) for one in position.together)
+
+
+def _work_on(position: Position, by_real_rules: bool) -> int:
+    clubs, left = len(position.clubs), [draft for draft in position.drafts if draft.week >= position.week]
+    if not by_real_rules:
+        return clubs * len({draft.week for draft in left})
+    weeks = {draft.week: _CLUB_COSTS.get(draft.stage.format, 1) for draft in left}
+    unlisted = sum(draft.stage.legs * clubs for draft in left if draft.listed and draft.listed.awaited)
+    rows = clubs + sum(len(record.results) for record in position.records.values())
+    tables = _TABLE_COST * rows * position.rules.by_stages
+    return clubs * (sum(weeks.values()) + unlisted) + _ROUND_COST * len(left) + tables
 
 
 def usual_futures(position: Position, by_real_rules: bool) -> int:

@@ -36,6 +36,9 @@ def obstacle(position: Position, model: Model) -> str | None:
     open_ = (f for r in position.records.values() for n, f in enumerate(r.fields or ()) if n not in r.results)
     if position.banned and any(position.banned.intersection(field.clubs) for field in open_):
         return "a result is still to come for one that is banned"
+    listed = (position.records.get(d.round) for d in position.drafts if d.listed and not d.seeding)
+    if any(record is None or record.fields is None for record in listed):
+        return "some of its matches are yet to be listed or drawn"
     if others := [word for word in position.rules.table if word not in RESTATED]:
         return f"its table breaks ties by {others[0]}"
     if position.rules.drop_worst:

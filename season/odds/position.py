@@ -49,6 +49,7 @@ class Position:
     measures: Measures = field(default_factory=Measures)
     """Only for draws by rating or power."""
     dated: bool = True
+    listed: bool = False
     late: Mapping[str, Collection[int]] = field(default_factory=dict)
     """By stage, the seats that late entrants took."""
     adjusted: Sequence[Adjustment] = ()
@@ -135,6 +136,7 @@ class Position:
             "grouped": self.grouped,
             "measures": self.measures,
             "dated": self.dated,
+            "listed": self.listed,
             "late": self.late,
             "adjusted": self.adjusted,
         }

@@ -95,6 +95,7 @@ def _today(season: StoredSeason) -> Today:
         merged=frozenset(season.merged() & about.keys()),
         grouped=season.given_groups(about),
         dated=season.dated,
+        listed=season.listed,
         late=season.island.late_seats,
         adjusted=season.adjustments() if season.rules.by_stages else (),
         stored=copied(season.island) if rounds else None,

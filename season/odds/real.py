@@ -11,11 +11,13 @@ from domain.amounts import ZERO
 from domain.chance import Dice
 from domain.league import island_table, scoring, slots, ties, zones
 from domain.league.fixture import Line
-from domain.league.in_memory import SeasonInMemory
+from domain.league.in_memory import Record, SeasonInMemory
+from domain.league.pairing import Pairing
 from domain.league.rounds import Phase, Round
 from domain.league.rulebook import Stage
 from domain.league.scoring import Report
 from domain.league.season import Among, Entrant
+from season.odds import unlisted
 from season.odds.luck import Luck
 from season.odds.position import Endings, Position, copied
 
@@ -64,7 +66,7 @@ def _play_out(futures: list["_Future"]) -> None:
     """Week by week, as far as each round is ready. A lock may change the rounds that follow it, on any island."""
     while left := [(f, r) for f in futures for r in f.island.rounds.values() if r.phase < Phase.SETTLED]:
         layouts, moved = [future.island.rounds for future in futures], False
-        for future, round_ in sorted(left, key=lambda pair: pair[1].plan.week):
+        for future, round_ in sorted(left, key=lambda pair: (pair[1].plan.week, pair[1].plan.awaited)):
             if round_.phase >= Phase.LOCKED or not slots.waits_for(future, round_):
                 future.play(round_)
                 moved = True
@@ -132,12 +134,22 @@ class _Future(SeasonInMemory):
         self._known, self._banned = dict(shared.known), position.today.banned()
 
     def play(self, round_: Round) -> None:
+        if round_.plan.awaited:
+            self._play_unlisted(round_)
         if round_.phase < Phase.LOCKED:
             self.lock(round_)
         if round_.phase < Phase.DRAWN:
             self.draw(round_)
         self.report(round_, self._fight(round_))
         self.settle(round_)
+
+    def _play_unlisted(self, round_: Round) -> None:
+        fields: list[Pairing] = []
+        self.records[round_.id] = Record(unlisted.field_of(self, round_), fields)
+        round_.phase, round_.draws = Phase.STARTED, 1
+        for date, matches in enumerate(unlisted.dates(self, round_)):
+            fields += matches
+            self.report(round_, self._fight(round_, f"/{date}"))
 
     def stage(self, round_: Round) -> Stage:
         plan, stages = round_.plan, self._shared.stages
@@ -176,20 +188,20 @@ class _Future(SeasonInMemory):
         sides = self._sides(self.island.rounds[round_id], everyone)
         return Lots({club: side.lot for club, side in sides.items()})
 
-    def _sides(self, round_: Round, clubs: Iterable[str]) -> dict[str, _Side]:
-        """A guest has the luck of its own island."""
-        found = {}
+    def _sides(self, round_: Round, clubs: Iterable[str], date: str = "") -> dict[str, _Side]:
+        """A guest has its own island's luck. Where a round stands for several, each `date` has its own."""
+        found, name = {}, round_.id + date
         for club in clubs:
             home = self if club in self.clubs else next(f for f in self._together.values() if club in f.clubs)
             luck, days = home._shared.luck, home._shared.days
-            if round_.id not in days:
-                day = luck.on(round_.plan.draft(self.stage(round_)))
-                days[round_.id] = [*day, luck.model.scores(day.form), luck.strength]
+            if name not in days:
+                day = luck.on(replace(round_.plan.draft(self.stage(round_)), round=name))
+                days[name] = [*day, luck.model.scores(day.form), luck.strength]
             at = home._position.index[club]
-            found[club] = _Side(home.rules.id, *[part.item(self._future, at) for part in days[round_.id]])
+            found[club] = _Side(home.rules.id, *[part.item(self._future, at) for part in days[name]])
         return found
 
-    def _fight(self, round_: Round) -> dict[int, tuple[Line, ...]]:
+    def _fight(self, round_: Round, date: str = "") -> dict[int, tuple[Line, ...]]:
         stage, record, results = self.stage(round_), self.records[round_.id], {}
         for number, (_, clubs) in enumerate(self.pairings(round_.id)):
             if number in record.results:
@@ -197,7 +209,7 @@ class _Future(SeasonInMemory):
             if len(clubs) == 1 and clubs[0] not in self._banned:
                 results[number] = scoring.walkover(clubs[0], stage, self.scoring)
                 continue
-            sides, model = self._sides(round_, clubs), self._shared.luck.model
+            sides, model = self._sides(round_, clubs, date), self._shared.luck.model
             if len(self._together) > 1 and len({side.island for side in sides.values()}) > 1:
                 # Strengths do not compare across islands, so those that meet in a play-off count as equals.
                 for club, side in sides.items():

@@ -63,12 +63,17 @@ class StageBounds(ABC):
             in_a_match = scoring.win, scoring.draw, scoring.loss, *scoring.beyond_normal_time
             earned = in_a_match if stage.head_to_head else scoring.places
             least, most = min((ZERO, *earned)) * stage.weight, max((ZERO, *earned)) * stage.weight
-            if stage.groups and (draft.follows or draft.round) not in self._position.records:
-                # A group that the organiser gave may be larger than was planned.
+            unsized = stage.groups and (draft.follows or draft.round) not in self._position.records
+            if unsized or (draft.listed and draft.listed.awaited):
+                # A group that the organiser gave may be larger than was planned, and a list of any length.
                 least, most = (one and one * Decimal(inf) for one in (least, most))
             for club in self._to_play[draft.round]:
-                # A club plays once in a week, unless a slot takes it.
-                key = club, draft.week, stage.id if stage.from_outside else None
+                # A club plays once in a week, unless a slot or a list gives it more.
+                key = (
+                    club,
+                    draft.week,
+                    draft.round if draft.listed else stage.id if stage.from_outside else None,
+                )
                 low, high = weekly.get(key, (ZERO, ZERO))
                 weekly[key] = min(low, least), max(high, most)
         fewest: dict[str, Decimal] = {}

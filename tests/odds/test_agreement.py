@@ -45,13 +45,13 @@ def published(league, position):
 
 
 def assert_within_bounds(position, endings):
-    bounds = Bounds(position)
+    bounds, own = Bounds(position), set(position.clubs)
     claims = [(bounds.first(), endings.rank == 1)]
     claims += [(bounds.entered(stage), entered) for stage, entered in endings.entered.items()]
     claims += [(zone, endings.move == index) for index, zone in enumerate(bounds.moves)]
     for claim, happened in claims:
-        assert happened[:, position.mask(claim.sure)].all()
-        assert not happened[:, ~position.mask(claim.maybe)].any()
+        assert happened[:, position.mask(claim.sure & own)].all()
+        assert not happened[:, ~position.mask(claim.maybe & own)].any()
 
 
 def assert_same(one, other):

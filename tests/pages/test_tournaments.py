@@ -7,6 +7,7 @@ import pytest
 from tests.league.builders import ids
 from tests.pages.sites import serving
 from tests.tournaments.books import by_name, entered, started, win
+from tests.tournaments.test_lists import listed, make
 from tests.tournaments.test_odds import BOOKS, field
 
 CASES = {name: BOOKS[name] for name in ("cup", "double-cup", "swiss", "legs", "dated", "pyramid")}
@@ -120,3 +121,14 @@ def test_the_desk_takes_a_shoot_out_and_keeps_it_in_a_correction(tmp_path):
         boxes = {box.get("name"): box for box in site.read(form).all("input")}
         assert [boxes[name]["value"] for name in ("penalties-0", "penalties-1", "place-0")] == ["3", "5", ""]
         assert "checked" in boxes["extra_time"]
+
+
+@pytest.mark.parametrize("matches", [4, 12])
+def test_the_pages_of_a_list_have_nothing_under_way_before_its_date(tmp_path, matches):
+    league = make(tmp_path)
+    league.import_fixtures(listed(2)[:matches])
+    with serving(league) as site:
+        site.sign_in()
+        read_all(site)
+        calendar = site.read("/calendar").text
+        assert ("Under way" in calendar, "Not listed yet" in calendar) == (False, matches < 12)

@@ -2,18 +2,19 @@
 
 import os
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import season
-from season import ClubInput, MatchInput
+from season import ClubInput, FixtureInput, MatchInput
 from season.odds import futures, real
-from season.odds.bounds import Bounds
 from season.odds.luck import Luck
 from tests.cli.conftest import season as shell  # noqa: F401
 from tests.league.builders import ids
 from tests.odds.engine import fickle, position_of
+from tests.odds.test_agreement import assert_same, assert_within_bounds
 from tests.tournaments.books import (
     DAILY,
     KNOCKOUT,
@@ -27,6 +28,7 @@ from tests.tournaments.books import (
     started,
     win,
 )
+from tests.tournaments.test_lists import listed, make
 from tests.web.servers import serving
 
 DEPTH = int(os.environ.get("SEASON_ODDS_DEPTH", 1))
@@ -95,16 +97,6 @@ def report(league, row, future):
     sides = [part for line in lines for part in (line.club, line.status or line.score)]
     kicks = None if home.penalties is None else (home.penalties, away.penalties)
     return league.report(*sides, penalties=kicks, battlefield=row.battlefield)
-
-
-def assert_within_bounds(position, endings):
-    bounds, own = Bounds(position), set(position.clubs)
-    claims = [(bounds.first(), endings.rank == 1)]
-    claims += [(bounds.entered(stage), inside) for stage, inside in endings.entered.items()]
-    claims += [(zone, endings.move == index) for index, zone in enumerate(bounds.moves)]
-    for claim, happened in claims:
-        assert happened[:, position.mask(claim.sure & own)].all()
-        assert not happened[:, ~position.mask(claim.maybe & own)].any()
 
 
 @pytest.mark.parametrize("seed", range(DEPTH))
@@ -230,3 +222,47 @@ def test_the_route_gives_odds_before_the_start(tmp_path):
     with serving(entered(tmp_path, "cup", ["grey001", "b"])) as site:
         rows = site.anyone.get("/api/odds").json()["items"]
     assert [row["first"] for row in rows] == about(0.5, 0.5)
+
+
+@pytest.mark.parametrize(("rows", "by_real_rules"), [(listed(5), False), (listed(5)[:10], True)])
+def test_a_list_is_played_to_its_end_whether_or_not_it_gives_the_last_matches(tmp_path, rows, by_real_rules):
+    """A has 15 points, B 9, C 6 and D none. The last round is D v A and C v B."""
+    league = make(tmp_path)
+    league.import_fixtures(rows)
+    a, b, c, d = league.odds(futures=300)
+    assert (a.first, d.finishes[3], bool(a.fallback)) == (1, 1, by_real_rules)
+    assert a.first_verdict == (None if by_real_rules else "clinched")
+    assert sum(b.finishes[1:3]) == sum(c.finishes[1:3]) == 1
+    assert 0 < c.finishes[1] < 0.5
+
+
+def test_arrays_play_a_list_as_the_real_rules_do_though_its_first_match_was_put_off(tmp_path):
+    league, rows = make(tmp_path), listed(3)
+    league.import_fixtures(
+        [replace(rows[0], home_score=None, away_score=None, date=None, time=None), *rows[1:]]
+    )
+    position = position_of(league, "league")
+    play, fallback = futures.player(position, luck_of(position, 1, 1).model)
+    assert fallback is None
+    assert_same(play(luck_of(position, 20, 1)), real.play(position, luck_of(position, 20, 1)))
+
+
+@pytest.mark.parametrize(
+    ("rules", "rows", "played"),
+    [
+        ("football", listed(2)[:3], [6] * 4),
+        ("swiss", listed(1, ["ad bc"]), [2] * 4),
+        (
+            BOOKS["split"][0],
+            [FixtureInput("a", "b", 1, 0), FixtureInput("d", "c", 1, 0), FixtureInput("e", "a", 1, 0)],
+            [6, 6, 6, 5, 5],
+        ),
+    ],
+)
+def test_a_future_plays_the_matches_that_a_list_lacks(tmp_path, rules, rows, played):
+    league = make(tmp_path, rules)
+    league.import_fixtures(rows)
+    position = position_of(league, league.islands()[0].island)
+    (future,) = next(real.played(position, luck_of(position, 1, 1))).values()
+    assert sorted((tally.played for tally in future.tallies()), reverse=True) == played
+    assert_within_bounds(position, real.play(position, luck_of(position, 20, 2)))

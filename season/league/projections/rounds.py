@@ -83,8 +83,9 @@ def _plan(text: str, *at: datetime | None) -> RoundPlan:
     return RoundPlan.model_validate_json(text).model_copy(update={"moments": moments})
 
 
-def leg_of(plan: str) -> int:
-    return _plan(plan, *[None] * len(_MOMENTS)).leg
+def plan_of(text: str) -> RoundPlan:
+    """Without its moments."""
+    return _plan(text, *[None] * len(_MOMENTS))
 
 
 def reached(db: Connection, round_id: str, phase: Phase) -> datetime | None:

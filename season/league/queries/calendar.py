@@ -15,7 +15,7 @@ from season.engine.transaction import Reading
 from season.league.projections import entries
 from season.league.projections.clubs import ACTIVE, clubs
 from season.league.projections.cohorts import cohorts
-from season.league.projections.rounds import leg_of, rounds
+from season.league.projections.rounds import plan_of, rounds
 from season.league.projections.standings import STILL, standings
 from season.league.queries import waits
 from season.league.queries.lookup import Record, all_seasons, find_seasons, rulebook, unfinished_seasons
@@ -132,7 +132,8 @@ def calendar(tx: Reading, season: int | None, island: str | None) -> list[RoundR
             **_moments(tx, row),
             **client_fields(book.island(row.island), row.stage),
             state=state_of(tx, row),
-            leg=leg_of(row.plan) if row.tie else 0,
+            leg=plan_of(row.plan).leg,
+            awaited=plan_of(row.plan).awaited,
             seeding=bool(row.seeding),
         )
         for row, book in find_rounds(tx, season, island)

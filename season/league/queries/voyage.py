@@ -8,7 +8,7 @@ from sqlalchemy import and_, select
 from domain.league.rulebook import IslandRules, Rulebook
 from season.engine.transaction import Reading
 from season.league.projections.entries import entries
-from season.league.projections.rounds import leg_of, rounds
+from season.league.projections.rounds import plan_of, rounds
 from season.league.projections.standings import STILL, finishes, former, standings
 from season.league.queries.lookup import Record, find_club, find_seasons, rulebook
 from season.svg.voyage import Leg, Port, voyage_picture
@@ -96,7 +96,7 @@ class _Legs:
         note = self._say(result, place=row.place) if row.club else ""
         stage = island.stage(row.stage)
         if row.tie:
-            return Port(row.round, self._words.tie(stage, row.tie, leg_of(row.plan)), note)
+            return Port(row.round, self._words.tie(stage, row.tie, plan_of(row.plan).leg), note)
         name = self._words.say("common.group", group=row.group) if row.group else self._words.name(stage)
         return Port(row.round, name, note)
 
@@ -108,6 +108,8 @@ def _within_reach(round_: Record, last: Record | None, island: IslandRules) -> b
     """Whether another result in its last round, or a sign-up, could have brought the club to a round."""
     if round_.fed_by:
         return last is not None and last.round in round_.fed_by
+    if plan_of(round_.plan).listed:
+        return False
     if round_.tie or round_.group:
         return (
             last is not None and (last.stage, last.group) == (round_.stage, round_.group) and not round_.tie

@@ -46,7 +46,9 @@ def home(viewer: Reader) -> Response:
         table_season=table_season,
         period=next((row for row in seasons if row.state == "open" and row.ends), None),
         champion=champion_of(viewer, bracket),
-        fighting=[row for row in unsettled if row.state == "started"],
+        fighting=[
+            row for row in unsettled if row.state == "started" and (row.starts or about.now) <= about.now
+        ],
         battle=min(to_come, key=attrgetter("starts"), default=None),
         moments=_moments(unsettled, about.now),
         status=own and league.status(own.club),

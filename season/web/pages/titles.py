@@ -48,7 +48,7 @@ class Titles:
         row = self.rounds(season).get(name) if season else None
         if row is None:
             return escape(name)
-        if row.tie or row.seeding:
+        if row.tie or row.seeding or row.awaited:
             return self.part(row)
         return say(
             "common.round" if row.locks else "common.round_undated", stage=self.part(row), week=row.week
@@ -57,7 +57,8 @@ class Titles:
     def part(self, row: RoundRow) -> str:
         """Its stage, with its group or tie."""
         say, stage = self._words.say, self.stage(row.island, row.stage, row.season)
-        own = say("common.seeding") if row.seeding else self.tie(row) if row.tie else None
+        word = "seeding" if row.seeding else "awaited" if row.awaited else None
+        own = say(f"common.{word}") if word else row.tie and self.tie(row)
         for part in filter(None, (row.group and say("common.group", group=row.group), own)):
             stage = say("common.part", stage=stage, part=part)
         return stage
