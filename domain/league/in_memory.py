@@ -276,7 +276,8 @@ class SeasonInMemory(IslandSeason):
         ]
 
     def results(self, round_id: str) -> Iterable[Sequence[Line]]:
-        return self.records[round_id].results.values()
+        # A round that a correction took back has had a draw, and has no record.
+        return self.records[round_id].results.values() if round_id in self.records else ()
 
     def figures(self, round_id: str) -> Sequence[Figure]:
         return ()
