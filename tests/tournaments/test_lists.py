@@ -306,11 +306,29 @@ def test_a_cup_takes_its_bracket_from_its_list(tmp_path):
     assert states(league) == ["closed"]
 
 
+@pytest.mark.parametrize(
+    "rules", ["football", Upload("rules.toml", PLAY_OFF.encode())], ids=["table", "play-off"]
+)
+def test_odds_play_the_matches_of_the_list_and_those_that_it_has_yet_to_give(tmp_path, rules):
+    league, rows = make(tmp_path, rules), listed(3)[:6]
+    # On 9, 6, 3 and 0 points, with nine to play for.
+    league.import_fixtures(rows)
+    odds = {row.club: row for row in league.odds(futures=300, seed=1)}
+    assert [odds[club].first_verdict for club in "abcd"] == [None] * 4
+    assert 0 < odds["b"].first < odds["a"].first < 1
+    # Now two matches are all that is left, and a is in neither.
+    league.import_fixtures([*rows, *listed(0, ["", "", "", "dc", "cd"])], complete=True)
+    odds = {row.club: row for row in league.odds(futures=300, seed=1)}
+    assert (odds["b"].first_verdict, odds["d"].first_verdict) == ("out-of-reach", "out-of-reach")
+    assert odds["a"].first > 0.5
+
+
 def test_a_swiss_takes_its_pairings_from_its_list(tmp_path):
     league = make(tmp_path, "swiss")
     league.import_fixtures(listed(0, ["ad bc"]))
     league.import_fixtures(listed(1, ["ad bc"]))
     assert (states(league), league.fixtures(open=True)) == (["open"], [])
+    assert sum(row.first > 0 for row in league.odds(futures=200, seed=1)) > 1
     league.import_fixtures(listed(2, ["ad bc", "ab cd"]), complete=True)
     assert (states(league), league.standings()[0].club) == (["closed"], "a")
 
@@ -339,5 +357,12 @@ def test_over_http(tmp_path):
         assert site.game.post("/api/files/fixtures", content=file).status_code == 403
         assert site.admin.post("/api/files/fixtures?complete=false", content=file).json()["changed"] == 3
         assert points(league) == {"grey001": 3, "b": 0}
-        for page in ("/", "/islands/league", "/calendar.ics"):
+        for page in (
+            "/",
+            "/islands/league",
+            "/clubs/b",
+            "/calendar",
+            "/rounds/S1-league-match-unlisted",
+            "/calendar.ics",
+        ):
             assert site.admin.get(page).status_code == 200

@@ -53,6 +53,8 @@ def test_the_premier_league_comes_in_half_played_and_takes_a_weeks_more_results(
         row for row in rows if not row["home_score"]
     )
     assert league.about().now.date() == max(date.fromisoformat(r["date"]) for r in rows if r["home_score"])
+    odds = {row.club: row for row in league.odds(futures=500)}
+    assert (odds["Burnley FC"].first_verdict, 0.5 < odds["Arsenal FC"].first < 1) == ("out-of-reach", True)
     by_new_year = sum(row["date"] < "2026" for row in rows)
     assert sum(row.played for row in league.standings(as_of="2025-12-31T23:59")) == 2 * by_new_year
 
@@ -106,6 +108,8 @@ def test_scotland_waits_for_the_list_of_its_split_in_which_no_club_leaves_its_ha
     league = make(tmp_path, BOOKS / "scottish-premiership.toml")
     league.import_fixtures(as_json(read(SCOTLAND)[:198]))
     assert (states(league), league.fixtures(open=True)) == (["open"], [])
+    hearts = next(row for row in league.odds(futures=100) if row.club == "Heart of Midlothian")
+    assert (sum(hearts.finishes[:6]), hearts.finishes[6] < 1) == (0, True)
     league.import_fixtures(SCOTLAND)
     days = must_be_scotlands_table(league)
     assert date(2025, 5, 14) in days["top"] & days["bottom"]
