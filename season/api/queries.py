@@ -191,8 +191,12 @@ class Queries:
             self._handle, rules, moves or {}, rates, seasons, leagues, drift, seed, seconds, executor
         )
 
-    def moves(self, *, season: int | None = None, club: str | None = None) -> list[rows.MoveRow]:
-        return self._handle.read(queries.standings.moves, season, club)
+    def moves(
+        self, *, season: int | None = None, club: str | None = None, offset: int = 0, limit: int | None = None
+    ) -> list[rows.MoveRow]:
+        check_range(0, offset=offset)
+        check_range(1, limit=limit)
+        return self._handle.read(queries.standings.moves, season, club, offset, limit)
 
     def rewards(
         self,

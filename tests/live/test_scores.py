@@ -20,6 +20,7 @@ def test_100_new_players_make_four_cohorts_and_24_go_up(location, make):
     assert {row.club for row in league.moves()} == rising
     assert {club for club, island in islands(league).items() if island == "silver"} == rising
     assert league.standings(season=1) == rows
+    assert league.moves(offset=20, limit=3) == league.moves()[20:23]
     assert Counter(row.item for row in league.rewards()) == {"gems": 12, "chest": 24}
     assert (league.submit_score("p99", 1).island, league.submit_score("p0", 1).season) == ("silver", 2)
 
@@ -163,14 +164,15 @@ def test_the_idle_stay_unless_the_rulebook_drops_them(make):
     assert on_high(league) == "a"
     league.advance("2027-04-05")
     assert [(row.season, row.club) for row in league.moves() if row.to == "low"] == [(3, "b"), (5, "a")]
+    assert [(row.season, row.club) for row in league.moves(offset=1, limit=2)] == [(1, "b"), (3, "b")]
 
 
 def test_a_banned_player_is_refused_passes_on_their_place_and_is_paid_nothing(league):
     score(league, "a4 b3 c2 d1")
-    league.ban_club("a", reason="cheat")
+    league.ban_member("a", reason="cheat")
     assert [one.code or one.zone for one in score(league, "a1 c0")] == ["banned", "promotion"]
     league.advance(NEXT_MONDAY)
-    league.unban_club("a", reason="served")
+    assert league.unban_member("a", reason="served").changed
     league.take_back_scores(club="d", season=1, reason="a bug", published="keep")
     assert (on_high(league), held(league)) == ("bc", {"b chest": 1, "c chest": 1})
 
@@ -247,3 +249,26 @@ def test_threads_share_events_and_each_gets_its_own_answer(league):
     with ThreadPoolExecutor(16) as threads:
         assert sorted(threads.map(send, range(200))) == [*[0] * 20, *range(1, 181)]
     assert len(league.history(types=["scores"])) < 180
+
+
+def test_zones_pass_over_the_gone_also_where_they_outnumber_the_cohort(league):
+    league.import_clubs(ClubInput(f"x{n}") for n in range(12))
+    league.disband(*(f"x{n}" for n in range(12)))
+    score(league, "a4 b3 c2 d1")
+    league.disband("a")
+    league.ban_club("b", reason="cheat")
+    assert [row.zone for row in league.standings()] == ["disbanded", None, "promotion", "promotion"]
+    assert [one.code or one.zone for one in score(league, "a1 b1 d0")] == ["disbanded", "banned", "promotion"]
+
+
+def test_rewards_for_members_go_to_the_roster_at_the_close_but_for_the_banned(make):
+    league = make(rules('rewards = [{ ranks = "1", to = "members", items = { pin = 1 } }]'))
+    league.import_clubs(map(ClubInput, "gh"))
+    league.import_members([MemberInput("g", "m"), MemberInput("g", "n"), MemberInput("h", "o")])
+    score(league, "m5 o3")
+    league.ban_member("n", reason="cheat")
+    league.advance(NEXT_MONDAY)
+    assert [who for who in held(league) if "pin" in who] == ["m pin"]
+    league.import_members([MemberInput("h", "late")])
+    league.take_back_scores("S1-1", reason="a bug", published="redo")
+    assert held(league) == {"o pin": 1, "h gems": 10, "h chest": 1}

@@ -2,6 +2,7 @@
 
 from sqlalchemy import select
 
+from domain.errors import Refusal
 from domain.league.joining import find_island
 from domain.league.ratings import UNRATED, Rating
 from season.engine.transaction import Reading
@@ -11,6 +12,13 @@ from season.league.projections.clubs import ACTIVE, clubs
 from season.league.queries.lookup import find_club, rulebook
 from season.league.quiet import IN_NO_TABLE
 from season.league.rows import RatingRow
+
+# Scores change the tables all the time, so those of a live league would be worked out for every request.
+_MOST_COHORTS = 2_000
+
+
+class RatingsNotKept(Refusal):
+    pass
 
 
 class Remembered:
@@ -34,6 +42,12 @@ def listing(
     if island is not None:
         query = query.where(clubs.c.island == find_island(rulebook(tx).islands, island).id)
     wanted = None if club is None else find_club(tx, club).club
+    many = select(ratings.contests.c.contest).offset(_MOST_COHORTS).limit(1)
+    if tx.about.cohorts and not ratings.are_kept(tx.db) and tx.db.scalar(many):
+        raise RatingsNotKept(
+            f"more than {_MOST_COHORTS:,} cohorts have finished, which is too many to rate on request; "
+            "adopt the rulebook with keep_ratings = true"
+        )
     known = memory.of(tx)
     order = sorted(tx.db.execute(query), key=lambda row: (-known.get(row.club, UNRATED).rating, row.club))
     ranked = [(rank, row) for rank, row in enumerate(order, 1) if wanted in (None, row.club)]

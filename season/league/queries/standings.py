@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, case, func, select
 
 from domain.amounts import plain
 from domain.errors import NotFound
@@ -18,7 +18,7 @@ from season.league.projections.clubs import by_id
 from season.league.projections.seasons import seasons
 from season.league.projections.standings import finishes, standings, valid
 from season.league.queries import cohorts
-from season.league.queries.lookup import Record, find_club, find_seasons, rulebook
+from season.league.queries.lookup import Record, find_club, find_seasons, must_be_a_season, rulebook
 from season.league.rows import MoveRow, Standing
 from season.league.stored import ShownSeason
 
@@ -209,15 +209,29 @@ def _listed(
     return listed
 
 
-def moves(tx: Reading, season: int | None, club: str | None) -> list[MoveRow]:
-    rows = []
-    for found in find_seasons(tx, season):
-        query = select(finishes).where(
-            finishes.c.season == found.season, *valid(finishes.c, None), finishes.c.to != finishes.c.island
-        )
-        if club is not None:
-            query = query.where(finishes.c.club == find_club(tx, club).club)
-        book = rulebook(tx, found.rulebook)
-        moved = sorted(tx.db.execute(query), key=lambda f: (-book.level(f.island), f.rank, f.club))
-        rows += [MoveRow(f.season, f.club, f.island, f.to, f.rank) for f in moved]
+def moves(
+    tx: Reading, season: int | None, club: str | None, offset: int = 0, limit: int | None = None
+) -> list[MoveRow]:
+    """In each season the highest island first, and on it by rank."""
+    must_be_a_season(tx, season)
+    moved = [*valid(finishes.c, None), finishes.c.to != finishes.c.island]
+    moved += [] if season is None else [finishes.c.season == season]
+    if club is not None:
+        moved += [
+            finishes.c.season.in_(select(seasons.c.season)),
+            finishes.c.club == find_club(tx, club).club,
+        ]
+    rows: list[MoveRow] = []
+    sizes = select(finishes.c.season, func.count()).where(*moved).group_by("season").order_by("season")
+    for number, size in tx.db.execute(sizes).all():
+        if offset < size and len(rows) != limit:
+            book = rulebook(tx, find_seasons(tx, number)[0].rulebook)
+            level = case({one.id: book.level(one.id) for one in book.islands}, value=finishes.c.island)
+            query = select(*finishes.c["season", "club", "island", "to", "rank"]).filter_by(season=number)
+            query = query.where(*moved).order_by(level.desc(), finishes.c.rank, finishes.c.club)
+            rows += (
+                MoveRow(*row)
+                for row in tx.db.execute(query.offset(offset).limit(limit and limit - len(rows)))
+            )
+        offset = max(0, offset - size)
     return rows

@@ -69,7 +69,10 @@ def moves(
     league: Reader, season: Season = None, club: Club = None, limit: Limit = 100, cursor: Cursor = None
 ) -> Page[MoveRow]:
     """Promotions and relegations."""
-    return sliced(league.moves(season=season, club=club), cursor, limit)
+    start = place(cursor, Count) or 0
+    return page(
+        league.moves(season=season, club=club, offset=start, limit=limit + 1), limit, lambda _: start + limit
+    )
 
 
 @routes.get("/api/ratings")
