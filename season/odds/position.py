@@ -77,10 +77,6 @@ class Position:
         return [plan.draft(self.rules.stage(plan.stage)) for plan in plans]
 
     @property
-    def slots(self) -> list[Draft]:
-        return self.drafts
-
-    @property
     def together(self) -> list["Position"]:
         return list(self.linked.values()) or [self]
 

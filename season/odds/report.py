@@ -1,7 +1,6 @@
 """An island's odds: what the futures counted, beside what the bounds prove."""
 
 from concurrent.futures import Executor
-from dataclasses import replace
 from math import sqrt
 from typing import Any
 
@@ -10,19 +9,18 @@ from season.engine.transaction import Progress
 from season.odds import futures as playing
 from season.odds.between import Between, either
 from season.odds.bounds import Bounds
-from season.odds.luck import Model
-from season.odds.position import Ints, Position
+from season.odds.position import Ints
 from season.odds.reading import Today
 from season.odds.rows import Odds
-from season.odds.strengths import Background, estimate
+from season.odds.strengths import estimate
 
 
 def odds_of(
     today: Today, futures: int | None, seed: int, executor: Executor | None, progress: Progress | None
 ) -> list[Odds]:
     book, position, background, names, linked = today
-    rules, model = position.rules, _model(position, background)
-    model.linked = {name: _model(position.linked[name], one) for name, one in linked.items()}
+    rules, model = position.rules, estimate(position, background)
+    model.linked = {name: estimate(position.linked[name], one) for name, one in linked.items()}
     way = playing.player(position, model)
     total = futures or playing.usual_futures(position, way[1] is not None)
 
@@ -71,13 +69,6 @@ def odds_of(
             )
         )
     return rows
-
-
-def _model(position: Position, background: Background) -> Model:
-    own = {name: r for name, r in position.records.items() if position.index.keys() >= set(r.entrants)}
-    bare = replace(position, records=own)
-    bare.drafts, bare.today = position.drafts, position.today
-    return estimate(bare, background)
 
 
 def _error(times: int, total: int) -> float:

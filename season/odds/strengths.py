@@ -57,16 +57,19 @@ def estimate(position: Position, background: Background) -> Model:
     fields: list[tuple[Line, ...]] = []
     matches: list[tuple[Line, ...]] = []
     drawn, missed = np.zeros((2, len(position.clubs)))
-    for slot in position.slots:
-        record = position.records.get(slot.round)
+    for draft in position.drafts:
+        record = position.records.get(draft.round)
         for number, lines in record.results.items() if record else ():
+            if any(line.club not in position.index for line in lines):
+                # Nothing is known here of a guest's strength.
+                continue
             placed = tuple(line for line in lines if line.place)
             for line in lines if len(lines) > 1 else ():
                 drawn[position.index[line.club]] += 1
                 missed[position.index[line.club]] += not line.place
             if len(placed) > 1 and record and record.fields:
                 at_home = placed[0].club == record.fields[number].clubs[0]
-                if slot.stage.head_to_head:
+                if draft.stage.head_to_head:
                     matches.append(placed if at_home else placed[::-1])
                 else:
                     fields.append(placed)
@@ -232,11 +235,12 @@ def _fit(evidence: _Evidence, signs: Floats, beliefs: Floats) -> tuple[Floats, F
 
 def _turnout(position: Position, background: Background) -> Floats:
     asked, came = np.zeros((2, len(position.clubs)))
-    for slot in position.slots:
-        if slot.takes_signups and slot.round in position.records:
-            sent = (position.records[name].sent() for name in position.barring(slot))
-            asked += ~position.mask(position.gone.union(*sent))
-            came += position.mask(position.records[slot.round].entrants)
+    for draft in position.drafts:
+        if draft.takes_signups and draft.round in position.records:
+            sent = (position.records[name].sent() for name in position.barring(draft))
+            if draft.group in (None, *draft.stage.groups[:1]):
+                asked += ~position.mask(position.gone.union(*sent))
+            came += position.mask(position.records[draft.round].entrants)
     chance = turnout_of(asked, came, position.mask(background.standing_orders))
     return np.where(position.mask(background.short_handed), 0.0, chance)
 

@@ -28,6 +28,7 @@ from tests.tournaments.books import (
     started,
     win,
 )
+from tests.tournaments.test_any_field import Evening
 from tests.tournaments.test_lists import listed, make
 from tests.web.servers import serving
 
@@ -133,6 +134,32 @@ def test_from_any_moment_a_future_ends_as_the_stored_season_does(tmp_path, name,
             c: (ending.rank[0, at], ways[ending.move[0, at]]) for c, at in position.index.items()
         } == truth
         assert_within_bounds(position, play(luck_of(position, 6 * DEPTH, seed + 1, absence=0.25)))
+
+
+class Watched(Evening):
+    def check(self, waiting):
+        if position := position_of(self.league, self.league.islands()[0].island):
+            assert_within_bounds(
+                position, real.play(position, luck_of(position, 3, len(waiting), absence=0.25))
+            )
+
+
+@pytest.mark.parametrize("seed", range(DEPTH))
+@pytest.mark.parametrize(
+    "name", ["cup", "double-cup", "swiss", "two legs", "groups", "swiss groups", "dated"]
+)
+def test_no_future_contradicts_a_verdict_after_corrections_late_entries_and_departures(tmp_path, name, seed):
+    Watched(tmp_path, name, 7, seed).play()
+
+
+def test_a_play_off_with_a_guest_has_odds_between_its_legs(tmp_path):
+    league = field(tmp_path, *BOOKS["pyramid"])
+    league.start()
+    while (row := league.fixtures(open=True)[0]).round != "S1-high-ko-final-leg2":
+        league.report(min(row.clubs), 9, max(row.clubs), 0, battlefield=row.battlefield)
+    # The guest, c004, leads by nine: it was second of the even numbers, and c005 third of the odd.
+    assert sorted(row.clubs) == ["c004", "c005"]
+    assert chances(league, "promotion", futures=100, island="low")["c004"] > 0.7
 
 
 def chances(league, kind="first", futures=600, **which):

@@ -58,7 +58,15 @@ def play_league(plan: League, people: Population, seasons: int, drift: float, se
                 continue
             tallies = [Tally(names[club], rules.id, at) for at, club in enumerate(here.tolist(), 1)]
             measures = Measures(clubs.powers, rated)
-            position = Position(season, rules, book.scoring, tallies, clubs.regions, measures=measures)
+            position = Position(
+                season,
+                rules,
+                book.scoring,
+                tallies,
+                clubs.regions,
+                measures=measures,
+                dated=book.calendar.dated,
+            )
             model = Model(strength[here], np.zeros(len(here)), turnout[here], clubs.absence[here])
             play, reason = player(position, model)
             if reason and not run.fallback:
