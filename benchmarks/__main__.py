@@ -16,9 +16,10 @@ from benchmarks.surroundings import CACHE, RELEASE, Absent
 ROWS = (
     *("season", "growth", "age", "replay", "store", "single"),
     *("around", "as_of", "bracket", "http", "status", "night", "erasure"),
+    *("scores", "cohorts"),
 )
 # The release has nothing to put beside these.
-NEWER = ("erasure",)
+NEWER = ("erasure", "scores", "cohorts")
 
 
 def options():

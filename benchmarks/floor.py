@@ -1,8 +1,10 @@
 """The floor: raw `sqlite3` on a finished league's rows, with the league's own schema and durability."""
 
 import sqlite3
+from collections import Counter, defaultdict
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import compress
 
 from benchmarks.timing import Stopwatch
 
@@ -41,6 +43,54 @@ def write(source, only=None):
     floor = Floor(watch.seconds, count, target.stat().st_size)
     target.unlink()
     return floor
+
+
+def catch_up(earlier, later):
+    """Writes into `earlier` the rows that `later` has added or changed, in key order and one commit.
+
+    Gives the floor, and how many rows went into each table.
+    """
+    watch = Stopwatch()
+    with closing(sqlite3.connect(later)) as db:
+        db.execute("ATTACH ? AS earlier", (str(earlier),))
+        tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        changes = [(table, *change) for (table,) in tables for change in _changes(db, table)]
+    written = Counter()
+    with closing(_connect(earlier)) as db, watch:
+        db.execute("BEGIN IMMEDIATE")
+        for table, statement, rows in changes:
+            written[table] += db.executemany(statement, rows).rowcount
+        db.execute("COMMIT")
+        db.close()
+    return Floor(watch.seconds, written.total(), earlier.stat().st_size), written
+
+
+def _changes(db, table):
+    """Statements with their rows. An update names only columns that change, which spares the other indexes."""
+    about = db.execute("SELECT name, pk FROM pragma_table_info(?) ORDER BY pk", (table,)).fetchall()
+    keys, others = [f'"{name}"' for name, pk in about if pk], [f'"{name}"' for name, pk in about if not pk]
+    same = " AND ".join(f"new.{key} = old.{key}" for key in keys) or "new.rowid = old.rowid"
+    differs = [f"new.{column} IS NOT old.{column}" for column in others]
+    columns, is_new = keys + others, f"old.{keys[0] if keys else 'rowid'} IS NULL"
+    found = db.execute(
+        f"SELECT {', '.join([*(f'new.{column}' for column in columns), is_new, *differs])} "
+        f'FROM main."{table}" AS new NOT INDEXED LEFT JOIN earlier."{table}" AS old ON {same} '
+        f"WHERE {' OR '.join([is_new, *differs])}"
+    )
+    kinds = defaultdict(list)
+    for row in found:
+        kinds[None if row[len(columns)] else row[len(columns) + 1 :]].append(row[: len(columns)])
+    for kind, rows in kinds.items():
+        if kind is None:
+            yield (
+                f'INSERT INTO "{table}" ({", ".join(columns)}) VALUES ({", ".join("?" * len(columns))})',
+                rows,
+            )
+        else:
+            changed = list(compress(others, kind))
+            setting, where = ", ".join(f"{c} = ?" for c in changed), " AND ".join(f"{k} = ?" for k in keys)
+            values = [(*compress(row[len(keys) :], kind), *row[: len(keys)]) for row in rows]
+            yield f'UPDATE "{table}" SET {setting} WHERE {where}', values
 
 
 def read_log(source):

@@ -13,6 +13,7 @@ from benchmarks.surroundings import ROOT
 from benchmarks.timing import require
 
 HOST, EMPTY = "127.0.0.1", "/api/empty"
+ADDRESS = rf"http://{HOST}:(\d+)\D"
 
 
 class Clock:
@@ -31,21 +32,27 @@ class Clock:
 @contextmanager
 def serving(location, folder, offset=0.0):
     """Gives the port once the server answers."""
-    log = folder / "server.log"
     command = [sys.executable, "-m", "benchmarks.server", str(offset), "--db", str(location), "serve"]
     options = ["--host", HOST, "--port", "0", "--rate-limit", "0"]
-    with log.open("w") as output:
-        server = subprocess.Popen(command + options, cwd=ROOT, stdout=output, stderr=output)
-    try:
-        deadline = time.monotonic() + 60
-        while not (found := re.search(rf"http://{HOST}:(\d+)/", log.read_text())):
-            require(server.poll() is None and time.monotonic() < deadline, "the server did not start")
-            time.sleep(0.1)
+    with running(command + options, folder / "server.log", ADDRESS) as found:
         first = HTTPConnection(HOST, int(found[1]), timeout=60)
         first.request("GET", EMPTY)
         require(first.getresponse().status == 200, "the server lacks the empty route")
         first.close()
         yield int(found[1])
+
+
+@contextmanager
+def running(command, log, ready, environment=None):
+    """Any server. Gives the match once its output matches `ready`."""
+    with log.open("w") as output:
+        server = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + 60
+        while not (found := re.search(ready, log.read_text())):
+            require(server.poll() is None and time.monotonic() < deadline, "the server did not start")
+            time.sleep(0.1)
+        yield found
     finally:
         server.terminate()
         try:

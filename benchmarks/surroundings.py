@@ -19,6 +19,7 @@ PEERS = {
     RELEASE: ("--editable", str(_RELEASE_TREE)),
     "eventsourcing-sqlalchemy": ("eventsourcing-sqlalchemy==1.0.1", "psycopg[binary]"),
     "double-elimination": ("double-elimination==1.4.1",),
+    "redis": ("redis==8.2.1", "hiredis==3.5.0"),
     "brackets-manager": ("brackets-manager@1.11.1", "brackets-memory-db@1.0.6"),
 }
 
@@ -36,6 +37,12 @@ def ask_python(peer, module, *args):
     python = CACHE / peer / "bin" / "python"
     _install(peer, (sys.executable, "-m", "venv", CACHE / peer), (python, "-m", "pip", "install"))
     return _ask([python, "-m", f"benchmarks.peers.{module}", *args])
+
+
+def install_beside(peer):
+    """A folder for PYTHONPATH, for a peer that must run on the very libraries that we do."""
+    _install(peer, (sys.executable, "-m", "pip", "install", "--upgrade", "--target", CACHE / peer))
+    return CACHE / peer
 
 
 def install_release():

@@ -1,9 +1,15 @@
-"""How the benchmark judges today's figures beside a release's."""
+"""How the benchmark judges today's figures beside a release's, and what its floor writes."""
+
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from benchmarks import floor
+from benchmarks.leagues import copy
 from benchmarks.release import compared
 from benchmarks.report import Figure
+from benchmarks.rows import cohorts
 
 
 def rounds(*measured):
@@ -33,3 +39,13 @@ def test_a_row_that_failed_on_one_side_is_not_met():
         "failed: WrongWork",
         "not measured: one side lacks this figure",
     ]
+
+
+def test_the_floor_of_a_close_leaves_the_same_league(tmp_path):
+    cohorts.fill(closed := tmp_path / "closed.db", 100)
+    eve = copy(closed, tmp_path / "eve.db")
+    cohorts.close(closed)
+    _, written = floor.catch_up(eve, closed)
+    assert (written["clubs"], written["scores"]) == (24, 0)
+    with closing(sqlite3.connect(eve)) as raw, closing(sqlite3.connect(closed)) as ours:
+        assert list(raw.iterdump()) == list(ours.iterdump())
