@@ -15,11 +15,11 @@ from benchmarks.surroundings import CACHE, RELEASE, Absent
 
 ROWS = (
     *("season", "growth", "age", "replay", "store", "single"),
-    *("around", "as_of", "bracket", "http", "status", "night", "erasure"),
+    *("around", "as_of", "bracket", "http", "reads", "status", "night", "erasure"),
     *("scores", "cohorts"),
 )
-# The release has nothing to put beside these.
-NEWER = ("erasure", "scores", "cohorts")
+# The release has no such rows.
+NEWER = ("reads", "erasure", "scores", "cohorts")
 
 
 def options():

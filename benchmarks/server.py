@@ -1,5 +1,6 @@
 """`season serve` in a process of its own, with one empty route added and its clock set forward or back."""
 
+import os
 import re
 import subprocess
 import sys
@@ -30,11 +31,11 @@ class Clock:
 
 
 @contextmanager
-def serving(location, folder, offset=0.0):
+def serving(location, folder, offset=0.0, python=sys.executable, tree=ROOT):
     """Gives the port once the server answers."""
-    command = [sys.executable, "-m", "benchmarks.server", str(offset), "--db", str(location), "serve"]
+    command = [python, "-m", "benchmarks.server", str(offset), "--db", str(location), "serve"]
     options = ["--host", HOST, "--port", "0", "--rate-limit", "0"]
-    with running(command + options, folder / "server.log", ADDRESS) as found:
+    with running(command + options, folder / "server.log", ADDRESS, tree) as found:
         first = HTTPConnection(HOST, int(found[1]), timeout=60)
         first.request("GET", EMPTY)
         require(first.getresponse().status == 200, "the server lacks the empty route")
@@ -46,7 +47,14 @@ def serving(location, folder, offset=0.0):
 def running(command, log, ready, environment=None):
     """Any server. Gives the match once its output matches `ready`."""
     with log.open("w") as output:
-        server = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=output)
+        server = subprocess.Popen(
+            command,
+            cwd=tree,
+            env=os.environ | {"PYTHONPATH": str(tree)},
+            env=environment,
+            stdout=output,
+            stderr=output,
+        )
     try:
         deadline = time.monotonic() + 60
         while not (found := re.search(ready, log.read_text())):

@@ -63,11 +63,14 @@ class League(BansAndGrants, Outages, People, Placing, Reporting, Scores):
 
         return Runs(self._handle)
 
-    def voyage(self, club: str, *, season: int | None = None, language: str = "en") -> str:
-        """SVG of a club's rounds through the seasons, with the branches that it did not take."""
+    def voyage(
+        self, club: str, *, season: int | None = None, last: int | None = None, language: str = "en"
+    ) -> str:
+        """SVG of a club's rounds through its seasons, or its `last` few, with the branches that it did not take."""
         from season.league.queries.voyage import voyage
 
-        return self._handle.read(voyage, club, season, language)
+        check_range(1, last=last)
+        return self._handle.read(voyage, club, season, last, language)
 
     @property
     def battles(self) -> "Battles":

@@ -1,5 +1,8 @@
 """What every command shares: the league that --db names, progress, and messages on standard error."""
 
+import atexit
+import gc
+import io
 import logging
 import shlex
 import sys
@@ -49,6 +52,26 @@ def say(message: str) -> None:
     """A message for a person. Data goes to standard output, and this does not."""
     progress.stop()
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(self.format(record))
+
+
+def set_up(*, whole_process: bool) -> None:
+    if whole_process:
+        # Imports and bulk steps make many objects and few cycles, and nothing needs collecting on the way out.
+        gc.set_threshold(200_000, 20, 20)
+        atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logger = logging.getLogger("season")
+    logger.handlers, logger.propagate = [_ToStandardError()], False
+    logger.setLevel(logging.INFO)
+    # It warns of a lost connection, which the refusal explains.
+    logging.getLogger("psycopg").setLevel(logging.ERROR)
 
 
 def log_with_times() -> list[logging.Handler]:

@@ -1,9 +1,5 @@
 """The `season` command."""
 
-import atexit
-import gc
-import io
-import logging
 import os
 import sys
 from importlib import import_module
@@ -12,7 +8,7 @@ from typing import Annotated
 import typer
 
 from season import Refusal
-from season.cli.context import GLOBALS, progress, say
+from season.cli.context import GLOBALS, progress, say, set_up
 from season.text.plain import speaking
 
 # The modules of season.cli that hold commands, in the order of the help.
@@ -87,24 +83,8 @@ def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
     return first, rest
 
 
-class _ToStandardError(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(self.format(record))
-
-
 def main(arguments: list[str] | None = None) -> None:
-    if arguments is None:
-        # Imports and bulk steps make many objects and few cycles, and nothing needs collecting on the way out.
-        gc.set_threshold(200_000, 20, 20)
-        atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    logger = logging.getLogger("season")
-    logger.handlers, logger.propagate = [_ToStandardError()], False
-    logger.setLevel(logging.INFO)
-    # It warns of a lost connection, which the refusal explains.
-    logging.getLogger("psycopg").setLevel(logging.ERROR)
+    set_up(whole_process=arguments is None)
     try:
         first, rest = _split(sys.argv[1:] if arguments is None else arguments)
         GLOBALS.words = {}

@@ -1,20 +1,26 @@
-"""`season serve`: the API, the pages, the scheduler and webhooks in one process."""
+"""`season serve`: the API, the pages, the scheduler and webhooks."""
 
 import logging
 import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from types import FrameType
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 import season
 from season import Refusal
-from season.cli.context import GLOBALS, log_with_times, say
+from season.cli.context import GLOBALS, log_with_times, say, set_up
 from season.cli.options import KeepAhead
 from season.web.limits import REQUESTS_A_MINUTE
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+    import uvicorn
 
 app = typer.Typer()
 PANEL = "Serve"
@@ -26,6 +32,15 @@ _OPEN_FILES = 10_240
 
 class CannotListen(Refusal):
     pass
+
+
+class _Shared(NamedTuple):
+    """What every worker is told."""
+
+    db: str
+    rate_limit: int
+    allow_private_webhooks: bool
+    access_log: bool
 
 
 @app.command(rich_help_panel=PANEL)
@@ -44,49 +59,71 @@ def serve(
         typer.Option("--allow-private-webhooks", help="Let webhooks go to this machine and its network."),
     ] = False,
     access_log: Annotated[bool, typer.Option("--access-log", help="Log every request.")] = False,
+    workers: Annotated[
+        int, typer.Option(metavar="N", min=1, max=64, help="Processes that answer requests; one to a core.")
+    ] = 1,
 ) -> None:
     """Serve the API and the pages, with the scheduler inside. Any number may share one league."""
+    from season.cli import workers as others
+
+    if keep_scheduled and not scheduler:
+        raise typer.BadParameter("it needs the scheduler", param_hint="--keep-scheduled")
+    shared = _Shared(GLOBALS.db, rate_limit, allow_private_webhooks, access_log)
+    with season.open(shared.db) as league, _listen(host, port) as listener:
+        own = {"scheduler": scheduler, "keep_scheduled": keep_scheduled, "webhooks": True}
+        server = _server(league, shared, worker=1 if workers > 1 else None, **own)
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        with others.running(workers - 1, partial(_work, shared, listener), lambda: server.should_exit):
+            say(f"Serving {address}/ until Ctrl-C. The API is described at /openapi.json.")
+            server.run([listener])
+
+
+def _work(shared: _Shared, listener: socket.socket, number: int, pipe: "Connection") -> None:
+    """Another process, which leaves the scheduler and webhooks to the first."""
+    from season.cli import workers
+
+    set_up(whole_process=True)
+    try:
+        with season.open(shared.db) as league, listener:
+            server = _server(league, shared, worker=number)
+            workers.when_closed(pipe, lambda: server.handle_exit(signal.SIGTERM, None))
+            server.run([listener])
+    except Refusal as refusal:
+        sys.exit(f"worker {number}: {refusal}")
+
+
+def _server(league: "season.League", shared: _Shared, **options: Any) -> "uvicorn.Server":
     import uvicorn
 
     from season.web.app import create_app
     from season.web.protocol import Protocol
 
-    if keep_scheduled and not scheduler:
-        raise typer.BadParameter("it needs the scheduler", param_hint="--keep-scheduled")
     logging.getLogger("uvicorn").handlers = log_with_times()
     logging.getLogger("uvicorn.access").setLevel(logging.INFO)
     _tune()
-    with season.open(GLOBALS.db) as league, _listen(host, port) as listener:
-        web = create_app(
-            league,
-            scheduler=scheduler,
-            keep_scheduled=keep_scheduled,
-            webhooks=True,
-            allow_private_webhooks=allow_private_webhooks,
-            rate_limit=rate_limit,
-        )
+    web = create_app(
+        league, allow_private_webhooks=shared.allow_private_webhooks, rate_limit=shared.rate_limit, **options
+    )
 
-        class Server(uvicorn.Server):
-            def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-                # Before the wait for requests, since one for odds would use all of it.
-                web.state.forecasts.stop()
-                super().handle_exit(sig, frame)
+    class Server(uvicorn.Server):
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            # Before the wait for requests, since one for odds would use all of it.
+            web.state.forecasts.stop()
+            super().handle_exit(sig, frame)
 
-        server = Server(
-            uvicorn.Config(
-                web,
-                http=Protocol,
-                log_config=None,
-                access_log=access_log,
-                timeout_graceful_shutdown=_GRACE_SECONDS,
-            )
-        )
-        # Once it has stopped, uvicorn raises its signal again, which would end the process with a failure.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, server.handle_exit)
-        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        say(f"Serving {address}/ until Ctrl-C. The API is described at /openapi.json.")
-        server.run([listener])
+    config = uvicorn.Config(
+        web,
+        http=Protocol,
+        ws="none",
+        log_config=None,
+        access_log=shared.access_log,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    server = Server(config)
+    # Once it has stopped, uvicorn raises its signal again, which would end the process with a failure.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, server.handle_exit)
+    return server
 
 
 def _tune() -> None:

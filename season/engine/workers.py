@@ -4,12 +4,24 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from multiprocessing.connection import Connection, Pipe
 from threading import Thread
 from typing import Literal, TypeVar
 
 T = TypeVar("T")
 Needs = Literal["nothing", "threads", "processes"]
+_DIVISOR = ContextVar("divisor", default=1)
+
+
+@contextmanager
+def half_of_the_cores() -> Iterator[None]:
+    """For the work that this thread shares out."""
+    before = _DIVISOR.set(2)
+    try:
+        yield
+    finally:
+        _DIVISOR.reset(before)
 
 
 @contextmanager
@@ -18,8 +30,9 @@ def _own_executor(needs: Needs, pieces: int) -> Iterator[Executor]:
     # which a server with threads may not survive, or runs a script that has no main guard again.
     import loky
 
-    workers = min(pieces, loky.cpu_count())
-    if needs == "threads" or workers == 1:
+    cores = loky.cpu_count()
+    workers = min(pieces, max(1, cores // _DIVISOR.get()))
+    if needs == "threads" or cores == 1:
         threads = ThreadPoolExecutor(workers)
         try:
             yield threads

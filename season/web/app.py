@@ -82,8 +82,12 @@ def create_app(
     webhooks: bool = False,
     allow_private_webhooks: bool = False,
     rate_limit: int = limits.REQUESTS_A_MINUTE,
+    worker: int | None = None,
 ) -> FastAPI:
-    """While it is served it also does the calendar's steps, with `scheduler`, and sends `webhooks`."""
+    """While it is served it also does the calendar's steps, with `scheduler`, and sends `webhooks`.
+
+    `worker` tells its metrics from those of other processes on the same port.
+    """
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -104,7 +108,7 @@ def create_app(
     app.state.parameters = Parameters(route for route in ROUTES if isinstance(route, Route))
     app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
     app.state.forecaster = Forecaster(app.state.forecasts)
-    app.state.metrics = metrics = Metrics(league, app.state.streams)
+    app.state.metrics = metrics = Metrics(league, app.state.streams, worker)
     rate = RateLimit(rate_limit)
     app.add_middleware(Gate, rate=rate, metrics=metrics, refuse=_refuse)
     app.add_middleware(ScoreLane, league=league, rate=rate, metrics=metrics, refuse=_refuse)

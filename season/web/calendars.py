@@ -6,25 +6,22 @@ from hashlib import sha256
 
 from icalendar import Calendar, Event
 
-from season import FixtureRow, League, RoundRow
+from season import FixtureRow, League, NotFound, RoundRow
 from season.api.doors import words
 from season.text.translator import Translator
 
 _OPPONENTS_NAMED = 30
+_SEASONS_KEPT = 2
 _PERIODS_KEPT = 12
 _TIMES = ("signup_opens", "locks", "draw", "entry")
 _WORDS = Translator()
 
 
-def feed(league: League, island: str | None, club: str | None) -> bytes:
+def feed(league: League, island: str | None, club: str | None, season: int | None) -> bytes:
     """The league's rounds, an island's, or a club's battlefields and its next round."""
-    book, seasons = league.rulebook(), league.seasons()
-    if book.calendar.live:
-        closed = sum(row.state == "closed" for row in seasons)
-        shown = seasons[max(0, closed - _PERIODS_KEPT) :]
-        rounds = [row for season in shown for row in league.calendar(season=season.season, island=island)]
-    else:
-        rounds = [row for row in league.calendar(island=island) if not row.seeding]
+    book = league.rulebook()
+    rounds = _rounds(league, island, season, _PERIODS_KEPT if book.calendar.live else _SEASONS_KEPT)
+    rounds = [row for row in rounds if not row.seeding]
     names = {rules.id: _WORDS.name(rules) for rules in book.islands}
     founded = league.history(limit=1, public=True)[0].at
     entries: list[tuple[RoundRow, FixtureRow | None, str]] = []
@@ -58,8 +55,8 @@ def feed(league: League, island: str | None, club: str | None) -> bytes:
             for name in _TIMES
             if (at := getattr(row, name)) and not book.calendar.live
         )
-        season = _WORDS.say("common.season", season=row.season)
-        event.add("description", "\n".join(filter(None, [season, note, *times])))
+        heading = _WORDS.say("common.season", season=row.season)
+        event.add("description", "\n".join(filter(None, [heading, note, *times])))
         unsure = row.state == "late" or (owner and not field and not book.calendar.live)
         event.add(
             "status",
@@ -68,6 +65,19 @@ def feed(league: League, island: str | None, club: str | None) -> bytes:
         calendar.add_component(event)
     text: bytes = calendar.to_ical()
     return text
+
+
+def _rounds(league: League, island: str | None, season: int | None, kept: int) -> list[RoundRow]:
+    """Of one season, or of the last few that are closed and all after them."""
+    known = league.seasons()
+    start = max(0, sum(row.state == "closed" for row in known) - kept)
+    if season is not None or not start:
+        return league.calendar(season=season, island=island)
+    try:
+        return [row for one in known[start:] for row in league.calendar(season=one.season, island=island)]
+    except NotFound:
+        # A rulebook has dropped the island, or it never was.
+        return league.calendar(island=island)
 
 
 def _of_all(
@@ -87,7 +97,8 @@ def _of_all(
 def _of_club(
     league: League, club: str, rounds: list[RoundRow]
 ) -> Iterator[tuple[RoundRow, FixtureRow | None, str]]:
-    fields, status = {field.round: field for field in league.fixtures(club=club)}, league.status(club)
+    seasons, status = {row.season for row in rounds}, league.status(club)
+    fields = {field.round: field for n in seasons for field in league.fixtures(season=n, club=club)}
     names = league.names(other for field in fields.values() for other in field.clubs)
     say = Translator(words=words.of(league)).say
     for row in rounds:

@@ -1,13 +1,16 @@
-"""Odds take seconds, so each island's are worked out once for each state of the league, and one at a time."""
+"""Odds take seconds, so a server keeps them, and gives them only a share of the machine."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Lock
+from threading import Event, Lock
+from time import monotonic
 
 from season import League, Odds
-from season.api.doors import log
+from season.api.doors.kept_odds import KeptOdds
 from season.api.league import with_progress
 from season.web.problems import Denied
+
+_BURST_SECONDS = 30
 
 
 class Stopping(Denied):
@@ -18,17 +21,16 @@ class Stopping(Denied):
 class Forecasts:
     def __init__(self, league: League) -> None:
         self._league = with_progress(league, self._go_on)
-        self._lock, self._stopped = Lock(), False
-        self._balancing = Lock()
-        self._kept: dict[str, tuple[int, list[Odds]]] = {}
+        self._stopped, self._balancing = Event(), Lock()
+        self._odds, self._paid_until = KeptOdds(self._league, self._playing), monotonic()
 
     def of(self, island: str | None) -> list[Odds]:
         """Of one island, or of all from the highest. They are no older than the call."""
-        asked, season = log.head(self._league), self._league.about().season
+        asked, season = self._odds.version(), self._league.about().season
         names = [top.island for top in self._league.standings(island=island, season=season, limit=1)]
         # A tournament has odds before it has a table.
         names = names or ([island] if island else [row.island for row in self._league.islands()])
-        return [row for name in names for row in self._of_island(name, asked)]
+        return [row for name in names for row in self._odds.of(name, asked)]
 
     @contextmanager
     def balancing(self) -> Iterator[League]:
@@ -45,24 +47,23 @@ class Forecasts:
 
     def stop(self) -> None:
         """Odds under way are given up at their next report of progress, which also ends their workers."""
-        self._stopped = True
+        self._stopped.set()
 
     def _go_on(self, *_: object) -> None:
-        if self._stopped:
+        if self._stopped.is_set():
             raise Stopping
 
-    def _of_island(self, island: str, asked: int) -> list[Odds]:
-        if self._kept.get(island, (0, []))[0] < asked:
-            with self._lock:
-                if self._kept.get(island, (0, []))[0] < asked:
-                    self._kept[island] = log.head(self._league), self._work_out(island)
-        return self._kept[island][1]
-
-    def _work_out(self, island: str) -> list[Odds]:
+    @contextmanager
+    def _playing(self) -> Iterator[None]:
+        """Anyone may ask for odds, so past a first `_BURST_SECONDS` they are played for half of the time at most."""
+        self._stopped.wait(max(0, self._paid_until - _BURST_SECONDS - monotonic()))
         self._go_on()
+        began = monotonic()
         try:
-            return self._league.odds(island=island)
+            yield
         except (Exception, KeyboardInterrupt):
             # Ctrl-C reaches the worker processes too, and comes back from them as a failure.
             self._go_on()
             raise
+        finally:
+            self._paid_until = max(self._paid_until, began) + 2 * (monotonic() - began)

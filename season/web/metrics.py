@@ -17,23 +17,26 @@ _SECONDS = (0.002, 0.01, 0.05, 0.25, 1, 5, 30)
 
 
 class Metrics(Collector):
-    def __init__(self, league: League, streams: Streams) -> None:
+    def __init__(self, league: League, streams: Streams, worker: int | None) -> None:
+        self._own = {} if worker is None else {"worker": str(worker)}
         self._league, self._streams = league, streams
         self._registry = registry = prometheus.CollectorRegistry()
         self._requests = prometheus.Histogram(
             "season_http_request_seconds",
             "Time until an answer begins.",
-            ["method", "route", "status"],
+            ["method", "route", "status", *self._own],
             buckets=_SECONDS,
             registry=registry,
         )
-        prometheus.ProcessCollector(registry=registry)
+        if worker is None:
+            prometheus.ProcessCollector(registry=registry)
         registry.register(self)
 
     def answered(self, scope: Scope, status: int, seconds: float) -> None:
         # Labels come from our own routes, never from the request, so there are only so many.
         method = scope["method"] if scope["method"] in _METHODS else "other"
-        self._requests.labels(method, getattr(scope.get("route"), "path", "none"), status).observe(seconds)
+        route = getattr(scope.get("route"), "path", "none")
+        self._requests.labels(method, route, status, *self._own.values()).observe(seconds)
 
     def text(self) -> bytes:
         return prometheus.generate_latest(self._registry)
@@ -45,9 +48,9 @@ class Metrics(Collector):
         # Python subtracts two times of one zone by their faces, which is wrong across a change of clocks.
         behind = max(0.0, health.now.timestamp() - (health.next_due or health.now).timestamp())
         yield GaugeMetricFamily("season_calendar_lag_seconds", "How long a step has been due.", behind)
-        yield GaugeMetricFamily(
-            "season_streams", "Open event streams.", sum(list(self._streams.open.values()))
-        )
+        streams = GaugeMetricFamily("season_streams", "Open event streams.", labels=[*self._own])
+        streams.add_metric([*self._own.values()], sum(list(self._streams.open.values())))
+        yield streams
         waiting = GaugeMetricFamily("season_waiting", "Rounds and steps that are held up.", labels=["state"])
         states = Counter(item.state for item in health.waiting)
         for state in ("overdue", "late", "blocked", "due", "interrupted", "jumped", "ahead"):

@@ -66,7 +66,7 @@ def test_the_filters_work_over_http_page_by_page(site):
         ("/api/clubs?limt=1", "did you mean 'limit'"),
         ("/api/standings?club=grey001", "it takes island, season"),
         ("/api/moves?regoin=eu", "no such query parameter"),
-        ("/calendar.ics?season=7", "no such query parameter"),
+        ("/calendar.ics?week=7", "no such query parameter"),
     ],
 )
 def test_a_slip_or_another_route_s_filter_is_refused(site, address, says):

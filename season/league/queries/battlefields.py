@@ -55,9 +55,9 @@ def fixture(tx: Reading, battlefield: str) -> FixtureRow:
 
 
 def _drawn(
-    tx: Reading, season: int | None, island: str | None, week: int | None
+    tx: Reading, season: int | None, island: str | None, week: int | None, unfinished: bool = False
 ) -> list[tuple[Record, Rulebook]]:
-    found = find_rounds(tx, season, island)
+    found = find_rounds(tx, season, island, unfinished=unfinished)
     return [
         (round_, book)
         for round_, book in found
@@ -69,7 +69,7 @@ def fixtures(
     tx: Reading, season: int | None, island: str | None, week: int | None, club: str | None, only_open: bool
 ) -> list[FixtureRow]:
     rows, owner = [], club and find_club(tx, club).club
-    for round_, book in _drawn(tx, season, island, week):
+    for round_, book in _drawn(tx, season, island, week, only_open):
         if only_open and round_.phase == Phase.SETTLED:
             continue
         if owner:

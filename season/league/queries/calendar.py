@@ -1,6 +1,7 @@
 """The league, its seasons, its islands and its rounds."""
 
 from datetime import datetime
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import func, select
@@ -81,12 +82,17 @@ def client_fields(island: IslandRules, stage_id: str) -> dict[str, Any]:
     return codes | {"map_name": map_name, "theme": island.theme}
 
 
-def find_rounds(tx: Reading, season: int | None, island: str | None = None) -> list[tuple[Record, Rulebook]]:
+def find_rounds(
+    tx: Reading, season: int | None, island: str | None = None, *, unfinished: bool = False
+) -> list[tuple[Record, Rulebook]]:
     """By season, week, island and stage, each with its season's rulebook."""
-    books = {row.season: rulebook(tx, row.rulebook) for row in find_seasons(tx, season)}
-    query = select(rounds).where(rounds.c.season.between(min(books, default=0), max(books, default=0)))
+    book_of = cache(partial(rulebook, tx))
+    wanted = unfinished_seasons(tx) if unfinished and season is None else find_seasons(tx, season)
+    books = {row.season: book_of(row.rulebook) for row in wanted}
+    query = select(rounds).where(rounds.c.season.in_(books))
     if island is not None:
-        known = {i.id: i for book in (rulebook(tx), *books.values()) for i in book.islands}
+        revisions = dict.fromkeys([None, *(row.rulebook for row in find_seasons(tx, season))])
+        known = {i.id: i for revision in revisions for i in book_of(revision).islands}
         query = query.where(rounds.c.island == find_island(known.values(), island).id)
 
     def order(row: Record) -> tuple[int | str, ...]:

@@ -15,10 +15,13 @@ from season.svg.voyage import Leg, Port, voyage_picture
 from season.text.translator import Translator
 
 
-def voyage(tx: Reading, word: str, season: int | None, language: str) -> str:
+def voyage(tx: Reading, word: str, season: int | None, last: int | None, language: str) -> str:
     club, log = find_club(tx, word), _Legs(Translator(language))
     legs: list[Leg] = []
-    for row in find_seasons(tx, season):
+    seasons = {row.season: row for row in find_seasons(tx, season)}
+    seated = (standings.c.season.in_(seasons), standings.c.club == club.club, standings.c.until == STILL)
+    sailed = select(standings.c.season).where(*seated).order_by(standings.c.season.desc()).limit(last)
+    for row in (seasons[number] for number in tx.db.scalars(sailed).all()[::-1]):
         if row.ends:
             continue
         seat = (standings.c.season == row.season, standings.c.club == club.club, standings.c.until == STILL)

@@ -78,9 +78,11 @@ def events(
 
 
 @routes.get("/calendar.ics", **answering("text/calendar"))
-def calendar_feed(league: Reader, island: Island = None, club: Club = None) -> Response:
+def calendar_feed(
+    league: Reader, island: Island = None, club: Club = None, season: Season = None
+) -> Response:
     """The league's, an island's or a club's. In a private league, a key will do as the password."""
-    return Response(calendars.feed(league, island, club), media_type="text/calendar")
+    return Response(calendars.feed(league, island, club, season), media_type="text/calendar")
 
 
 @routes.get("/health", openapi_extra=EVERYONE)

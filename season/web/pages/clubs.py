@@ -11,7 +11,7 @@ from season.web.pages.links import club_url
 from season.web.pages.viewer import A_YEAR, FOLLOWED
 
 router = page_router()
-PAGE, EVENTS = 60, 30
+PAGE, EVENTS, SEASONS = 60, 30, 3
 Position = Annotated[int | None, Query(ge=1, le=10**15)]
 
 
@@ -52,7 +52,7 @@ def club(viewer: Reader, name: str, before: Position = None) -> Response:
         club=row,
         status=league.status(row.club),
         standing=standing,
-        voyage=Markup(league.voyage(row.club, language=viewer.words.language)),
+        voyage=Markup(league.voyage(row.club, last=SEASONS, language=viewer.words.language)),
         results=league.results(club=row.club, season=standing.season) if standing else [],
         members=league.members(row.club),
         history=[(e, tell(e.type, e.data)) for e in events[::-1][:EVENTS] if e.type not in UNSHOWN],
