@@ -35,7 +35,8 @@ def serving(location, folder, offset=0.0, python=sys.executable, tree=ROOT):
     """Gives the port once the server answers."""
     command = [python, "-m", "benchmarks.server", str(offset), "--db", str(location), "serve"]
     options = ["--host", HOST, "--port", "0", "--rate-limit", "0"]
-    with running(command + options, folder / "server.log", ADDRESS, tree) as found:
+    environment = os.environ | {"PYTHONPATH": str(tree)}
+    with running(command + options, folder / "server.log", ADDRESS, environment, tree) as found:
         first = HTTPConnection(HOST, int(found[1]), timeout=60)
         first.request("GET", EMPTY)
         require(first.getresponse().status == 200, "the server lacks the empty route")
@@ -44,13 +45,12 @@ def serving(location, folder, offset=0.0, python=sys.executable, tree=ROOT):
 
 
 @contextmanager
-def running(command, log, ready, environment=None):
+def running(command, log, ready, environment=None, tree=ROOT):
     """Any server. Gives the match once its output matches `ready`."""
     with log.open("w") as output:
         server = subprocess.Popen(
             command,
             cwd=tree,
-            env=os.environ | {"PYTHONPATH": str(tree)},
             env=environment,
             stdout=output,
             stderr=output,

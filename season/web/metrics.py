@@ -17,7 +17,7 @@ _SECONDS = (0.002, 0.01, 0.05, 0.25, 1, 5, 30)
 
 
 class Metrics(Collector):
-    def __init__(self, league: League, streams: Streams, worker: int | None) -> None:
+    def __init__(self, league: League, streams: Streams, worker: int | None = None) -> None:
         self._own = {} if worker is None else {"worker": str(worker)}
         self._league, self._streams = league, streams
         self._registry = registry = prometheus.CollectorRegistry()
