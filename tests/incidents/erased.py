@@ -72,4 +72,7 @@ def tables(league, **renamed):
         *(*league.runs.find(), *league.runs.table()),
     ]
     ledger = [(r.cursor, r.club, r.member, r.item, r.amount) for r in league.rewards()]
-    return [[renamed.get(cell, cell) for cell in row] for row in [*map(astuple, rows), *ledger]]
+    return [
+        [repr(c) if isinstance(c, dict) else renamed.get(c, c) for c in row]
+        for row in [*map(astuple, rows), *ledger]
+    ]

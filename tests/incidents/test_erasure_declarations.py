@@ -23,13 +23,16 @@ from season.operations.erasure.rewriting import PERSON_COLUMNS
 
 # Rules, maps and monsters, which are written before anybody plays.
 CONTENT = (Rulebook, BattleRules, HexMap, Tuning, Recipe, NodeMap, Dimension, Stage, Battle, BattleResult)
+# The key of a member's score is kept only as a hash.
 _NOBODY = """club clubs into region island origin to successors timezone month history table
     round stage after fed_by follows dropped cause onward battlefield label source item ban grant trace
     building cell cities heroes path previous run node room dimension monsters shelf token tokens
-    Listed.line Listed.name
+    Listed.line Listed.name group tie ResultRecorded.file
+    regions lane unmoved digest CohortFinished.rosters ScoresTaken.keys
     ClubRegistered.name ClubUpdated.name Entrant.name"""
 _NOBODY_IN_TABLES = (
-    "rulebook late state status places play_off tally merged rules kind outcome map opponent clubs.name"
+    "rulebook late state status places play_off tally merged rules kind outcome map opponent clubs.name "
+    "combine ranking contest turn words plan earned lots scores.score scores.key score_keys.key"
 )
 NOBODY, NOBODY_IN_TABLES = set(_NOBODY.split()), set(_NOBODY_IN_TABLES.split())
 # Each of these has its own lines in `Rewrite`.

@@ -90,3 +90,23 @@ def test_pages_show_one_cohort_at_a_time(league, game):
     assert game.get("/calendar.ics?club=a").text.count("BEGIN:VEVENT") == 1
     score(league, "a1")
     assert game.get("/api/odds").json()["code"] == "no-odds"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        r'{"club": "\ud800", "score": 1}',
+        r'{"club": "a", "score": 1, "key": "\u0000"}',
+        r'{"club": "a", "score": 1, "at": "\ud800"}',
+        '{"club": "a", "score": 1, "at": "0001-01-01T00:00+14:00"}',
+        '{"club": "a", "score": ' + "9" * 400 + "}",
+        '{"club": "a", "score": NaN}',
+        "7",
+    ],
+    ids=range(7),
+)
+def test_an_odd_row_refuses_only_itself(league, game, row):
+    body = '{"items": [' + row + ', {"club": "b", "score": 1}]}'
+    answer = game.post("/api/scores", content=body, headers={"Content-Type": "application/json"})
+    assert [bool(one["code"]) for one in answer.json()["items"]] == [True, False]
+    assert table(league) == "b1"

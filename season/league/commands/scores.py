@@ -10,7 +10,7 @@ from domain.amounts import amount
 from domain.errors import Refusal
 from domain.league.cohorts import Cohort, Total, name_of, whole
 from domain.league.submissions import Intake, NoRunningScores, Submission, submission_id
-from domain.text import BadText, checked, counted
+from domain.text import BadText, checked, counted, printable
 from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.handle import moment_in
@@ -31,7 +31,7 @@ _AT_ONCE = 10_000
 def submit(tx: Writing, rows: Sequence[ScoreInput]) -> list[Scored]:
     """A row that is refused refuses only itself."""
     return [
-        Scored(row.club or "", code=answer.code, refusal=str(answer))
+        Scored(printable(str(row.club or "")), code=answer.code, refusal=str(answer))
         if isinstance(answer, Refusal)
         else answer
         for row, answer in zip(rows, each(tx, rows), strict=True)
