@@ -4,11 +4,11 @@ import json
 import sys
 from contextlib import suppress
 
+from season.simulation.demo import FIRST_MONTH, made_up, populate
 from season.web.access import add_key
 
 from benchmarks.leagues import BIGGEST, MIDDLE_WEEK, SEED, create, play_season
 from benchmarks.timing import Stopwatch
-from season.api.demo import FIRST_MONTH, made_up, populate
 
 RESULTS = 100
 
