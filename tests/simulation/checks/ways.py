@@ -152,8 +152,11 @@ def moves_follow_the_rules(evidence: Evidence) -> None:
         gone = _gone(island, closed)
         if gone is None:
             continue
-        # A club that was merged into another still moves by its own row.
-        merged = {ruling.merged for ruling in evidence.notes.rulings}
+        # A club that was merged into another still moves by its own row, unless it was restored.
+        undone = {
+            since for _, since, until in evidence.notes.restored if evidence.position_of[until] < closed
+        }
+        merged = {ruling.merged for ruling in evidence.notes.rulings if ruling.actor not in undone}
         order, wanted = [row.club for row in island.table], dict[str, str]()
         for move in island.rules.get("moves", ()) if island.placed() & {*order} else ():
             # A ban saves nobody from going down.
