@@ -128,7 +128,8 @@ def _server(league: "season.League", shared: _Shared, **options: Any) -> "uvicor
 
 def _tune() -> None:
     # A read or a write lets go of the interpreter dozens of times. Behind long work, each would cost it 5 ms.
-    sys.setswitchinterval(0.0005)
+    # At half of this, writes took a quarter more CPU.
+    sys.setswitchinterval(0.001)
     if sys.platform != "win32":
         import resource
 
