@@ -186,6 +186,21 @@ def test_a_claw_back_reverses_what_cohorts_paid_for_good(league):
     assert held(league) == {"b chest": 1}
 
 
+def test_a_members_claw_back_outlasts_a_ban_that_ends_before_the_close(make):
+    text = rules().data.replace(b'ranks = "1",', b'ranks = "1", to = "members",')
+    league = make(Upload("small.toml", text))
+    score(league, "a4")
+    league.import_members([MemberInput("a", "marten"), MemberInput("a", "nell")])
+    league.ban_member("nell", reason="cheat", claw_back=True, until="2027-03-02")
+    league.advance(NEXT_MONDAY)
+    assert held(league) == {"marten gems": 10, "a chest": 1}
+
+
+def test_a_key_that_looks_like_an_id_finds_its_own_score(league):
+    league.submit_scores([ScoreInput("a", 1), ScoreInput("b", 2, "S1-1")])
+    assert [row.submission for row in league.scores(key="S1-1")] == ["S1-2"]
+
+
 def test_a_player_is_a_club_to_every_other_command(on_either):
     league = on_either
     score(league, "a4 b3 c2 d1")

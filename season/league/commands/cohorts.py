@@ -77,7 +77,7 @@ def _pay(
     has_forfeits: bool,
 ) -> None:
     """For the first time, so the ledger need not be read. Whoever is banned forfeits the source for good."""
-    here = set(cohort.clubs) if barred.clubs or barred.homes else set[str]()
+    here = set(cohort.clubs) if has_forfeits or barred.clubs or barred.homes else set[str]()
     if has_forfeits or not (here.isdisjoint(barred.clubs) and here.isdisjoint(barred.homes)):
         # Not `tx.db`, which would write the events of each such cohort by themselves.
         db = tx.log.recorder.db

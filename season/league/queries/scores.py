@@ -36,13 +36,14 @@ def find_keys(tx: Reading, keys: list[str]) -> dict[str, Record]:
     return found
 
 
-def find(tx: Reading, word: str) -> Record:
+def find(tx: Reading, word: str, *, by_id: bool = True) -> Record:
     """By its id, else by its key."""
     keyed = ((row.season, row.number) for row in find_keys(tx, [printable(word)]).values())
-    for season, number in filter(None, (_place_of(word), *keyed)):
+    for season, number in filter(None, (_place_of(word) if by_id else None, *keyed)):
         if row := tx.db.execute(_ALL.where(scores.c.season == season, scores.c.number == number)).first():
             return row
-    raise UnknownSubmission(f"no score has the id or key {word!r}; `season scores --club CLUB` lists some")
+    what = "id or key" if by_id else "key"
+    raise UnknownSubmission(f"no score has the {what} {word!r}; `season scores --club CLUB` lists some")
 
 
 def _place_of(word: str) -> tuple[int, int] | None:
@@ -74,7 +75,7 @@ def listing(
     numbers = [row.season for row in find_seasons(tx, season) if row.first_result]
     owner = None if club is None else find_club(tx, club).club
     only = named(tx, numbers[-1], group, None) if group is not None and numbers else None
-    keyed = None if key is None else find(tx, key)
+    keyed = None if key is None else find(tx, key, by_id=False)
 
     def of_season(number: int) -> list[ScoreRow]:
         first = place[1] if number == place[0] else 0
