@@ -49,7 +49,7 @@ def pick(dice: Random) -> Setup:
     islands = [island["id"] for island in islands_in(book, first)]
     sizes = [dice.randint(3, 8 if big else 7 if kind == "grand-line" else 4)]
     sizes += [dice.choice((0, 1, 2, 3, 5, 7) if big else (0, 1, 2, 3, 4)) for _ in islands[1:]]
-    return Setup(
+    setup = Setup(
         book,
         dice.choice(ZONES),
         first,
@@ -63,6 +63,11 @@ def pick(dice: Random) -> Setup:
         meddling=dice.choice((0.4, 0.5, 0.65)),
         fighting=dice.choice((0.1, 0.25, 0.5)),
     )
+    # The month has nothing to do with draws, and serves as a throw that leaves the dice as they are.
+    for stage in (stage for island in book["islands"] for stage in island["stages"]):
+        if setup.month % 3 == 0 and stage.get("draw") == "random":
+            stage["draw"] = "rating"
+    return setup
 
 
 def islands_in(book: dict, number: int) -> list[dict]:

@@ -42,7 +42,7 @@ class World:
         # A stand-in is drawn from the system's chance, and its id breaks ties.
         chance = patch("secrets.randbits", Random(f"system {self.seed}").getrandbits)
         try:
-            with chance, _steps_must_not_fail(), self.disk.mounted(), closing(self.client):
+            with chance, steps_must_not_fail(), self.disk.mounted(), closing(self.client):
                 self._found()
                 self._play()
             checks.check(self.client.location, self.notes)
@@ -201,7 +201,7 @@ def _top_two(rows: list[season.Standing]) -> list[season.Standing]:
 
 
 @contextmanager
-def _steps_must_not_fail() -> Iterator[None]:
+def steps_must_not_fail() -> Iterator[None]:
     """A step that fails ahead of a command is only logged, so the log is where to catch it."""
 
     def inspect(record: logging.LogRecord) -> bool:

@@ -99,7 +99,7 @@ def the_game_paid_each_grant_once(evidence: Evidence) -> None:
     same(dict(enumerate(paid)), dict(enumerate(ledger)), "what the game paid")
 
 
-def _earned(rewards: Iterable[dict], rank: int, club: str, members: Iterable[str]) -> Iterator[Debt]:
+def earned(rewards: Iterable[dict], rank: int, club: str, members: Iterable[str]) -> Iterator[Debt]:
     for reward in rewards:
         first, dash, last = reward.get("ranks", "1-").partition("-")
         if int(first) <= rank <= int(last or (rank if dash else first)):
@@ -113,11 +113,11 @@ def _for_rounds(island: Island) -> Iterator[tuple[str, Debt]]:
         stage, debts = island.stages[fixture.stage], list[Debt]()
         places = {line.club: line.place for line in island.lines[fixture.battlefield] if line.place}
         for club, place in places.items():
-            debts += _earned(stage.get("rewards", ()), place, club, evidence.rosters[fixture.round, club])
+            debts += earned(stage.get("rewards", ()), place, club, evidence.rosters[fixture.round, club])
         personal = [reward | {"to": "members"} for reward in stage.get("personal_rewards", ())]
         for rank, (member, club) in enumerate(evidence.notes.figures.get(fixture.battlefield, {}).items(), 1):
             if club in places:
-                debts += _earned(personal, rank, club, [member])
+                debts += earned(personal, rank, club, [member])
         factor = evidence.notes.factors.get(fixture.round, 1)
         yield from ((fixture.round, (who, int(amount * factor))) for who, amount in debts)
 
@@ -129,11 +129,11 @@ def _for_the_season(island: Island) -> Iterator[tuple[str, Debt]]:
         club: roster for (name, club), roster in evidence.rosters.items() if name.startswith(f"{island}-")
     }
     for row in (row for row in island.table if row.club in placed):
-        debts = _earned(island.rules.get("rewards", ()), row.rank, row.club, last[row.club])
+        debts = earned(island.rules.get("rewards", ()), row.rank, row.club, last[row.club])
         yield from ((f"{island}.rank", debt) for debt in debts)
     for moved in evidence.league.moves(season=island.season):
         for move in (
             m for m in island.rules.get("moves", ()) if (island.id, m["to"]) == (moved.from_, moved.to)
         ):
-            debts = _earned(move.get("rewards", ()), moved.rank, moved.club, last.get(moved.club, ()))
+            debts = earned(move.get("rewards", ()), moved.rank, moved.club, last.get(moved.club, ()))
             yield from ((f"{island}.move", debt) for debt in debts)
