@@ -44,7 +44,7 @@ class Aggregate:
     def record_beside(self, stream: str, event: Event, at: datetime, worked_out: object = None) -> None:
         """Record in a stream that no aggregate is made from, so that loading this one never reads it.
 
-        The event gets its version in that stream when it is saved.
+        The event gets its version in that stream when it is written.
         """
         self.pending.append(Recorded(stream, 0, at, event, worked_out=worked_out))
 

@@ -195,16 +195,18 @@ class Writing(Reading):
             recorded = aggregate.collect_events()
             every = aggregate.snapshot_every
             for item in recorded:
-                if not item.originator_version:
-                    item.originator_version = self._next_version(item.originator_id)
-                elif every and item.originator_version % every == 0:
+                if every and item.originator_version and item.originator_version % every == 0:
                     self._to_snapshot[aggregate.id] = aggregate
             self._add(recorded)
         return self.head - before
 
-    def _next_version(self, stream: str) -> int:
-        self._versions[stream] = (self._versions.get(stream) or self.log.recorder.version_of(stream)) + 1
-        return self._versions[stream]
+    def _give_versions(self, beside: Sequence[Recorded]) -> None:
+        """One query serves all the streams of a batch, where a close begins two for each cohort."""
+        versions = self._versions
+        if unknown := {item.originator_id for item in beside if item.originator_id not in versions}:
+            versions.update(self.log.recorder.versions_of(unknown))
+        for item in beside:
+            item.originator_version = versions[item.originator_id] = versions[item.originator_id] + 1
 
     def each(self, kind: type[A], names: Sequence[str], task: str) -> Iterator[A]:
         """Many aggregates in turn, each saved after its turn and then let go of."""
@@ -246,6 +248,7 @@ class Writing(Reading):
             self._written = self.head, self.wall_clock().astimezone(UTC)
             due = [aggregate for aggregate in self._to_snapshot.values() if not aggregate.pending]
             self._to_snapshot.clear()
+            self._give_versions([item for item in batch if not item.originator_version])
             self.log.write(batch, due, self._written[1], causes)
             self.wiring.project(self._db, batch)
             self._read.clear()

@@ -1,6 +1,6 @@
 """An eventsourcing recorder on SQLAlchemy Core that works in its caller's transaction."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NoReturn
 from uuid import UUID
 
@@ -15,6 +15,14 @@ from season.engine.store.query import Query, one_of
 from season.engine.store.tables import STORED_EVENTS, events, head_of, snapshots
 
 _VERSION = Query(select(func.max(events.c.version)).where(events.c.stream == bindparam("stream")))
+# Not GROUP BY, which would step over each whole stream.
+_own = events.alias()
+_VERSIONS = Query(
+    select(
+        events.c.stream,
+        select(func.max(_own.c.version)).where(_own.c.stream == events.c.stream).scalar_subquery(),
+    ).where(one_of(events.c.stream, "streams"), events.c.version == 1)
+)
 _OF_STREAM = STORED_EVENTS.where(
     events.c.stream == bindparam("stream"), events.c.version.between(bindparam("first"), bindparam("last"))
 ).limit(bindparam("limit"))
@@ -55,6 +63,9 @@ class Recorder(ApplicationRecorder):
 
     def version_of(self, stream: str) -> int:
         return _VERSION.value(self.db, stream=stream) or 0
+
+    def versions_of(self, streams: Collection[str]) -> dict[str, int]:
+        return dict.fromkeys(streams, 0) | dict(_VERSIONS.rows(self.db, streams=list(streams)))
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
         """Takes `written`, and `causes`: each one's actor and retry key. The lock leaves no gaps."""

@@ -27,7 +27,10 @@ class SQLiteFile:
     def __init__(self, path: Path, create: bool) -> None:
         self._uri = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
         self._wal = Path(f"{path.resolve()}-wal")
-        self.engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
+        # A commit empties the page cache of every other connection, so the one that was used last is used next.
+        self.engine = create_engine(
+            "sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1, pool_use_lifo=True
+        )
         self.impatient = create_engine(
             "sqlite://", creator=lambda: self._open(timeout=0), poolclass=QueuePool, max_overflow=-1
         )
