@@ -20,9 +20,14 @@ def of_island(season: IslandSeason) -> list[Row]:
 
 
 def champion(season: IslandSeason, last: Round) -> str | None:
-    """The club that is first for good, if the round `last` has decided that. A third place may still be open."""
-    pending = [round_ for round_ in season.island.rounds.values() if round_.phase < Phase.SETTLED]
-    if last.plan.tie == THIRD or any(round_.plan.tie != THIRD for round_ in pending):
+    """The club that is first for good, if the round `last` has decided that. Play-offs may still be open."""
+
+    def decides(round_: Round) -> bool:
+        return round_.plan.tie != THIRD and season.stage(round_).in_table
+
+    if not decides(last) or any(
+        r.phase < Phase.SETTLED and decides(r) for r in season.island.rounds.values()
+    ):
         return None
     first = [row.tally.club for row in of_island(season) if row.rank == 1]
     return first[0] if len(first) == 1 else None

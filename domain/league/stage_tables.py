@@ -154,4 +154,5 @@ def _put_out(
             and round_.phase >= Phase.LOCKED
             and (name, club) not in there
         ):
-            tallies[club].out = round_.week, _BEHIND_ALL
+            # Not to come to a tie is to lose it, so a finalist stays ahead of the third-place match.
+            tallies[club].out = round_.week, 2 if round_.plan.tie else _BEHIND_ALL

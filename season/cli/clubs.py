@@ -37,8 +37,8 @@ def _one_way(clubs: list[str] | None, everyone: bool) -> None:
 def _say(answers: list["season.Status"], verb: str) -> None:
     for answer in answers:
         did = "needs no sign-up, and is entered in" if answer.state == "qualified" else verb
-        starts = answer.starts.isoformat(timespec="minutes") if answer.starts else ""
-        say(f"{answer.club} {did} {answer.round} ({answer.client_name or answer.stage}), starting {starts}.")
+        starts = f", starting {answer.starts.isoformat(timespec='minutes')}" if answer.starts else ""
+        say(f"{answer.club} {did} {answer.round} ({answer.client_name or answer.stage}){starts}.")
 
 
 @app.command(rich_help_panel=PANEL)

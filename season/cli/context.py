@@ -48,6 +48,14 @@ def idle(league: "season.League") -> str:
     )
 
 
+def not_drawn(league: "season.League") -> str:
+    """Where to look, when nothing is drawn."""
+    if league.rulebook().calendar.dated:
+        return "`season calendar` says when."
+    begun = any(row.state == "open" and row.starts for row in league.seasons())
+    return "`season fixtures --open` lists what is to play." if begun else "`season start` opens the matches."
+
+
 def say(message: str) -> None:
     """A message for a person. Data goes to standard output, and this does not."""
     progress.stop()
@@ -123,6 +131,7 @@ progress = _Progress()
 @contextmanager
 def writing(*, once: bool = True) -> Iterator["season.League"]:
     with season.open(GLOBALS.db, progress=progress) as league:
+        GLOBALS.words = doors.words.of(league)
         yield league.acting(actor=GLOBALS.actor, retry_key=GLOBALS.retry_key if once else None)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import season as api
-from season.cli.context import NOT_SCHEDULED, reading
+from season.cli.context import NOT_SCHEDULED, not_drawn, reading
 from season.cli.options import Limit, OfClub, OfIsland, OfSeason, OfWeek
 from season.cli.output import FormatOption, OutputOption, listing, print_table, show
 from season.text.plain import ours
@@ -34,7 +34,7 @@ def islands(league: "api.League", season: OfSeason = None) -> list["api.IslandRo
 
 
 @app.command(rich_help_panel=PANEL)
-@listing(NOT_SCHEDULED, "round state signup_opens locks starts")
+@listing(NOT_SCHEDULED, "round state signup_opens? locks? starts?")
 def calendar(league: "api.League", season: OfSeason = None, island: OfIsland = None) -> list["api.RoundRow"]:
     """Every round and its moments."""
     return league.calendar(season=season, island=island)
@@ -53,9 +53,10 @@ def _print_fixtures(rows: list["api.FixtureRow"]) -> None:
     def who(clubs: tuple[str, ...]) -> str:
         return (" v " if len(clubs) == 2 else ", ").join(clubs)
 
+    timed = any(row.starts for row in rows)
     print_table(
-        ["battlefield", "starts", "state", "clubs"],
-        [[r.battlefield, r.starts, r.state, who(r.clubs)] for r in rows],
+        ["battlefield", *["starts"] * timed, "state", "clubs"],
+        [[r.battlefield, *[r.starts] * timed, r.state, who(r.clubs)] for r in rows],
     )
 
 
@@ -75,7 +76,9 @@ def fixtures(
         empty = (
             ours(_NONE_OPEN)
             if only_open
-            else "Nothing is drawn here yet: `season calendar` says when it will be."
+            else ""
+            if rows
+            else f"Nothing is drawn here yet: {not_drawn(league)}"
         )
         show(api.FixtureRow, rows, format_, output, empty=empty, table=_print_fixtures)
 

@@ -13,8 +13,8 @@ from season.text.plain import speaking
 
 # The modules of season.cli that hold commands, in the order of the help.
 _PARTS = (
-    *("league", "clubs", "demo", "rules", "imports", "reporting", "tables", "listings", "ledger", "grants"),
-    *("corrections", "scores", "outages", "bans"),
+    *("league", "clubs", "demo", "rules", "imports", "reporting", "tables", "brackets", "listings"),
+    *("ledger", "grants", "corrections", "scores", "outages", "bans"),
     *("operations", "serve", "keys", "battle", "runs", "map", "odds", "balance", "reach"),
 )
 _GLOBAL_OPTIONS = ("--db", "--actor", "--retry-key")

@@ -1,4 +1,4 @@
-"""Standings and brackets, as people read them."""
+"""Standings, as people read them."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields, make_dataclass
@@ -13,33 +13,35 @@ import season as api
 from season.cli.context import reading
 from season.cli.odds import NO_SEASON, chances, explain
 from season.cli.options import OfIsland, Top
-from season.cli.output import Format, FormatOption, OutputOption, listing, print_table, show
+from season.cli.output import Format, FormatOption, OutputOption, print_table, show
 
 app = typer.Typer()
 PANEL = "Ask it"
 _NO_TABLE = "No table yet: it needs `season import clubs FILE` and `season start`."
+_BY_PROGRESS = ("progress", "stages")
 Season = Annotated[int | None, typer.Option(metavar="N", help="By default the latest that has a result.")]
 
 
-def _mark(row: "api.Standing") -> str:
+def _mark(book: "api.Rulebook", row: "api.Standing") -> str:
     move = {"promotion": f"▲ {row.to}", "relegation": f"▼ {row.to}"}.get(row.zone or "", row.zone)
-    return ", ".join(filter(None, (move, row.cut and f"in {row.cut}")))
+    stage = book.island(row.island).stage(row.cut) if row.cut else None
+    # Ranks that go by stages say themselves who reached the knockout, and so does that knockout's own table.
+    told = stage and stage.knockout and stage.in_table and not row.tie_breaks.keys().isdisjoint(_BY_PROGRESS)
+    return ", ".join(filter(None, (move, f"in {row.cut}" if stage and not told else None)))
 
 
 def _is_telling(word: str, rows: list["api.Standing"]) -> bool:
     """Whether a tie-break gets a column. Seeds and the long lists of places do only where they decide a rank."""
     if word in ("seed", "countback"):
         return any(row.behind_on == word for row in rows)
-    return word not in ("progress", "stages", "conceded") and any(
-        row.tie_breaks[word] is not None for row in rows
-    )
+    return word not in (*_BY_PROGRESS, "conceded") and any(row.tie_breaks[word] is not None for row in rows)
 
 
 def _cell(value: object) -> object:
     return "/".join(map(str, value)) if isinstance(value, tuple) else value
 
 
-def _title(book: "api.Rulebook", season: int, island: str) -> str:
+def title(book: "api.Rulebook", season: int, island: str) -> str:
     rules = book.island(island)
     return " ".join(filter(None, (rules.name or island, rules.name_zh))) + f", season {season}"
 
@@ -57,45 +59,25 @@ def print_standings(
         names += ["points"] if "points" in own[0].tie_breaks else []
         names += [name for name in ("adjusted", "dropped") if any(getattr(row, name) for row in own)]
         breaks = [word for word in own[0].tie_breaks if word not in names and _is_telling(word, own)]
-        zones = any(map(_mark, own))
+        zones = any(_mark(book, row) for row in own)
+        # A shared rank shows itself.
+        behind = [None if r.behind_on in ("points", "shared", *_BY_PROGRESS) else r.behind_on for r in own]
         cells = [
             [
                 *(getattr(row, name) for name in names),
                 *(_cell(row.tie_breaks[word]) for word in breaks),
                 *extra.get(row.club, {}).values(),
-                None if row.behind_on in ("points", "progress", "stages") else row.behind_on,
-                *([_mark(row)] if zones else []),
+                *([reason] if any(behind) else []),
+                *([_mark(book, row)] if zones else []),
             ]
-            for row in own
+            for row, reason in zip(own, behind, strict=True)
         ]
         names += [*breaks, *extra.get(own[0].club, {})]
         print(end="\n" if number else "")
         print_table(
-            [*names, "tie-break", *(["zone"] if zones else [])],
+            [*names, *(["tie-break"] if any(behind) else []), *(["zone"] if zones else [])],
             cells,
-            _title(book, own[0].season, island) + (f", group {group}" if group else ""),
-        )
-
-
-def print_bracket(rows: list["api.BracketRow"]) -> None:
-    for number, ((island, stage, week), group) in enumerate(
-        groupby(rows, lambda r: (r.island, r.stage, r.week))
-    ):
-        prefix = f"S{rows[0].season}-{island}-"
-        cells = [
-            [
-                r.label or r.battlefield or "bye",
-                r.place,
-                r.club,
-                r.name,
-                r.score,
-                (r.next or "").removeprefix(prefix),
-            ]
-            for r in group
-        ]
-        print(end="\n" if number else "")
-        print_table(
-            ["battlefield", "place", "club", "name", "score", "next"], cells, f"{island} {stage}, week {week}"
+            title(book, own[0].season, island) + (f", group {group}" if group else ""),
         )
 
 
@@ -141,10 +123,3 @@ def standings(
         if not (rows or as_of) and league.rulebook().calendar.live:
             empty = "Nobody has scored there yet: `season score PLAYER SCORE` puts a player in a cohort."
         show(api.Standing, rows, format_, output, empty=empty, table=partial(print_standings, league))
-
-
-@app.command(rich_help_panel=PANEL)
-@listing("No knockout round has locked: `season calendar` says when one does.", table=print_bracket)
-def bracket(league: "api.League", island: OfIsland = None, season: Season = None) -> list["api.BracketRow"]:
-    """The rounds that put clubs out, such as the Golden Palace's, and where each club went next."""
-    return league.bracket(season=season, island=island)

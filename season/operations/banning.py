@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from domain.league.club import UnknownMember
 from domain.text import checked
+from domain.words import ours
 from season.battles.commands import put_out
 from season.engine.transaction import Writing
 from season.league.answers import Correction
@@ -45,7 +46,7 @@ def _ban(
 ) -> Correction:
     def do() -> Correction:
         changed = bans.impose(tx, member, club, until, since, terms.reason)
-        who = f"member {member}" if member else f"club {club}"
+        who = f"member {member}" if member else f"{ours('club')} {club}"
         state = how_long(tx, bans.in_force(tx, member, club))
         if not changed:
             return Correction(0, f"{who} was already {state}")

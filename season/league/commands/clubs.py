@@ -117,11 +117,13 @@ def disband(tx: Writing, names: tuple[str, ...]) -> Outcome:
 
 def still_drawn(tx: Writing, going: list[str]) -> tuple[str, ...]:
     """A note on the open battlefields of clubs that will not come to them."""
-    rounds = rounds_of(open_islands(tx))
+    seasons = open_islands(tx)
+    rounds = rounds_of(seasons)
     drawn = {entry.battlefield for entry in entries.of_clubs(tx.db, rounds, going) if entry.points is None}
-    waiting = select(battlefields.c.battlefield).where(battlefields.c.state == "open")
-    rows = among(tx.db, waiting.add_columns(battlefields.c.starts), battlefields.c.battlefield, drawn)
-    left = " ".join(
-        row.battlefield for row in sorted(rows, key=lambda row: (row.starts or tx.now, row.battlefield))
-    )
-    return (f"already drawn, and still to be given a result (no-show) or made void: {left}",) if left else ()
+    waiting = select(battlefields).where(battlefields.c.state == "open")
+    found = among(tx.db, waiting, battlefields.c.battlefield, drawn)
+    rows = sorted(found, key=lambda row: (row.starts or tx.now, row.battlefield))
+    left = " ".join(row.battlefield for row in rows)
+    voidable = {r.id for s in seasons for r in s.island.rounds.values() if not s.stage(r).puts_out}
+    how = "a result (no-show)" + " or made void" * all(row.round in voidable for row in rows)
+    return (f"already drawn, and still to be given {how}: {left}",) if left else ()

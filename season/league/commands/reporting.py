@@ -39,6 +39,9 @@ def report(tx: Writing, row: MatchInput) -> Reported:
     if len(opened) > _NAMED:
         notes.append(f"and {counted(len(opened) - _NAMED, 'other')}: `season fixtures --open` lists them")
     season = place_of(tx, fixture)[0]
-    champion = island_table.champion(season, season.island.rounds[fixture.draw.round])
+    round_ = season.island.rounds[fixture.draw.round]
+    if round_.plan.leg == 2:
+        notes[:0] = [f"{entry.club} wins the tie" for entry in season.entries(round_.id) if entry.won]
+    champion = island_table.champion(season, round_)
     notes += [f"{champion} is the champion"] if champion else []
     return Reported(1, matches.described(fixture), tuple(notes), fixture.name, opened, champion)

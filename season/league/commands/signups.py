@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from domain.league import entering
+from domain.league import entering, late_entry
 from domain.league.club import Disbanded
 from domain.league.entries import has_a_roster
 from domain.league.island import SignupClosed
 from domain.league.outlook import signing
 from domain.league.rounds import Round
 from domain.text import counted
+from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.store.query import Query, Record
 from season.engine.transaction import Writing
@@ -78,12 +79,25 @@ def _answer_for(tx: Writing, names: Sequence[str], coming: bool) -> list[Status]
             _answer(tx, club, question, coming)
             replies.append(status.row(question.season, club.club, signing(question.round, club, coming)))
             continue
+        late = coming and _takes_a_bye(tx, club)
         now = status.status(tx, club.club)
         # A club that has a place without signing up is told so.
-        if not coming or now.state != "qualified":
-            raise SignupClosed(_why_closed(tx, now))
+        if not late and (not coming or now.state != "qualified"):
+            raise SignupClosed(_why_closed(tx, now, coming))
         replies.append(now)
     return replies
+
+
+def _takes_a_bye(tx: Writing, club: Record) -> bool:
+    """Whether its island's bracket takes late entries, and began without it. Then it needs a free bye."""
+    for season in (season for season in open_islands(tx) if season.rules.id == club.island):
+        seeding = late_entry.open_bracket(season)
+        if seeding and not season.entered([seeding.id], [club.club]):
+            if not starting.take_a_bye(tx, season, seeding, club.club):
+                raise SignupClosed(starting.too_late(club.club))
+            tx.do_due_steps()
+            return True
+    return False
 
 
 def _questions(tx: Writing, rows: Sequence[Record]) -> dict[str, _Question]:
@@ -107,8 +121,13 @@ def _answer(tx: Writing, club: Record, question: _Question, coming: bool) -> int
     return tx.save(season.island)
 
 
-def _why_closed(tx: Writing, now: Status) -> str:
+def _why_closed(tx: Writing, now: Status, coming: bool) -> str:
     if now.state == "signup-later" and now.signup_opens:
         return f"sign-up is closed for {now.club}; it opens for {now.round} at {tx.show(now.signup_opens)}"
+    if not coming and now.state in ("drawn", "qualified") and not now.locks:
+        return (
+            f"{now.club} is already in {now.round}; `season report` takes a no-show for its "
+            f"{ours('battlefield')}, and `season club disband` takes it out for good"
+        )
     why = now.reason or f"it is already entered in {now.round}"
     return f"no sign-up is open to {now.club}: {why}"

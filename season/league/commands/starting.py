@@ -71,14 +71,16 @@ def admit(tx: Writing, season: StoredSeason, clubs: Sequence[str]) -> list[str]:
     seeding, notes = late_entry.open_bracket(season), []
     for club in clubs if seeding else ():
         assert seeding
-        seat = _take_a_bye(tx, season, seeding, club)
-        notes.append(
-            f"{club} takes the bye of seat {seat}" if seat else f"{club} is too late: no bye is left unplayed"
-        )
+        seat = take_a_bye(tx, season, seeding, club)
+        notes.append(f"{club} takes the bye of seat {seat}" if seat else too_late(club))
     return notes
 
 
-def _take_a_bye(tx: Writing, season: StoredSeason, seeding: Round, club: str) -> int | None:
+def too_late(club: str) -> str:
+    return f"{club} is too late: no bye is left unplayed"
+
+
+def take_a_bye(tx: Writing, season: StoredSeason, seeding: Round, club: str) -> int | None:
     island, stage = season.island, season.stage(seeding)
     for seat in late_entry.empty_seats(stage, seeding):
         late = island.late_seats | {stage.id: (*seeding.late_seats, seat)}
