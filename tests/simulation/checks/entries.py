@@ -105,8 +105,10 @@ def weeklies_take_those_that_signed_up(evidence: Evidence) -> None:
         for week in island.weeks:
             round_ = f"{island}-weekly-{week}"
             locks = island.events("round.locked", round=round_)
-            drawn_at = max(island.last("round.drawn", "weekly", week), locks[-1].position)
-            moments = locks[0].position, locks[-1].position, drawn_at
+            # One that a ban took out of an earlier draw stays out when the round is done again.
+            moments = [
+                event.position for event in (locks[0], locks[-1], *island.events("round.drawn", round=round_))
+            ]
             barred = _advanced(island, week).union(*map(island.barred_at, moments))
             wanted = {
                 club
