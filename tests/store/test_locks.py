@@ -131,3 +131,12 @@ def test_both_ends_give_up_on_unacknowledged_data_after_a_minute(postgres_url):
         # `SHOW` gives 0 on a Unix socket, whatever is set.
         asked = "SELECT reset_val FROM pg_settings WHERE name = 'tcp_user_timeout'"
         assert db.exec_driver_sql(asked).scalar() == "60000"
+
+
+def test_the_next_write_gets_the_connection_whose_pages_are_still_cached(tmp_path):
+    make(tmp_path, grey=2).close()
+    with closing(Database(tmp_path / "league.db")) as database:
+        with database.writing() as db, database.reading():
+            first = db.connection.driver_connection
+        with database.writing() as db:
+            assert db.connection.driver_connection is first

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam
+from sqlalchemy import Boolean, ColumnElement, Connection, Row, Select, Table, bindparam
 
-from season.engine.store.columns import Coded, Convert
+from season.engine.store.columns import Coded, Convert, truth_as_number
 from season.engine.store.query import converted, driver_of
 
 Values = Mapping[str, Any]
@@ -18,6 +18,8 @@ _Shape = tuple[str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 _AT_ONCE = 2_000
 # PostgreSQL takes many rows several times as fast by COPY, which costs one more round trip.
 _WORTH_A_COPY = 20
+# Fewer rows are not worth a statement of another shape.
+_MANY = 20
 
 
 def among(
@@ -68,7 +70,7 @@ class Writer:
     def flush(self) -> None:
         runs, self._runs = self._runs, {}
         for table, of_table in runs.items():
-            for shape, rows in (run for run in of_table if run[1]):
+            for shape, rows in (_without_nulls(table, *run) for run in of_table if run[1]):
                 sql, encoders = _statement(self._db.dialect.name, table, shape)
                 encoded = list(converted(rows, encoders)) if any(encoders) else rows
                 if (
@@ -101,6 +103,28 @@ class Writer:
         return runs[-1][1]
 
 
+def _without_nulls(
+    table: Table, shape: _Shape, rows: list[tuple[Any, ...]]
+) -> tuple[_Shape, list[tuple[Any, ...]]]:
+    """An insert leaves out its empty columns: `sqlite3` takes five times as long over None as over a number."""
+    if shape[0] != "insert" or len(rows) < _MANY or None not in rows[0]:
+        return shape, rows
+    columns = zip(shape[1], zip(*rows, strict=True), strict=True)
+    kept = {
+        name: values
+        for name, values in columns
+        if values[0] is not None or table.c[name].server_default or values.count(None) < len(rows)
+    }
+    return ("insert", tuple(kept), (), ()), list(zip(*kept.values(), strict=True))
+
+
+def _encoder(dialect: str, kind: object) -> Convert | None:
+    if isinstance(kind, Coded):
+        return type(kind).encode
+    # `sqlite3` is as slow over True and False as over None.
+    return truth_as_number if dialect == "sqlite" and isinstance(kind, Boolean) else None
+
+
 @lru_cache(maxsize=512)
 def _statement(dialect: str, table: Table, shape: _Shape) -> tuple[str, Sequence[Convert | None]]:
     """Both databases spell these alike. Every name comes from the table's own columns."""
@@ -122,5 +146,4 @@ def _statement(dialect: str, table: Table, shape: _Shape) -> tuple[str, Sequence
             f"{quoted[name]} = excluded.{quoted[name]}" for name in names if not table.c[name].primary_key
         )
         sql += f" ON CONFLICT ({key}) DO UPDATE SET {', '.join(changes)}"
-    kinds = (table.c[name].type for name in (*names, *keys))
-    return sql, [type(kind).encode if isinstance(kind, Coded) else None for kind in kinds]
+    return sql, [_encoder(dialect, table.c[name].type) for name in (*names, *keys)]

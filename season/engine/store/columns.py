@@ -38,6 +38,9 @@ def _or_null(convert: Convert, *, remember: bool = True) -> Convert:
     return lru_cache(maxsize=4096)(converted) if remember else converted
 
 
+truth_as_number = _or_null(int)
+
+
 class Coded(TypeDecorator[T]):
     """A type whose conversions are plain functions, which bulk reads and writes apply a column at a time."""
 

@@ -10,8 +10,9 @@ from sqlalchemy import QueuePool, create_engine
 from season.engine.store import waiting
 from season.engine.store.waiting import SLICE_SECONDS, Wait
 
-# About SQLite's own 1,000 pages. The write-ahead log is cut back to this, so a longer one is due a checkpoint.
-WAL_BYTES = 4 * 2**20
+# The write-ahead log is cut back to this, so a longer one is due a checkpoint. At SQLite's own 4 MiB, nearly every
+# batch of scores would be, since each key changes another page.
+WAL_BYTES = 16 * 2**20
 # Less than the smallest league, all of which a VACUUM writes to the log.
 _FEW_PAGES = 64 * 2**10
 _SETTINGS = (

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import compress, count, repeat
 from typing import Any
 
-from pydantic_core import from_json, to_json
+from msgspec import json
 from sqlalchemy import (
     CTE,
     Boolean,
@@ -147,7 +147,7 @@ _GONE_AMONG = (
 
 
 def _cohort(row: Record) -> Cohort:
-    names, totals, played = from_json(text := row[6], cache_strings=False)
+    names, totals, played = json.decode(text := row[6])
     # Only a total that is not whole is in quotes.
     if text.count('"') > 2 * len(names):
         totals = [Decimal(total) if isinstance(total, str) else total for total in totals]
@@ -251,7 +251,9 @@ def _taken_back(out: Writer, event: ScoresTakenBack, recorded: Recorded) -> None
 
 
 def _write(out: Writer, changed: Collection[Cohort], at: datetime) -> None:
-    rows = ((c.last, to_json((c.clubs, c.totals, c.played)).decode(), c.season, c.number) for c in changed)
+    rows = (
+        (c.last, json.encode((c.clubs, c.totals, c.played)).decode(), c.season, c.number) for c in changed
+    )
     out.update_all(cohorts, "last ranking", "season cohort", rows)
     resized = ((c.seats, len(c.clubs), at, c.season, c.number) for c in changed if c.resized)
     out.update_all(cohorts, "seats size resized", "season cohort", resized)
