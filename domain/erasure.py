@@ -91,6 +91,11 @@ class Wording:
         within = any(word in key.lower() for word in self._long)
         return within or self.relabelled(key, theirs=theirs) != key
 
+    def may_be_in_key_of(self, other: str, key: str) -> bool:
+        """A key of player-12's does not name player-1."""
+        longer = any(word.lower() in other.lower() for word in self.sure)
+        return self.may_be_in(key.replace(other, " ") if longer else key)
+
     def is_in(self, name: str) -> bool:
         return as_words(self.sure | self.doubtful).search(name) is not None
 

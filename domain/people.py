@@ -1,7 +1,10 @@
-"""Where events name people. A field says so by its type, `PersonId` or `PersonName`, and erasure finds it by that."""
+"""Where events name people. A field says so by its type, `PersonId` or `PersonName`, and erasure finds it by that.
+
+A club may be a person too. A field that holds one says so by its name, which is one of `CLUB_FIELDS`.
+"""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from functools import cache
@@ -15,6 +18,9 @@ T = TypeVar("T")
 class Holds(Enum):
     ID = "id"
     NAME = "name"
+    CLUB = "club"
+    CLUB_NAME = "club's name"
+    """A `name` beside a `club`."""
     PROSE = "prose"
     """What somebody wrote, which may mention anyone: every field that is called `reason`."""
 
@@ -24,6 +30,10 @@ PersonId = Annotated[str, Holds.ID]
 PersonName = Annotated[str, Holds.NAME]
 """The name of the person whose id is beside it."""
 
+CLUB_FIELDS = ("club", "clubs", "into", "unmoved", "line", "rosters")
+"""Each holds an id, a tuple of them, or a dict with them as its keys."""
+
+_NAME_OF = {Holds.ID: Holds.NAME, Holds.CLUB: Holds.CLUB_NAME}
 _STAND_IN = re.compile("erased-[0-9a-f]{16}")
 
 
@@ -59,6 +69,9 @@ def declared(kind: type) -> dict[str, Holds]:
     """Its own fields that may name somebody."""
     hints = hints_of(kind)
     found = {name: part for name, hint in hints.items() for part in parts_of(hint) if isinstance(part, Holds)}
+    found |= {name: Holds.CLUB for name in CLUB_FIELDS if str in parts_of(hints.get(name))}
+    if "club" in found and hints.get("name") is str:
+        found["name"] = Holds.CLUB_NAME
     return found | ({"reason": Holds.PROSE} if hints.get("reason") in (str, str | None) else {})
 
 
@@ -78,31 +91,34 @@ def holds(kind: type) -> frozenset[Holds]:
     return frozenset(held for inner in kinds_within(kind) for held in declared(inner).values())
 
 
-def people_in(value: object) -> list[tuple[str, str | None]]:
+def people_in(value: object, role: Holds = Holds.ID) -> list[tuple[str, str | None]]:
     """Each id in an event, with the name that is beside it. Traces count along this list, so its order is stored."""
     if type(value) is tuple:
-        return [person for item in value for person in people_in(item)]
+        return [person for item in value for person in people_in(item, role)]
     kind: type = type(value)
-    if Holds.ID not in holds(kind):
+    if role not in holds(kind):
         return []
-    within = [person for field in hints_of(kind) for person in people_in(getattr(value, field))]
-    name = next(iter(_values(value, Holds.NAME)), None)
-    return within + [(person, name) for person in _values(value, Holds.ID)]
+    within = [person for field in hints_of(kind) for person in people_in(getattr(value, field), role)]
+    name = next(iter(_values(value, _NAME_OF[role])), None)
+    return within + [(person, name) for person in _values(value, role)]
 
 
-def without(value: T, person: str, stand_in: str, reword: Callable[[str], str]) -> T:
+def without(
+    value: T, person: str, roles: Collection[Holds], stand_in: str, reword: Callable[[str], str]
+) -> T:
     """An event with the stand-in in each of the person's places, so that a place in a roster stays what it was."""
 
     def changes(part: Any) -> dict[str, Any]:
-        theirs, new = person in _values(part, Holds.ID), dict[str, Any]()
+        names = {_NAME_OF[role] for role in roles if person in _values(part, role)}
         kind: type = type(part)
+        new = dict[str, Any]()
         for name, held in declared(kind).items():
             old = getattr(part, name)
             if held is Holds.PROSE:
                 new[name] = old and reword(old)
-            elif isinstance(old, tuple):
-                new[name] = tuple(stand_in if one == person else one for one in old)
-            elif old == person if held is Holds.ID else theirs:
+            elif held in roles:
+                new[name] = swapped(old, person, stand_in)
+            elif held in names:
                 new[name] = stand_in
         return new
 
@@ -110,12 +126,19 @@ def without(value: T, person: str, stand_in: str, reword: Callable[[str], str]) 
     return changed
 
 
+def swapped(ids: Any, person: str, stand_in: str) -> Any:
+    """In one id, a sequence of them or a dict's keys. The order stays."""
+    if isinstance(ids, dict):
+        return dict(zip(swapped(list(ids), person, stand_in), ids.values(), strict=True))
+    if isinstance(ids, tuple | list):
+        return type(ids)(stand_in if one == person else one for one in ids)
+    return stand_in if ids == person else ids
+
+
 def _values(part: object, wanted: Holds) -> list[str]:
     kind: type = type(part)
     values = (getattr(part, name) for name, held in declared(kind).items() if held is wanted)
-    return [
-        one for value in values if value for one in (value if isinstance(value, tuple) else [value]) if one
-    ]
+    return [one for value in values if value for one in ([value] if isinstance(value, str) else value) if one]
 
 
 def _changed(value: Any, changes: Callable[[Any], dict[str, Any]]) -> Any:

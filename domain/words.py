@@ -31,6 +31,8 @@ _USUAL = {
     "heat": "组比赛",
     "table": "张牌桌",
 }
+PEOPLE = ("player", "driver", "entrant", "person", "participant", "competitor", "athlete", "rider", "user")
+"""A rulebook that calls its clubs by one of these says that each is a person."""
 # Placeholders and `commands` are passed over.
 _ENGLISH = re.compile(
     r"\{[^}]*\}|`[^`]*`|(?<![\w-])(an? )?(club|island|battlefield)(s?)(?![\w-])", re.IGNORECASE

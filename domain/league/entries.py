@@ -54,6 +54,8 @@ class Withdrew(SignupEvent, topic="club.withdrew.v1"):
 class Seat(Value):
     club: str
     seed: int | None
+    order: int | None = added(None)
+    """Its place by id in the season. An erasure writes it in, since a stand-in sorts elsewhere."""
 
 
 class ClubsSeated(IslandEvent, topic="island.clubs_seated.v1"):
@@ -73,6 +75,7 @@ class ClubReseated(IslandEvent, topic="island.club_reseated.v1"):
     seed: int | None
     late: bool
     """A knockout has begun without it, so it counts as out before the first week."""
+    order: int | None = added(None)
 
     def concerns(self) -> Iterable[str]:
         return (self.club,)

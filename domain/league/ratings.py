@@ -63,8 +63,11 @@ def _model() -> "BradleyTerryFull":
 
 
 def rate(known: Mapping[str, Rating], places: Places) -> dict[str, Rating]:
-    """The ratings of a contest's clubs after it. A large one is dealt out by place into heats."""
-    model, order = _model(), sorted(places, key=lambda club: (places[club], club))
+    """The ratings of a contest's clubs after it. A large one is dealt out by place into heats.
+
+    Those who share a place stay in the result's order, which an erasure does not change as it does an id.
+    """
+    model, order = _model(), sorted(places, key=places.__getitem__)
     heats, after = -(-len(order) // _HEAT), {}
     for heat in (order[first::heats] for first in range(heats)):
         before = [known.get(club, UNRATED) for club in heat]

@@ -82,8 +82,12 @@ def submission_id(season: int, number: int) -> str:
 
 
 def key_for_a_person(key: str) -> str:
-    """A member's key may name them, and must outlast their erasure. No key that is given begins with a space."""
+    """A person's key may name them, and must outlast their erasure. No key that is given begins with a space."""
     return " " + sha256(key.encode()).hexdigest()[:32]
+
+
+def is_hashed(key: str | None) -> bool:
+    return key is not None and key.startswith(" ")
 
 
 class Submission(NamedTuple):

@@ -68,6 +68,8 @@ class Tally:
     """Each drawing of lots that it was in, and its place there."""
     standing: tuple[int, int, int] = (0, 0, 0)
     """Worked out when it is asked for: its last stage's first week, that stage's number, and its rank there."""
+    order: int | None = None
+    """See `Seat.order`."""
 
     @property
     def dropped(self) -> Decimal:
@@ -97,7 +99,7 @@ class Tally:
 
     def unplayed(self) -> "Tally":
         """As a stage's own table starts it."""
-        return Tally(self.club, self.island, self.seed, best=self.best, lots=self.lots)
+        return Tally(self.club, self.island, self.seed, best=self.best, lots=self.lots, order=self.order)
 
     def but(self, **changes: Any) -> "Tally":
         """A copy."""

@@ -124,7 +124,9 @@ def _stages(tally: Tally) -> bytes:
 
 
 def by_seed(tally: Tally) -> bytes:
-    return (tally.seed or _LAST).to_bytes(4) + tally.club.encode()
+    """Equal seeds go by id, or by the order that the ids had before an erasure."""
+    last = b"\0" + tally.order.to_bytes(4) if tally.order else tally.club.encode()
+    return (tally.seed or _LAST).to_bytes(4) + last
 
 
 TIE_BREAKS: dict[str, ByTally | ByMeetings] = {

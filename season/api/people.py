@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class People(Commands):
     def member(self, member: str) -> "Profile":
-        """Everything that is held about a member or a run's player."""
+        """Everything that is held about a member, a run's player, or a person who is a club of their own."""
         from season.operations.profile import profile
 
         return self._handle.read(profile, member)

@@ -16,7 +16,8 @@ member = typer.Typer()
 
 Yes = Annotated[bool, typer.Option("--yes", help="It cannot be undone.")]
 # The columns that would only repeat who it is, or that are for programs.
-_LEFT_OUT = ("member", "player", "key", "cursor", "reverses")
+_LEFT_OUT = ("member", "player", "key", "cursor", "reverses", "name", "tie_breaks")
+_PARTS = "clubs rosters figures scores results standings moves runs run_ranks rewards grants bans"
 
 
 def _must_be_sure(yes: bool, dry_run: bool) -> None:
@@ -31,7 +32,7 @@ def show_member(
         Literal["table", "json", "jsonl"], typer.Option("--format", help="How to print it.")
     ] = "table",
 ) -> None:
-    """Everything that is held about a person: clubs, rosters, figures, ranks, runs, rewards and bans."""
+    """Everything that is held about a person: clubs, scores, figures, ranks, runs, rewards and bans."""
     with reading() as league:
         held = league.member(member)
     if format_ != "table":
@@ -39,7 +40,10 @@ def show_member(
         return
     who = [held.member, held.name, held.club, held.power, ", ".join(held.former_names)]
     print_table(["member", "name", "club", "power", "former names"], [who])
-    for part in ("clubs", "rosters", "figures", "runs", "run_ranks", "rewards", "grants", "bans"):
+    if entrant := held.entrant:
+        print()
+        print_table(["region", "island", "seed"], [[entrant.region, entrant.island, entrant.seed]])
+    for part in _PARTS.split():
         if rows := getattr(held, part):
             named = (field.name for field in fields(rows[0]) if field.name not in _LEFT_OUT)
             columns = [name for name in named if any(getattr(row, name) is not None for row in rows)]

@@ -1,21 +1,27 @@
 """Everything that a league holds about one person."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 
 from sqlalchemy import select
 
-from domain.league.club import Club, MembersChanged, UnknownMember
+from domain.league.club import Club, ClubRegistered, ClubUpdated, MembersChanged, UnknownMember
 from domain.text import printable
 from season.engine.transaction import Reading
-from season.league.projections.clubs import departures, members, roster_members
+from season.league.projections.clubs import by_id, departures, members, roster_members
+from season.league.projections.clubs import clubs as all_clubs
 from season.league.projections.entries import battlefields, entries, figures
 from season.league.projections.rounds import rounds
-from season.league.queries import bans, ledger
+from season.league.projections.seasons import seasons as all_seasons
+from season.league.queries import bans, ledger, scores, standings
+from season.league.queries.battlefields import results
+from season.league.queries.clubs import club_row
 from season.league.queries.spellings import stored_spelling
-from season.league.rows import BanRow, GrantRow, RewardRow
+from season.league.rows import BanRow, ClubRow, GrantRow, MoveRow, ResultRow, RewardRow, ScoreRow, Standing
+from season.operations.players import is_a_person, why_no_person
 from season.runs.projections import runs
 from season.runs.queries import list_runs, run_table
 from season.runs.rows import RunRow, RunStanding
@@ -70,6 +76,13 @@ class Profile:
     grants: tuple[GrantRow, ...]
     """What the organiser granted to them by name."""
     bans: tuple[BanRow, ...]
+    entrant: ClubRow | None = None
+    """For one who is a club of their own. Only they have what follows."""
+    scores: tuple[ScoreRow, ...] = ()
+    results: tuple[ResultRow, ...] = ()
+    standings: tuple[Standing, ...] = ()
+    """Their row in each season's table."""
+    moves: tuple[MoveRow, ...] = ()
 
 
 def profile(tx: Reading, person: str) -> Profile:
@@ -80,12 +93,16 @@ def profile(tx: Reading, person: str) -> Profile:
     memberships, names = _in_clubs(tx, person, clubs)
     scored, played = tuple(_figures(tx, person)), list_runs(tx, None, person, None, False, None)[::-1]
     banned = bans.listing(tx, person, None, True)
-    if not (now or scored or played or banned):
-        if (meant := stored_spelling(tx, [person], members.c.member, runs.c.player)(person)) != person:
+    is_club = is_a_person(tx, person)
+    if not (now or scored or played or banned or is_club):
+        ids = members.c.member, runs.c.player, all_clubs.c.club
+        if (meant := stored_spelling(tx, [person], *ids)(person)) != person:
             return profile(tx, meant)
+        if by_id(tx.db, [person]):
+            raise UnknownMember(why_no_person(tx, person))
         raise UnknownMember(f"there is no member or player {person!r}; `season members CLUB` lists a club's")
     tables = (run_table(tx, season, "member") for season in sorted({run.season for run in played}))
-    return Profile(
+    held = Profile(
         *(person, now.name if now else None, now.club if now else None, now.power if now else None),
         former_names=tuple(name for name in names if now and name != now.name),
         clubs=tuple(memberships),
@@ -97,6 +114,37 @@ def profile(tx: Reading, person: str) -> Profile:
         grants=tuple(row for row in ledger.gifts(tx, None) if row.member == person),
         bans=tuple(banned),
     )
+    return _with_their_club(tx, held) if is_club else held
+
+
+def _with_their_club(tx: Reading, held: Profile) -> Profile:
+    club = held.member
+    entrant = club_row(by_id(tx.db, [club])[club])
+    events = [recorded.event for recorded in tx.log.stream(Club(club).id)]
+    names = (event.name for event in events if isinstance(event, ClubRegistered | ClubUpdated))
+    former = dict.fromkeys((*held.former_names, *names, held.name))
+    rewards = {row.cursor: row for row in (*held.rewards, *ledger.rewards(tx, None, club, None, None))}
+    return replace(
+        held,
+        name=entrant.name,
+        former_names=tuple(name for name in former if name and name != entrant.name),
+        rewards=tuple(rewards[cursor] for cursor in sorted(rewards, key=ledger.place_of)),
+        grants=tuple(row for row in ledger.gifts(tx, None) if club in (row.club, row.member)),
+        bans=(*held.bans, *bans.listing(tx, None, club, True)),
+        entrant=entrant,
+        scores=tuple(scores.listing(tx, None, club, None, None, None, None)),
+        results=tuple(row for row in results(tx, None, None, None, club, None) if row.club == club),
+        standings=tuple(_standings(tx, club)),
+        moves=tuple(standings.moves(tx, None, club)),
+    )
+
+
+def _standings(tx: Reading, club: str) -> Iterator[Standing]:
+    for season in sorted(tx.db.scalars(select(all_seasons.c.season))):
+        with suppress(standings.NotInTable):
+            yield from (
+                row for row in standings.listing(tx, None, season, None, club, 0, 1) if row.club == club
+            )
 
 
 def _in_clubs(tx: Reading, person: str, clubs: set[str]) -> tuple[list[Membership], list[str]]:

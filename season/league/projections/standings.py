@@ -1,6 +1,6 @@
 """Every club's tally, with a row for each time that it changed: today's table and last week's are one query."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
@@ -66,6 +66,7 @@ standings = table(
     Column("play_off", Json),
     Column("earned", Text),
     Column("lots", Json),
+    Column("order", Integer),
     Index("standings_in_order", "season", "island", "until", "sort_key"),
 )
 # The tallies that clubs left behind when they were placed on another island. Corrections still reach them.
@@ -118,7 +119,7 @@ finishes = table(
     Column("zone", Integer),
 )
 
-_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place", "play_off", *_REST, "earned", "lots")
+_TALLY = (*_PLAIN, "places", "lifts", "out_week", "out_place", "play_off", *_REST, "earned", "lots", "order")
 _OF_SEASON = select(*(standings.c[name] for name in (*_TALLY, "since"))).where(
     standings.c.season == bindparam("season")
 )
@@ -193,6 +194,7 @@ def _tally(row: Record) -> Tally:
     tally = Tally(*row[: len(_PLAIN)], _places(row.places).copy(), row.lifts, out, play_off, *_rest(row))  # type: ignore[call-arg]
     if row.earned or row.lots:
         tally.earned, tally.lots = tuple(map(Decimal, row.earned.split())), tuple(map(tuple, row.lots or ()))
+    tally.order = row.order
     return tally
 
 
@@ -214,6 +216,10 @@ def _spelt(tally: Tally) -> str:
     """In one way only, whether it was read from its row or counted up, or a rebuild would differ."""
     amounts = {name: plain(getattr(tally, name)) for name in _AMOUNTS}
     return _as_json().dump_json(tally.but(**amounts)).decode()
+
+
+def changed_former(stored: str, change: Callable[[Tally], Tally]) -> str:
+    return _spelt(change(_as_json().validate_json(stored)))
 
 
 def former_of(db: Connection, season: int, island: str, as_of: datetime | None = None) -> list[Tally]:
@@ -343,6 +349,7 @@ class _Working:
                 if tally.island != event.island:
                     self._take_former(event, seat.club, at)
                 tally.island, tally.seed, tally.best = event.island, seat.seed, self._best[event.island] or 0
+                tally.order = seat.order or tally.order
         elif isinstance(event, ClubReseated):
             self._reseat(event, recorded)
         elif isinstance(event, PointsAdjusted):
@@ -402,11 +409,12 @@ class _Working:
         club, at = event.club, recorded.at
         self._current.setdefault(club, (Tally(club, event.island), at))
         tally = self._edit(club, at)
+        order = event.order or tally.order
         if tally.island != event.island:
             self._aside[club] = tally
             tally = self._take_former(event, club, at) or Tally(club, event.island)
             self._current[club] = tally, at
-        tally.best = self._best[event.island] or 0
+        tally.best, tally.order = self._best[event.island] or 0, order
         tally.seed, tally.out = event.seed, (0, 1) if event.late else tally.out
 
     def _take_former(self, event: IslandEvent, club: str, at: datetime) -> Tally | None:
@@ -446,6 +454,7 @@ class _Working:
             *_rest(tally),
             " ".join(map(str, tally.earned)),
             tally.lots or None,
+            tally.order,
             self._season,
             since,
             until,

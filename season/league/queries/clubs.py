@@ -21,7 +21,7 @@ class NotInRound(NotFound):
     pass
 
 
-def _row(row: Record) -> ClubRow:
+def club_row(row: Record) -> ClubRow:
     island = None if row.disbanded else row.island
     return ClubRow(
         row.club, row.name, row.region, island, row.auto_signup, row.roster_size, row.seed, row.group
@@ -29,7 +29,7 @@ def _row(row: Record) -> ClubRow:
 
 
 def one(tx: Reading, club: str) -> ClubRow:
-    return _row(find_club(tx, club))
+    return club_row(find_club(tx, club))
 
 
 def listing(
@@ -55,7 +55,7 @@ def listing(
         query = query.where(or_(*found))
     if after is not None:
         query = query.where(clubs.c.club > printable(after))
-    return [_row(row) for row in tx.db.execute(query)]
+    return [club_row(row) for row in tx.db.execute(query)]
 
 
 def names(tx: Reading, ids: Iterable[str]) -> dict[str, str]:

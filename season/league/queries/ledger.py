@@ -91,7 +91,7 @@ def uncollected(tx: Reading, consumer: str, limit: int) -> list[RewardRow]:
 
 def _is_offered(row: RewardRow) -> bool:
     """An erased person's rows stay in the ledger under new keys, which a game would pay a second time."""
-    return not is_stand_in(row.member)
+    return not (is_stand_in(row.member) or is_stand_in(row.club))
 
 
 def since(tx: Reading, position: int) -> Iterator[RewardRow]:

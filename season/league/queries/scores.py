@@ -8,7 +8,7 @@ from itertools import islice
 from sqlalchemy import bindparam, select
 
 from domain.league.cohorts import name_of
-from domain.league.submissions import UnknownSubmission, key_for_a_person, submission_id
+from domain.league.submissions import UnknownSubmission, is_hashed, key_for_a_person, submission_id
 from domain.text import printable
 from season.engine.store.columns import Moment
 from season.engine.store.query import Query, Record, one_of
@@ -30,7 +30,7 @@ _ISLANDS = Query(
 def find_keys(tx: Reading, keys: list[str]) -> dict[str, Record]:
     found = {row.key: row for row in stored.KEYED.rows(tx.db, keys=keys)} if keys else {}
     # Hashes begin with a space, so the first key tells whether there are any.
-    if keys and (stored.FIRST_KEY.value(tx.db) or "").startswith(" "):
+    if keys and is_hashed(stored.FIRST_KEY.value(tx.db)):
         hashed = {key_for_a_person(key): key for key in keys}
         found |= {hashed[row.key]: row for row in stored.KEYED.rows(tx.db, keys=list(hashed))}
     return found
@@ -112,7 +112,7 @@ def _row(tx: Reading, row: Record, island: str) -> ScoreRow:
             row.member,
         ),
         score=Decimal(row.score),
-        key=None if row.member else row.key,
+        key=None if is_hashed(row.key) else row.key,
         at=row.at and tx.local(row.at),
         taken=tx.local(Moment.decode(row.taken)),
         taken_back=row.taken_back and tx.local(row.taken_back),

@@ -6,12 +6,14 @@ import secrets
 
 from sqlalchemy import select
 
+from domain.battle.events import Opened
 from domain.erasure import Erasures, MemberErased, Wording
 from domain.errors import Refusal
 from domain.events import REWRITES
 from domain.league.club import UnknownMember
-from domain.people import is_stand_in, people_in, stand_in_for
+from domain.people import Holds, is_stand_in, people_in, stand_in_for
 from domain.text import checked, counted
+from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.store.columns import Moment
 from season.engine.store.tables import UNSWEPT, events, settings
@@ -24,10 +26,11 @@ from season.league.queries.spellings import stored_spelling
 from season.operations.erasure import search
 from season.operations.erasure.rewriting import Rewrite
 from season.operations.erasure.rows import Erased, ErasureInput, ErasureRow
-from season.operations.erasure.search import Found
+from season.operations.erasure.search import Found, Person
+from season.operations.players import is_a_person, why_no_person
 from season.runs.projections import runs
 
-_TRACE = re.compile("([0-9]{1,18})-([0-9]{1,9})-(-?[0-9]{1,18})")
+_TRACE = re.compile("([0-9]{1,18})-(c?[0-9]{1,9})-(-?[0-9]{1,18})")
 _LISTED = 10
 
 
@@ -38,24 +41,31 @@ class BadErasure(Refusal):
 def erase(tx: Writing, person: str, reason: str | None) -> Erased:
     if is_stand_in(checked(person, "the member")):
         return Erased(0, f"{person} stands in for someone who is already erased")
-    naming = search.events_naming(tx, person)
-    if (
-        not naming
-        and (meant := stored_spelling(tx, [person], members.c.member, runs.c.player)(person)) != person
-    ):
-        person, naming = meant, search.events_naming(tx, meant)
+    who, naming = _sought(tx, person)
+    ids = members.c.member, runs.c.player, clubs.c.club
+    if not naming and (meant := stored_spelling(tx, [person], *ids)(person)) != person:
+        who, naming = _sought(tx, meant)
     if naming:
-        return _erase(tx, person, naming, stand_in_for(secrets.randbits(64)), reason)
+        return _erase(tx, who, naming, stand_in_for(secrets.randbits(64)), reason)
     if tx.setting(UNSWEPT):
         return Erased(0, "the league holds nobody of that id; this finishes an erasure that was cut short")
-    if tx.about.cohorts and by_id(tx.db, [person]):
+    if by_id(tx.db, [who.id]):
         raise UnknownMember(
-            f"{person!r} scores in their own name, and such an id is never erased: only a member's is. Send the "
-            "league ids that mean nothing once your game has forgotten them"
+            why_no_person(tx, who.id)
+            or f"{who.id!r} has fought a battle on a map, from which only members can be erased"
         )
     raise UnknownMember(
         f"the league holds nobody of the id {person!r}; `season member erasures` lists those that were made"
     )
+
+
+def _sought(tx: Reading, person: str, *, known_club: bool = False) -> tuple[Person, list[Found]]:
+    """As a club too, if they are one. A battle's map and dice go by its clubs, so those that have fought stay."""
+    if known_club or is_a_person(tx, person):
+        naming = search.events_naming(tx, who := Person(person, is_club=True))
+        if not any(isinstance(one.event, Opened) for one in naming):
+            return who, naming
+    return Person(person), search.events_naming(tx, Person(person))
 
 
 def erase_again(tx: Writing, sheet: Sheet[ErasureInput]) -> Outcome:
@@ -73,10 +83,15 @@ def erase_again(tx: Writing, sheet: Sheet[ErasureInput]) -> Outcome:
             )
         elif is_stand_in(person):
             already += 1
-        elif search.events_naming(tx, row.stand_in):
+        elif search.events_naming(tx, Person(row.stand_in, is_club=True)):
             raise BadErasure(f"{row.stand_in} already stands in for someone else; nobody was erased")
         else:
-            done = _erase(tx, person, search.events_naming(tx, person), row.stand_in, "erased again")
+            who, naming = _sought(tx, person, known_club="c" in row.trace)
+            if not naming:
+                raise BadErasure(
+                    f"{row.stand_in} has fought a battle on a map in this copy; nobody was erased"
+                )
+            done = _erase(tx, who, naming, row.stand_in, "erased again")
             erased, notes = erased + 1, [*notes, *done.notes]
     absent = len(sheet.rows) - erased - already
     summary = f"{erased:,} erased again, {already:,} already erased, {absent:,} not in this league"
@@ -91,13 +106,13 @@ def listing(tx: Reading) -> list[ErasureRow]:
     ]
 
 
-def _erase(tx: Writing, person: str, naming: list[Found], stand_in: str, reason: str | None) -> Erased:
+def _erase(tx: Writing, person: Person, naming: list[Found], stand_in: str, reason: str | None) -> Erased:
     keys = {name: json.loads(value) for name, value in _settings(tx) if name.startswith("key/")}
     staff = [key["name"] for key in keys.values() if key["role"] != "club"]
     wording = search.wording_for(tx, person, naming, stand_in, staff)
-    rewrite, trace = Rewrite(tx, person, wording), _trace(person, naming[0])
+    rewrite, trace = Rewrite(tx, person, wording), _trace(person.id, naming[0])
     changed = rewrite.everywhere(naming)
-    notes = (*_what_stays(tx, rewrite), *_revoke_keys(tx, wording))
+    notes = (*_what_stays(tx, rewrite), *_revoke_keys(tx, person, wording))
     tx.actor, tx.retry_key = rewrite.actor(tx.actor, True), rewrite.retry_key(tx.retry_key, True)
     erasures = Erasures("")
     erasures.note(stand_in, trace, reason and wording.relabelled(reason, theirs=True), tx.now)
@@ -110,14 +125,15 @@ def _erase(tx: Writing, person: str, naming: list[Found], stand_in: str, reason:
 def _trace(person: str, first: Found) -> str:
     """A place in an event, and when that was written, which tells it from another league's. Unlike a digest of
     the id, it says nothing to someone who has no copy of the league from before."""
-    place = [named for named, _ in people_in(first.event)].index(person)
+    people, sides = ([named for named, _ in people_in(first.event, role)] for role in (Holds.ID, Holds.CLUB))
+    place = str(people.index(person)) if person in people else f"c{sides.index(person)}"
     return f"{first.row.position}-{place}-{Moment.encode(first.row.written)}"
 
 
 def _traced(tx: Reading, trace: str) -> str | None:
-    position, place, written = map(int, trace.split("-", 2))
+    position, place, written = map(int, trace.replace("c", "").split("-", 2))
     for first in list(search.events_where(tx, events.c.position == position)):
-        people = people_in(first.event)
+        people = people_in(first.event, Holds.CLUB if "c" in trace else Holds.ID)
         if Moment.encode(first.row.written) == written and place < len(people):
             return people[place][0]
     return None
@@ -126,11 +142,15 @@ def _traced(tx: Reading, trace: str) -> str | None:
 def _what_stays(tx: Reading, rewrite: Rewrite) -> list[str]:
     stand_in, notes = rewrite.wording.stand_in, []
     home = select(members.c.club).where(members.c.member == stand_in)
-    for club in tx.db.execute(select(clubs).where(clubs.c.club.in_(home))):
+    if rewrite.who.is_club:
+        notes.append(f"the stand-in stays in the league; `season club disband {stand_in}` takes it out")
+    elif by_id(tx.db, [rewrite.person]):
+        notes.append(ours("a club has the same id, and keeps it"))
+    for club in tx.db.execute(select(clubs).where(clubs.c.club.in_(home), clubs.c.club != stand_in)):
         notes.append(f"the stand-in keeps the place in the club; `season member remove {stand_in}` frees it")
         if rewrite.wording.is_in(f"{club.club} {club.name}"):
             notes.append("the club is called like the person, and keeps its id and name")
-    if bans.of_members(tx.db, [stand_in]):
+    if bans.of_members(tx.db, [stand_in]) or bans.of_clubs(tx.db, [stand_in]):
         notes.append("the ban passes to the stand-in, so only the game can keep the old id from coming back")
     if rewrite.reworded:
         notes.append(
@@ -152,14 +172,15 @@ def _settings(tx: Reading) -> list[tuple[str, str]]:
     return [(name, value) for name, value in tx.db.execute(select(settings))]
 
 
-def _revoke_keys(tx: Writing, wording: Wording) -> list[str]:
-    """A club's key that is named after the person goes, with its sessions. What the game itself runs on stays."""
+def _revoke_keys(tx: Writing, person: Person, wording: Wording) -> list[str]:
+    """A club's key that is theirs or named after them goes, with its sessions. What the game runs on stays."""
     revoked, kept = 0, set()
     for setting, value in _settings(tx):
         kind, _, name = setting.partition("/")
         if kind in ("key", "session"):
             key = json.loads(value)["caller"] if kind == "session" else json.loads(value)
-            if key["role"] == "club" and wording.reworded(key["name"]) != key["name"]:
+            own = person.is_club and key["club"] == person.id
+            if own or (key["role"] == "club" and wording.reworded(key["name"]) != key["name"]):
                 tx.set_setting(setting, None)
                 if kind == "key":
                     tx.set_setting(f"key-name/{key['name']}", None)

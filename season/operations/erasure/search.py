@@ -9,18 +9,34 @@ from sqlalchemy import ColumnElement, false, or_, select, true
 
 from domain.erasure import Wording, as_words, is_too_common
 from domain.events import TOPICS, Event
+from domain.league.gifts import GrantMade
 from domain.people import Holds, declared, holds, kinds_within, people_in
 from season.engine.store.batches import among
 from season.engine.store.checksums import EventRow, opened
 from season.engine.store.tables import STORED_EVENTS, events
 from season.engine.transaction import Reading
 from season.league.projections.clubs import clubs, members
+from season.league.projections.cohorts import scores
 from season.league.projections.entries import figures
 from season.league.projections.seasons import rulebooks
 from season.runs.projections import runs
 
 # What the league itself puts in `actor`.
 _ACTORS = ("calendar", "cli", "demo", "key")
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    is_club: bool = False
+
+    @property
+    def roles(self) -> tuple[Holds, ...]:
+        """The kinds of field in which the id means them."""
+        return (Holds.ID, Holds.CLUB) if self.is_club else (Holds.ID,)
+
+    def and_others_in(self, event: Event) -> list[tuple[str, str | None]]:
+        return [named for role in self.roles for named in people_in(event, role)]
 
 
 @dataclass(frozen=True)
@@ -57,19 +73,21 @@ def _found(tx: Reading, stored: Sequence[Any]) -> Found:
     return Found(row, tx.log.mapper.decode(row.position, row.topic, row.data))
 
 
-def events_naming(tx: Reading, person: str) -> list[Found]:
+def events_naming(tx: Reading, person: Person) -> list[Found]:
     """In the log's order, with the whole of each stream that is theirs alone, such as a run."""
     found, streams = {}, set[str]()
-    tests = [_can_hold(tx, Holds.ID), has_any(tx, events.c.data, [quoted := in_json(person)])]
+    tests = [_can_hold(tx, *person.roles), has_any(tx, events.c.data, [quoted := in_json(person.id)])]
     # In a list or in a person's field: the id 7 is also thousands of scores.
-    places = ["[", ",", *(f'"{name}":' for name in person_fields())]
+    places = ["[", ",", "{", *(f'"{name}":' for name in person_fields(person))]
     for one in events_where(tx, *tests, has_any(tx, events.c.data, (place + quoted for place in places))):
-        if person in (ids := {named for named, _ in people_in(one.event)}):
+        if person.id in (ids := {named for named, _ in person.and_others_in(one.event)}):
             found[one.row.position] = Found(one.row, one.event, True, len(ids) == 1)
-            if len(ids) == 1 and one.row.version == 1:
+            # Not a season's scores or a bye, though one player alone may be in the first event.
+            own = people_in(one.event) or isinstance(one.event, GrantMade)
+            if own and len(ids) == 1 and one.row.version == 1:
                 streams.add(one.row.stream)
     for one in (_found(tx, row) for row in among(tx.db, STORED_EVENTS, events.c.stream, streams)):
-        if not people_in(one.event):
+        if not person.and_others_in(one.event):
             found[one.row.position] = Found(one.row, one.event, True, True)
     return [found[position] for position in sorted(found)]
 
@@ -85,20 +103,27 @@ def events_mentioning(tx: Reading, wording: Wording) -> Iterator[Found]:
     yield from (_found(tx, row) for row in among(tx.db, STORED_EVENTS, events.c.position, labelled))
 
 
-def person_fields() -> set[str]:
+def events_with_keys(tx: Reading, wording: Wording) -> Iterator[Found]:
+    """The scores of others whose keys name the person, as that of a match between them may."""
+    query = select(*scores.c["position", "club", "key"]).where(has_any(tx, scores.c.key, wording.sure))
+    positions = {at for at, club, key in tx.db.execute(query) if wording.may_be_in_key_of(club, key)}
+    return (_found(tx, row) for row in among(tx.db, STORED_EVENTS, events.c.position, positions))
+
+
+def person_fields(person: Person) -> set[str]:
     """What events call the fields that hold people's ids."""
     kinds = (kind for event in TOPICS.values() for kind in kinds_within(event))
-    return {name for kind in kinds for name, held in declared(kind).items() if held is Holds.ID}
+    return {name for kind in kinds for name, held in declared(kind).items() if held in person.roles}
 
 
-def wording_for(tx: Reading, person: str, naming: list[Found], stand_in: str, staff: list[str]) -> Wording:
+def wording_for(tx: Reading, who: Person, naming: list[Found], stand_in: str, staff: list[str]) -> Wording:
     """By their id and every name that they have had. `staff` are the names of the game's own API keys."""
-    names = (name for one in naming for named, name in people_in(one.event) if named == person and name)
-    words = {person, *names}
+    person, everyone = who.id, (named for one in naming for named in who.and_others_in(one.event))
+    words = {person, *(name for named, name in everyone if named == person and name)}
     sought = [word for word in words if not is_too_common(word)]
     others, within = [*_ACTORS, *staff], as_words(sought)
     for columns, whose in (
-        ([clubs.c.club, clubs.c.name], true()),
+        ([clubs.c.club, clubs.c.name], clubs.c.club != person if who.is_club else true()),
         ([members.c.member, members.c.name], members.c.member != person),
         ([runs.c.player], runs.c.player != person),
         ([figures.c.member], figures.c.member != person),
@@ -110,7 +135,7 @@ def wording_for(tx: Reading, person: str, naming: list[Found], stand_in: str, st
     return Wording(words, [*others, *(word for word in sought if in_json(word).lower() in books)], stand_in)
 
 
-def _can_hold(tx: Reading, what: Holds) -> ColumnElement[bool]:
+def _can_hold(tx: Reading, *what: Holds) -> ColumnElement[bool]:
     tx.wiring.features()
-    newest = (kind.topic.rpartition(".v") for kind in TOPICS.values() if what in holds(kind))
+    newest = (kind.topic.rpartition(".v") for kind in TOPICS.values() if holds(kind).intersection(what))
     return events.c.topic.in_([f"{name}.v{n + 1}" for name, _, last in newest for n in range(int(last))])

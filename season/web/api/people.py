@@ -29,7 +29,7 @@ class ErasingAgain(Body):
 
 @routes.get("/api/members/{member}", openapi_extra=STAFF)
 def member(league: Reader, member: str) -> Profile:
-    """Everything that is held about a member or a run's player, the reasons for bans included."""
+    """Everything that is held about a member or a player, the reasons for bans included."""
     return league.member(member)
 
 
