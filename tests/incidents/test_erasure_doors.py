@@ -5,6 +5,7 @@ from season.web import addresses, delivery
 from season.web.app import ROUTES, create_app
 from tests.cli.conftest import season  # noqa: F401
 from tests.incidents.erased import LIVE, NAMES, ZOE, eventful, files_of, left_in, stored
+from tests.incidents.test_erasure_players import NAME, WORDS, cohorts
 from tests.web.servers import Receiver, client, eventually, ok, refusal, running
 
 
@@ -75,3 +76,37 @@ def test_a_webhook_that_is_being_sent_names_the_person_no_more_and_offers_nothin
         messages = [json.loads(body) for _, body in receiver.accepted]
         assert left_in(messages) == []
         assert [row["key"] for message in messages for row in message.get("rewards", ())] == others
+
+
+def test_a_player_is_in_no_route_and_no_webhook_once_erased(season, tmp_path):  # noqa: F811
+    who = "zed-77"
+    words = (who, *WORDS)
+    with cohorts(tmp_path / "season.db", who) as league, running(create_app(league)) as url:
+        assert all(part in season(f"member show {who}") for part in (NAME, "own-key-2", "silver"))
+        season(f"member erase {who} --dry-run")
+        others = [row.key for row in league.rewards() if row.club != who]
+        with client(url, access.add_key(league, "admin", "admin")) as admin:
+            assert len(ok(admin.get(f"/api/members/{who}"))["scores"]) == 3
+            paths = [r.path for r in ROUTES if "GET" in r.methods and not r.param_convertors]
+
+            def showing():
+                answers = {path: admin.get(path, params={"follow": False}) for path in paths}
+                return [path for path, answer in answers.items() if left_in(answer.text, words=words)]
+
+            assert len(showing()) >= 5
+            ok(admin.post("/api/erasures", json={"member": who}))
+            assert showing() == []
+        with Receiver().up() as receiver:
+            types = [
+                "clubs.registered",
+                "scores.taken",
+                "cohort.finished",
+                "rewards.granted",
+                "member.erased",
+            ]
+            webhooks.put_webhook(league, "game", receiver.url, types, 0, addresses.target_of)
+            with delivery.WebhookSender(league, allow_private=True).running():
+                eventually(lambda: receiver.accepted and b"member.erased" in receiver.accepted[-1][1])
+    messages = [json.loads(body) for _, body in receiver.accepted]
+    assert left_in(messages, words=words) == []
+    assert [row["key"] for message in messages for row in message.get("rewards", ())] == others

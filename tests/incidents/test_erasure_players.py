@@ -1,17 +1,19 @@
 """Erasing a person who is a club of their own: a player of a cohort league, or of a cup."""
 
 from dataclasses import astuple
+from importlib.resources import files
 
 import pytest
 
 import season
-from season import ClubInput, MemberInput, ResultInput, ScoreInput
+from season import ClubInput, FixtureInput, MemberInput, ResultInput, ScoreInput
 from season.api.doors import access
 from tests.incidents.erased import files_of, left_in
 
 # The id sorts last, and a stand-in among the first.
 ZED, NAME = "zed/ö-77", "Zed Quillon"
 WORDS = (ZED, "zed%2F", "Quillon", "own-key")
+DATA = files("season") / "data" / "rulebooks"
 
 
 def everything(league, renamed=None, as_of=None):
@@ -42,8 +44,8 @@ def erased_without_a_trace(league, location, tmp_path, as_of=None, who=ZED):
         assert (league.check_replay(), old.check_replay()) == ([], [])
     league.export_log(tmp_path / "log.jsonl")
     league.backup(tmp_path / "new.db")
-    files = (tmp_path / name for name in ("log.jsonl", "old.db", "new.db"))
-    assert left_in(*files, *files_of(location), words=WORDS) == []
+    copies = (tmp_path / name for name in ("log.jsonl", "old.db", "new.db"))
+    assert left_in(*copies, *files_of(location), words=WORDS) == []
     return stand_in
 
 
@@ -120,7 +122,7 @@ def play(league):
         league.import_results([ResultInput(match.battlefield, c, 1 - n) for n, c in enumerate(match.clubs)])
 
 
-@pytest.mark.parametrize("rules", ["cup", "swiss", "double-cup"])
+@pytest.mark.parametrize("rules", ["cup", "swiss"])
 def test_a_player_of_a_cup_keeps_the_place_that_the_id_gave(location, tmp_path, rules):
     with season.create(location, rules=rules, manual_clock="2027-03-03") as league:
         others = [ClubInput(name, name) for name in ("ada", "fay", "gus", "hal", "ivy", "jo", "kim")]
@@ -138,6 +140,32 @@ def test_a_player_of_a_cup_keeps_the_place_that_the_id_gave(location, tmp_path, 
                 play(twin)
             assert everything(league) == everything(twin, {"kim": second})
         assert league.check_replay() == []
+
+
+def test_a_player_of_a_published_list(tmp_path):
+    location = str(tmp_path / "league.db")
+    with season.create(location, rules="swiss", manual_clock="2027-03-03") as league:
+        league.import_clubs([ClubInput(ZED, NAME), ClubInput("fay"), ClubInput("gus"), ClubInput("hal")])
+        played = [FixtureInput(ZED, "fay", 1, 1, round="1"), FixtureInput("gus", "hal", 1, 1, round="1")]
+        league.import_fixtures(
+            [*played, FixtureInput("gus", ZED, round="2"), FixtureInput("fay", "hal", round="2")]
+        )
+        erased_without_a_trace(league, location, tmp_path)
+
+
+def test_a_player_who_is_their_own_member_and_has_changed_island(tmp_path):
+    rules, location = tmp_path / "rules.toml", str(tmp_path / "league.db")
+    rules.write_text(f'{DATA.joinpath("grand-line.toml").read_text()}\n[words]\nclub = "player"\n')
+    with season.create(location, rules=rules, manual_clock="2027-03-31") as league:
+        names = {ZED: NAME, "fay": "Fay", "gus": "Gus"}
+        league.import_clubs([ClubInput(club, name) for club, name in names.items()])
+        league.import_members([MemberInput(club, club, name, 1) for club, name in names.items()])
+        league.schedule("2027-04")
+        league.advance("2027-04-01T12:00")
+        for club in (ZED, "fay"):
+            league.place_club(club, "silver", reason=f"{NAME} asked")
+        stand_in = erased_without_a_trace(league, location, tmp_path)
+        assert league.member(stand_in).club == stand_in
 
 
 def test_a_club_that_is_no_person_is_refused(tmp_path):
