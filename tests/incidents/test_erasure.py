@@ -211,7 +211,7 @@ def test_a_club_key_named_after_the_person_is_revoked_and_the_games_is_not(leagu
 def test_a_dry_run_and_a_refusal_change_nothing(league):
     before = league.history()
     tried = league.erase_member(ZOE, dry_run=True)
-    with pytest.raises(season.NotFound, match="nobody of the id 'anchor'"):
+    with pytest.raises(season.NotFound, match="'anchor' is the id of a club, not of a person"):
         league.erase_member("anchor")
     assert (league.history(), tried.stand_in) == (before, None)
     erased = league.erase_member(ZOE)

@@ -82,7 +82,7 @@ def test_a_player_is_in_no_route_and_no_webhook_once_erased(season, tmp_path):  
     who = "zed-77"
     words = (who, *WORDS)
     with cohorts(tmp_path / "season.db", who) as league, running(create_app(league)) as url:
-        assert all(part in season(f"member show {who}") for part in (NAME, "own-key-2", "silver"))
+        assert all(part in season(f"member show {who}") for part in (NAME, "cheated", "silver"))
         season(f"member erase {who} --dry-run")
         others = [row.key for row in league.rewards() if row.club != who]
         with client(url, access.add_key(league, "admin", "admin")) as admin:

@@ -163,7 +163,7 @@ def test_a_player_who_is_their_own_member_and_has_changed_island(tmp_path):
         league.schedule("2027-04")
         league.advance("2027-04-01T12:00")
         for club in (ZED, "fay"):
-            league.place_club(club, "silver", reason=f"{NAME} asked")
+            league.place_club(club, "blue", reason=f"{NAME} asked")
         stand_in = erased_without_a_trace(league, location, tmp_path)
         assert league.member(stand_in).club == stand_in
 
