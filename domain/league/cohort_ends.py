@@ -52,6 +52,13 @@ def moves_of(rules: IslandRules, cohort: Cohort, zones: Sequence[int | None]) ->
     )
 
 
+def idle_moves(rules: IslandRules) -> list[tuple[int, int, str]]:
+    """The seasons, zone and island of each move for the idle. The first that applies takes a player."""
+    return sorted(
+        ((move.idle, zone, move.to) for zone, move in enumerate(rules.moves) if move.idle), reverse=True
+    )
+
+
 def revised(
     cohort: Cohort, published: Iterable[Finish], by_the_rules: Iterable[Finish], redone: Collection[str]
 ) -> tuple[Finish, ...]:

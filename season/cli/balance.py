@@ -12,7 +12,7 @@ from season.cli.context import progress, reading, say
 from season.cli.map import Language, deliver
 from season.cli.odds import PANEL, Picture, Seed
 from season.cli.output import FormatOption, OutputOption, print_table, show, to_json
-from season.text.plain import counted, printable
+from season.text.plain import counted, ours, printable, speaking
 
 app = typer.Typer()
 POPULATION, LIVE = "A made-up population", "The live league"
@@ -36,7 +36,7 @@ def _figures(island: "api.IslandBalance") -> dict[str, str]:
         return "-" if value is None else format(value, form)
 
     return {
-        "clubs": f"{island.clubs:,.0f}",
+        ours("clubs"): f"{island.clubs:,.0f}",
         "strength": shown(island.strength, "+.2f"),
         "peak": f"{island.peak:.1%}",
         "fastest climb": shown(island.fastest_climb, "d"),
@@ -62,7 +62,7 @@ def _sections(
     yield (
         "Moves a season",
         ["from", "to"],
-        {(f.from_, f.to): {"clubs": f"{f.clubs:,.1f}"} for f in report.flows},
+        {(f.from_, f.to): {ours("clubs"): f"{f.clubs:,.1f}"} for f in report.flows},
     )
     paid: dict[tuple[str, ...], dict[str, str]] = {
         (p.island, p.item): {"a season": f"{p.amount:,.0f}", "in all": f"{p.total:,.0f}"}
@@ -80,9 +80,11 @@ def _print_balance(reports: Sequence["api.Balance"]) -> None:
     print(f"{printable(title)}: {', '.join(sizes)}\n")
     if live := first.outset:
         print(
-            f"From season {live.season}. Each season {live.joining:,.1f} clubs join and {live.leaving:.1%} leave. "
-            f"Turnout is {live.turnout:.0%}.\n"
+            f"From season {live.season}. Each season {live.joining:,.1f} {ours('clubs')} join "
+            f"and {live.leaving:.1%} leave. Turnout is {live.turnout:.0%}.\n"
         )
+    if first.sample:
+        print(f"A sample of {first.sample:,} was played, and the figures are scaled up.\n")
     for sections in zip(*map(_sections, reports), strict=True):
         (title, labels, _), tables = sections[0], [section[2] for section in sections]
         keys = dict.fromkeys(key for table in tables for key in table)
@@ -229,7 +231,8 @@ def balance(
     if output or format_ == "csv":
         show(*_flat(reports), format_, output, empty="")
     elif format_ == "table":
-        _print_balance(reports)
+        with speaking(lambda: reports[0].words):
+            _print_balance(reports)
     else:
         print(to_json(reports) if format_ == "json" else "\n".join(map(to_json, reports)))
     for report in (report for report in reports if report.fallback):

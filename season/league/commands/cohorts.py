@@ -93,8 +93,7 @@ def _pay(
 def _move_the_idle(tx: Writing, season: StoredSeason) -> int:
     """Those who have been on the island, and in none of its cohorts, for so many periods."""
     league, moved = league_of(tx), set[str]()
-    idle = [(move.idle, zone, move.to) for zone, move in enumerate(season.rules.moves) if move.idle]
-    for count, zone, to in sorted(idle, reverse=True):
+    for count, zone, to in cohort_ends.idle_moves(season.rules):
         numbers = range(season.number - count + 1, season.number + 1)
         if not all(number in league.seasons and league.seasons[number].ends for number in numbers):
             continue

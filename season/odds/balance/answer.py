@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import sqrt
 from typing import Literal
 
@@ -29,6 +29,10 @@ class Balance:
     fallback: str | None
     """Why the real rules were looped over in place of the fast path, if they were."""
     outset: Outset | None = None
+    sample: int | None = None
+    """How many were played, with those who join, if they stand for more. The figures are scaled up."""
+    words: dict[str, dict[str, str]] = field(default_factory=dict)
+    """What the rulebook calls clubs, islands and battlefields."""
 
     def cost(self) -> dict[str, float]:
         """What is paid of each item in a season, on all islands, over the last third."""
@@ -40,7 +44,7 @@ class Balance:
     def picture(self, *others: "Balance", language: Literal["en", "zh"] = "en") -> str:
         """The flow between islands as SVG, with any other reports beside it and arrows to one scale."""
         reports = (self, *others)
-        words, panels, left = Translator(language), [], _MARGIN
+        words, panels, left = Translator(language, self.words), [], _MARGIN
         widest = max((flow.clubs for report in reports for flow in report.flows), default=1) or 1
         costs, floor = (
             [report.cost() for report in reports],

@@ -12,6 +12,7 @@ from season.files.rulebook import load_rulebook
 from season.files.source import Source
 from season.odds.balance import limits
 from season.odds.balance.answer import Balance
+from season.odds.balance.cohorts import most_played
 from season.odds.balance.population import MadeUp, Population
 from season.odds.balance.report import report
 from season.odds.balance.seasons import play_league
@@ -56,11 +57,13 @@ def balance(
     homes = _homes(book, clubs, start)
     limits.check_playable(book)
     limits.check_eras(book, book.first_season, seasons)
-    limits.check_size(clubs, seasons, leagues)
+    if book.calendar.live and clubs > (most := most_played([book])):
+        homes = tuple(homes[(2 * at + 1) * clubs // (2 * most)] for at in range(most))
+    limits.check_size(len(homes), seasons, leagues)
     limits.check_rounds(book, homes, seasons, leagues)
     plan = League("", first_season=book.first_season, rulebooks=[book], successors=[{}])
-    people = MadeUp(homes, spread, turnout, regions, members)
-    return play(plan, people, clubs, seasons, leagues, drift, seed, executor, progress)
+    people = MadeUp(homes, spread, turnout, regions, members, clubs / len(homes))
+    return play(plan, people, len(homes), seasons, leagues, drift, seed, executor, progress)
 
 
 def play(

@@ -10,6 +10,7 @@ from domain.league.league import League
 from domain.league.rulebook import IslandRules, Rulebook
 from domain.league.schedule import lay_out
 from domain.league.table import Tally
+from season.odds.balance.cohorts import by_rating
 from season.odds.known import obstacle
 from season.odds.luck import Model
 from season.odds.position import Position
@@ -32,10 +33,14 @@ def check_ranges(**numbers: tuple[float, float, float]) -> None:
 
 
 def check_playable(book: Rulebook) -> None:
-    if book.calendar.live:
-        raise BadInput(Problem(book.name, "a balance plays rounds, and cohorts take running scores"))
     for island in (island for island in book.islands if island.reads):
         cause = f"a play-off joins {island.id!r} and {min(island.reads)!r}, and a balance plays each island by itself"
+        raise BadInput(Problem(book.name, cause))
+
+
+def check_sampled(books: Iterable[Rulebook], most: int) -> None:
+    for book in (book for book in books if not book.calendar.live):
+        cause = f"a league of cohorts with over {most:,} in it is played from a sample, which needs cohorts here too"
         raise BadInput(Problem(book.name, cause))
 
 
@@ -83,6 +88,8 @@ def check_time(
 
 def _seconds(book: Rulebook, homes: Sequence[int]) -> float:
     """For one season, if every club were on the island where it costs most."""
+    if book.calendar.live:
+        return len(homes) * (_FAST + _RATED * by_rating(book))
     sizes, fixed, each = Counter(homes), 0.0, 0.0
     for height, island in enumerate(book.islands):
         rounds = _rounds(island, max(sizes[height], _USUAL_FIELD))

@@ -1,17 +1,31 @@
 """A real league's clubs as a population: what is known of them today, and who may yet join or leave."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
 
+from domain.errors import Refusal
 from domain.league.league import League
 from domain.league.ratings import Rating
+from domain.words import ours
 from season.odds.balance.population import Clubs
 from season.odds.futures import player
 from season.odds.luck import Luck, Model
 from season.odds.position import Floats, Ints, Position
+
+SEASONS_SEEN = 4
+ENOUGH_NEWCOMERS = 10
+
+
+class NoClubs(Refusal):
+    pass
+
+
+def no_clubs(advice: str) -> NoClubs:
+    return NoClubs(f"the league has no {ours('clubs')} to start from; {advice} registers some")
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,16 @@ class Live:
     to_come: float
     """The share of the open season that is left."""
 
+    def today(self) -> Counter[str]:
+        return Counter(self.islands)
+
+    def played(self, seasons: int) -> int:
+        return len(self.names) + self.joiners(seasons)
+
+    def homes(self, seasons: int) -> list[str]:
+        """The island of each that is played, or "" for one that has yet to join."""
+        return [*self.islands, *[""] * self.joiners(seasons)]
+
     def joiners(self, seasons: int) -> int:
         return round(self.joining * (self.to_come + seasons - 1))
 
@@ -59,6 +83,8 @@ class Live:
             *(strength, float(strength[:known].std()), self.model.turnout[like], self.model.absence[like]),
             *(np.minimum(self.members[like], book.rosters.size), arrives, arrives + stays),
             powers={name: self.powers[self.names[at]] for name, at in zip(names, models, strict=True)},
+            idle=np.zeros(len(like), np.int64),
+            debut=np.full(len(like), np.nan),
             ratings=self.ratings,
         )
 

@@ -34,7 +34,13 @@ class Clubs:
     departs: Floats
     """It plays in the seasons from `arrives` up to this, where the first is 0."""
     powers: Mapping[str, Decimal]
+    idle: Ints
+    """For cohorts: the seasons since it scored or was moved."""
+    debut: Floats
+    """For cohorts: the season in which it joins by scoring, or NaN."""
     ratings: Mapping[str, Rating] = field(default_factory=dict)
+    weight: float = 1
+    """How many each stands for, if they are a sample."""
 
 
 class Population(Protocol):
@@ -50,6 +56,7 @@ class MadeUp:
     turnout: float
     regions: int
     members: int
+    weight: float = 1
 
     def clubs(self, league: League, seasons: int, stream: np.random.Generator) -> Clubs:
         size = len(self.homes)
@@ -64,4 +71,7 @@ class MadeUp:
             *(names, regions, np.array(self.homes)[mixed], np.arange(size), strength, self.spread),
             *(none + self.turnout, none, np.full(size, self.members), none, none + seasons),
             powers=dict(zip(names, map(Decimal, powers.tolist()), strict=True)),
+            idle=np.zeros(size, np.int64),
+            debut=none + np.nan,
+            weight=self.weight,
         )

@@ -8,7 +8,6 @@ from decimal import Decimal
 import numpy as np
 from sqlalchemy import Connection, func, select
 
-from domain.errors import Refusal
 from domain.league.league import League
 from domain.league.ratings import Rating
 from domain.league.rounds import Phase
@@ -23,32 +22,28 @@ from season.league.projections.standings import STILL, finishes, standings
 from season.league.stored import league_of
 from season.odds import strengths
 from season.odds.balance.limits import check_playable
-from season.odds.balance.live import Live
+from season.odds.balance.live import ENOUGH_NEWCOMERS, SEASONS_SEEN, Live, no_clubs
+from season.odds.balance.sampling import players
 from season.odds.luck import Model
 from season.odds.position import Floats
 from season.odds.reading import open_season
-
-_SEASONS_SEEN = 4
-_ENOUGH_NEWCOMERS = 10
 
 Seats = dict[str, tuple[str, datetime]]
 """A season's clubs: the island of each, and since when it has been in a table."""
 
 
-class NoClubs(Refusal):
-    pass
-
-
 def live(tx: Reading, other: Rulebook | None) -> tuple[League, Live]:
     db, league = tx.db, league_of(tx)
     check_playable(league.rules(league.current_number))
-    first = max(league.first_season, league.next_to_open - _SEASONS_SEEN)
+    if league.rules(league.current_number).calendar.live:
+        return league, players(tx, league, other)
+    first = max(league.first_season, league.next_to_open - SEASONS_SEEN)
     seats = {number: _seats(db, number) for number in range(first, league.next_to_open)}
     dates = db.execute(select(rounds).where(rounds.c.season.in_(seats))).all()
     everyone, seeds = db.execute(select(clubs).order_by(clubs.c.club)).all(), _seeds(db, league)
     active = sorted((c for c in everyone if not c.disbanded), key=lambda c: seeds.get(c.club, len(seeds) + 1))
     if not active:
-        raise NoClubs("the league has no clubs to start from; `season import clubs FILE` registers some")
+        raise no_clubs("`season import clubs FILE`")
     index, power = {row.club: at for at, row in enumerate(active)}, powers(db)
     rated = ratings.of(db) if any(book and book.needs_ratings for book in (*league.rulebooks, other)) else {}
     strength, doubt = _strengths(
@@ -105,7 +100,7 @@ def _strengths(
 
 def _like_newcomers(league: League, active: Sequence[Record], joined: set[str]) -> list[int]:
     """Those who joined lately and, if they are few, the lowest island's clubs too."""
-    levels, few = _levels(league), sum(row.club in joined for row in active) < _ENOUGH_NEWCOMERS
+    levels, few = _levels(league), sum(row.club in joined for row in active) < ENOUGH_NEWCOMERS
     lowest = min(levels[row.island] for row in active)
     return [at for at, c in enumerate(active) if c.club in joined or (few and levels[c.island] == lowest)]
 

@@ -22,10 +22,10 @@ def report(book: Rulebook, first: int, runs: Sequence[Run]) -> Balance:
     level, moved_to = np.stack([run.level for run in runs]), np.stack([run.moved_to for run in runs])
     strength = np.stack([run.strength for run in runs])
     leagues, seasons, clubs = level.shape
-    recent = max(1, seasons // 3)
+    recent, weight = max(1, seasons // 3), runs[0].weight
     played = range(first, first + seasons)
     eras = [{book.level(rules.id) for rules in book.islands_in(season)} for season in played]
-    sizes = {height: (level == height).sum(2).astype(float) for height in sorted(set().union(*eras))[::-1]}
+    sizes = {height: (level == height).sum(2) * float(weight) for height in sorted(set().union(*eras))[::-1]}
     peak, joined = level.max(1), (level != AWAY).argmax(1)
     began = np.take_along_axis(level, joined[:, None], 1)[:, 0]
     pairs = np.sum([run.pairs[-recent:] for run in runs], (0, 1))
@@ -57,19 +57,19 @@ def report(book: Rulebook, first: int, runs: Sequence[Run]) -> Balance:
         zip(level[:, -recent:][moving].tolist(), moved_to[:, -recent:][moving].tolist(), strict=True)
     )
     flows = (
-        Flow(book.islands[source].id, book.islands[to].id, round(times / leagues / recent, 2))
+        Flow(book.islands[source].id, book.islands[to].id, round(weight * times / leagues / recent, 2))
         for (source, to), times in sorted(moves.items(), reverse=True)
     )
     total, late = (sum((one for run in runs for one in run.paid[-n:]), Counter()) for n in (seasons, recent))
     rewards = (
-        Payout(*key, round(late[key] / leagues / recent, 2), round(total[key] / leagues, 2))
+        Payout(*key, round(weight * late[key] / leagues / recent, 2), round(weight * total[key] / leagues, 2))
         for key in sorted(total, key=lambda key: (-book.level(key[0]), key[1]))
     )
     flags = _flags(book, eras, sizes, recent)
     fallback = next((run.fallback for run in runs if run.fallback), None)
     return Balance(
         book.name,
-        clubs,
+        round(clubs * weight),
         seasons,
         leagues,
         tuple(islands),
@@ -77,6 +77,8 @@ def report(book: Rulebook, first: int, runs: Sequence[Run]) -> Balance:
         tuple(rewards),
         tuple(flags),
         fallback,
+        sample=clubs if weight > 1 else None,
+        words=book.words.model_dump(exclude_none=True) if book.words else {},
     )
 
 

@@ -14,6 +14,7 @@ from domain.league.notation import ranks
 from domain.league.ratings import Measures, Places
 from domain.league.rulebook import IslandRules, Reward
 from domain.league.table import Tally
+from season.odds.balance.cohorts import Period, by_rating
 from season.odds.balance.population import Clubs, Population
 from season.odds.futures import player
 from season.odds.luck import Luck, Model
@@ -34,18 +35,23 @@ class Run(NamedTuple):
     pairs: Floats
     """By season and level: how many pairs of opponents were looked at, and how many the stronger should win."""
     fallback: str | None
+    weight: float
+    """How many clubs each stands for."""
 
 
 def play_league(plan: League, people: Population, seasons: int, drift: float, seed: int, league: int) -> Run:
     book, first = plan.rulebooks[-1], plan.next_to_open
-    stream, sampler = (np.random.default_rng(derive(seed, use, league)) for use in ("population", "pairs"))
+    uses = "population", "pairs", "turnout", "cohorts"
+    stream, sampler, days, forms = (np.random.default_rng(derive(seed, use, league)) for use in uses)
+    rates = by_rating(book) if book.calendar.live else book.needs_ratings
     clubs = people.clubs(plan, seasons, stream)
     names, size, level, strength = clubs.names, len(clubs.names), clubs.level, clubs.strength
     by_seed, rated = _first_seeds(plan, clubs), clubs.ratings
     # A club that cannot field the least roster never gets into a round that takes sign-ups.
     turnout, shape = clubs.turnout * (clubs.members >= book.rosters.least), (seasons, size)
     levels = np.zeros((2, *shape), np.int64)
-    run = Run(levels[0], levels[1], np.zeros(shape), [], np.zeros((seasons, len(book.islands), 2)), None)
+    pairs = np.zeros((seasons, len(book.islands), 2))
+    run = Run(levels[0], levels[1], np.zeros(shape), [], pairs, None, clubs.weight)
     for turn, season in enumerate(range(first, first + seasons)):
         landing = [book.level(plan.landing(season, name)) for name in (*(i.id for i in book.islands), "")]
         # The last landing is that of `AWAY`.
@@ -53,30 +59,31 @@ def play_league(plan: League, people: Population, seasons: int, drift: float, se
         run.level[turn], run.moved_to[turn], run.strength[turn] = level, level, strength
         rank, contests = np.zeros(size, np.int64), list[Places]()
         run.paid.append(Counter())
+        period = Period(
+            clubs, (days.random(size) < clubs.turnout) | (clubs.debut == turn), strength, rated, forms
+        )
         for height, rules in enumerate(book.islands):
             if not len(here := by_seed[level[by_seed] == height]):
                 continue
-            tallies = [Tally(names[club], rules.id, at) for at, club in enumerate(here.tolist(), 1)]
-            measures = Measures(clubs.powers, rated)
-            position = Position(
-                season,
-                rules,
-                book.scoring,
-                tallies,
-                clubs.regions,
-                measures=measures,
-                dated=book.calendar.dated,
-            )
-            model = Model(strength[here], np.zeros(len(here)), turnout[here], clubs.absence[here])
-            play, reason = player(position, model)
-            if reason and not run.fallback:
-                run = run._replace(fallback=f"{rules.id}: {reason}")
-            ending = play(Luck(model, 1, seed, "balance", league, season, rules.id))
+            if book.calendar.live:
+                ending = period.play(rules, here)
+            else:
+                tallies = [Tally(names[club], rules.id, at) for at, club in enumerate(here.tolist(), 1)]
+                position = Position(
+                    *(season, rules, book.scoring, tallies, clubs.regions),
+                    measures=Measures(clubs.powers, rated),
+                    dated=book.calendar.dated,
+                )
+                model = Model(strength[here], np.zeros(len(here)), turnout[here], clubs.absence[here])
+                play, reason = player(position, model)
+                if reason and not run.fallback:
+                    run = run._replace(fallback=f"{rules.id}: {reason}")
+                ending = play(Luck(model, 1, seed, "balance", league, season, rules.id))
             onward = np.array([*(book.level(move.to) for move in rules.moves), height])
             rank[here], run.moved_to[turn, here] = ending.rank[0], onward[ending.move[0]]
             run.paid[turn].update(paid(rules, ending, float(clubs.members[here].mean())))
-            run.pairs[turn, height] = _pairs(ending, model.strength, sampler)
-            contests += _contests(ending, position.clubs) if book.needs_ratings else ()
+            run.pairs[turn, height] = _pairs(ending, strength[here], sampler)
+            contests += _contests(ending, [names[club] for club in here]) if rates else ()
         by_seed, level = np.lexsort((rank, -level)), run.moved_to[turn]
         renewed, rated = stream.normal(0, clubs.spread, size), ratings.after(rated, contests)
         strength = np.sqrt(1 - drift) * strength + np.sqrt(drift) * renewed

@@ -1,6 +1,5 @@
 """`League.balance`: the league's own rulebook, and another beside it, played on from today."""
 
-from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from copy import deepcopy
@@ -63,11 +62,11 @@ def what_if(
         league.next_to_open,
         *(round(live.joining, 2), round(live.leaving, 4), round(float(live.model.turnout.mean()), 4)),
     )
-    today, reports = Counter(live.islands), []
+    today, reports = live.today(), []
     for plan in plans:
         report = play(plan, live, len(homes[0]), seasons, leagues, drift, seed, executor, handle.progress)
         islands = tuple(replace(island, today=today[island.island]) for island in report.islands)
-        reports.append(replace(report, clubs=len(live.names), islands=islands, outset=outset))
+        reports.append(replace(report, clubs=today.total(), islands=islands, outset=outset))
     return reports
 
 
@@ -75,7 +74,7 @@ def _with(league: League, book: Rulebook, moves: Mapping[str, str], live: Live) 
     """The league as it would be after `use_rules`, and refused as that would be."""
     plan = deepcopy(league)
     try:
-        plan.adopt(book, datetime.min.replace(tzinfo=UTC), moves, set(live.islands))
+        plan.adopt(book, datetime.min.replace(tzinfo=UTC), moves, set(live.today()))
     except IslandsLost as lost:
         raise IslandsLost(str(lost).replace("season rules use", "season balance --live")) from None
     for season in plan.waiting_seasons:
@@ -89,7 +88,7 @@ def _homes(plan: League, live: Live, seasons: int, leagues: int) -> list[int]:
     limits.check_playable(book)
     limits.check_eras(book, first, seasons)
     levels = {island: book.level(plan.landing(first, island)) for island in {*live.islands, ""}}
-    limits.check_size(len(live.names) + live.joiners(seasons), seasons, leagues)
-    homes = [levels[island] for island in (*live.islands, *[""] * live.joiners(seasons))]
+    limits.check_size(live.played(seasons), seasons, leagues)
+    homes = [levels[island] for island in live.homes(seasons)]
     limits.check_rounds(book, homes, seasons, leagues)
     return homes
