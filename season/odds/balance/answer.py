@@ -61,10 +61,10 @@ class Balance:
             panels.append(Element("g", panel, transform=f"translate({left} 0)"))
             left += width + _MARGIN
         height = floor + (_LINE * len(items) + 24 if items else 0) + 24
-        legend = Element(
-            "text", words.say("picture.flow.legend"), x=_MARGIN, y=height - 18, fill=FAINT_INK, font_size=12
-        )
-        width = max(left, text_width(words.say("picture.flow.legend"), 12) + 2 * _MARGIN)
+        note = words.say("picture.flow.legend")
+        note += " " + words.say("picture.flow.sample", sample=self.sample) if self.sample else ""
+        legend = Element("text", note, x=_MARGIN, y=height - 18, fill=FAINT_INK, font_size=12)
+        width = max(left, text_width(note, 12) + 2 * _MARGIN)
         return document(width, height, words.say("picture.flow.title"), *panels, legend, language=language)
 
 
@@ -81,7 +81,9 @@ def _panel(report: Balance, widest: float, words: Translator) -> tuple[Element, 
     rows = {island.island: row for row, island in enumerate(report.islands)}
     flows = {(rows[f.from_], rows[f.to]): f.clubs for f in report.flows if f.to in rows}
     up, down = (_lanes([span for span in flows if (span[1] < span[0]) == rises]) for rises in (True, False))
-    left, right = (max(lanes.values(), default=0) * _LANE + 40 for lanes in (up, down))
+    # A lane has room for four digits, and is widened for more.
+    more = round(max(0, text_width(f"{widest:,.0f}", 14) - text_width("9,999", 14)))
+    left, right = (max(lanes.values(), default=0) * (_LANE + more) + 40 + more for lanes in (up, down))
     about = words.say("picture.flow.about", clubs=report.clubs, seasons=report.seasons)
     if live := report.outset:
         about += " · " + words.say("picture.flow.live", joining=live.joining, leaving=live.leaving)
@@ -92,7 +94,8 @@ def _panel(report: Balance, widest: float, words: Translator) -> tuple[Element, 
     )
     for lanes, edge, side in ((up, left, -1), (down, left + _BOX_WIDTH, 1)):
         for span, lane in lanes.items():
-            panel.add(_arrow(span, lane, edge, side, flows[span], 1.5 + 8 * sqrt(flows[span] / widest)))
+            thickness = 1.5 + 8 * sqrt(flows[span] / widest)
+            panel.add(_arrow(span, lane, _LANE + more, edge, side, flows[span], thickness))
     for row, island in enumerate(report.islands):
         flags = [
             words.term("picture.flow", flag.kind) for flag in report.flags if flag.island == island.island
@@ -119,12 +122,14 @@ def _bill(
             )
 
 
-def _arrow(span: tuple[int, int], lane: int, edge: int, side: int, clubs: float, thickness: float) -> Element:
+def _arrow(
+    span: tuple[int, int], lane: int, apart: int, edge: int, side: int, clubs: float, thickness: float
+) -> Element:
     colour, middle = UP if side < 0 else DOWN, _TOP + _BOX_HEIGHT // 2
     # A long arrow meets a box nearer its middle, so that it goes round the short ones.
     inset = max(0, 22 - 17 * (lane - 1))
     start, end = middle + span[0] * _ROW + side * inset, middle + span[1] * _ROW - side * max(inset, 6)
-    out, bend, neck = edge + side * (lane * _LANE - 14), side * 12, edge + side * 13
+    out, bend, neck = edge + side * ((lane - 1) * apart + _LANE - 14), side * 12, edge + side * 13
     path = (
         f"M{edge} {start}H{out - bend}Q{out} {start} {out} {start + bend}"
         f"V{end - bend}Q{out} {end} {out - bend} {end}H{neck}"
