@@ -149,6 +149,16 @@ def test_turnout_joining_and_strengths_are_those_seen(tmp_path):
     assert strengths == sorted(strengths, reverse=True)
 
 
+def test_players_who_never_scored_do_not_lower_the_turnout_of_those_who_did(tmp_path):
+    with started(tmp_path / "a.db", WEEKLY) as league:
+        league.import_clubs([season.ClubInput(f"silent{n}") for n in range(100)])
+        week(league, range(100))
+        close(league)
+        (report,) = league.balance(seasons=1, leagues=1)
+    # Half are assumed to turn out at 90%, and half have been seen not to.
+    assert report.outset.turnout == pytest.approx(0.45, abs=0.01)
+
+
 def test_a_sample_of_a_live_league_gives_about_the_same_figures(location, monkeypatch):
     with grown(location) as league:
         (whole,) = league.balance(seasons=3)

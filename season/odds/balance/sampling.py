@@ -25,6 +25,7 @@ from season.odds.balance.cohorts import by_rating, most_played
 from season.odds.balance.live import ENOUGH_NEWCOMERS, SEASONS_SEEN, no_clubs
 from season.odds.balance.players import Players
 from season.odds.luck import Model
+from season.odds.position import Floats
 
 _AT_ONCE = 500
 # Places are in these parts of a cohort, so that cohorts of any size compare.
@@ -61,13 +62,7 @@ def players(tx: Reading, league: League, other: Rulebook | None) -> Players:
     # Those of the first season with scores were there from the start.
     founded = db.scalar(select(func.min(stored.cohorts.c.season))) or league.next_to_open
     joined = {club for club, number in debuts.items() if number in seen and number > founded}
-    # A first score says nothing of turnout: without it the player would not be here.
-    closed = [number for number in seen if founded <= number < league.current_number]
-    asked = [[number for number in closed if number > debuts.get(club, 0)] for club in names]
-    came = [sum(club in seen[n].islands for n in own) for club, own in zip(names, asked, strict=True)]
-    turnout = strengths.turnout_of(
-        np.array(list(map(len, asked))), np.array(came), np.zeros(len(names), bool)
-    )
+    turnout = _turnout(names, debuts, {n: seen[n] for n in seen if founded <= n < league.current_number})
     contests = [places for one in seen.values() for places in one.contests]
     rated = _ratings(db, books, names, contests, step > 1)
     levels = {rules.id: at for book in league.rulebooks for at, rules in enumerate(book.islands)}
@@ -83,7 +78,7 @@ def players(tx: Reading, league: League, other: Rulebook | None) -> Players:
         at for at, c in enumerate(names) if c in joined or (few and levels[rows[c].island] == lowest)
     ] or range(len(names))
     since = league.seasons[min(seen)].opened if seen else None
-    left = db.scalar(select(func.count()).where(GONE, clubs.c.disbanded_at > since)) or 0 if since else 0
+    left = db.scalar(select(func.count()).where(GONE, clubs.c.disbanded_at >= since)) or 0 if since else 0
     played = weight * sum(s for n, s in shares.items() for c in names if c not in joined or debuts[c] <= n)
     return Players(
         *(names, [rows[club].island for club in names], [rows[club].region for club in names]),
@@ -128,6 +123,18 @@ def _seen(tx: Reading, season: int, sample: Collection[str], under_way: bool) ->
                     seen.onward[club] = outlooks.way(cohort, index)[1] or cohort.island
     seen.contests.extend(places for places in pools.values() if len(places) > 1)
     return seen
+
+
+def _turnout(names: Sequence[str], debuts: Mapping[str, int], closed: Mapping[int, _Seen]) -> Floats:
+    """A first score says nothing of it, since without that the player would not be here."""
+    later = [[one for n, one in closed.items() if n > debuts.get(club, 0)] for club in names]
+    came = np.array([sum(club in one.islands for one in own) for club, own in zip(names, later, strict=True)])
+    asked, active = np.array(list(map(len, later))), np.array([club in debuts for club in names])
+    turnout = np.zeros(len(names))
+    # Those who have not been seen are no guide to those who have.
+    for alike in active, ~active:
+        turnout[alike] = strengths.turnout_of(asked[alike], came[alike], np.zeros(alike.sum(), bool))
+    return turnout
 
 
 def _share_played(tx: Reading, season: Season) -> float:
