@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from domain.league import scoring
-from domain.league.fixture import Figure, Fixture
+from domain.league.fixture import Fixture
+from domain.league.fixture_events import Figure
 from domain.league.season import IslandSeason
 from domain.league.withholding import Receivers
 

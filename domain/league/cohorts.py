@@ -11,7 +11,8 @@ from domain.league import zones
 from domain.league.notation import count_of, share
 from domain.league.plans import island_id
 from domain.league.ratings import Rating
-from domain.league.rulebook import Combine, IslandRules, Move, Stage
+from domain.league.rulebook import IslandRules, Move, Stage
+from domain.league.rulebook_values import Combine
 
 Total = int | Decimal
 """A whole number is an `int`, which is much the quicker to read, add and store."""

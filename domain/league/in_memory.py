@@ -9,7 +9,7 @@ from typing import Any
 from domain.chance import Dice
 from domain.league import draws, entering, ratings, routes, slots, table
 from domain.league.entries import Applicant, Destination, Finish
-from domain.league.fixture import Figure, Line
+from domain.league.fixture_events import Figure, Line
 from domain.league.island import Island
 from domain.league.pairing import Pairing
 from domain.league.plans import RoundPlan, battlefield_id

@@ -8,7 +8,8 @@ from itertools import groupby
 
 from domain.amounts import ZERO, plain
 from domain.errors import Refusal
-from domain.league.fixture import Figure, Fixture, Line, NoResultYet, Status
+from domain.league.fixture import Fixture, NoResultYet
+from domain.league.fixture_events import Figure, Line, Status
 from domain.league.rulebook import Scoring, Stage
 from domain.words import ours
 

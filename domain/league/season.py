@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from domain.chance import Dice
 from domain.league import table
 from domain.league.entries import Applicant, Finish
-from domain.league.fixture import Figure, Line
+from domain.league.fixture_events import Figure, Line
 from domain.league.island import Island
 from domain.league.plans import island_id
 from domain.league.ratings import Rating

@@ -16,7 +16,8 @@ from domain.league.cohorts import Cohort, Total, lane_of, whole
 from domain.league.league import Season, SeasonEvent
 from domain.league.ratings import UNRATED, Rating
 from domain.league.rounds import IslandEvent
-from domain.league.rulebook import Combine, IslandRules
+from domain.league.rulebook import IslandRules
+from domain.league.rulebook_values import Combine
 from domain.people import PersonId
 
 # A player's history reads the whole of each event in which they scored.

@@ -14,7 +14,7 @@ from season.league.projections import (
     rounds,
     rulings,
     seasons,
-    standings,
+    tallying,
 )
 
 LEAGUE = Feature(
@@ -26,7 +26,7 @@ LEAGUE = Feature(
             rulings,
             rounds,
             entries,
-            standings,
+            tallying,
             cohorts,
             ledger,
             bans,

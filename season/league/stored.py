@@ -8,7 +8,8 @@ from functools import cached_property
 from domain.chance import Dice
 from domain.league.club import Club
 from domain.league.entries import Applicant, Finish
-from domain.league.fixture import Figure, Fixture, Line
+from domain.league.fixture import Fixture
+from domain.league.fixture_events import Figure, Line
 from domain.league.island import Island
 from domain.league.league import League
 from domain.league.plans import island_id

@@ -10,7 +10,7 @@ import numpy as np
 from domain.amounts import ZERO
 from domain.chance import Dice
 from domain.league import island_table, scoring, slots, ties, zones
-from domain.league.fixture import Line
+from domain.league.fixture_events import Line
 from domain.league.in_memory import Record, SeasonInMemory
 from domain.league.pairing import Pairing
 from domain.league.rounds import Phase, Round

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.league import ratings
-from domain.league.fixture import Line
+from domain.league.fixture_events import Line
 from domain.league.ratings import Places, Rating
 from season.odds.luck import USUAL_SCORELINES, Model
 from season.odds.position import Floats, Ints, Mask, Position

@@ -10,7 +10,8 @@ from domain.battle.outages import Watch
 from domain.battle.rules import BattleRules
 from domain.errors import Refusal
 from domain.league import refighting
-from domain.league.fixture import Fixture, Line
+from domain.league.fixture import Fixture
+from domain.league.fixture_events import Line
 from domain.league.pairing import Pairing
 from domain.league.rulebook import Stage
 from tests.rules.given import Given, at, island_with_a_round, recorded

@@ -194,3 +194,12 @@ def test_a_member_who_left_just_before_a_club_disbanded_does_not_come_back_with_
         league.disband(club)
         league.restore_club(club, reason="an appeal")
     assert [row.member for row in league.members()] == ["stayed"]
+
+
+def test_a_merged_club_that_is_restored_after_the_close_has_the_move_that_its_row_earned(tmp_path):
+    league = make(tmp_path, bronze=2, months=2)
+    league.merge_club("bronze002", "bronze001", reason="too few")
+    play_season(league)
+    league.restore_club("bronze002", reason="an appeal")
+    # It took no place in Bronze's monthly, and such clubs go down.
+    assert league.club("bronze002").island == "grey"

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 import season
-from domain.league.rulebook import TieBreak
+from domain.league.rulebook_values import TieBreak
 from season.text.translator import CATALOGUES, Translator, message, preferred, read_catalogue
 
 

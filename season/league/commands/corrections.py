@@ -8,7 +8,8 @@ from sqlalchemy import select
 
 from domain.amounts import amount
 from domain.league import lots, scoring, stage_tables
-from domain.league.fixture import Fixture, Line, NoResultYet
+from domain.league.fixture import Fixture, NoResultYet
+from domain.league.fixture_events import Line
 from domain.league.island import NotInSeason
 from domain.text import LONGEST_REASON, checked, counted
 from season.engine.transaction import Writing

@@ -6,7 +6,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from domain.errors import Refusal
-from domain.league.fixture import AlreadyFinished, Fixture, Line, NoResultYet
+from domain.league.fixture import AlreadyFinished, Fixture, NoResultYet
+from domain.league.fixture_events import Line
 from domain.league.scoring import BadResult, Report
 from season.engine.transaction import Writing
 from season.league.commands import reports

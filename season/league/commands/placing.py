@@ -17,8 +17,9 @@ from season.league.commands.clubs import still_drawn
 from season.league.commands.members import roster_size
 from season.league.commands.previews import promised
 from season.league.inputs import Terms
-from season.league.projections import bans
+from season.league.projections import bans, rulings
 from season.league.projections.clubs import members
+from season.league.projections.standings import STILL, finishes
 from season.league.queries.bans import refusal
 from season.league.queries.lookup import find_club
 from season.league.queries.status import status
@@ -59,7 +60,7 @@ def place_club(tx: Writing, word: str, island: str, terms: Terms) -> Correction:
 
 def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
     league, club = league_of(tx), tx.load(Club, find_club(tx, word).club)
-    island = league.landing(league.current_number, club.island)
+    island = league.landing(league.current_number, _earned(tx, club))
     here = _open(tx, island)
 
     def do() -> Correction:
@@ -88,6 +89,18 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
         return Correction(1, f"restored {club.name}, on {island}", tuple(notes))
 
     return promised(tx, filter(None, [here]), terms, do)
+
+
+def _earned(tx: Writing, club: Club) -> str:
+    """Its island or, if it was merged in a season that has closed since, the one that its row gave it."""
+    own = select(finishes.c.season, finishes.c.to).where(
+        finishes.c.club == club.name, finishes.c.until == STILL
+    )
+    last = (
+        tx.db.execute(own.order_by(finishes.c.season.desc()).limit(1)).first() if club.merged_into else None
+    )
+    merged_then = last and any(r.merged == club.name for r in rulings.of_season(tx.db, last.season + 1))
+    return last.to if last and merged_then else club.island
 
 
 def _released(tx: Writing, club: Club) -> tuple[str, ...]:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from domain.amounts import amount
 from domain.league import scoring, ties
-from domain.league.fixture import Fixture, Line
+from domain.league.fixture import Fixture
+from domain.league.fixture_events import Line
 from domain.league.scoring import BadResult, Report
 from season.engine.transaction import Writing
 from season.league.inputs import MatchInput, Number, ResultInput, Status

@@ -12,7 +12,8 @@ from domain.battle.refusals import BattleNotStarted
 from domain.battle.rules import BattleRules
 from domain.errors import did_you_mean
 from domain.league import barring, scoring
-from domain.league.fixture import Figure, Fixture, Line, Source
+from domain.league.fixture import Fixture
+from domain.league.fixture_events import Figure, Line, Source
 from domain.league.rounds import Phase
 from domain.league.scoring import BadResult, Report
 from domain.league.withholding import Receivers

@@ -8,7 +8,7 @@ from sqlalchemy import Boolean, Column, Connection, Index, Integer, Select, Text
 
 from domain.events import Recorded
 from domain.league.entries import ClubsRouted, RostersLocked, SignedUp, Withdrew
-from domain.league.fixture import (
+from domain.league.fixture_events import (
     BattlefieldDrawn,
     BattlefieldInterrupted,
     BattlefieldListed,

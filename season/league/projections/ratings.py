@@ -12,7 +12,7 @@ from sqlalchemy import Boolean, Column, Connection, Double, Integer, bindparam, 
 from domain.events import Recorded
 from domain.league import ratings as rules
 from domain.league.cohort_ends import CohortFinished
-from domain.league.fixture import Scored
+from domain.league.fixture_events import Scored
 from domain.league.league import RulebookAdopted
 from domain.league.ratings import Places, Rating
 from season.engine.projection import table

@@ -3,7 +3,7 @@
 from sqlalchemy import Boolean, Column, Index, Integer, Text, bindparam, select
 
 from domain.events import Recorded
-from domain.league.fixture import ResultRecorded
+from domain.league.fixture_events import ResultRecorded
 from domain.league.league import (
     LeagueCreated,
     RulebookAdopted,

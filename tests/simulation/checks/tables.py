@@ -59,7 +59,10 @@ def _overall_rank(island: Island, clubs: list[str]) -> list[str]:
         for f in island.fixtures
         for line in island.lines[f.battlefield]
     }
-    return sorted(clubs, key=lambda club: (struck(island, club), last.get(club, (0, island.seeds[club]))))
+    return sorted(
+        clubs,
+        key=lambda club: (club not in last, struck(island, club), last.get(club, (0, island.seeds[club]))),
+    )
 
 
 def tables_equal_a_recount(evidence: Evidence) -> None:

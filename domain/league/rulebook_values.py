@@ -1,0 +1,62 @@
+"""The kinds of value that a rulebook's keys take, each with its limits."""
+
+from collections.abc import Callable
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictInt
+
+from domain.league import notation
+from domain.league.tie_breaks import TIE_BREAKS
+
+
+def _written_as(read: Callable[[str], object]) -> AfterValidator:
+    def check(text: str) -> str:
+        read(text)
+        return text
+
+    return AfterValidator(check)
+
+
+def _size(value: object) -> int | str:
+    if isinstance(value, str):
+        if value.isdigit():
+            raise ValueError(f'write a count without quotes, as {value}, or a share as "{value}%"')
+        notation.share(value)
+        return value
+    if type(value) is not int or value < 1:
+        raise ValueError(f'{value!r} is neither a count from 1 nor a share such as "25%"')
+    return value
+
+
+def midnight(value: object) -> object:
+    return datetime.combine(value, time()) if type(value) is date else value
+
+
+Id = Annotated[str, Field(pattern=r"^\w[\w-]*$", max_length=40)]
+Label = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]+$", max_length=200)]
+Word = Annotated[str, _written_as(notation.word)]
+Count = Annotated[StrictInt, Field(ge=1, le=10**9)]
+Code = Annotated[StrictInt, Field(ge=0, le=10**9)]
+Week = Annotated[StrictInt, Field(ge=1, le=1000)]
+Size = Annotated[int | str, PlainValidator(_size, json_schema_input_type=int | str)]
+Share = Annotated[str, _written_as(notation.share)]
+Length = Annotated[str, _written_as(notation.length)]
+Span = Annotated[str, _written_as(notation.span)]
+Ranks = Annotated[str, BeforeValidator(str), _written_as(notation.ranks)]
+Moment = Annotated[str, _written_as(lambda text: notation.wall_time(text, datetime.fromordinal(700_000)))]
+Points = Annotated[Decimal, Field(gt=-(10**6), lt=10**6, decimal_places=4)]
+Games = Annotated[StrictInt, Field(ge=1, le=99)]
+Groups = Annotated[
+    tuple[Id, ...], BeforeValidator(notation.group_names), Field(max_length=notation.MOST_GROUPS)
+]
+Day = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+if TYPE_CHECKING:
+    TieBreak = str
+else:
+    TieBreak = Literal[*TIE_BREAKS, "shared"]
+FormatName = Literal[
+    "battlefields", "round-robin", "swiss", "single-elimination", "double-elimination", "cohorts"
+]
+Combine = Literal["sum", "best", "latest"]
