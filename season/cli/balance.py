@@ -1,5 +1,7 @@
 """`season balance`: what a rulebook does over many seasons."""
 
+import signal
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields, make_dataclass
 from typing import Annotated, Any
@@ -191,6 +193,8 @@ def balance(
         raise typer.BadParameter(
             "--live takes it from the league" if live else "it needs --live", param_hint=f"--{name}"
         )
+    # An orderly exit, or the workers' semaphores would be reported as leaked.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if live and other_rules is not None:
         raise typer.BadParameter("with --live the first is the league's own, so give one rulebook at most")
     if not live and rules is None:

@@ -72,7 +72,7 @@ def test_an_outage(call):
     assert league.rewards() == []
     assert league.calendar(island="bronze")[0].state == "interrupted"
     health, *_ = call.follow("The server was down during a battle")
-    assert health.count("interrupted") == 2
+    assert health.count(" interrupted  ") == 2
     assert league.status("herons").starts == datetime.fromisoformat("2027-03-07T20:00+08:00")
     assert {row.club for row in league.rewards()} == {"cranes"}
 

@@ -5,6 +5,7 @@ from season import MemberInput
 from tests.battle import drawn as battle
 from tests.incidents.paid import FIELD, WEEK, amend, figures, lines, make, net, play, result, roster
 from tests.league import builders
+from tests.tournaments import books
 
 
 @pytest.fixture
@@ -277,9 +278,10 @@ def test_a_banned_clubs_players_leave_the_battle(tmp_path):
 def test_every_rulebook_plays_a_season_around_banned_clubs(tmp_path, book):
     with season.create(tmp_path / "league.db", rules=book, seed=1, manual_clock=builders.BEFORE) as league:
         league.import_clubs(season.ClubInput(club, auto_signup=True) for club in "abcdef")
-        league.schedule(builders.MONTH)
-        league.advance(min(row.draw for row in league.calendar()))
+        league.start()
+        dates = [row.draw for row in league.calendar() if row.draw]
+        league.advance(min(dates, default=None))
         league.ban_club("a", reason="win trading")
-        builders.play_season(league)
+        (builders.play_season if dates else books.by_name)(league)
         assert not [row for row in league.results() if row.club == "a" and row.place]
         assert not league.rewards(club="a") and league.check_replay() == []

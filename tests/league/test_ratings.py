@@ -179,7 +179,7 @@ def test_where_like_has_met_like_the_odds_go_by_ratings_and_not_by_the_last_tabl
     with sea(tmp_path, months=2) as league:
         play(league, 1, 2, 3, 4)
         assert table(league, season=1) != [row.club for row in league.ratings()]
-        ((_, position, background, _),) = league._handle.read(reading.open_season, None)
+        ((_, position, background, *_),) = league._handle.read(reading.open_season, None)
         believed = dict(zip(position.clubs, strengths.estimate(position, background).strength, strict=True))
         assert sorted(believed, key=believed.get, reverse=True) == [row.club for row in league.ratings()]
 

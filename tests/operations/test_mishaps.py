@@ -14,8 +14,12 @@ from season.league.feature import LEAGUE
 from tests.league.builders import by_id, make, play, to_week
 
 
+def queued(command):
+    return group_commit._Call(group_commit._in_turn, command)
+
+
 def rename(club, name):
-    return group_commit._Call(lambda tx: clubs.update_club(tx, club, name, None, None))
+    return queued(lambda tx: clubs.update_club(tx, club, name, None, None))
 
 
 @pytest.mark.parametrize("last", [[], [lambda tx: tx.db]], ids=["at the commit", "in another's command"])
@@ -28,7 +32,7 @@ def test_events_that_cannot_be_written_fail_only_their_own_command_of_a_shared_c
 
     with make(tmp_path, grey=2) as league:
         monkeypatch.setitem(vars(LEAGUE), "projections", [faulty, *LEAGUE.projections])
-        group = [rename("grey001", "Sound"), rename("grey002", "Poison"), *map(group_commit._Call, last)]
+        group = [rename("grey001", "Sound"), rename("grey002", "Poison"), *map(queued, last)]
         league._handle.runner._group_commit._commit(group)
         assert [type(call.error) for call in group[:2]] == [type(None), ZeroDivisionError]
         assert [row.name for row in league.clubs()] == ["Sound", "grey002"]
