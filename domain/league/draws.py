@@ -94,7 +94,7 @@ def _matches(season: IslandSeason, round_: Round, field: list[str]) -> list[Pair
     seeded, past = stage_so_far(season, round_)
     if len(past) >= format_of(stage).rounds(len(seeded)):
         return []
-    if stage.format == "swiss" and (stage.owns_tables or "stages" in season.rules.table):
+    if stage.format == "swiss" and season.rules.goes_by_own_tables(stage):
         rows = stage_tables.of_stage(season, stage, round_.week)[round_.plan.group]
         points, wanted = {row.tally.club: row.tally.points for row in rows}, set(field)
         # The first round goes by the stage's own seeding, which a cut may have given it.

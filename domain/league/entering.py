@@ -52,7 +52,8 @@ def takes_anyone(stage: Stage) -> bool:
 
 def listed_pairs(season: IslandSeason, round_: Round) -> list[tuple[str, str]]:
     """Without those of a club that is gone, or that a correction has since put in another field."""
-    pairs = [match.clubs for match in round_.plan.matches if season.gone().isdisjoint(match.clubs)]
+    gone = season.gone()
+    pairs = [match.clubs for match in round_.plan.matches if gone.isdisjoint(match.clubs)]
     if takes_anyone(season.stage(round_)):
         return pairs
     field = season.entered([str(round_.plan.follows)])
@@ -111,7 +112,7 @@ def seeded(season: IslandSeason, round_: Round, field: Collection[str]) -> list[
 
 def owner_of_the_cut(season: IslandSeason, stage: Stage) -> Stage | None:
     source = season.rules.stage(stage.cut.of) if stage.cut and stage.cut.of else None
-    return source if source and (source.owns_tables or "stages" in season.rules.table) else None
+    return source if source and season.rules.goes_by_own_tables(source) else None
 
 
 def qualified(

@@ -223,7 +223,7 @@ class Stage(Value):
 
     @property
     def owns_tables(self) -> bool:
-        """Its draws, and the cuts from it, go by tables of its own and not by its island's."""
+        """Its tables have rules, groups or a start of their own."""
         return bool(self.groups or self.table or self.carry)
 
     def by_ties(self, dated: bool) -> bool:
@@ -313,11 +313,19 @@ class IslandRules(Value):
     def stage(self, stage_id: str) -> Stage:
         return next(stage for stage in self.stages if stage.id == stage_id)
 
+    def stages_before(self, stage: Stage | None) -> tuple[Stage, ...]:
+        """All of them, for None or a stage of another island."""
+        return self.stages[: self.stages.index(stage)] if stage in self.stages else self.stages
+
+    def goes_by_own_tables(self, stage: Stage) -> bool:
+        """Whether a stage's draws, and the cuts from it, go by its own tables and not by the island's."""
+        return stage.owns_tables or "stages" in self.table
+
     def source_stage(self, source: Source, before: Stage | None = None) -> Stage | None:
         """The stage that a source on this island reads: by default the last with groups. None is the island's table."""
         if source.of:
             return self.stage(source.of)
-        earlier = self.stages[: self.stages.index(before)] if before in self.stages else self.stages
+        earlier = self.stages_before(before)
         grouped = [stage for stage in earlier if stage.groups and (source.group or source.best)]
         return grouped[-1] if grouped else None
 

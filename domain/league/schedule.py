@@ -199,7 +199,7 @@ def _sources_of(island: IslandRules, draft: Draft, drafts: list[Draft]) -> list[
     found = [draft.follows] if draft.follows and any(source.seed for source in draft.slots) else []
     for source in (s for s in draft.slots if s.outside and s.island in (None, island.id)):
         stage = island.source_stage(source, draft.stage)
-        before = island.stages[: island.stages.index(draft.stage)]
+        before = island.stages_before(draft.stage)
         earlier = (other for other in drafts if other.week < draft.week and other.stage in before)
         found += [o.round for o in earlier if decides(source, stage, o.stage, o.group, o.tie)]
     return list(dict.fromkeys(found))

@@ -104,13 +104,9 @@ def _ill_formed(book: Rulebook, island: IslandRules, stage: Stage, source: Sourc
         return f"nothing fills it: {unknown(str(source.group), read.groups, 'group')}"
     if read and (source.best or 0) > len(read.groups):
         return f"nothing fills it: {read.id!r} has {len(read.groups)} groups"
-    if not read and not any(other.in_table for other in _before(there, stage)):
+    if not read and not any(other.in_table for other in there.stages_before(stage)):
         return "nothing fills it: no stage comes before it to make a table"
     return None
-
-
-def _before(island: IslandRules, stage: Stage) -> tuple[Stage, ...]:
-    return island.stages[: island.stages.index(stage)] if stage in island.stages else island.stages
 
 
 def _circle(book: Rulebook) -> Iterator[Fault]:
@@ -227,7 +223,9 @@ class _Overlaps:
     def _place(self, island: IslandRules, stage: Stage, source: Source, ranks: range | None = None) -> _Place:
         there = self._book.island(source.island or island.id)
         read = there.source_stage(source, stage if there is island else None)
-        earlier = _before(there, there.stage(stage.beside) if stage.beside and there is island else stage)
+        earlier = there.stages_before(
+            there.stage(stage.beside) if stage.beside and there is island else stage
+        )
         counted = [other for other in earlier if other.in_table]
         if read is None and len(counted) == 1 and not (counted[0].owns_tables or counted[0].knockout):
             read = counted[0]

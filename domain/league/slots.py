@@ -16,9 +16,9 @@ from domain.league.season import IslandSeason
 def resting_on(season: IslandSeason, stage: Stage, source: Source) -> tuple[IslandSeason, list[Round]]:
     """The rounds that decide a source outside `stage`, with their island."""
     there = season.on(source.island)
-    read = there.rules.source_stage(source, stage if there is season else None)
-    earlier = there.rules.stages[: there.rules.stages.index(stage)] if there is season else there.rules.stages
-    stages = {other.id: other for other in earlier}
+    own = stage if there is season else None
+    read = there.rules.source_stage(source, own)
+    stages = {other.id: other for other in there.rules.stages_before(own)}
     rounds = (round_ for round_ in there.island.rounds.values() if round_.plan.stage in stages)
     return there, [r for r in rounds if decides(source, read, stages[r.plan.stage], r.plan.group, r.plan.tie)]
 
@@ -78,12 +78,10 @@ def sent_to(season: IslandSeason, stage: Stage, *, as_it_stands: bool = False) -
     reader, found = Reader(season, stage), dict[str, str]()
     for round_ in season.island.of_stage(stage.id):
         for source in (source for source in round_.plan.slots if source.outside):
-            wanted = (
-                season.gone()
-                if round_.phase >= Phase.LOCKED
-                else as_it_stands or is_decided(season, stage, source)
-            )
-            if wanted and (club := reader.club(source)) and (wanted is True or club in wanted):
+            if round_.phase >= Phase.LOCKED:
+                if (gone := season.gone()) and (club := reader.club(source)) and club in gone:
+                    found.setdefault(club, round_.id)
+            elif (as_it_stands or is_decided(season, stage, source)) and (club := reader.club(source)):
                 found.setdefault(club, round_.id)
     return found
 

@@ -94,8 +94,8 @@ def across(season: IslandSeason, stage: Stage, tables: Tables) -> list[list[Tall
     return [[row.tally for row in table.rank(lot, order_of(season.rules, stage))] for lot in lots]
 
 
-def in_order(season: IslandSeason, stage: Stage, before: int | None = None) -> list[Tally]:
-    return [tally for lot in across(season, stage, of_stage(season, stage, before)) for tally in lot]
+def in_order(season: IslandSeason, stage: Stage) -> list[Tally]:
+    return [tally for lot in across(season, stage, of_stage(season, stage)) for tally in lot]
 
 
 def adjusted_in(season: IslandSeason, club: str) -> str | None:
