@@ -11,7 +11,7 @@ from season import AlreadyPublished, Correction, League, OutOfDate, Refusal
 from season.web.pages import preview_words, result_form
 from season.web.pages.guards import Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
-from season.web.pages.viewer import Viewer, problems_of
+from season.web.pages.viewer import Viewer
 
 router = page_router("/organiser")
 CHANGES_SHOWN = 200
@@ -49,13 +49,13 @@ def correct(viewer: Organiser, sent: Sent) -> Response:
             except OutOfDate:
                 return _preview(viewer, sent, given, [viewer.words.say("preview.out_of_date")])
             except Refusal as refusal:
-                return _preview(viewer, sent, given, problems_of(refusal))
+                return _preview(viewer, sent, given, viewer.problems(refusal))
             return viewer.redirect(url("organiser", done="corrected"))
         return _preview(viewer, sent, given, [])
     except Refusal as refusal:
         if kind == "amend":
-            return result_form.show(viewer, field(sent, "battlefield"), sent, problems_of(refusal))
-        return viewer.page("corrections", 422, given=given, problems=problems_of(refusal))
+            return result_form.show(viewer, field(sent, "battlefield"), sent, viewer.problems(refusal))
+        return viewer.page("corrections", 422, given=given, problems=viewer.problems(refusal))
 
 
 def _run(

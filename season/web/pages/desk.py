@@ -10,7 +10,7 @@ from season.api.doors.saving import write_csv
 from season.web.pages import result_form
 from season.web.pages.guards import Count, Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
-from season.web.pages.viewer import Viewer, problems_of
+from season.web.pages.viewer import Viewer
 
 router = page_router("/organiser")
 PAGE = 25
@@ -38,7 +38,7 @@ def upload(viewer: Organiser, sent: Sent) -> Response:
             result_form.upload(viewer, sent), options=result_form.options(sent)
         )
     except Refusal as refusal:
-        return _desk(viewer, problems=problems_of(refusal))
+        return _desk(viewer, problems=viewer.problems(refusal))
     return _desk(viewer, imported=outcome)
 
 
@@ -47,7 +47,7 @@ def advance(viewer: Organiser, sent: Sent) -> Response:
     try:
         answer = acting(viewer).advance(field(sent, "to") or None)
     except Refusal as refusal:
-        return _desk(viewer, problems=problems_of(refusal))
+        return _desk(viewer, problems=viewer.problems(refusal))
     failed = [f"{item.subject}: {item.detail}" for item in answer.waiting if item.state == "failed"]
     return _desk(viewer, problems=failed) if failed else viewer.redirect(url("organiser", done="advanced"))
 
@@ -62,7 +62,7 @@ def record(viewer: Organiser, name: str, sent: Sent) -> Response:
     try:
         acting(viewer).import_results(result_form.read(viewer, name, sent))
     except Refusal as refusal:
-        return result_form.show(viewer, name, sent, problems_of(refusal))
+        return result_form.show(viewer, name, sent, viewer.problems(refusal))
     started = [row for row in _waiting(viewer) if not row.starts or row.starts <= viewer.about.now]
     onward = ("battlefields", started[0].battlefield) if started and field(sent, "onward") else ()
     return viewer.redirect(url("organiser", *onward, done="saved"))

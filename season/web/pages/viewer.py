@@ -95,6 +95,10 @@ class Viewer:
             return None
         return rows[0] if rows else None
 
+    def problems(self, refusal: Refusal) -> list[str]:
+        """Why it was refused: a sentence for each fault."""
+        return str(refusal).splitlines()
+
     def here(self, **changes: object) -> str:
         """This page's address with other parameters; None takes one out."""
         query = {**self.request.query_params, "lang": None, **changes}
@@ -132,7 +136,3 @@ def error_page(request: Request, status: int, code: str, detail: str) -> Respons
     return Viewer(request, own_words=False).page(
         "error", status, kind=kind, code=code, detail="" if status == 404 else detail
     )
-
-
-def problems_of(refusal: Refusal) -> list[str]:
-    return str(refusal).splitlines()
