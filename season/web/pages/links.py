@@ -18,3 +18,8 @@ def club_url(club: str, **query: object) -> str:
 def local(address: str) -> str:
     """An address that a form sent back, if it stays on this site; else the front page."""
     return address if re.fullmatch(r"/(?!/)[!-\[\]-~]*", address) else "/"
+
+
+def key_link(site: str, key: str) -> str:
+    """A link that signs a captain in. Browsers send its fragment to no server, and in no `Referer`."""
+    return f"{site.rstrip('/')}/sign-in#{key}"
