@@ -6,13 +6,12 @@ from season.web.pages import (
     brackets,
     calendar,
     clubs,
-    corrections,
-    desk,
     home,
     islands,
+    organiser,
     runs,
     signing_in,
 )
 
-_PARTS = (assets, signing_in, home, islands, brackets, calendar, clubs, battlefields, runs, desk, corrections)
+_PARTS = (assets, signing_in, home, islands, brackets, calendar, clubs, battlefields, runs, *organiser.PARTS)
 ROUTES = [route for part in _PARTS for route in part.router.routes]

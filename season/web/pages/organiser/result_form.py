@@ -38,7 +38,7 @@ def show(
     """Blank for a battlefield without a result, filled in for one to amend, or as it was sent and refused."""
     fixture, results = viewer.league.fixture(name), viewer.league.results(battlefield=name)
     return viewer.page(
-        "result_form",
+        "organiser/result_form",
         422 if problems else 200,
         fixture=fixture,
         amending=fixture.state not in ("open", "overdue"),

@@ -7,7 +7,6 @@ from fastapi import Response
 
 from season import FixtureRow, Outcome, Refusal, SheetRow
 from season.api.doors.saving import write_csv
-from season.web.pages import result_form
 from season.web.pages.guards import Count, Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
 from season.web.pages.viewer import Viewer
@@ -85,7 +84,7 @@ def _desk(
     page = max(1, min(page, pages))
     shown = waiting[(page - 1) * PAGE : page * PAGE]
     return viewer.page(
-        "desk",
+        "organiser/desk",
         422 if problems else 200,
         health=viewer.league.health(),
         fixtures=shown,

@@ -8,7 +8,7 @@ from fastapi import HTTPException, Response
 from starlette.datastructures import FormData
 
 from season import AlreadyPublished, Correction, League, OutOfDate, Refusal
-from season.web.pages import preview_words, result_form
+from season.web.pages import preview_words
 from season.web.pages.guards import Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
 from season.web.pages.viewer import Viewer
@@ -23,7 +23,7 @@ def choose(viewer: Organiser, kind: Text = "", battlefield: Text = "", club: Tex
     if kind == "amend" and battlefield.strip():
         return viewer.redirect(url("organiser", "battlefields", battlefield.strip()))
     return viewer.page(
-        "corrections", given={"kind": kind, "battlefield": battlefield, "club": club}, problems=[]
+        "organiser/corrections", given={"kind": kind, "battlefield": battlefield, "club": club}, problems=[]
     )
 
 
@@ -55,7 +55,7 @@ def correct(viewer: Organiser, sent: Sent) -> Response:
     except Refusal as refusal:
         if kind == "amend":
             return result_form.show(viewer, field(sent, "battlefield"), sent, viewer.problems(refusal))
-        return viewer.page("corrections", 422, given=given, problems=viewer.problems(refusal))
+        return viewer.page("organiser/corrections", 422, given=given, problems=viewer.problems(refusal))
 
 
 def _run(
@@ -99,7 +99,7 @@ def _preview(viewer: Viewer, sent: FormData, given: dict[str, str], problems: li
     results, ledger = correction.results[:CHANGES_SHOWN], correction.ledger[:CHANGES_SHOWN]
     notes = [correction.summary, *correction.notes] if given["kind"] == "postpone" else correction.notes
     return viewer.page(
-        "preview",
+        "organiser/preview",
         409 if problems else 200,
         correction=correction,
         table=table,
