@@ -11,6 +11,7 @@ from season import AlreadyPublished, Correction, League, OutOfDate, Refusal
 from season.web.pages import preview_words
 from season.web.pages.guards import Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
+from season.web.pages.organiser import result_form
 from season.web.pages.viewer import Viewer
 
 router = page_router("/organiser")

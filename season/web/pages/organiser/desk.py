@@ -9,6 +9,7 @@ from season import FixtureRow, Outcome, Refusal, SheetRow
 from season.api.doors.saving import write_csv
 from season.web.pages.guards import Count, Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
+from season.web.pages.organiser import result_form
 from season.web.pages.viewer import Viewer
 
 router = page_router("/organiser")
