@@ -164,8 +164,8 @@ def test_an_organisers_battle_night(page, tmp_path):
         ):
             expect(page.locator(card).get_by_role("row", name=typed[2])).to_contain_text(change)
         assert fits(page) and builders.table(league, "bronze")[0] == typed[0]
-        page.get_by_role("button", name="Make the correction").click()
-        expect(page.get_by_role("status")).to_contain_text("The correction is made")
+        page.get_by_role("button", name="Confirm").click()
+        expect(page.get_by_role("status")).to_contain_text("The result is amended")
         assert builders.table(league, "bronze")[0] == typed[2]
         assert {row.actor for row in league.history() if row.type.endswith("amended")} == {"key:referee"}
 

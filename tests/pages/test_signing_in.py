@@ -14,9 +14,8 @@ SCORES = {f"score-{seat}": str(seat) for seat in range(4)}
 
 def routes():
     """Every page but the ways in and out, from the routers themselves so that a new one is not missed."""
-    parts = [part.router for part in vars(pages).values() if hasattr(part, "router")]
-    found = {(method, route.path) for part in parts for route in part.routes for method in route.methods}
-    assert {("GET", "/"), ("POST", "/organiser/corrections")} <= found
+    found = {(method, route.path) for route in pages.ROUTES for method in route.methods}
+    assert {("GET", "/"), ("POST", "/organiser/do/amend")} <= found
     return [
         (method, path.format(name=FIELD, island="bronze"))
         for method, path in sorted(found)

@@ -3,3 +3,6 @@
 from domain.amounts import amount as amount
 from domain.league.notation import length as length
 from domain.league.succession import island_moves as island_moves
+from season.files.grid import BadCell as BadCell
+from season.files.numbers import marks_shown as marks_shown
+from season.files.numbers import read_number as read_number

@@ -14,6 +14,7 @@ from season.api.doors import access, sessions
 from season.web import threads
 from season.web.lookout import glance_for
 from season.web.pages.links import url
+from season.web.pages.typed import LARGEST_UPLOAD
 from season.web.pages.viewer import FOLLOWED, LANGUAGE, SESSION, Viewer
 from season.web.shortcut import QuickRoute
 from season.web.threads import Work
@@ -21,7 +22,6 @@ from season.web.threads import Work
 Count = Annotated[int, Query(ge=1, le=10**9)]
 MaybeCount = Annotated[int | None, Query(ge=1, le=10**9)]
 Text = Annotated[str, Query(max_length=400)]
-LARGEST_UPLOAD = 4 * 2**20
 # Three fields for each club of the largest battlefield that a rulebook allows.
 _MOST_FIELDS = 30_100
 

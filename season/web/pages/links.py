@@ -1,13 +1,19 @@
 """The addresses of pages."""
 
 import re
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 
 def url(*segments: str, **query: object) -> str:
     """Parameters that are None or empty are left out."""
     given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
     return "/" + "/".join(quote(segment, safe="") for segment in segments) + (f"?{given}" if given else "")
+
+
+def with_query(address: str, **query: object) -> str:
+    """The same address with these parameters, in place of any that it has of their names."""
+    parts = urlsplit(address)
+    return parts._replace(query=urlencode(dict(parse_qsl(parts.query)) | query)).geturl()
 
 
 def club_url(club: str, **query: object) -> str:

@@ -15,7 +15,7 @@ from season import About, ClubRow, League, NotFound, Refusal, Standing
 from season.api.doors import sessions, words
 from season.api.doors.access import Caller
 from season.text.plain import number, percent
-from season.text.translator import LANGUAGES, Translator, preferred
+from season.text.translator import LANGUAGES, Translator, message, preferred
 from season.web.pages import assets, links
 from season.web.pages.titles import Titles
 
@@ -39,7 +39,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(url=links.url, club_url=links.club_url, asset=assets.address)
+    templates.globals.update(url=links.url, club_url=links.club_url, message=message, asset=assets.address)
     templates.filters.update(
         number=number,
         percent=percent,

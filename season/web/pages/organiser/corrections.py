@@ -1,119 +1,124 @@
-"""Corrections. Each is tried out and shown first, and is made only when that preview is confirmed."""
+"""Every correction of results, points and dates, and the page that lists them with the incidents."""
 
-import secrets
-from base64 import b64encode
-from typing import Any
+from dataclasses import replace
 
-from fastapi import HTTPException, Response
+from fastapi import Response
 from starlette.datastructures import FormData
 
-from season import AlreadyPublished, Correction, League, OutOfDate, Refusal
-from season.web.pages import preview_words
-from season.web.pages.guards import Organiser, Sent, Text, acting, field, page_router
+from season import League
+from season.web.pages.guards import Organiser, field
 from season.web.pages.links import url
-from season.web.pages.organiser import result_form
+from season.web.pages.organiser import offers, result_form
+from season.web.pages.organiser.actions import Action, router_for
+from season.web.pages.organiser.fields import REASON, Field
+from season.web.pages.organiser.offers import CLUB, SEASON, battlefields, has_battlefields
 from season.web.pages.viewer import Viewer
 
-router = page_router("/organiser")
-CHANGES_SHOWN = 200
-_KINDS = ("amend", "amend-file", "void", "disqualify", "adjust", "postpone", "refight", "accept")
+FILE, TO = Field("rows", "file"), Field("to", "time")
+_ONE = Field("battlefields", label="field.battlefield")
+_WAITING, _DECIDED = ("open", "overdue"), ("finished", "void", "walkover")
 
 
-@router.get("/corrections")
-def choose(viewer: Organiser, kind: Text = "", battlefield: Text = "", club: Text = "") -> Response:
-    if kind == "amend" and battlefield.strip():
-        return viewer.redirect(url("organiser", "battlefields", battlefield.strip()))
-    return viewer.page(
-        "organiser/corrections", given={"kind": kind, "battlefield": battlefield, "club": club}, problems=[]
-    )
+def _dated(viewer: Viewer) -> offers.Offered:
+    rounds = offers.rounds(viewer) if viewer.titles.book().calendar.dated else []
+    return [*rounds, *battlefields(*_WAITING)(viewer)]
 
 
-@router.post("/corrections")
-def correct(viewer: Organiser, sent: Sent) -> Response:
-    kind = field(sent, "kind")
-    if kind not in _KINDS:
-        raise HTTPException(422, f"there is no correction {kind[:40]!r}")
-    given = {name: field(sent, name) for name, value in sent.items() if isinstance(value, str)}
-    try:
-        if confirmed := field(sent, "confirm"):
-            try:
-                # The preview's own retry key: a second click deducts no points twice.
-                _run(
-                    viewer,
-                    acting(viewer, f"page:{confirmed}"),
-                    sent,
-                    dry_run=False,
-                    choice=field(sent, "published"),
-                )
-            except AlreadyPublished:
-                return _preview(viewer, sent, given, [viewer.words.say("preview.undecided")])
-            except OutOfDate:
-                return _preview(viewer, sent, given, [viewer.words.say("preview.out_of_date")])
-            except Refusal as refusal:
-                return _preview(viewer, sent, given, viewer.problems(refusal))
-            return viewer.redirect(url("organiser", done="corrected"))
-        return _preview(viewer, sent, given, [])
-    except Refusal as refusal:
-        if kind == "amend":
-            return result_form.show(viewer, field(sent, "battlefield"), sent, viewer.problems(refusal))
-        return viewer.page("organiser/corrections", 422, given=given, problems=viewer.problems(refusal))
+def _goes_by_lots(viewer: Viewer) -> bool:
+    islands = viewer.titles.book().islands
+    return any("lots" in (*island.table, *stage.table) for island in islands for stage in island.stages)
 
 
-def _run(
-    viewer: Viewer, league: League, sent: FormData, *, dry_run: bool, choice: str | None = None
-) -> Correction:
-    club, battlefield = field(sent, "club"), field(sent, "battlefield")
-    terms: dict[str, Any] = {"reason": field(sent, "reason"), "dry_run": dry_run}
-    terms["version"] = None if dry_run else field(sent, "version") or None
-    if field(sent, "kind") == "postpone":
-        return league.postpone(battlefield, field(sent, "to"), with_later="with_later" in sent, **terms)
-    if field(sent, "kind") == "accept":
-        return league.accept(battlefield, **terms)
-    terms["published"] = choice or None
-    match field(sent, "kind"):
-        case "amend":
-            return league.amend(result_form.read(viewer, battlefield, sent), **terms)
-        case "amend-file":
-            return league.amend(result_form.upload(viewer, sent), options=result_form.options(sent), **terms)
-        case "void":
-            return league.void(battlefield, **terms)
-        case "refight":
-            return league.refight(battlefield, field(sent, "to"), **terms)
-        case "disqualify":
-            return league.disqualify(club, *battlefield.split(), **terms)
-    return league.adjust(club, result_form.decimal(viewer, field(sent, "points")) or 0, **terms)
+def _amended(viewer: Viewer, sent: FormData) -> object:
+    return result_form.read(viewer, field(sent, "battlefield"), sent)
 
 
-def _preview(viewer: Viewer, sent: FormData, given: dict[str, str], problems: list[str]) -> Response:
-    correction = _run(viewer, viewer.league, sent, dry_run=True)
-    choice = given.get("published") if given.get("published") in correction.choices else None
-    if choice:
-        correction = _run(viewer, viewer.league, sent, dry_run=True, choice=choice)
-    carried = {k: text for k, text in given.items() if k not in ("csrf", "confirm", "published", "version")}
-    if given["kind"] == "amend-file":
-        upload = result_form.upload(viewer, sent)
-        carried |= {"file_name": upload.name, "file_data": b64encode(upload.data).decode()}
-    table, published = (
-        (correction.moves + correction.table)[:CHANGES_SHOWN],
-        correction.published[:CHANGES_SHOWN],
-    )
-    results, ledger = correction.results[:CHANGES_SHOWN], correction.ledger[:CHANGES_SHOWN]
-    notes = [correction.summary, *correction.notes] if given["kind"] == "postpone" else correction.notes
-    return viewer.page(
-        "organiser/preview",
-        409 if problems else 200,
-        correction=correction,
-        table=table,
-        published=published,
-        results=results,
-        notes=[said for note in notes if (said := preview_words.note(viewer, note))],
-        names=viewer.league.names(
-            [*(c.club for c in results + table + published), *(line.club for line in ledger)]
+AMEND = Action(
+    "act.amend",
+    League.amend,
+    (
+        Field("rows", read=_amended),
+        REASON,
+    ),
+    has_battlefields,
+    form=lambda viewer, sent, problems: _amending(viewer, field(sent, "battlefield"), sent, problems),
+)
+RESULTS = (
+    AMEND,
+    Action("act.amend-file", League.amend, (FILE, REASON), has_battlefields),
+    Action(
+        "act.void",
+        League.void,
+        (replace(_ONE, choices=battlefields(*_WAITING, "finished", "interrupted", "walkover")), REASON),
+        lambda viewer: (
+            has_battlefields(viewer) and not all(stage.puts_out for stage in offers.stages(viewer))
         ),
-        ledger=ledger,
-        choice=choice,
-        side=lambda text: preview_words.side(viewer, text),
-        carried=carried,
-        confirm=secrets.token_hex(16),
-        problems=problems,
-    )
+    ),
+    Action(
+        "act.disqualify",
+        League.disqualify,
+        (
+            CLUB,
+            Field("battlefields", label="field.only_in", required=False, choices=battlefields("finished")),
+            SEASON,
+            REASON,
+        ),
+        has_battlefields,
+    ),
+    Action("act.adjust", League.adjust, (CLUB, Field("points", "number"), SEASON, REASON), has_battlefields),
+    Action("act.adjust-file", League.import_adjustments, (FILE, SEASON), has_battlefields),
+    Action("act.lots", League.draw_lots, (Field("clubs", "lines"), SEASON, REASON), _goes_by_lots),
+    Action(
+        "act.figures",
+        League.import_figures,
+        (FILE, Field("reason", label="field.replacing", required=False)),
+        lambda viewer: any(stage.personal_rewards for stage in offers.stages(viewer)),
+    ),
+    Action(
+        "act.take-back-scores",
+        League.take_back_scores,
+        (
+            Field("scores", "lines", required=False),
+            replace(CLUB, label="field.all_of", required=False),
+            SEASON,
+            REASON,
+        ),
+        offers.is_live,
+    ),
+)
+DATES = (
+    Action(
+        "act.postpone",
+        League.postpone,
+        (Field("round_or_battlefield", choices=_dated), TO, Field("with_later", "check"), REASON),
+        has_battlefields,
+    ),
+    Action(
+        "act.refight",
+        League.refight,
+        (replace(_ONE, choices=battlefields(*_WAITING, "finished", "void", "interrupted")), TO, REASON),
+        has_battlefields,
+    ),
+    Action(
+        "act.accept",
+        League.accept,
+        (replace(_ONE, choices=battlefields("interrupted")), REASON),
+        lambda viewer: any(item.state == "interrupted" for item in viewer.league.health().waiting),
+    ),
+)
+router = router_for((*RESULTS, *DATES))
+
+
+def _amending(viewer: Viewer, name: str, sent: FormData, problems: list[str]) -> Response:
+    if name and (problems or "edit" in sent):
+        return result_form.show(viewer, name, sent, problems)
+    if name:
+        return viewer.redirect(url("organiser", "battlefields", name))
+    return viewer.page("organiser/amend", which=Field("battlefield", choices=battlefields(*_DECIDED)))
+
+
+@router.get("/organiser/corrections")
+def choose(viewer: Organiser) -> Response:
+    groups = {"results": RESULTS, "dates": DATES}
+    offered = {name: [one for one in group if one.applies(viewer)] for name, group in groups.items()}
+    return viewer.page("organiser/corrections", groups=offered)

@@ -1,7 +1,8 @@
 """The organiser's desk: what is overdue, and taking results."""
 
 import io
-from dataclasses import astuple, fields
+from dataclasses import astuple
+from dataclasses import fields as columns
 
 from fastapi import Response
 
@@ -9,7 +10,7 @@ from season import FixtureRow, Outcome, Refusal, SheetRow
 from season.api.doors.saving import write_csv
 from season.web.pages.guards import Count, Organiser, Sent, Text, acting, field, page_router
 from season.web.pages.links import url
-from season.web.pages.organiser import result_form
+from season.web.pages.organiser import fields, result_form
 from season.web.pages.viewer import Viewer
 
 router = page_router("/organiser")
@@ -24,7 +25,7 @@ def desk(viewer: Organiser, page: Count = 1, done: Text = "") -> Response:
 @router.get("/sheet.csv")
 def sheet(viewer: Organiser) -> Response:
     out = io.StringIO()
-    write_csv([column.name for column in fields(SheetRow)], map(astuple, viewer.league.result_sheet()), out)
+    write_csv([column.name for column in columns(SheetRow)], map(astuple, viewer.league.result_sheet()), out)
     headers = {"Content-Disposition": 'attachment; filename="results.csv"', "Cache-Control": "no-store"}
     # Without the mark, Excel reads the file in the system's code page.
     return Response(out.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")
@@ -34,9 +35,7 @@ def sheet(viewer: Organiser) -> Response:
 def upload(viewer: Organiser, sent: Sent) -> Response:
     """It answers with a page, not a redirect: the same file again changes nothing."""
     try:
-        outcome = acting(viewer).import_results(
-            result_form.upload(viewer, sent), options=result_form.options(sent)
-        )
+        outcome = acting(viewer).import_results(fields.upload(viewer, sent), options=fields.options(sent))
     except Refusal as refusal:
         return _desk(viewer, problems=viewer.problems(refusal))
     return _desk(viewer, imported=outcome)

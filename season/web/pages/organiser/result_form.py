@@ -1,23 +1,20 @@
 """One battlefield's result as a form, and a file as an upload."""
 
-from base64 import b64decode
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
 from typing import Literal
 
 from fastapi import Response
-from starlette.datastructures import FormData, UploadFile
+from starlette.datastructures import FormData
 
-from season import BadInput, FixtureRow, MatchInput, Problem, ReadOptions, ResultInput, ResultRow, Upload
-from season.text.translator import Translator
-from season.web.pages.guards import LARGEST_UPLOAD, field
+from season import BadInput, FixtureRow, MatchInput, Problem, ResultInput, ResultRow
+from season.web.pages.guards import field
+from season.web.pages.organiser.fields import fault, number
 from season.web.pages.viewer import Viewer
 
 _STATUSES: dict[str, Literal["no-show", "disqualified"]] = {
     "no-show": "no-show",
     "disqualified": "disqualified",
 }
-_MARKS: dict[str, Literal["point", "comma"]] = {"point": "point", "comma": "comma"}
 
 
 @dataclass(frozen=True)
@@ -58,10 +55,10 @@ def read(viewer: Viewer, name: str, sent: FormData) -> list[ResultInput | MatchI
     rows, extras = [], []
     for entry in entries:
         try:
-            score, place = decimal(viewer, entry.score), decimal(viewer, entry.place)
+            score, place = number(viewer, entry.score), number(viewer, entry.place)
             if place is not None and not (0 < place < 10**6 and place == int(place)):
                 raise fault(viewer, "not_a_place", text=entry.place)
-            kicks, fair_play = decimal(viewer, entry.penalties), decimal(viewer, entry.fair_play)
+            kicks, fair_play = number(viewer, entry.penalties), number(viewer, entry.fair_play)
             if kicks is not None and not (0 <= kicks < 10**6 and kicks == int(kicks)):
                 raise fault(viewer, "not_a_count", text=entry.penalties)
         except BadInput as error:
@@ -103,48 +100,6 @@ def _extras(viewer: Viewer, fixture: FixtureRow, results: list[ResultRow]) -> li
     return ["penalties", "fair_play"] if fair else ["penalties"]
 
 
-def decimal(viewer: Viewer, text: str) -> Decimal | None:
-    try:
-        value = Decimal(text) if text else None
-    except InvalidOperation:
-        value = Decimal("NaN")
-    if value is not None and not value.is_finite():
-        raise fault(viewer, "not_a_number", text=text[:40])
-    return value
-
-
-def fault(viewer: Viewer, phrase: str, **values: object) -> BadInput:
-    return BadInput(
-        Problem("", Translator(viewer.words.language, viewer.nouns).say(f"fault.{phrase}", **values))
-    )
-
-
-def upload(viewer: Viewer, sent: FormData) -> Upload:
-    """The chosen file, or the one that a preview sent back."""
-    file = sent.get("file")
-    if isinstance(file, UploadFile) and file.filename:
-        file.file.seek(0)
-        found = Upload(file.filename, file.file.read(LARGEST_UPLOAD + 1))
-    else:
-        try:
-            found = Upload(field(sent, "file_name"), b64decode(field(sent, "file_data"), validate=True))
-        except ValueError:
-            raise fault(viewer, "no_file") from None
-    if not found.name:
-        raise fault(viewer, "no_file")
-    if len(found.data) > LARGEST_UPLOAD:
-        raise fault(viewer, "too_large", n=LARGEST_UPLOAD // 2**20)
-    return found
-
-
-def options(sent: FormData) -> ReadOptions:
-    return ReadOptions(
-        encoding=field(sent, "encoding") or None,
-        decimal=_MARKS.get(field(sent, "decimal")),
-        sheet=field(sent, "sheet") or None,
-    )
-
-
 def _sent(fixture: FixtureRow, sent: FormData) -> list[Entry]:
     return [
         Entry(
@@ -160,7 +115,7 @@ def _sent(fixture: FixtureRow, sent: FormData) -> list[Entry]:
 
 def _recorded(fixture: FixtureRow, results: list[ResultRow]) -> list[Entry]:
     """Places are left blank where the scores gave them, or they would overrule an amended score."""
-    seat = {club: number for number, club in enumerate(fixture.clubs)}
+    seat = {club: at for at, club in enumerate(fixture.clubs)}
     placed = sorted((r for r in results if r.place), key=lambda r: (-(r.score or 0), seat[r.club]))
     places = [row.place for row in placed]
     drawn = places == [1, 1] and placed[0].score == placed[1].score

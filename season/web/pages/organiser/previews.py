@@ -1,0 +1,49 @@
+"""A dry run, as the page that is confirmed."""
+
+import secrets
+from collections.abc import Callable, Iterable
+
+from fastapi import Response
+
+from season import Correction, Outcome
+from season.web.pages import preview_words
+from season.web.pages.viewer import Viewer
+
+CHANGES_SHOWN = 200
+
+
+def show(
+    viewer: Viewer, tried: Callable[[str | None], Outcome], asked: str, problems: list[str], **values: object
+) -> Response:
+    """`tried` is the dry run of a choice about what is published. Only one that can be made is tried."""
+    answer, choice = tried(None), None
+    if isinstance(answer, Correction) and answer.choices:
+        choices = answer.choices
+        choice = choices[0] if len(choices) == 1 else asked if asked in choices else None
+        answer = tried(choice) if choice else answer
+    found = (
+        answer if isinstance(answer, Correction) else Correction(answer.changed, answer.summary, answer.notes)
+    )
+    lists = {"results": found.results, "published": found.published, "table": found.moves + found.table}
+    shown = {name: rows[:CHANGES_SHOWN] for name, rows in lists.items()}
+    ledger = found.ledger[:CHANGES_SHOWN]
+    clubs = [*(change.club for rows in shown.values() for change in rows), *(line.club for line in ledger)]
+    return viewer.page(
+        "organiser/preview",
+        409 if problems else 200,
+        correction=found,
+        changes=shown,
+        counts={name: len(rows) for name, rows in lists.items()},
+        ledger=ledger,
+        notes=notes(viewer, found.notes if found.results or found.table else (found.summary, *found.notes)),
+        names=viewer.league.names(clubs),
+        choice=choice,
+        side=lambda text: preview_words.side(viewer, text),
+        confirm=secrets.token_hex(16),
+        problems=problems,
+        **values,
+    )
+
+
+def notes(viewer: Viewer, texts: Iterable[str]) -> list[str]:
+    return [said for text in texts if (said := preview_words.note(viewer, text))]
