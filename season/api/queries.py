@@ -150,7 +150,7 @@ class Queries:
         island: str | None = None,
         futures: int | None = None,
         seed: int = 1,
-        executor: Executor | None = None,
+        executor: Executor | str | None = None,
     ) -> list[Odds]:
         """Each club's chances in the open season, in the order of `standings`; none if no season is open.
 
@@ -175,7 +175,7 @@ class Queries:
         drift: float = 0.05,
         seed: int = 1,
         seconds: float | None = None,
-        executor: Executor | None = None,
+        executor: Executor | str | None = None,
     ) -> "list[Balance]":
         """What the league's rulebook would do to its real clubs from the next season on, and then what `rules` would.
 

@@ -12,7 +12,7 @@ import season as api
 from season.api.doors.arguments import island_moves
 from season.cli.context import progress, reading, say
 from season.cli.map import Language, deliver
-from season.cli.odds import PANEL, Picture, Seed
+from season.cli.odds import PANEL, Cluster, Picture, Seed
 from season.cli.output import FormatOption, OutputOption, print_table, show, to_json
 from season.text.plain import counted, ours, printable, speaking
 
@@ -163,6 +163,7 @@ def balance(
     ] = 36,
     leagues: Annotated[int, typer.Option(help="How many leagues to play and average.")] = 4,
     seed: Seed = 1,
+    cluster: Cluster = None,
     clubs: Annotated[int | None, _people("How many.", "3,000 for a climb, else 20 an island")] = None,
     start: Annotated[
         list[str] | None, _people("ISLAND=N: the strongest start higher. May be repeated.")
@@ -211,6 +212,7 @@ def balance(
                 leaving=leaving,
                 drift=drift,
                 seed=seed,
+                executor=cluster,
             )
     for book in () if live else _books([source for source in (rules, other_rules) if source is not None]):
         reports.append(
@@ -226,6 +228,7 @@ def balance(
                 regions=regions,
                 members=members,
                 seed=seed,
+                executor=cluster,
                 progress=progress,
             )
         )

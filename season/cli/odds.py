@@ -33,6 +33,9 @@ def _svg(path: Path | None) -> Path | None:
 
 Picture = Annotated[Path | None, typer.Option(metavar="FILE.svg", callback=_svg, help="Draw it too.")]
 Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same figures.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
 
 
 def chances(row: "api.Odds") -> dict[str, str]:
@@ -90,6 +93,7 @@ def odds(
         ),
     ] = None,
     seed: Seed = 1,
+    cluster: Cluster = None,
     picture: Picture = None,
     language: Language = "en",
     format_: FormatOption = "table",
@@ -98,7 +102,8 @@ def odds(
     """Each club's chances in the open season: of the monthly, of going up or down, and of each finish."""
     with reading() as league:
         one = None if club is None else league.club(club)
-        rows = league.odds(island=island or (one.island if one else None), futures=futures, seed=seed)
+        island = island or (one.island if one else None)
+        rows = league.odds(island=island, futures=futures, seed=seed, executor=cluster)
         empty = f"{one.club} is not in that table." if one and rows else NO_SEASON
         rows = [row for row in rows if one is None or row.club == one.club]
         rows = [row for _, own in groupby(rows, lambda row: row.island) for row in list(own)[:top]]

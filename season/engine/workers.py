@@ -9,7 +9,11 @@ from multiprocessing.connection import Connection, Pipe
 from threading import Thread
 from typing import Literal, TypeVar
 
+from season.engine import cluster
+
 T = TypeVar("T")
+Workers = Executor | str | None
+"""An executor, the address of a Dask scheduler, or None for this machine's cores."""
 Needs = Literal["nothing", "threads", "processes"]
 _DIVISOR = ContextVar("divisor", default=1)
 
@@ -63,7 +67,7 @@ def _end_with_parent(pipe: Connection) -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def share_out(pieces: Sequence[Callable[[], T]], executor: Executor | None, needs: Needs) -> Iterator[T]:
+def share_out(pieces: Sequence[Callable[[], T]], executor: Workers, needs: Needs) -> Iterator[T]:
     """The answers, in order. Without an `executor`, `needs` says what pays: NumPy's large arrays leave the
     interpreter to other threads, and plain Python needs processes."""
     if executor is None and (needs == "nothing" or len(pieces) < 2):
@@ -74,6 +78,8 @@ def share_out(pieces: Sequence[Callable[[], T]], executor: Executor | None, need
             waiting = [own.submit(piece) for piece in pieces][::-1]
             while waiting:
                 yield waiting.pop().result()
+    elif isinstance(executor, str):
+        yield from cluster.answers(executor, pieces)
     else:
         waiting = [executor.submit(piece) for piece in pieces][::-1]
         try:

@@ -74,7 +74,7 @@ def count(
     way: tuple[Player, str | None],
     futures: int,
     seed: int,
-    executor: Executor | None = None,
+    executor: Executor | str | None = None,
     progress: Callable[[int], None] = lambda done: None,
 ) -> Counts:
     play, slow = way

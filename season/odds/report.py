@@ -16,7 +16,7 @@ from season.odds.strengths import estimate
 
 
 def odds_of(
-    today: Today, futures: int | None, seed: int, executor: Executor | None, progress: Progress | None
+    today: Today, futures: int | None, seed: int, executor: Executor | str | None, progress: Progress | None
 ) -> list[Odds]:
     book, position, background, names, linked = today
     rules, model = position.rules, estimate(position, background)

@@ -33,7 +33,7 @@ def balance(
     regions: int = 4,
     members: int | None = None,
     seed: int = 1,
-    executor: Executor | None = None,
+    executor: Executor | str | None = None,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> Balance:
     """Play `leagues` made-up leagues by a rulebook, each for `seasons`, on every core or on `executor`.
@@ -74,7 +74,7 @@ def play(
     leagues: int,
     drift: float,
     seed: int,
-    executor: Executor | None,
+    executor: Executor | str | None,
     progress: Callable[[str, int, int], None] | None,
 ) -> Balance:
     """By the newest rulebook of `plan`, from its next season."""

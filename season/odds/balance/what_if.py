@@ -30,7 +30,7 @@ def what_if(
     drift: float,
     seed: int,
     seconds: float | None,
-    executor: Executor | None,
+    executor: Executor | str | None,
 ) -> list[Balance]:
     """`rates` stand in for those of joining and leaving that were seen."""
     limits.check_ranges(
