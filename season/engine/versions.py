@@ -24,19 +24,19 @@ class Version:
 
     def __init__(self, quiet: tuple[str, ...]) -> None:
         self._quiet, self._number = quiet, 0
-        self._seen: Mark | None = None
+        self.seen: Mark | None = None
         self._lock = Lock()
 
     def read(self, db: Connection) -> int:
         with self._lock:
             head = last_of(db)[0]
-            if head != self._seen:
+            if head != self.seen:
                 self._number += not self._is_quiet_until(db, head[0])
-                self._seen = head
+                self.seen = head
             return self._number
 
     def _is_quiet_until(self, db: Connection, last: int) -> bool:
-        seen = self._seen
+        seen = self.seen
         if not (seen and 0 < last - seen[0] <= _MOST_LOOKED_AT and holds(db, seen)):
             return False
         return all(topic.startswith(self._quiet) for topic in _TOPICS.column(db, after=seen[0], last=last))

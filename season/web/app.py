@@ -33,10 +33,12 @@ from season.web.api import (
 from season.web.api import league as about
 from season.web.delivery import WebhookSender
 from season.web.forecasts import Forecasts
-from season.web.gate import Gate
+from season.web.gate import Gate, is_stream
 from season.web.kept import Kept
 from season.web.lookout import Lookout
 from season.web.metrics import Metrics
+from season.web.origins import OtherOrigins
+from season.web.pages.live import Refreshes
 from season.web.pages.odds import Forecaster
 from season.web.pages.viewer import error_page
 from season.web.parameters import Parameters
@@ -44,7 +46,7 @@ from season.web.queues import Queues
 from season.web.rate import RateLimit
 from season.web.routing import Route
 from season.web.score_lane import ScoreLane
-from season.web.streams import Streams
+from season.web.streams import Streams, come_back
 
 # Routes are tried in order, so the busiest come first.
 ROUTES = [
@@ -107,10 +109,11 @@ def create_app(
     app.state.lookout, app.state.kept, app.state.queues = Lookout(league), Kept(), Queues()
     app.state.parameters = Parameters(route for route in ROUTES if isinstance(route, Route))
     app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
-    app.state.forecaster = Forecaster(app.state.forecasts)
+    app.state.forecaster, app.state.refreshes = Forecaster(app.state.forecasts), Refreshes()
     app.state.metrics = metrics = Metrics(league, app.state.streams, worker)
     rate = RateLimit(rate_limit)
     app.add_middleware(Gate, rate=rate, metrics=metrics, refuse=_refuse)
+    app.add_middleware(OtherOrigins)
     app.add_middleware(ScoreLane, league=league, rate=rate, metrics=metrics, refuse=_refuse)
     for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _refuse_at_once)
@@ -124,6 +127,9 @@ async def _refuse_at_once(request: Request, error: Exception) -> Response:
 
 def _refuse(request: Request, error: Exception) -> Response:
     problem, path = problems.describe(error), request.scope["path"]
+    passing = problem.status == 429 or problem.status >= 500
+    if passing and is_stream(path) and request.headers.get("accept") == "text/event-stream":
+        return come_back(problem.code, int(problems.headers_for(error).get("Retry-After", 5)))
     if path.lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
         response = error_page(request, problem.status, problem.code, problem.detail)
     else:

@@ -68,7 +68,9 @@ class Gate:
             state.caller = (await glance_for(request)).callers.get(key)
         state.sender = state.caller.actor if state.caller else _address(request)
         state.staff = staff = state.caller is not None and state.caller.role != "club"
-        self._rate.charge(state.sender, limits.STAFF_FACTOR if staff else 1)
+        # The open pages of a hall full of phones must not use up what its address may ask.
+        account = f"{state.sender} live" if "x-seen" in request.headers else state.sender
+        self._rate.charge(account, limits.STAFF_FACTOR if staff else 1)
 
 
 def _for_routing(scope: Scope) -> Scope:
@@ -76,13 +78,13 @@ def _for_routing(scope: Scope) -> Scope:
     if raw.startswith(b"/api/") and b"%2f" in raw.lower():
         parts = (unquote_to_bytes(part).decode(errors="replace") for part in raw.split(b"/"))
         scope = {**scope, "path": "/".join(part.replace("/", SLASH) for part in parts)}
-    if scope["method"] == "HEAD" and not _is_stream(scope["path"]):
+    if scope["method"] == "HEAD" and not is_stream(scope["path"]):
         # The server leaves the body out, since its own scope still says HEAD.
         scope = {**scope, "method": "GET"}
     return scope
 
 
-def _is_stream(path: str) -> bool:
+def is_stream(path: str) -> bool:
     return path == "/api/events" or path.endswith("/live")
 
 

@@ -14,6 +14,11 @@ REQUESTS_A_MINUTE = 6_000
 STAFF_FACTOR = 100
 STREAMS = 1_000
 STREAMS_A_CALLER = 50
+# Open pages ask this often, until together they would ask more, or take more of a core to render, than follows.
+LIVE_SECONDS = 3
+LIVE_SLOWEST_SECONDS = 120
+LIVE_ASKS_A_SECOND = 500
+LIVE_RENDERING_SHARE = 1 / 3
 KEPT_BYTES = 64 * 2**20
 # Of all the bodies under way, once for staff and once for everyone else.
 BODIES_BYTES = 256 * 2**20

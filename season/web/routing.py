@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from season import League
+from season.api.doors import sessions
 from season.api.doors.access import Caller, Role
 from season.web import limits, threads
 from season.web.gate import SLASH
@@ -89,7 +90,7 @@ class Route(QuickRoute):
         if caller is None:
             if request.state.key is not None:
                 raise self._needs_key("invalid-key", "that key is unknown, or has been revoked")
-            if "public" not in self._roles or (await glance_for(request)).private:
+            if "public" not in self._roles or not await _may_read(request):
                 raise self._needs_key()
             return
         if caller.role not in self._roles:
@@ -101,6 +102,14 @@ class Route(QuickRoute):
             if (named := request.path_params["club"]) != caller.club:
                 require_own(caller, (await threads.ADMITTING.run(league.club, named)).club)
             request.path_params["club"] = caller.club
+
+
+async def _may_read(request: Request) -> bool:
+    """Without a key. A session opens what would be public, and none of its key's other rights."""
+    if not (await glance_for(request)).private:
+        return True
+    token = request.cookies.get(sessions.COOKIE)
+    return bool(token and await threads.ADMITTING.run(sessions.find, request.app.state.league, token))
 
 
 def router(tag: str) -> APIRouter:
@@ -130,9 +139,8 @@ def _unless_known(request: Request, response: Response) -> Response:
     known = request.headers.get("if-none-match")
     if known and {tag, "*"} & {one.strip().removeprefix("W/") for one in known.split(",")}:
         response = Response(status_code=304, headers={"etag": tag})
-    response.raw_headers.append(
-        (b"cache-control", b"private, no-cache" if request.state.caller else b"no-cache")
-    )
+    known_caller = request.state.caller or "cookie" in request.headers
+    response.raw_headers.append((b"cache-control", b"private, no-cache" if known_caller else b"no-cache"))
     return response
 
 

@@ -4,14 +4,15 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from fastapi import Request
+from fastapi import Request, Response
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.types import Receive, Scope, Send
 
 from season import League, StorageFailure
-from season.api.doors import access, log
+from season.api.doors import access, log, sessions
 from season.web import limits, threads
 from season.web.encoding import to_json
 from season.web.problems import Denied
@@ -33,12 +34,12 @@ class Streams:
         self.open = Counter[str]()
 
     async def events(
-        self, fetch: Fetch, position: int, follow: bool, key: str | None
+        self, fetch: Fetch, position: int, follow: bool, may_read: Callable[[], bool]
     ) -> AsyncIterator[bytes]:
         # With this, a listener that is cut off before its first event still resumes in the right place.
         yield ServerSentEvent(id=str(position), retry=1_000, sep="\n").encode()
         with suppress(StorageFailure):
-            while batch := await threads.STREAMING.run(self._read, fetch, position, key):
+            while batch := await threads.STREAMING.run(self._read, fetch, position, may_read):
                 events, reached, head = batch
                 if events:
                     yield events
@@ -48,11 +49,12 @@ class Streams:
                     await self._past(head)
                 position = reached
 
-    def _read(self, fetch: Fetch, position: int, key: str | None) -> tuple[bytes, int, int] | None:
-        """None once the key is revoked, or the league has become private."""
+    def _read(
+        self, fetch: Fetch, position: int, may_read: Callable[[], bool]
+    ) -> tuple[bytes, int, int] | None:
         head = log.head(self._league)
         rows, reached = fetch(position)
-        if access.is_private(self._league) if key is None else not access.find_caller(self._league, key):
+        if not may_read():
             return None
         events = (ServerSentEvent(to_json(row).decode(), id=str(row.position), sep="\n") for row in rows)
         return b"".join(event.encode() for event in events), reached, head
@@ -72,12 +74,26 @@ class Streams:
             await asyncio.sleep(_POLL_SECONDS)
 
 
+def _may_read(league: League, key: str | None, session: str) -> bool:
+    """No longer once the key is revoked, the session has ended, or the league has become private."""
+    if key is not None:
+        return access.find_caller(league, key) is not None
+    return not access.is_private(league) or sessions.find(league, session) is not None
+
+
+def come_back(why: str, seconds: int) -> Response:
+    """A stream that ends at once. A browser's `EventSource` tries again after that, and never after an error."""
+    event = ServerSentEvent(comment=why, retry=1_000 * seconds, sep="\n")
+    return Response(event.encode(), media_type="text/event-stream", headers={"Cache-Control": "no-store"})
+
+
 class Stream(EventSourceResponse):
     """Counts against the limits for as long as it is open."""
 
     def __init__(self, request: Request, fetch: Fetch, after: int, follow: bool) -> None:
         streams: Streams = request.app.state.streams
-        events = streams.events(fetch, after, follow, request.state.key)
+        reader = request.app.state.league, request.state.key, request.cookies.get(sessions.COOKIE, "")
+        events = streams.events(fetch, after, follow, partial(_may_read, *reader))
         super().__init__(events, sep="\n", send_timeout=_SEND_SECONDS)
         self._open, self._sender = streams.open, request.state.sender
 

@@ -10,7 +10,7 @@ from season.api.doors import access
 from season.api.doors.access import Caller
 from season.api.league import League
 from season.engine.store.errors import StorageFailure
-from season.engine.store.tables import SETTINGS
+from season.engine.store.tables import SETTINGS, Mark
 from season.engine.versions import Version
 from season.league.quiet import IN_NO_TABLE
 
@@ -24,6 +24,8 @@ class Glance:
     """The version of tables, rounds and clubs, if it was asked for."""
     clocks: tuple[str | None, datetime]
     """The manual clock and the real one, to the second."""
+    head: Mark | None
+    """The last event, if `tables` was asked for."""
 
 
 class Glances:
@@ -51,4 +53,5 @@ class Glances:
             {key: access.caller_in(stored[name]) for name, key in names.items() if name in stored},
             self._tables.read(db) if tables else None,
             (stored.get("clock"), self._handle.clock().replace(microsecond=0)),
+            self._tables.seen,
         )

@@ -13,6 +13,7 @@ from season.api.doors import access, settings
 from season.api.doors.access import Caller
 from season.engine.transaction import Reading, real_time
 
+COOKIE = "season_session"
 LIFETIME = timedelta(hours=12)
 # Past this the key's oldest session ends, so that signing in again and again fills nothing.
 MOST_FOR_A_KEY = 100

@@ -28,10 +28,12 @@ def battlefield(viewer: Reader, name: str, at: Seconds = None, earlier: Number =
         length = max(0, int(min(now.at, now.ends).timestamp() - now.starts.timestamp()))
         if at is not None and at < length:
             state = league.battles.state(name, at=now.starts.astimezone(UTC) + timedelta(seconds=at))
+    results = [] if earlier else league.results(battlefield=name)
     return viewer.page(
         "battlefield",
         fixture=fixture,
-        results=[] if earlier else league.results(battlefield=name),
+        results=results,
+        final={row.club: row for row in results} if state is now else {},
         rankings=[] if earlier else league.rankings(name),
         names=league.names(fixture.clubs),
         battle=state,

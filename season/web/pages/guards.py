@@ -1,7 +1,7 @@
 """Who may open a page or send a form. Every router of pages is made here."""
 
 import hmac
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from functools import partial
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -10,12 +10,13 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from starlette.datastructures import FormData
 
 from season import League
-from season.api.doors import access, sessions
+from season.api.doors import sessions
 from season.web import threads
 from season.web.lookout import glance_for
+from season.web.pages import live
 from season.web.pages.links import url
 from season.web.pages.typed import LARGEST_UPLOAD
-from season.web.pages.viewer import FOLLOWED, LANGUAGE, SESSION, Viewer
+from season.web.pages.viewer import SESSION, Viewer
 from season.web.shortcut import QuickRoute
 from season.web.threads import Work
 
@@ -45,17 +46,24 @@ class _PageRoute(QuickRoute):
         handle = super().get_route_handler()
 
         async def show(request: Request) -> Response:
-            state, cookies = request.app.state, request.cookies
-            read: Callable[[], Awaitable[Response]] = partial(
-                state.queues.in_turn, request, self._work, lambda: handle(request)
-            )
-            if not self._work.kept or cookies.get(SESSION) or (glance := await glance_for(request)).private:
-                return await read()
-            languages = cookies.get(LANGUAGE), request.headers.get("accept-language")
-            variant = repr((languages, cookies.get(FOLLOWED), request.scope["scheme"]))
-            # Every page shows the time.
-            page: Response = await state.kept.answer(request, (glance.tables, glance.clocks), read, variant)
-            return page
+            state, cookies, glance = request.app.state, request.cookies, await glance_for(request)
+            render: live.Render = partial(state.queues.in_turn, request, self._work, lambda: handle(request))
+            asks_again = live.SEEN in request.headers
+
+            async def shared(make: live.Render) -> Response:
+                if not (self._work.kept or asks_again) or cookies.get(SESSION) or glance.private:
+                    return await make()
+                ours = sorted(cookie for cookie in cookies.items() if cookie[0].startswith("season_"))
+                asked = map(request.headers.get, ("accept-language", "host"))
+                variant = repr((ours, *asked, request.scope["scheme"], asks_again))
+                # Every page shows the time.
+                page: Response = await state.kept.answer(
+                    request, (glance.tables, glance.clocks), make, variant
+                )
+                return page
+
+            refreshes: live.Refreshes = state.refreshes
+            return await (refreshes.answer(request, glance, render, shared) if asks_again else shared(render))
 
         async def guarded(request: Request) -> Response:
             try:
@@ -85,8 +93,9 @@ def page_router(prefix: str = "") -> APIRouter:
 
 def _reader(request: Request) -> Viewer:
     viewer = Viewer(request)
-    if access.is_private(viewer.league) and viewer.caller is None:
-        raise SignInFirst
+    if viewer.private and viewer.caller is None:
+        raise Forbidden("private") if viewer.embedded else SignInFirst
+    viewer.is_reading = request.method == "GET"
     return viewer
 
 

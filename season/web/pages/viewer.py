@@ -12,18 +12,19 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from season import About, ClubRow, League, NotFound, Refusal, Standing
-from season.api.doors import sessions, words
+from season.api.doors import access, sessions, words
 from season.api.doors.access import Caller
 from season.text.plain import number, percent
 from season.text.translator import LANGUAGES, Translator, message, preferred
-from season.web.pages import assets, links
+from season.web.pages import assets, links, live
 from season.web.pages.titles import Titles
 
-SESSION, LANGUAGE, FOLLOWED = "season_session", "season_language", "season_club"
+SESSION, LANGUAGE, FOLLOWED = sessions.COOKIE, "season_language", "season_club"
 A_YEAR = timedelta(days=365)
+EMBED = "/embed"
+_POLICY = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"{_POLICY}; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Vary": "Cookie, Accept-Language",
@@ -72,11 +73,26 @@ class Viewer:
             language or preferred(request.headers.get("accept-language", "")), self.nouns
         )
         self.titles = Titles(self.league, self.words)
-        self.token = request.cookies.get(SESSION, "")
+        self.embedded: bool = request.scope["path"].startswith(f"{EMBED}/")
+        """Any site may frame it, so it knows nobody and sends no form."""
+        self._cookies = {} if self.embedded else request.cookies
+        self.token = self._cookies.get(SESSION, "")
+        self.is_reading = False
+        """On a players' page, all of which is live."""
+
+    @property
+    def stamp(self) -> str:
+        """For the page's first question. The answers to later ones bring theirs in a header."""
+        glance = self.request.scope["state"].get("glance")
+        return live.stamp(glance) if glance and live.SEEN not in self.request.headers else ""
 
     @cached_property
     def about(self) -> About:
         return self.league.about()
+
+    @cached_property
+    def private(self) -> bool:
+        return access.is_private(self.league)
 
     @cached_property
     def caller(self) -> Caller | None:
@@ -85,7 +101,7 @@ class Viewer:
     @cached_property
     def followed(self) -> ClubRow | None:
         """The club that this browser calls its own."""
-        club = unquote(self.request.cookies.get(FOLLOWED, ""))
+        club = unquote(self._cookies.get(FOLLOWED, ""))
         return self.league.club(club) if club and self.league.names([club]) else None
 
     def standing(self, club: str, season: int | None = None, as_of: str = "") -> Standing | None:
@@ -103,10 +119,15 @@ class Viewer:
         """This page's address with other parameters; None takes one out."""
         query = {**self.request.query_params, "lang": None, **changes}
         kept = urlencode({name: value for name, value in query.items() if value not in (None, "")})
-        return links.local(quote(self.request.scope["path"]) + (f"?{kept}" if kept else ""))
+        path = self.request.scope["path"].removeprefix(EMBED if self.embedded else "")
+        return links.local(quote(path) + (f"?{kept}" if kept else ""))
+
+    def absolute(self, address: str) -> str:
+        return str(self.request.base_url).rstrip("/") + address
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         shared = {"viewer": self, "words": self.words, "titles": self.titles, "say": self.words.say}
+        shared["follows"] = self.request.method == "GET" and status == 200
         csrf = sessions.form_token(self.token) if self.token else ""
         text = _templates().get_template(f"{template}.html").render(shared | {"csrf": csrf} | values)
         return self._finished(HTMLResponse(text, status))
@@ -123,7 +144,12 @@ class Viewer:
         response.headers.update(_HEADERS)
         response.headers["Cache-Control"] = "no-store" if self.token else "private, no-cache"
         response.headers["Content-Language"] = self.words.tag
-        if self.request.query_params.get("lang") in LANGUAGES:
+        if self.embedded:
+            response.headers["Content-Security-Policy"] = f"{_POLICY}; form-action 'none'"
+            if response.status_code >= 400:
+                # Nobody reloads a frame.
+                response.headers["Refresh"] = "30"
+        elif self.request.query_params.get("lang") in LANGUAGES and live.SEEN not in self.request.headers:
             self.remember(response, LANGUAGE, self.words.language, A_YEAR)
         return response
 
