@@ -12,6 +12,7 @@ from season.battles.answers import Acted, BattleEvent, Refused
 from season.battles.picture import battle_picture
 from season.battles.rows import BattleState
 from season.engine.answers import Outcome
+from season.engine.calls import Call
 from season.engine.handle import Handle, Time, check_range
 from season.league.commands import clock
 
@@ -45,11 +46,15 @@ class Battles:
         self._memory.resolver = resolver
 
     def act(self, battlefield: str, action: Action) -> Acted:
-        return self._handle.share(commands.act, battlefield, action, self._memory)
+        return self._handle.share(self._action(battlefield, action))
+
+    def _action(self, battlefield: str, action: Action) -> Call[Acted]:
+        return self._handle.call(commands.act, battlefield, action, self._memory)
 
     def act_all(self, actions: Iterable[tuple[str, Action]]) -> list[Acted | Refused]:
         """Many actions, in order and in one commit. One that is refused does not stop the others."""
-        return self._handle.share(commands.act_all, list(actions), self._memory)
+        listed = list(actions)
+        return self._handle.share(self._handle.call(commands.act_all, listed, self._memory, rows=len(listed)))
 
     def enter(self, battlefield: str, member: str) -> Acted:
         return self.act(battlefield, Enter(member=member))

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from season import files
+from season.api import calls
 from season.api.queries import Queries
 from season.engine import replay
 from season.engine.answers import Advance, Outcome
@@ -113,13 +114,13 @@ class Commands(Queries):
 
     def sign_up(self, *clubs: str) -> list[Status]:
         """Each for the round that is open to it, which is the answer."""
-        return self._handle.share(commands.signups.sign_up, clubs)
+        return self._handle.share(calls.signup(self._handle, clubs, True))
 
     def sign_up_all(self) -> Outcome:
         return self._handle.write(commands.signups.everyone, True)
 
     def withdraw(self, *clubs: str) -> list[Status]:
-        return self._handle.share(commands.signups.withdraw, clubs)
+        return self._handle.share(calls.signup(self._handle, clubs, False))
 
     def withdraw_all(self) -> Outcome:
         return self._handle.write(commands.signups.everyone, False)
@@ -149,7 +150,7 @@ class Commands(Queries):
     ) -> Outcome:
         members = None if figures is None else _sheet(figures, inputs.FIGURES, options)
         results = _sheet(rows, inputs.RESULTS, options)
-        return _noted(self._handle.write(commands.results.import_results, results, members), results, members)
+        return _noted(self._handle.share(calls.results(self._handle, results, members)), results, members)
 
     def import_figures(
         self,

@@ -48,7 +48,7 @@ class League(BansAndGrants, Outages, People, Placing, Reporting, Scores):
         """
         actor = self._handle.actor if actor is None else checked(actor, "the actor")
         key = self._handle.retry_key if retry_key is None else checked(retry_key, "the retry key")
-        return League(replace(self._handle, actor=actor, retry_key=key))
+        return League(self._handle.acting(actor, key))
 
     def scheduler(self, *, keep_scheduled: bool = False) -> "Scheduler":
         """Not yet started: use `with`, or `start` and `stop`. `keep_scheduled` keeps a season waiting for ever."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from season.api import calls
 from season.api.commands import _AUTO, Choice, Commands, Rows, _noted, _sheet
 from season.engine.answers import Outcome
 from season.engine.handle import Time, check_range
@@ -25,13 +26,11 @@ class Scores(Commands):
     ) -> Scored:
         """Count one score in the open season. One that is sent again under its `key` is not counted again."""
         row = ScoreInput(club, score, key, at, member, region)
-        if self._handle.retry_key:
-            return self._handle.share(commands.scores.submit_one, row)
-        return self._handle.merge(commands.scores.each, row)
+        return self._handle.share(calls.score(self._handle, row))
 
     def submit_scores(self, rows: Iterable[ScoreInput]) -> list[Scored]:
         """An answer for each row, in their order. One that is refused says so, and holds up no other."""
-        return self._handle.share(commands.scores.submit, list(rows))
+        return self._handle.share(calls.scores(self._handle, rows))
 
     def import_scores(self, rows: Rows[ScoreInput], *, options: ReadOptions = _AUTO) -> Outcome:
         """All or nothing. A season takes the same rows only once."""

@@ -13,7 +13,7 @@ from season.battles.answers import Acted, Refused, feed_row
 from season.battles.terms import terms_of
 from season.battles.watching import watch_of
 from season.engine.transaction import Reading, Writing
-from season.league.commands.results import import_results
+from season.league.commands.results import import_results, known_of
 from season.league.inputs import FigureInput, ResultInput, Sheet
 from season.league.queries.bans import must_be_free
 from season.league.queries.lookup import find_fixture
@@ -117,4 +117,4 @@ def hand_in(tx: Writing, field: Battlefield) -> None:
         FigureInput(name, m.member, m.club, m.kills, m.deaths, m.sieges, m.revival_items, m.score)
         for m in result.members
     ]
-    import_results(tx, Sheet([*lines]), Sheet(figures), "battle")
+    import_results(tx, Sheet([*lines]), Sheet(figures), known_of(tx, lines), "battle")

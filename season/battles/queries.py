@@ -1,6 +1,7 @@
 """A battlefield's feed, and its state at any moment."""
 
 from bisect import bisect_right
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
@@ -51,6 +52,18 @@ class Bookmarks:
 def feed(tx: Reading, name: str, after: int, limit: int) -> list[BattleEvent]:
     stream = Battlefield(find_fixture(tx, name).name).id
     return [feed_row(tx, recorded) for recorded in tx.log.stream(stream, after, limit)]
+
+
+def feeds(
+    tx: Reading, places: Collection[tuple[str, int]], limit: int
+) -> dict[tuple[str, int], list[BattleEvent]]:
+    streams = {name: f"{Battlefield.kind}/{name}" for name, _ in places}
+    last = tx.log.recorder.versions_of(streams.values())
+    return {
+        (name, after): [feed_row(tx, recorded) for recorded in tx.log.stream(streams[name], after, limit)]
+        for name, after in places
+        if after < last[streams[name]]
+    }
 
 
 def state(tx: Reading, name: str, at: datetime | None, bookmarks: Bookmarks) -> BattleState:

@@ -1,5 +1,6 @@
 """`season serve`: the API, the pages, the scheduler and webhooks."""
 
+import gc
 import logging
 import signal
 import socket
@@ -96,7 +97,7 @@ def _server(league: "season.League", shared: _Shared, **options: Any) -> "uvicor
     import uvicorn
 
     from season.web.app import create_app
-    from season.web.protocol import Protocol
+    from season.web.protocol import configured
 
     logging.getLogger("uvicorn").handlers = log_with_times()
     logging.getLogger("uvicorn.access").setLevel(logging.INFO)
@@ -111,15 +112,7 @@ def _server(league: "season.League", shared: _Shared, **options: Any) -> "uvicor
             web.state.forecasts.stop()
             super().handle_exit(sig, frame)
 
-    config = uvicorn.Config(
-        web,
-        http=Protocol,
-        ws="none",
-        log_config=None,
-        access_log=shared.access_log,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
-    )
-    server = Server(config)
+    server = Server(configured(web, access_log=shared.access_log, timeout_graceful_shutdown=_GRACE_SECONDS))
     # Once it has stopped, uvicorn raises its signal again, which would end the process with a failure.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
@@ -130,6 +123,8 @@ def _tune() -> None:
     # A read or a write lets go of the interpreter dozens of times. Behind long work, each would cost it 5 ms.
     # At half of this, writes took a quarter more CPU.
     sys.setswitchinterval(0.001)
+    # Requests make few cycles, and every search for them goes through all the battles that are in memory.
+    gc.set_threshold(50_000, 10, 100)
     if sys.platform != "win32":
         import resource
 

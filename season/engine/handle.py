@@ -1,6 +1,6 @@
 """An open league, through which every query reads and every command writes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 from threading import Lock
@@ -15,6 +15,7 @@ from season.engine.store.database import Database
 from season.engine.transaction import Clock, Progress, Reading, Writing
 
 if TYPE_CHECKING:
+    from season.engine.calls import Call, Prepare
     from season.engine.runner import Runner
 
 P = ParamSpec("P")
@@ -80,11 +81,13 @@ class Handle:
                 self.shared.runner = Runner(self.database, self.wiring, self.clock, self.progress)
             return self.shared.runner
 
+    def acting(self, actor: str | None, retry_key: str | None) -> "Handle":
+        return Handle(self.database, self.wiring, self.clock, self.progress, actor, retry_key, self.shared)
+
     def kept(self, kind: type[T]) -> T:
         """The open league's one object of this class, for what a feature holds in memory."""
-        with self.shared.lock:
-            kept: T = self.shared.kept.setdefault(kind, kind())
-            return kept
+        kept: T = self.shared.kept.get(kind) or self.shared.kept.setdefault(kind, kind())
+        return kept
 
     def read(self, query: Callable[Concatenate[Reading, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         with self.database.reading() as db:
@@ -100,17 +103,20 @@ class Handle:
         retry = Retry(self.retry_key, command, (args, kwargs)) if self.retry_key else None
         return self.runner.run(lambda tx: command(tx, *args, **kwargs), actor=self.actor, retry=retry)
 
-    def share(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """`write`, in one commit with other threads' commands. See `GroupCommit` for which commands may."""
+    def call(
+        self, command: Callable[..., T], *args: object, prepare: "Prepare | None" = None, rows: int = 1
+    ) -> "Call[T]":
+        """Not yet done. See `GroupCommit` for which commands may be."""
+        from season.engine.calls import Call
         from season.engine.retries import Retry
 
-        retry = Retry(self.retry_key, command, (args, kwargs)) if self.retry_key else None
-        return self.runner.share(lambda tx: command(tx, *args, **kwargs), actor=self.actor, retry=retry)
+        retry = Retry(self.retry_key, command, (args, {})) if self.retry_key else None
+        return Call(command, args, self.actor, retry, prepare, rows)
 
-    def merge(self, command: Callable[[Writing, list[Any]], Sequence[T | Refusal]], item: object) -> T:
-        """`share`, where one call of the command takes the items of all the threads, and answers each."""
-        answer: T = self.runner.merge(command, item, actor=self.actor)
-        return answer
+    def share(self, call: "Call[T]") -> T:
+        """`write`, in one commit with other threads' calls."""
+        self.runner.group_commit.run([call])
+        return call.answer()
 
     def try_out(self, command: Callable[Concatenate[Writing, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """What `write` would answer. Nothing of the command is kept."""

@@ -2,7 +2,7 @@
 
 import gc
 import logging
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,7 +10,7 @@ from functools import partial
 from math import inf
 from threading import RLock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import InterfaceError, OperationalError
@@ -20,9 +20,9 @@ from domain.words import speaking
 from season.engine.answers import Done, Waiting
 from season.engine.clock_jumps import must_be_believable
 from season.engine.features import Wiring
-from season.engine.group_commit import Bulk, GroupCommit
+from season.engine.group_commit import GroupCommit
 from season.engine.retries import Retry
-from season.engine.steps import Step, agenda
+from season.engine.steps import Step, StepFailed, agenda
 from season.engine.store.database import Database
 from season.engine.store.errors import LeagueBusy
 from season.engine.store.format import FORMAT, migrate, require_current
@@ -52,26 +52,6 @@ class Steps:
         return (s for s in agenda(tx) if s.moment <= tx.present and (s.action, s.subject) not in passed_over)
 
 
-class _StepFailed(Exception):
-    """It spoilt a command's transaction, so the command is done again without it."""
-
-
-def _caused(tx: Writing, command: Callable[[Writing], T], actor: str | None, retry: Retry[T] | None) -> T:
-    tx.actor, tx.retry_key = actor, retry.key if retry else None
-    return retry.once(tx, command) if retry else command(tx)
-
-
-@dataclass(frozen=True)
-class _Merged:
-    """Equal for the calls that can be one."""
-
-    command: Bulk
-    actor: str | None
-
-    def __call__(self, tx: Writing, items: list[Any]) -> Sequence[Any]:
-        return _caused(tx, lambda tx: self.command(tx, items), self.actor, None)
-
-
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A bulk step makes millions of objects and no cycles; searching them for some took a third of its time."""
@@ -92,7 +72,7 @@ class Runner:
         """By `monotonic`. See `Writing.attended`."""
         # The database's lock would do for threads too, but aggregates return to the cache after the commit.
         self._lock = RLock()
-        self._group_commit = GroupCommit(lambda command, wait: self.run(command, shared=True, wait=wait))
+        self.group_commit = GroupCommit(lambda command, wait: self.run(command, shared=True, wait=wait))
 
     @contextmanager
     def _locked(self, wait: Wait) -> Iterator[Connection]:
@@ -166,9 +146,10 @@ class Runner:
                 if self._step(tx, steps, shared):
                     continue
                 tx.do_due_steps = partial(self._follow_up, tx, steps)
+                tx.actor, tx.retry_key = actor, retry.key if retry else None
                 try:
-                    answer = _caused(tx, command, actor, retry)
-                except _StepFailed:
+                    answer = retry.once(tx, command) if retry else command(tx)
+                except StepFailed:
                     continue
                 if dry_run:
                     return answer
@@ -182,13 +163,6 @@ class Runner:
             # The command is safe, so it is acknowledged. The next writer takes up the steps.
             logger.error("due steps wait: %s", error, exc_info=not isinstance(error, Refusal))
         return answer
-
-    def share(self, command: Callable[[Writing], T], *, actor: str | None, retry: Retry[T] | None) -> T:
-        """Like `run`, in one commit with the commands that other threads share meanwhile."""
-        return self._group_commit.run(lambda tx: _caused(tx, command, actor, retry))
-
-    def merge(self, command: Bulk, item: object, *, actor: str | None) -> Any:
-        return self._group_commit.merge(_Merged(command, actor), item)
 
     def catch_up(self, steps: Steps, stop: Callable[[], bool] = lambda: False) -> None:
         """Do every due step, each in a transaction of its own."""
@@ -237,7 +211,7 @@ class Runner:
         while step := next(steps.due(tx), None):
             tx.now, tx.actor, tx.retry_key = max(step.moment, tx.last_event), "calendar", None
             if not self._attempt(tx, step, steps):
-                raise _StepFailed
+                raise StepFailed
         tx.now, tx.actor, tx.retry_key = cause
 
     def _attempt(self, tx: Writing, step: Step, steps: Steps) -> Done | None:

@@ -18,6 +18,10 @@ class Step:
     """It may fall due again every few milliseconds, so a caller does not wait for it twice."""
 
 
+class StepFailed(Exception):
+    """It spoilt a command's transaction, so the command is done again without it."""
+
+
 def agenda(tx: Reading) -> list[Step]:
     """What is next, earliest first. Steps of one moment keep the order in which they were given."""
     steps = (step for feature in tx.wiring.features() for step in feature.steps(tx))

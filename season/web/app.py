@@ -7,7 +7,8 @@ from functools import cache
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.routing import BaseRoute
 
 from season import League, Refusal
 from season.web import description, limits, pages, problems
@@ -31,6 +32,7 @@ from season.web.api import (
     tables,
 )
 from season.web.api import league as about
+from season.web.battle_news import BattleNews
 from season.web.delivery import WebhookSender
 from season.web.forecasts import Forecasts
 from season.web.gate import Gate, is_stream
@@ -45,10 +47,9 @@ from season.web.parameters import Parameters
 from season.web.queues import Queues
 from season.web.rate import RateLimit
 from season.web.routing import Route
-from season.web.score_lane import ScoreLane
 from season.web.streams import Streams, come_back
+from season.web.writes import Writes
 
-# Routes are tried in order, so the busiest come first.
 ROUTES = [
     route
     for part in (
@@ -103,21 +104,26 @@ def create_app(
 
     # The stock documentation pages load their scripts from another host.
     app = FastAPI(docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.router.routes += ROUTES + pages.ROUTES
+    # Routes are tried in order, so the busiest come first.
+    app.router.routes += [*sorted(ROUTES, key=_is_quiet), *pages.ROUTES]
     vars(app)["openapi"] = cache(lambda: description.describe(ROUTES))
     app.state.league, app.state.allow_private_webhooks = league, allow_private_webhooks
-    app.state.lookout, app.state.kept, app.state.queues = Lookout(league), Kept(), Queues()
+    app.state.writes = writes = Writes(league)
+    app.state.lookout, app.state.kept, app.state.queues = Lookout(league), Kept(), Queues(writes)
     app.state.parameters = Parameters(route for route in ROUTES if isinstance(route, Route))
     app.state.streams, app.state.forecasts = Streams(league), Forecasts(league)
     app.state.forecaster, app.state.refreshes = Forecaster(app.state.forecasts), Refreshes()
     app.state.metrics = metrics = Metrics(league, app.state.streams, worker)
-    rate = RateLimit(rate_limit)
-    app.add_middleware(Gate, rate=rate, metrics=metrics, refuse=_refuse)
+    app.state.battle_news, app.state.rate = BattleNews(league, app.state.lookout), RateLimit(rate_limit)
+    app.add_middleware(Gate, rate=app.state.rate, metrics=metrics, refuse=_refuse)
     app.add_middleware(OtherOrigins)
-    app.add_middleware(ScoreLane, league=league, rate=rate, metrics=metrics, refuse=_refuse)
     for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _refuse_at_once)
     return app
+
+
+def _is_quiet(route: BaseRoute) -> bool:
+    return not (isinstance(route, Route) and (route.work.waits or route.work.kept))
 
 
 async def _refuse_at_once(request: Request, error: Exception) -> Response:
@@ -125,13 +131,13 @@ async def _refuse_at_once(request: Request, error: Exception) -> Response:
     return _refuse(request, error)
 
 
-def _refuse(request: Request, error: Exception) -> Response:
+def _refuse(request: HTTPConnection, error: Exception) -> Response:
     problem, path = problems.describe(error), request.scope["path"]
     passing = problem.status == 429 or problem.status >= 500
     if passing and is_stream(path) and request.headers.get("accept") == "text/event-stream":
         return come_back(problem.code, int(problems.headers_for(error).get("Retry-After", 5)))
-    if path.lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
-        response = error_page(request, problem.status, problem.code, problem.detail)
+    if request.scope["type"] == "http" and path.lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
+        response = error_page(Request(request.scope), problem.status, problem.code, problem.detail)
     else:
         response = problems.as_response(problem)
     response.headers.update(problems.headers_for(error))

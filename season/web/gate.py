@@ -6,7 +6,8 @@ from ipaddress import ip_address, ip_network
 from time import perf_counter
 from urllib.parse import unquote_to_bytes
 
-from fastapi import Request, Response
+from fastapi import Response
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from season import Refusal
@@ -29,16 +30,16 @@ class Gate:
         app: ASGIApp,
         rate: RateLimit,
         metrics: Metrics,
-        refuse: Callable[[Request, Exception], Response],
+        refuse: Callable[[HTTPConnection, Exception], Response],
     ) -> None:
         self._app, self._rate, self._metrics, self._refuse = app, rate, metrics, refuse
         self._held = {True: 0, False: 0}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         began, scope = perf_counter(), _for_routing(scope)
-        request = Request(scope)
+        request = HTTPConnection(scope)
 
         async def answer(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -51,6 +52,8 @@ class Gate:
             await self._admit(request)
         except (Denied, Refusal) as error:
             return await self._refuse(request, error)(scope, receive, answer)
+        if scope["type"] == "websocket":
+            return await self._app(scope, receive, send)
         body = _Body(request, receive, self._held)
         try:
             return await self._app(scope, body.receive, answer)
@@ -61,7 +64,7 @@ class Gate:
         finally:
             body.let_go()
 
-    async def _admit(self, request: Request) -> None:
+    async def _admit(self, request: HTTPConnection) -> None:
         state, key = request.state, _key(request)
         state.key, state.caller, state.body_limit = key, None, limits.FILE_BYTES
         if key is not None:
@@ -78,7 +81,7 @@ def _for_routing(scope: Scope) -> Scope:
     if raw.startswith(b"/api/") and b"%2f" in raw.lower():
         parts = (unquote_to_bytes(part).decode(errors="replace") for part in raw.split(b"/"))
         scope = {**scope, "path": "/".join(part.replace("/", SLASH) for part in parts)}
-    if scope["method"] == "HEAD" and not is_stream(scope["path"]):
+    if scope.get("method") == "HEAD" and not is_stream(scope["path"]):
         # The server leaves the body out, since its own scope still says HEAD.
         scope = {**scope, "method": "GET"}
     return scope
@@ -88,7 +91,7 @@ def is_stream(path: str) -> bool:
     return path == "/api/events" or path.endswith("/live")
 
 
-def _key(request: Request) -> str | None:
+def _key(request: HTTPConnection) -> str | None:
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return value.strip()
@@ -98,10 +101,12 @@ def _key(request: Request) -> str | None:
             return b64decode(value).decode().partition(":")[2]
         except ValueError:
             return ""
-    return None
+    # A browser can give a WebSocket no header but this one.
+    offered = request.scope.get("subprotocols", ())
+    return next((name.removeprefix("key.") for name in offered if name.startswith("key.")), None)
 
 
-def _address(request: Request) -> str:
+def _address(request: HTTPConnection) -> str:
     host = request.client.host if request.client else ""
     if ":" not in host:
         return host
@@ -115,7 +120,7 @@ def _address(request: Request) -> str:
 class _Body:
     """Held to its own limit, and with all the others under way to theirs. `held` counts staff's bytes apart."""
 
-    def __init__(self, request: Request, receive: Receive, held: dict[bool, int]) -> None:
+    def __init__(self, request: HTTPConnection, receive: Receive, held: dict[bool, int]) -> None:
         self._request, self._receive, self._held, self._received = request, receive, held, 0
         self._staff: bool = request.state.staff
 

@@ -19,6 +19,11 @@ LIVE_SECONDS = 3
 LIVE_SLOWEST_SECONDS = 120
 LIVE_ASKS_A_SECOND = 500
 LIVE_RENDERING_SHARE = 1 / 3
+# A listener that takes nothing for this long is let go; it resumes when it reconnects.
+SEND_SECONDS = 30
+SOCKET_MESSAGE_BYTES = 4 * 2**10
+# Past this many unanswered messages, a socket is not read.
+SOCKET_BACKLOG = 100
 KEPT_BYTES = 64 * 2**20
 # Of all the bodies under way, once for staff and once for everyone else.
 BODIES_BYTES = 256 * 2**20

@@ -1,9 +1,10 @@
 """One glance at the league serves all the requests that had come before it began, so none is told of the past."""
 
 import asyncio
+from collections.abc import Collection
 from typing import NamedTuple
 
-from fastapi import Request
+from starlette.requests import HTTPConnection
 
 from season import League
 from season.api.doors.glances import Glance, Glances
@@ -12,7 +13,7 @@ from season.web import threads
 
 class _Asked(NamedTuple):
     answer: asyncio.Future[Glance]
-    key: str | None
+    keys: Collection[str]
     tables: bool
 
 
@@ -24,9 +25,9 @@ class Lookout:
         self._asked: list[_Asked] = []
         self._looking: asyncio.Task[None] | None = None
 
-    def glance(self, key: str | None, tables: bool) -> asyncio.Future[Glance]:
+    def glance(self, keys: Collection[str], tables: bool) -> asyncio.Future[Glance]:
         loop = asyncio.get_running_loop()
-        self._asked.append(asked := _Asked(loop.create_future(), key, tables))
+        self._asked.append(asked := _Asked(loop.create_future(), keys, tables))
         if self._looking is None or self._looking.done():
             self._looking = loop.create_task(self._answer_all())
         return asked.answer
@@ -36,7 +37,7 @@ class Lookout:
             batch, self._asked = self._asked, []
             found: Glance | Exception
             try:
-                keys = {asked.key for asked in batch if asked.key is not None}
+                keys = {key for asked in batch for key in asked.keys}
                 found = await self._look(keys, any(asked.tables for asked in batch))
             except Exception as error:
                 found = error
@@ -49,10 +50,11 @@ class Lookout:
         return quick or await run(glances.patient, keys, tables)
 
 
-async def glance_for(request: Request) -> Glance:
+async def glance_for(request: HTTPConnection) -> Glance:
     """Taken once, when it is first needed."""
     state = request.scope["state"]
     if "glance" not in state:
-        state["glance"] = await request.app.state.lookout.glance(state["key"], request.method == "GET")
+        keys, reads = () if state["key"] is None else (state["key"],), request.scope.get("method") == "GET"
+        state["glance"] = await request.app.state.lookout.glance(keys, reads)
     glance: Glance = state["glance"]
     return glance

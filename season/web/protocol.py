@@ -1,15 +1,36 @@
 """Uvicorn's fast HTTP parser, made safe to use."""
 
 import asyncio
+from typing import Any
 
 import httptools
+import uvicorn
+from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from season.web import limits, problems
 
 
+class _HeadWithBody:
+    """Sends an answer's head together with what follows it, which saves both ends a system call."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+        self.close, self.is_closing = transport.close, transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self._head is None and data.startswith(b"HTTP/1.1 200"):
+            self._head = data
+        elif self._head:
+            self._transport.writelines((self._head, data))
+            self._head = b""
+        else:
+            self._transport.write(data)
+
+
 class Protocol(HttpToolsProtocol):
-    """Connections and their heads are bounded, and an offer to upgrade is passed over without losing the body."""
+    """Connections and their heads are bounded, and an offer of HTTP/2 is passed over without losing the body."""
 
     _since_body = 0
 
@@ -40,6 +61,9 @@ class Protocol(HttpToolsProtocol):
         try:
             self.parser.feed_data(data)
         except httptools.HttpParserUpgrade as offer:
+            if self._should_upgrade():
+                self.handle_websocket_upgrade()
+                return b""
             method, version = self.parser.get_method(), self.parser.get_http_version().encode()
             if method == b"CONNECT":
                 raise httptools.HttpParserError from offer
@@ -52,6 +76,13 @@ class Protocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         if not self.parser.should_upgrade():
             super().on_headers_complete()
+            if self.scope["method"] != "HEAD":
+                self.cycle.transport = _HeadWithBody(self.transport)  # type: ignore[assignment]
+        elif self._should_upgrade():
+            super().on_headers_complete()
+
+    def _should_upgrade(self) -> bool:
+        return self.url.partition(b"?")[0].endswith(b"/socket") and super()._should_upgrade()
 
     def on_body(self, body: bytes) -> None:
         self._since_body = 0
@@ -61,3 +92,16 @@ class Protocol(HttpToolsProtocol):
         self._since_body = 0
         if not self.parser.should_upgrade():
             super().on_message_complete()
+
+
+def configured(app: ASGIApp, **options: Any) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        http=Protocol,
+        ws="websockets-sansio",
+        ws_max_size=limits.SOCKET_MESSAGE_BYTES,
+        # It would compress the same events again for each listener.
+        ws_per_message_deflate=False,
+        log_config=None,
+        **options,
+    )

@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect
 
 from season.web import limits, threads
 from season.web.problems import Denied, overloaded
+from season.web.writes import Writes
 
 
 class Queue:
@@ -59,7 +60,8 @@ class Queue:
 
 
 class Queues:
-    def __init__(self) -> None:
+    def __init__(self, writes: Writes) -> None:
+        self._writes = writes
         self._plain = Queue(threads.READING.size - 1, limits.WAITING_READS)
         self._costly = Queue(1, limits.WAITING_COSTLY_READS)
         self._computing = Queue(threads.COMPUTING.size, limits.WAITING_COSTLY_READS)
@@ -92,7 +94,7 @@ class Queues:
                 queue.leave()
 
     def _is_busy(self) -> bool:
-        return self._plain.is_long or threads.WRITING.unfinished > limits.WAITING_WRITES // 4
+        return self._plain.is_long or self._writes.waiting > limits.WAITING_WRITES // 4
 
 
 def _is_large(limit: str) -> bool:

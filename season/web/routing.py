@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from pydantic import AfterValidator, BaseModel, ConfigDict
+from starlette.requests import HTTPConnection
 
 from season import League
 from season.api.doors import sessions
@@ -18,6 +19,7 @@ from season.web.lookout import glance_for
 from season.web.problems import Denied
 from season.web.shortcut import QuickRoute, Shortcut, Supplier
 from season.web.threads import Work
+from season.web.writes import Writes
 
 # Who may call a route. Passed as `openapi_extra`, so the description and the check cannot differ.
 ADMIN: dict[str, Any] = {"x-roles": ["admin"]}
@@ -25,7 +27,8 @@ STAFF: dict[str, Any] = {"x-roles": ["admin", "game"]}
 ANY_KEY: dict[str, Any] = {"x-roles": [*get_args(Role)]}
 READERS: dict[str, Any] = {"x-roles": [*get_args(Role), "public"]}
 EVERYONE: dict[str, Any] = {"x-roles": [*get_args(Role), "anyone"]}
-_RETRY_KEY = r"^[!-~]{1,128}$"
+RETRY_KEY = r"^[!-~]{1,128}$"
+_is_retry_key = re.compile(RETRY_KEY).fullmatch
 
 
 class Body(BaseModel):
@@ -77,21 +80,12 @@ class Route(QuickRoute):
     def _shortcut(self) -> Shortcut:
         return Shortcut(self, _SUPPLIERS)
 
-    def _needs_key(
-        self, code: str = "key-needed", why: str = "send a key as `Authorization: Bearer KEY`"
-    ) -> Denied:
-        scheme = 'Basic realm="calendar"' if self.path.endswith(".ics") else "Bearer"
-        return Denied(401, code, why, {"WWW-Authenticate": scheme})
-
     async def _admit(self, request: Request) -> None:
         league, caller = request.app.state.league, request.state.caller
         if "anyone" in self._roles:
             return
         if caller is None:
-            if request.state.key is not None:
-                raise self._needs_key("invalid-key", "that key is unknown, or has been revoked")
-            if "public" not in self._roles or not await _may_read(request):
-                raise self._needs_key()
+            await require_reader(request, keyless="public" in self._roles)
             return
         if caller.role not in self._roles:
             needed = " or ".join(self._roles)
@@ -104,11 +98,12 @@ class Route(QuickRoute):
             request.path_params["club"] = caller.club
 
 
-async def _may_read(request: Request) -> bool:
+async def _may_read(request: HTTPConnection) -> bool:
     """Without a key. A session opens what would be public, and none of its key's other rights."""
     if not (await glance_for(request)).private:
         return True
-    token = request.cookies.get(sessions.COOKIE)
+    # Any site can open a socket with its visitor's cookie, and read what comes.
+    token = request.scope["type"] == "http" and request.cookies.get(sessions.COOKIE)
     return bool(token and await threads.ADMITTING.run(sessions.find, request.app.state.league, token))
 
 
@@ -119,6 +114,17 @@ def router(tag: str) -> APIRouter:
 def answering(media_type: str) -> dict[str, Any]:
     """The options of a route whose answer is not JSON."""
     return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
+
+
+async def require_reader(request: HTTPConnection, keyless: bool = True) -> None:
+    """`keyless` is whether anyone may, in a league that is not private."""
+    if request.state.caller is None:
+        scheme = 'Basic realm="calendar"' if request.scope["path"].endswith(".ics") else "Bearer"
+        challenge = {"WWW-Authenticate": scheme}
+        if request.state.key is not None:
+            raise Denied(401, "invalid-key", "that key is unknown, or has been revoked", challenge)
+        if not keyless or not await _may_read(request):
+            raise Denied(401, "key-needed", "send a key as `Authorization: Bearer KEY`", challenge)
 
 
 def require_own(caller: Caller, club: str | None) -> None:
@@ -149,6 +155,11 @@ async def _league(request: Request) -> League:
     return league
 
 
+async def _writes(request: Request) -> Writes:
+    writes: Writes = request.app.state.writes
+    return writes
+
+
 async def _caller(request: Request) -> Caller:
     caller: Caller = request.state.caller
     return caller
@@ -160,7 +171,7 @@ async def _acting(
         str | None,
         Header(
             alias="Idempotency-Key",
-            pattern=_RETRY_KEY,
+            pattern=RETRY_KEY,
             description="A request sent again under its key is not done again, and gets its first answer.",
         ),
     ] = None,
@@ -169,15 +180,19 @@ async def _acting(
 
 
 def _as_caller(request: Request) -> League:
-    league: League = request.app.state.league
-    caller, key = request.state.caller, request.headers.get("idempotency-key")
-    if key is not None and not re.fullmatch(_RETRY_KEY, key):
+    key = request.headers.get("idempotency-key")
+    if key is not None and not _is_retry_key(key):
         raise ValueError(key)
-    return league.acting(actor=caller.actor, retry_key=key and f"{caller.name}/{key}")
+    return acting_for(request.app.state.league, request.state.caller, key)
+
+
+def acting_for(league: League, caller: Caller, retry_key: str | None) -> League:
+    return league.acting(actor=caller.actor, retry_key=retry_key and f"{caller.name}/{retry_key}")
 
 
 _SUPPLIERS: dict[Any, Supplier] = {
     _league: lambda request: request.app.state.league,
+    _writes: lambda request: request.app.state.writes,
     _caller: lambda request: request.state.caller,
     _acting: _as_caller,
 }
@@ -190,6 +205,7 @@ def _with_its_plus(moment: str | None) -> str | None:
 
 Reader = Annotated[League, Depends(_league)]
 Writer = Annotated[League, Depends(_acting)]
+Together = Annotated[Writes, Depends(_writes)]
 Who = Annotated[Caller, Depends(_caller)]
 
 Season = Annotated[int | None, Query(ge=1, le=10**9)]

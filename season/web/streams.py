@@ -2,13 +2,14 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 from fastapi import Request, Response
 from sse_starlette import EventSourceResponse, ServerSentEvent
+from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
 
 from season import League, StorageFailure
@@ -22,8 +23,6 @@ Fetch = Callable[[int], tuple[Sequence[Any], int]]
 
 BATCH = 200
 _POLL_SECONDS = 0.1
-# A listener that takes nothing for this long is let go; it resumes when it reconnects.
-_SEND_SECONDS = 30
 
 
 class Streams:
@@ -32,6 +31,21 @@ class Streams:
         self._news = asyncio.Event()
         self._watcher: asyncio.Task[None] | None = None
         self.open = Counter[str]()
+
+    @contextmanager
+    def counting(self, request: HTTPConnection) -> Iterator[None]:
+        """A stream or a socket, against the limits. Admin and game keys speak for many players."""
+        sender, most = request.state.sender, limits.streams()
+        if self.open.total() >= most or (
+            not request.state.staff and self.open[sender] >= limits.STREAMS_A_CALLER
+        ):
+            detail = f"a caller may have {limits.STREAMS_A_CALLER} streams open, and a server {most:,}"
+            raise Denied(429, "too-many-streams", detail, {"Retry-After": "10"})
+        self.open[sender] += 1
+        try:
+            yield
+        finally:
+            self.open -= Counter([sender])
 
     async def events(
         self, fetch: Fetch, position: int, follow: bool, may_read: Callable[[], bool]
@@ -94,17 +108,9 @@ class Stream(EventSourceResponse):
         streams: Streams = request.app.state.streams
         reader = request.app.state.league, request.state.key, request.cookies.get(sessions.COOKIE, "")
         events = streams.events(fetch, after, follow, partial(_may_read, *reader))
-        super().__init__(events, sep="\n", send_timeout=_SEND_SECONDS)
-        self._open, self._sender = streams.open, request.state.sender
+        super().__init__(events, sep="\n", send_timeout=limits.SEND_SECONDS)
+        self._counting = streams.counting(request)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        most = limits.streams()
-        if self._open[self._sender] >= limits.STREAMS_A_CALLER or self._open.total() >= most:
-            detail = f"a caller may have {limits.STREAMS_A_CALLER} streams open, and a server {most:,}"
-            raise Denied(429, "too-many-streams", detail, {"Retry-After": "10"})
-        self._open[self._sender] += 1
-        try:
-            with suppress(TimeoutError):
-                await super().__call__(scope, receive, send)
-        finally:
-            self._open -= Counter([self._sender])
+        with self._counting, suppress(TimeoutError):
+            await super().__call__(scope, receive, send)

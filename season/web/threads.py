@@ -2,13 +2,14 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from math import inf
 from threading import Event, Lock
-from time import thread_time
+from time import monotonic, thread_time
 from typing import Any, TypeVar
 
 from fastapi import Response
@@ -62,6 +63,16 @@ class TakingTurns(Pool):
         super().__init__(name, threads)
         self._queue, self._last_turn = Lock(), Event()
         self._last_turn.set()
+        self._aside = self._last_turn, 0.0
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """No turn begins in the first moments of this block, so that a short commit has the interpreter to itself."""
+        self._aside = (over := Event()), monotonic() + TURN_SECONDS
+        try:
+            yield
+        finally:
+            over.set()
 
     def run(self, work: Callable[..., T], *args: object) -> asyncio.Future[T]:
         return super().run(self._in_turn, work, *args)
@@ -69,6 +80,8 @@ class TakingTurns(Pool):
     def _in_turn(self, work: Callable[..., T], *args: object) -> T:
         with self._queue:
             self._last_turn.wait(TURN_SECONDS)
+            written, deadline = self._aside
+            written.wait(deadline - monotonic())
             self._last_turn = over = Event()
         try:
             return work(*args)
@@ -78,7 +91,10 @@ class TakingTurns(Pool):
 
 @dataclass(eq=False)
 class Work:
-    """A route's function, which runs on a pool's thread together with the encoding of its answer."""
+    """A route's function, which runs on a pool's thread together with the encoding of its answer.
+
+    One that is `async` needs no thread.
+    """
 
     route: Callable[..., Any]
     pool: Pool
@@ -89,9 +105,12 @@ class Work:
     def __post_init__(self) -> None:
         signature = inspect.signature(self.route)
         self.answers, self.names = signature.return_annotation, tuple(signature.parameters)
+        self.waits = inspect.iscoroutinefunction(self.route)
 
     def __call__(self, **arguments: Any) -> Response:
-        answer = self.route(**arguments)
+        return self._response(self.route(**arguments))
+
+    def _response(self, answer: object) -> Response:
         return (
             answer
             if isinstance(answer, Response)
@@ -107,6 +126,8 @@ class Work:
 
     def as_endpoint(self) -> Callable[..., Any]:
         async def endpoint(**arguments: Any) -> Response:
+            if self.waits:
+                return self._response(await self.route(**arguments))
             return await self.pool.run(self._timed, arguments, SPENT.get([]))
 
         # FastAPI would write amounts as strings, so only the description is told what the route answers.
@@ -116,6 +137,8 @@ class Work:
 
 
 WRITING = Pool("writing", 16, limits.WAITING_WRITES)
+# For `Writes`, which needs one for each league that is served.
+SHARING = Pool("sharing", 4)
 READING = TakingTurns("reading", 8)
 # For keys and health, which must not queue behind the reads.
 ADMITTING = Pool("admitting", 2)

@@ -2,6 +2,7 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from itertools import count
 
 import pytest
@@ -11,6 +12,7 @@ from domain.battle.battlefield import Battlefield
 from domain.battle.events import Entered
 from domain.battle.refusals import NotAPlayer
 from season.battles.commands import TooManyActions
+from season.engine.calls import Call
 from tests.battle.drawn import FIELD, START, after, drawn, join, whole_feed
 
 
@@ -22,7 +24,7 @@ def together(league, *calls):
             futures = []
             for number, call in enumerate(calls):
                 futures.append(pool.submit(call))
-                while runner._group_commit._leader is None or len(runner._group_commit._waiting) != number:
+                while runner.group_commit._leader is None or len(runner.group_commit._waiting) != number:
                     time.sleep(0.001)
         return [future.exception() or future.result() for future in futures]
 
@@ -58,7 +60,7 @@ def test_a_command_that_fails_half_way_takes_nobody_with_it(location):
 
     with drawn(location) as league:
         p, q, r = (entering(league, member) for member in "pqr")
-        answers = together(league, p, q, lambda: league._handle.share(broken), r)
+        answers = together(league, p, q, lambda: league._handle.share(Call(broken, ())), r)
         assert [type(answer) for answer in answers] == [
             season.Acted,
             season.Acted,
@@ -70,7 +72,7 @@ def test_a_command_that_fails_half_way_takes_nobody_with_it(location):
 
 def test_a_failed_commit_acknowledges_nobody(tmp_path):
     with drawn(tmp_path / "l.db") as league:
-        lost = lambda: league._handle.share(lambda tx: tx.db.exec_driver_sql("SELECT * FROM gone"))  # noqa: E731
+        lost = partial(league._handle.share, Call(lambda tx: tx.db.exec_driver_sql("SELECT * FROM gone"), ()))
         answers = together(league, entering(league, "p"), entering(league, "q"), lost)
         assert [type(answer) for answer in answers] == [season.Acted, *[season.StorageFailure] * 2]
         assert league.battles.state(FIELD).spectators == 1

@@ -8,18 +8,14 @@ import pytest
 import season
 from domain.league.club import Club
 from season import ClubInput
-from season.engine import group_commit
+from season.engine.calls import Call
 from season.league.commands import clubs
 from season.league.feature import LEAGUE
 from tests.league.builders import by_id, make, play, to_week
 
 
-def queued(command):
-    return group_commit._Call(group_commit._in_turn, command)
-
-
 def rename(club, name):
-    return queued(lambda tx: clubs.update_club(tx, club, name, None, None))
+    return Call(clubs.update_club, (club, name, None, None))
 
 
 @pytest.mark.parametrize("last", [[], [lambda tx: tx.db]], ids=["at the commit", "in another's command"])
@@ -32,9 +28,13 @@ def test_events_that_cannot_be_written_fail_only_their_own_command_of_a_shared_c
 
     with make(tmp_path, grey=2) as league:
         monkeypatch.setitem(vars(LEAGUE), "projections", [faulty, *LEAGUE.projections])
-        group = [rename("grey001", "Sound"), rename("grey002", "Poison"), *map(queued, last)]
-        league._handle.runner._group_commit._commit(group)
-        assert [type(call.error) for call in group[:2]] == [type(None), ZeroDivisionError]
+        group = [
+            rename("grey001", "Sound"),
+            rename("grey002", "Poison"),
+            *(Call(command, ()) for command in last),
+        ]
+        league._handle.runner.group_commit.run(group)
+        assert [type(call.outcome) for call in group[:2]] == [season.Outcome, ZeroDivisionError]
         assert [row.name for row in league.clubs()] == ["Sound", "grey002"]
         assert league.check_replay() == []
 

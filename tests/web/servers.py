@@ -18,7 +18,7 @@ import uvicorn
 import season
 from season.api.doors import access
 from season.web.app import create_app
-from season.web.protocol import Protocol
+from season.web.protocol import configured
 from tests.league import builders
 
 
@@ -62,9 +62,7 @@ class Site:
 
 @contextmanager
 def running(app):
-    server = uvicorn.Server(
-        uvicorn.Config(app, http=Protocol, log_config=None, access_log=False, timeout_graceful_shutdown=1)
-    )
+    server = uvicorn.Server(configured(app, access_log=False, timeout_graceful_shutdown=1))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -1,10 +1,12 @@
 """The event log as the outside sees it. Every feed reads it here, so none can carry a secret."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from season.api.league import League
 from season.api.wiring import WIRING
+from season.battles.answers import BattleEvent
+from season.battles.queries import feeds
 from season.engine.handle import check_range
 from season.engine.store.tables import head_of
 from season.league.queries import history, ledger
@@ -63,3 +65,10 @@ def events_after(league: League, position: int, wanted: Filter, most: int) -> tu
     rows = league.history(club=wanted.club, season=wanted.season, start=position + 1, limit=most, public=True)
     last = rows[-1].position if rows else position
     return [row for row in rows if wanted.passes(row)], last if len(rows) == most else max(last, end)
+
+
+def battle_events(
+    league: League, places: Collection[tuple[str, int]], most: int
+) -> dict[tuple[str, int], list[BattleEvent]]:
+    """For each battlefield and position that has any, the events that follow."""
+    return league._handle.read(feeds, places, most)

@@ -54,7 +54,9 @@ def amend(tx: Writing, sheet: Sheet[ResultInput | MatchInput], terms: Terms) -> 
         if amended.setdefault(fixture.name, lines) != lines:
             raise scoring.BadResult(f"{fixture.name} is given two results; keep one")
 
-    for fixture, first, lines in results.scored(tx, by_club, faults):
+    for fixture, first, lines in results.scored(
+        tx, by_club, Directory(tx, {row.club for row in by_club}), faults
+    ):
         with faults.at(first):
             take(fixture, lines)
     for fixture, told in matches.to_amend(tx, by_match, faults) if by_match else ():

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import chain
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from domain.amounts import amount
 from domain.battle.refusals import BattleNotStarted
@@ -19,6 +19,7 @@ from domain.league.scoring import BadResult, Report
 from domain.league.withholding import Receivers
 from domain.text import checked, counted, printable, spelt_as_in
 from season.engine.answers import Outcome
+from season.engine.calls import Call
 from season.engine.transaction import Writing
 from season.league.answers import Correction
 from season.league.commands import matches, payouts, reports
@@ -39,18 +40,34 @@ R = TypeVar("R", ResultInput, FigureInput)
 _MOST_OF_A_FIGURE = 10**9
 
 
+class _Known(NamedTuple):
+    directory: Directory
+    banned: Collection[str]
+
+
+def for_all(tx: Writing, calls: Sequence[Call[Any]]) -> _Known:
+    return known_of(tx, [row for call in calls for row in parted(call.arguments[0].rows)[0]])
+
+
+def known_of(tx: Writing, rows: Sequence[ResultInput]) -> _Known:
+    tx.load_many(Fixture, map(printable, dict.fromkeys(row.battlefield for row in rows)))
+    return _Known(Directory(tx, {row.club for row in rows}), bans.clubs(tx.db))
+
+
 def import_results(
     tx: Writing,
     sheet: Sheet[ResultInput | MatchInput],
-    figures: Sheet[FigureInput] | None = None,
+    figures: Sheet[FigureInput] | None,
+    known: _Known,
     source: Source = "reported",
 ) -> Outcome:
     faults, new, same = Faults(sheet, *([figures] if figures else [])), 0, 0
-    notes, banned, (by_club, by_match) = list[str](), bans.clubs(tx.db), parted(sheet.rows)
+    notes, (by_club, by_match) = list[str](), parted(sheet.rows)
     file = matches.mark_of(by_match) if by_match else None
-    for fixture, first, lines in chain(scored(tx, by_club, faults), _in_order(tx, by_match, faults, notes)):
+    lined = scored(tx, by_club, known.directory, faults)
+    for fixture, first, lines in chain(lined, _in_order(tx, by_match, faults, notes)):
         with faults.at(first):
-            is_new = record(tx, fixture, lines, source, banned, notes, file)
+            is_new = record(tx, fixture, lines, source, known.banned, notes, file)
             new, same = new + is_new, same + (not is_new)
     ranked = _rank(tx, figures.rows, None, faults) if figures and not faults.problems else 0
     faults.raise_any()
@@ -148,10 +165,10 @@ def _by_battlefield(tx: Writing, rows: Sequence[R], faults: Faults) -> Iterator[
 
 
 def scored(
-    tx: Writing, rows: Sequence[ResultInput], faults: Faults
+    tx: Writing, rows: Sequence[ResultInput], directory: Directory, faults: Faults
 ) -> Iterator[tuple[Fixture, ResultInput, tuple[Line, ...]]]:
     """Each battlefield's result, with its first row. One whose rows are all blank is not filled in yet."""
-    directory, unreadable = Directory(tx, {row.club for row in rows}), bool(faults.problems)
+    unreadable = bool(faults.problems)
     for fixture, group in _by_battlefield(tx, rows, faults):
         if all(row.score is None and row.place is None and row.status is None for row in group):
             continue

@@ -1,8 +1,10 @@
 """Taking submissions. However many come together, they share a few reads, one event and one flush."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from hashlib import sha256
+from itertools import chain, groupby
+from typing import Any
 
 from sqlalchemy import select
 
@@ -13,6 +15,7 @@ from domain.league.submissions import Intake, NoRunningScores, Submission, submi
 from domain.text import BadText, checked, counted, printable
 from domain.words import ours
 from season.engine.answers import Outcome
+from season.engine.calls import Call
 from season.engine.handle import moment_in
 from season.engine.transaction import Writing
 from season.league.answers import Scored
@@ -28,19 +31,27 @@ from season.league.stored import league_of
 _AT_ONCE = 10_000
 
 
-def submit(tx: Writing, rows: Sequence[ScoreInput]) -> list[Scored]:
+def count_all(tx: Writing, calls: Sequence[Call[Any]]) -> Iterator[Scored | Refusal]:
+    """Counts the rows of `submit` and `submit_one`, which then take their answers in turn."""
+    answers = []
+    for (tx.actor, tx.retry_key), alike in groupby(calls, lambda call: call.cause):
+        given = (call.arguments[0] if call.command is submit else call.arguments for call in alike)
+        answers += each(tx, list(chain.from_iterable(given)))
+    return iter(answers)
+
+
+def submit(tx: Writing, rows: Sequence[ScoreInput], answers: Iterator[Scored | Refusal]) -> list[Scored]:
     """A row that is refused refuses only itself."""
     return [
         Scored(printable(str(row.club or "")), code=answer.code, refusal=str(answer))
         if isinstance(answer, Refusal)
         else answer
-        for row, answer in zip(rows, each(tx, rows), strict=True)
+        for row, answer in zip(rows, answers, strict=False)
     ]
 
 
-def submit_one(tx: Writing, row: ScoreInput) -> Scored:
-    (answer,) = each(tx, [row])
-    if isinstance(answer, Refusal):
+def submit_one(tx: Writing, row: ScoreInput, answers: Iterator[Scored | Refusal]) -> Scored:
+    if isinstance(answer := next(answers), Refusal):
         raise answer
     return answer
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
@@ -15,6 +15,7 @@ from domain.league.rounds import Round
 from domain.text import counted
 from domain.words import ours
 from season.engine.answers import Outcome
+from season.engine.calls import Call
 from season.engine.store.query import Query, Record
 from season.engine.transaction import Writing
 from season.league.commands import starting
@@ -41,12 +42,27 @@ class _Question(NamedTuple):
     said: bool | None
 
 
-def sign_up(tx: Writing, names: tuple[str, ...]) -> list[Status]:
-    return _answer_for(tx, names, True)
+class Desk:
+    """What is read once for all the clubs that answer in one commit."""
+
+    def __init__(self, tx: Writing, calls: Sequence[Call[Any]]) -> None:
+        self._tx, self._names = tx, [name for call in calls for name in call.arguments[0]]
+        self.read()
+
+    def read(self) -> None:
+        """Again after anything but an answer has been recorded."""
+        self.directory = Directory(self._tx, self._names)
+        rows = self.directory.found()
+        self.bans = bans.of_clubs(self._tx.db, [club.club for club in rows])
+        self.asked = _questions(self._tx, rows)
 
 
-def withdraw(tx: Writing, names: tuple[str, ...]) -> list[Status]:
-    return _answer_for(tx, names, False)
+def sign_up(tx: Writing, names: tuple[str, ...], desk: Desk) -> list[Status]:
+    return _answer_for(tx, names, True, desk)
+
+
+def withdraw(tx: Writing, names: tuple[str, ...], desk: Desk) -> list[Status]:
+    return _answer_for(tx, names, False, desk)
 
 
 def everyone(tx: Writing, entered: bool) -> Outcome:
@@ -66,20 +82,22 @@ def everyone(tx: Writing, entered: bool) -> Outcome:
     return Outcome(changed, f"{summary}, {len(rows) - len(asked):,} with no round open to them", hint)
 
 
-def _answer_for(tx: Writing, names: Sequence[str], coming: bool) -> list[Status]:
-    named = list({club.club: club for club in map(Directory(tx, names).find, names)}.values())
+def _answer_for(tx: Writing, names: Sequence[str], coming: bool, desk: Desk) -> list[Status]:
+    named, replies = list({club.club: club for club in map(desk.directory.find, names)}.values()), []
     for club in (club for club in named if club.disbanded):
         raise Disbanded(club.club)
-    for ban in bans.of_clubs(tx.db, [club.club for club in named] if coming else []).values():
-        raise refusal(tx, ban)
-    starting.hold_open(tx)
-    asked, replies = _questions(tx, named), []
+    for club in (club for club in named if coming and club.club in desk.bans):
+        raise refusal(tx, desk.bans[club.club])
+    if starting.hold_open(tx):
+        desk.read()
     for club in tx.track("Signing up" if coming else "Withdrawing", named):
-        if question := asked.get(club.club):
-            _answer(tx, club, question, coming)
+        if question := desk.asked.get(club.club):
+            if _answer(tx, club, question, coming):
+                desk.asked[club.club] = question._replace(said=coming)
             replies.append(status.row(question.season, club.club, signing(question.round, club, coming)))
             continue
-        late = coming and _takes_a_bye(tx, club)
+        if late := coming and _takes_a_bye(tx, club):
+            desk.read()
         now = status.status(tx, club.club)
         # A club that has a place without signing up is told so.
         if not late and (not coming or now.state != "qualified"):

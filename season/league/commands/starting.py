@@ -58,12 +58,16 @@ def _start_dated(tx: Writing, number: int) -> Outcome:
     )
 
 
-def hold_open(tx: Writing) -> None:
+def hold_open(tx: Writing) -> bool:
     """Open a season that waits for `start`, so that clubs can sign up for it or withdraw."""
     league = league_of(tx)
-    if league.current_number == league.next_number and not league.rules(league.next_number).calendar.dated:
+    waits = (
+        league.current_number == league.next_number and not league.rules(league.next_number).calendar.dated
+    )
+    if waits:
         planning.set_month(tx, league.next_number, planning.month_of(tx, tx.now))
         tx.do_due_steps()
+    return waits
 
 
 def admit(tx: Writing, season: StoredSeason, clubs: Sequence[str]) -> list[str]:

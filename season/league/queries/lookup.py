@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from itertools import chain
 from operator import attrgetter
 
 from sqlalchemy import bindparam, select, true
@@ -55,9 +56,14 @@ class Directory:
     def _load(self, words: set[str]) -> set[str]:
         """Gives back the words that are no club's id or name."""
         self._by_id |= by_id(self._tx.db, words)
-        for row in _BY_NAME.rows(self._tx.db, names=list(words - self._by_id.keys())):
+        names = words - self._by_id.keys()
+        for row in _BY_NAME.rows(self._tx.db, names=list(names)) if names else ():
             self._by_name.setdefault(row.name, []).append(row)
-        return words - self._by_id.keys() - self._by_name.keys()
+        return names - self._by_name.keys()
+
+    def found(self) -> list[Record]:
+        """Every club that one of the words may mean."""
+        return list({row.club: row for row in chain(self._by_id.values(), *self._by_name.values())}.values())
 
     def knows(self, word: str) -> bool:
         return word in self._by_id or word in self._by_name

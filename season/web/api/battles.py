@@ -1,16 +1,18 @@
 """Battles that are fought in the league itself."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 import fastapi
-from fastapi import Query, Request, Response
+from fastapi import Query, Request, Response, WebSocket
 
-from season import Acted, Action, BattleEvent, BattleState, Enter, League, Refused
-from season.text.plain import spelt_as_in
-from season.web import streams
+from season import Acted, Action, BattleEvent, BattleState, Refused
+from season.api.doors import crowds
+from season.web import streams, threads
+from season.web.battle_socket import BattleSocket
+from season.web.captaincy import Captaincy
 from season.web.paging import Count, Cursor, Page, page, place
-from season.web.problems import Denied
 from season.web.routing import (
     ANY_KEY,
     STAFF,
@@ -19,9 +21,11 @@ from season.web.routing import (
     LastEventId,
     Moment,
     Reader,
+    Together,
     Who,
     Writer,
     answering,
+    require_reader,
     router,
 )
 
@@ -86,14 +90,24 @@ def battle_stream(
 
 
 @routes.post("/api/battlefields/{battlefield}/actions", openapi_extra=ANY_KEY)
-def act(league: Writer, caller: Who, battlefield: str, action: Annotated[Action, fastapi.Body()]) -> Acted:
+async def act(
+    league: Writer, writes: Together, caller: Who, battlefield: str, action: Annotated[Action, fastapi.Body()]
+) -> Acted:
     """One member's action. A club's key acts for the roster that it locked."""
     if caller.club:
-        own = _commanded(league, caller.club, battlefield, action)
-        if (member := spelt_as_in(own, action.member)) not in own:
-            raise Denied(403, "wrong-club", f"this key acts for the members of {caller.club} alone")
-        action = action.model_copy(update={"member": member})
-    return league.battles.act(battlefield, action)
+        action = await Captaincy(league, caller.club, battlefield).over(action)
+    return await writes.do(crowds.action(league, battlefield, action))
+
+
+@routes.websocket("/api/battlefields/{battlefield}/socket")
+async def battle_socket(socket: WebSocket, battlefield: str, after: After = 0, follow: Follow = True) -> None:
+    await require_reader(socket)
+    # What is wrong is refused now, while there is still a status to give.
+    await threads.STREAMING.run(
+        partial(socket.app.state.league.battles.feed, battlefield, after=after, limit=1)
+    )
+    with socket.app.state.streams.counting(socket):
+        await BattleSocket(socket, battlefield).serve(after if follow else None)
 
 
 @routes.post("/api/actions", openapi_extra=STAFF)
@@ -103,11 +117,3 @@ def act_all(league: Writer, body: Orders) -> Page[ActionOutcome]:
     return Page(
         [ActionOutcome((), a) if isinstance(a, Refused) else ActionOutcome(a.events, None) for a in answers]
     )
-
-
-def _commanded(league: League, club: str, battlefield: str, action: Action) -> set[str]:
-    """By the locked roster, since one who has been transferred since still fights for the club that they left."""
-    drawn = club in league.fixture(battlefield).clubs
-    own = league.roster(club, locked_for=battlefield) if drawn else []
-    watching = league.members(club) if isinstance(action, Enter) else []
-    return {row.member for row in own + watching}

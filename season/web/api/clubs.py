@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import Query
 
 from season import ClubInput, ClubRow, MemberInput, MemberRow, Outcome, Status
+from season.api.doors import crowds
 from season.web.api.bodies import ClubLine, MemberLine, as_inputs
 from season.web.paging import Cursor, Limit, Page, page, place, sliced
 from season.web.problems import Denied
-from season.web.routing import ANY_KEY, STAFF, Body, Island, Reader, Who, Writer, router
+from season.web.routing import ANY_KEY, STAFF, Body, Island, Reader, Together, Who, Writer, router
 
 routes = router("Clubs")
 
@@ -92,14 +93,14 @@ def status(league: Reader, club: str) -> Status:
 
 
 @routes.post("/api/clubs/{club}/signup", openapi_extra=ANY_KEY)
-def sign_up(league: Writer, club: str) -> Status:
+async def sign_up(league: Writer, writes: Together, club: str) -> Status:
     """For the round that is open to the club."""
-    return league.sign_up(club)[0]
+    return (await writes.do(crowds.signup(league, club, coming=True)))[0]
 
 
 @routes.delete("/api/clubs/{club}/signup", openapi_extra=ANY_KEY)
-def withdraw(league: Writer, club: str) -> Status:
-    return league.withdraw(club)[0]
+async def withdraw(league: Writer, writes: Together, club: str) -> Status:
+    return (await writes.do(crowds.signup(league, club, coming=False)))[0]
 
 
 @routes.post("/api/signups", openapi_extra=STAFF)

@@ -18,9 +18,10 @@ from season import (
     ResultInput,
     ResultRow,
 )
+from season.api.doors import crowds
 from season.web.api.bodies import FigureLine, Number, Result, as_inputs, as_results
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
-from season.web.routing import STAFF, Body, Club, Island, Reader, Season, Week, Writer, router
+from season.web.routing import STAFF, Body, Club, Island, Reader, Season, Together, Week, Writer, router
 
 routes = router("Results")
 R = TypeVar("R", FixtureRow, ResultRow)
@@ -102,7 +103,7 @@ def results(
 
 
 @routes.post("/api/results", openapi_extra=STAFF)
-def report_results(league: Writer, body: Results) -> Outcome:
+async def report_results(league: Writer, writes: Together, body: Results) -> Outcome:
     """All are recorded, or none. The same result again changes nothing; another one is refused."""
     # In a sheet a blank battlefield is one for later. From a program it is a result that would be lost.
     rows = as_results(body.items)
@@ -111,7 +112,7 @@ def report_results(league: Writer, body: Results) -> Outcome:
     if blank := [r for r in rows if (r.battlefield not in filled if isinstance(r, ResultInput) else r.blank)]:
         raise BadInput(*(Problem(row.where, "give a score, a place or a status") for row in blank))
     figures = None if body.figures is None else as_inputs(FigureInput, body.figures, "figures")
-    return league.import_results(rows, figures=figures)
+    return await writes.do(crowds.results(league, rows, figures))
 
 
 @routes.post("/api/report", openapi_extra=STAFF)

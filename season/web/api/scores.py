@@ -6,13 +6,14 @@ from fastapi import Query
 from pydantic import Discriminator, Field, Tag, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from season import Correction, Scored, ScoreInput, ScoreRow
+from season.api.doors import crowds
 from season.text.plain import printable
 from season.web import limits, threads
 from season.web.api.bodies import Number
 from season.web.api.corrections import Correcting, SeasonNumber
 from season.web.encoding import flat_to_json
 from season.web.paging import Cursor, Limit, Page, page, place
-from season.web.routing import STAFF, Body, Club, Reader, Season, Writer, router
+from season.web.routing import STAFF, Body, Club, Reader, Season, Together, Writer, router
 
 routes = router("Scores")
 
@@ -71,17 +72,19 @@ class TakingBack(Correcting):
 
 @routes.post("/api/scores", openapi_extra=STAFF)
 @threads.WRITING.runs(flat_to_json)
-def submit_scores(league: Writer, body: Scores) -> Scored | Page[Scored]:
+async def submit_scores(league: Writer, writes: Together, body: Scores) -> Scored | Page[Scored]:
     """One score, or `items`. In a batch, a row that is refused says so in its answer, and holds up no other."""
     if isinstance(body, ScoreBatch):
-        rows = (ScoreInput(**_fields(one)) for one in body.items if isinstance(one, ScoreLine))
-        answers, lines = iter(league.submit_scores(rows)), cast(list[ScoreLine | Scored], body.items)
+        rows = [_row(one) for one in body.items if isinstance(one, ScoreLine)]
+        answers = iter(await writes.do(crowds.scores(league, rows)))
+        lines = cast(list[ScoreLine | Scored], body.items)
         return Page([one if isinstance(one, Scored) else next(answers) for one in lines])
-    return league.submit_score(**_fields(body))
+    return await writes.do(crowds.score(league, _row(body)))
 
 
-def _fields(line: ScoreLine) -> dict[str, Any]:
-    return line.model_dump(exclude={"player"}) | {"club": line.player if line.club is None else line.club}
+def _row(line: ScoreLine) -> ScoreInput:
+    club = line.player if line.club is None else line.club
+    return ScoreInput(club, line.score, line.key, line.at, line.member, line.region)
 
 
 @routes.get("/api/scores", openapi_extra=STAFF)
