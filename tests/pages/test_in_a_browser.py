@@ -121,27 +121,27 @@ def test_an_organisers_battle_night(page, tmp_path):
         page.goto(f"{site.url}/organiser")
         page.get_by_label("Key").fill(site.key)
         page.keyboard.press("Enter")
-        expect(page.locator("#overdue")).to_have_text("3")
+        expect(page.locator("#todo")).to_contain_text("3 results are overdue")
         assert fits(page)
 
         page.get_by_role("link", name="Sanxingdui Bronze Island · Weekly").click()
         expect(page.locator(".score").first).to_be_focused()
         assert fits(page)
         page.keyboard.type("300\n200\n100\n")
-        expect(page.get_by_role("status")).to_contain_text("Here is the next battlefield")
+        expect(page.get_by_role("status")).to_contain_text("Recorded: Sanxingdui Bronze Island")
         typed = league.fixture("S7-bronze-weekly-1-001").clubs
         assert builders.table(league, "bronze") == list(typed)
 
         page.context.grant_permissions(["clipboard-read", "clipboard-write"])
         page.locator(".score").first.click()
-        page.evaluate("text => navigator.clipboard.writeText(text)", "7\r\n8\r\n9\r\n")
+        page.evaluate("text => navigator.clipboard.writeText(text)", "Score\r\n7\r\n8\r\n9\r\n")
         page.keyboard.press("ControlOrMeta+v")
         page.get_by_role("button", name="Save", exact=True).click()
-        expect(page.locator("#overdue")).to_have_text("1")
+        expect(page.locator("#todo")).to_contain_text("1 result is overdue")
         assert [row.score for row in league.results(island="blue")] == [9, 8, 7]
 
         with page.expect_download() as download:
-            page.get_by_role("link", name="Download the blank sheet").click()
+            page.get_by_role("link", name="CSV").click()
         rows = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
         filled = tmp_path / "filled.csv"
         with filled.open("w", newline="") as file:
@@ -149,8 +149,8 @@ def test_an_organisers_battle_night(page, tmp_path):
             writer.writeheader()
             writer.writerows(row | {"score": row["club"][-1]} for row in rows)
         page.get_by_label("File", exact=True).set_input_files(filled)
-        page.get_by_role("button", name="Upload").click()
-        expect(page.locator("#overdue")).to_have_text("0")
+        page.get_by_role("button", name="Upload", exact=True).click()
+        expect(page.get_by_role("status")).to_contain_text("1 result is recorded")
         assert builders.table(league, "moon") == ["moon003", "moon002", "moon001"]
 
         page.goto(f"{site.url}/battlefields/S7-bronze-weekly-1-001")

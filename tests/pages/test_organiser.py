@@ -122,10 +122,10 @@ def test_voiding_postponing_and_the_clock(night):
     later = {"round_or_battlefield": "S7-bronze-weekly-2", "to": "2027-03-14T20:00", "reason": "a holiday"}
     confirm(night, night.send("/organiser/do/postpone", **later))
     assert night.league.calendar(island="bronze")[1].starts.day == 14
-    night.send("/organiser/advance", to="2027-03-09T10:00")
+    night.send("/organiser/do/advance", to="2027-03-09T10:00")
     assert night.league.about().now.day == 9
-    assert night.send("/organiser/advance", to="soon").status_code == 422
-    assert night.send("/organiser/upload").status_code == 422
+    assert night.send("/organiser/do/advance", to="soon").status_code == 422
+    assert night.send("/organiser/do/upload").status_code == 422
     assert night.send("/organiser/do/void", battlefields="nowhere", reason="why").status_code == 422
 
 

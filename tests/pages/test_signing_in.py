@@ -56,7 +56,10 @@ def test_a_form_needs_its_sessions_token_and_this_site(night):
     posts = [path for method, path in routes() if method == "POST" and path != "/follow"]
     for path in [*posts, "/sign-out"]:
         for token, headers in tries:
-            assert night.http.post(path, data=token | SCORES, headers=headers).status_code == 403, path
+            answer = night.http.post(path, data=token | SCORES, headers=headers)
+            # A page from before this sign-in is held, and asks to be sent again.
+            held = token is earlier and path.startswith("/organiser")
+            assert answer.status_code == (307 if held else 403), path
     assert night.league.results() == []
     night.http.post(f"/organiser/battlefields/{FIELD}", data=own | SCORES, headers={"origin": night.url})
     assert len(night.league.results()) == 4

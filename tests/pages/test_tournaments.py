@@ -119,7 +119,13 @@ def test_the_desk_takes_a_shoot_out_and_keeps_it_in_a_correction(tmp_path):
             ("a", 2, 3, True),
         ]
         boxes = {box.get("name"): box for box in site.read(form).all("input")}
-        assert [boxes[name]["value"] for name in ("penalties-0", "penalties-1", "place-0")] == ["3", "5", ""]
+        assert [
+            boxes[name]["value"]
+            for name in (
+                "penalties-0",
+                "penalties-1",
+            )
+        ] == ["3", "5"]
         assert "checked" in boxes["extra_time"]
 
 

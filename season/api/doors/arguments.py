@@ -1,6 +1,7 @@
 """Typed numbers and lengths of time, read as a rulebook's and a file's are."""
 
 from domain.amounts import amount as amount
+from domain.league.gifts import To as To
 from domain.league.notation import length as length
 from domain.league.succession import island_moves as island_moves
 from season.files.grid import BadCell as BadCell

@@ -9,9 +9,22 @@ from season.web.pages import (
     home,
     islands,
     organiser,
+    resuming,
     runs,
     signing_in,
 )
 
-_PARTS = (assets, signing_in, home, islands, brackets, calendar, clubs, battlefields, runs, *organiser.PARTS)
+_PARTS = (
+    assets,
+    signing_in,
+    resuming,
+    home,
+    islands,
+    brackets,
+    calendar,
+    clubs,
+    battlefields,
+    runs,
+    *organiser.PARTS,
+)
 ROUTES = [route for part in _PARTS for route in part.router.routes]

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
 
 from season import League
@@ -72,6 +73,9 @@ class _PageRoute(QuickRoute):
                 return await (show if request.method == "GET" else handle)(request)
             except SignInFirst:
                 viewer = Viewer(request)
+                if request.method == "POST" and "content-type" in request.headers:
+                    # The browser sends the form on, so that nothing of it is lost.
+                    return RedirectResponse(url("sign-in", "again", to=viewer.here()), 307)
                 back = viewer.here() if request.method == "GET" else None
                 return viewer.redirect(url("sign-in", next=back))
             except Forbidden as why:
@@ -124,12 +128,23 @@ def field(form: FormData, name: str) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-async def _organisers_form(viewer: Organiser) -> AsyncIterator[FormData]:
+async def form_of(request: Request) -> AsyncIterator[FormData]:
     # A preview sends its file back as a field, in base 64.
     limits = {"max_files": 1, "max_fields": _MOST_FIELDS, "max_part_size": 2 * LARGEST_UPLOAD}
-    async with viewer.request.form(**limits) as form:
-        check_token(field(form, "csrf"), viewer.token)
+    async with request.form(**limits) as form:
         yield form
+
+
+async def _organisers_form(viewer: Organiser, form: Annotated[FormData, Depends(form_of)]) -> FormData:
+    sent, own = field(form, "csrf"), sessions.form_token(viewer.token)
+    try:
+        check_token(sent, viewer.token)
+    except Forbidden:
+        if len(sent) == len(own):
+            # The page is from before this sign-in.
+            raise SignInFirst from None
+        raise
+    return form
 
 
 Sent = Annotated[FormData, Depends(_organisers_form)]

@@ -13,7 +13,7 @@ from season.web.pages.viewer import SESSION, Viewer
 router = page_router()
 Field = Annotated[str, Form()]
 # Before there is a session, the form is tied to a cookie of its own, so that no other site can sign a visitor in.
-_GUEST = "season_guest"
+GUEST = "season_guest"
 
 
 @router.get("/sign-in")
@@ -24,7 +24,7 @@ def ask(request: Request, next: str = "") -> Response:
 @router.post("/sign-in")
 def sign_in(request: Request, key: Field = "", csrf: Field = "", next: Field = "") -> Response:
     viewer = Viewer(request)
-    check_token(csrf, request.cookies.get(_GUEST, ""))
+    check_token(csrf, request.cookies.get(GUEST, ""))
     token = sessions.begin(viewer.league, key.strip())
     if token is None:
         return _form(viewer, next, 403)
@@ -44,9 +44,13 @@ def sign_out(request: Request, csrf: Field = "") -> Response:
     return response
 
 
+def guest_of(request: Request) -> str:
+    guest = request.cookies.get(GUEST, "")
+    return guest if guest.isascii() and guest.isalnum() else secrets.token_hex(32)
+
+
 def _form(viewer: Viewer, next: str, status: int) -> Response:
-    guest = viewer.request.cookies.get(_GUEST, "")
-    guest = guest if guest.isascii() and guest.isalnum() else secrets.token_hex(32)
+    guest = guest_of(viewer.request)
     response = viewer.page(
         "sign_in",
         status,
@@ -55,5 +59,5 @@ def _form(viewer: Viewer, next: str, status: int) -> Response:
         refused=status != 200,
         private=access.is_private(viewer.league),
     )
-    viewer.remember(response, _GUEST, guest, sessions.LIFETIME)
+    viewer.remember(response, GUEST, guest, sessions.LIFETIME)
     return response

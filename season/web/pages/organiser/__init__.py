@@ -1,5 +1,5 @@
 """The organiser's desk."""
 
-from season.web.pages.organiser import corrections, desk
+from season.web.pages.organiser import corrections, desk, incidents, results, scores
 
-PARTS = (desk, corrections)
+PARTS = (desk, results, scores, corrections, incidents)

@@ -151,10 +151,11 @@ def _retry_key(sent: FormData) -> str | None:
 def _done(viewer: Viewer, action: Action, answer: object, back: str) -> Response:
     key = "act.nothing" if isinstance(answer, Outcome) and not answer.changed else action.key
     if isinstance(answer, Outcome) and answer.notes and not action.previewed:
-        return report(viewer, replace(action, key=key, back=back), answer)
+        said = viewer.words.say(f"{key}.done")
+        return report(viewer, replace(action, back=back), said, previews.notes(viewer, answer.notes))
     return viewer.redirect(links.with_query(back, done=key) if back.startswith("/organiser") else back)
 
 
-def report(viewer: Viewer, action: Action, answer: Outcome) -> Response:
+def report(viewer: Viewer, action: Action, said: str, notes: list[str], status: int = 200) -> Response:
     """For an answer that has more to say than that it is done."""
-    return viewer.page("organiser/done", action=action, notes=previews.notes(viewer, answer.notes))
+    return viewer.page("organiser/done", status, action=action, said=said, notes=notes, failed=status != 200)

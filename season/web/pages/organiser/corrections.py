@@ -8,15 +8,16 @@ from starlette.datastructures import FormData
 from season import League
 from season.web.pages.guards import Organiser, field
 from season.web.pages.links import url
-from season.web.pages.organiser import offers, result_form
+from season.web.pages.organiser import incidents, offers, result_form, scores
 from season.web.pages.organiser.actions import Action, router_for
-from season.web.pages.organiser.fields import REASON, Field
+from season.web.pages.organiser.fields import FILE, REASON, Field
 from season.web.pages.organiser.offers import CLUB, SEASON, battlefields, has_battlefields
 from season.web.pages.viewer import Viewer
 
-FILE, TO = Field("rows", "file"), Field("to", "time")
+LISTED = 10
+TO = Field("to", "time")
 _ONE = Field("battlefields", label="field.battlefield")
-_WAITING, _DECIDED = ("open", "overdue"), ("finished", "void", "walkover")
+_WAITING, _DECIDED = result_form.WAITING, ("finished", "void", "walkover")
 
 
 def _dated(viewer: Viewer) -> offers.Offered:
@@ -74,17 +75,7 @@ RESULTS = (
         (FILE, Field("reason", label="field.replacing", required=False)),
         lambda viewer: any(stage.personal_rewards for stage in offers.stages(viewer)),
     ),
-    Action(
-        "act.take-back-scores",
-        League.take_back_scores,
-        (
-            Field("scores", "lines", required=False),
-            replace(CLUB, label="field.all_of", required=False),
-            SEASON,
-            REASON,
-        ),
-        offers.is_live,
-    ),
+    scores.TAKE_BACK,
 )
 DATES = (
     Action(
@@ -103,10 +94,20 @@ DATES = (
         "act.accept",
         League.accept,
         (replace(_ONE, choices=battlefields("interrupted")), REASON),
-        lambda viewer: any(item.state == "interrupted" for item in viewer.league.health().waiting),
+        offers.held_up("interrupted"),
+    ),
+    Action(
+        "act.postpone-season",
+        League.postpone_season,
+        (
+            Field("season", "whole", choices=offers.coming_seasons),
+            Field("month", label="field.later"),
+            REASON,
+        ),
+        lambda viewer: viewer.titles.book().calendar.dated,
     ),
 )
-router = router_for((*RESULTS, *DATES))
+router = router_for(action for action in (*RESULTS, *DATES) if action is not scores.TAKE_BACK)
 
 
 def _amending(viewer: Viewer, name: str, sent: FormData, problems: list[str]) -> Response:
@@ -119,6 +120,21 @@ def _amending(viewer: Viewer, name: str, sent: FormData, problems: list[str]) ->
 
 @router.get("/organiser/corrections")
 def choose(viewer: Organiser) -> Response:
-    groups = {"results": RESULTS, "dates": DATES}
-    offered = {name: [one for one in group if one.applies(viewer)] for name, group in groups.items()}
-    return viewer.page("organiser/corrections", groups=offered)
+    groups = {
+        "results": RESULTS,
+        "dates": DATES,
+        "bans": incidents.BANS,
+        "grants": incidents.GRANTS,
+        "clubs": incidents.CLUBS,
+        "people": incidents.PEOPLE,
+        "league": incidents.LEAGUE,
+    }
+    bans = viewer.league.bans()[-LISTED:]
+    return viewer.page(
+        "organiser/corrections",
+        groups={name: [one for one in group if one.applies(viewer)] for name, group in groups.items()},
+        bans=bans[::-1],
+        grants=viewer.league.grants()[-LISTED:][::-1],
+        erased=len(viewer.league.erasures()),
+        names=viewer.league.names(ban.club for ban in bans if ban.club),
+    )

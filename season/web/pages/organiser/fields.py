@@ -67,13 +67,17 @@ class Field:
         return labels.get(text) or (viewer.titles.subject(text) if self.choices else text)
 
 
-REASON = Field("reason")
+REASON, FILE = Field("reason"), Field("rows", "file")
 
 
-def number(viewer: Viewer, text: str, column: Iterable[str] = ()) -> Decimal | None:
-    """3,667 is read as the pages write it, unless its `column` proves a decimal comma."""
+def decimal_comma(column: Iterable[str]) -> bool:
+    return marks_shown(column) == {"comma"}
+
+
+def number(viewer: Viewer, text: str, comma: bool = False) -> Decimal | None:
+    """3,667 is read as the pages write it, unless its column has proved a decimal `comma`."""
     try:
-        return read_number(text, "comma" if marks_shown(column) == {"comma"} else "point") if text else None
+        return read_number(text, "comma" if comma else "point") if text else None
     except BadCell:
         raise fault(viewer, "not_a_number", text=text[:40]) from None
 

@@ -1,10 +1,11 @@
 """What the desk's fields offer to choose from, so that nobody has to know an id."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from markupsafe import Markup
 
 from season import FixtureRow
+from season.api.doors.words import are_people
 from season.api.values import Stage
 from season.web.pages.organiser.fields import Field, Options
 from season.web.pages.viewer import Viewer
@@ -63,17 +64,64 @@ def called(viewer: Viewer, row: FixtureRow, names: dict[str, str]) -> str:
     return Markup("{} – {} · {}").format(*(names[club] for club in row.clubs), viewer.titles.round(row.round))
 
 
-def rounds(viewer: Viewer, *, settled: bool = False) -> Offered:
+def rounds(viewer: Viewer, *, drawn: bool = False) -> Offered:
     coming = [row.season for row in viewer.league.seasons() if row.state != "closed"][:2]
     rows = (
         row
-        for number in (_recent(viewer) if settled else coming)
+        for number in (_recent(viewer) if drawn else coming)
         for row in viewer.titles.rounds(number).values()
     )
-    wanted = [
-        row for row in rows if not row.seeding and (row.entrants if settled else row.state != "settled")
-    ]
+    wanted = [row for row in rows if not row.seeding and (row.entrants if drawn else row.state != "settled")]
     return [(row.round, viewer.titles.subject(row.round)) for row in wanted[:MOST]]
+
+
+def coming_seasons(viewer: Viewer) -> Offered:
+    numbers = [row.season for row in viewer.league.seasons() if row.state != "closed"]
+    return [(number, viewer.words.say("common.season", season=number)) for number in numbers]
+
+
+def banned_members(viewer: Viewer) -> Offered:
+    return [(ban.member, ban.member) for ban in viewer.league.bans() if ban.member]
+
+
+def banned_clubs(viewer: Viewer) -> Offered:
+    return list(viewer.league.names(ban.club for ban in viewer.league.bans() if ban.club).items())
+
+
+def grants(viewer: Viewer) -> Offered:
+    words, rows = viewer.words, [row for row in viewer.league.grants() if not row.taken_back][-MOST:]
+    label = Markup("{} × {:,} · {} · {}").format
+    return [
+        (r.grant, label(words.term("item", r.item), r.amount, r.reason, words.date(r.at))) for r in rows[::-1]
+    ]
+
+
+def items(viewer: Viewer) -> Offered:
+    rewards = [reward for island in viewer.titles.book().islands for reward in island.rewards]
+    rewards += [reward for stage in stages(viewer) for reward in (*stage.rewards, *stage.personal_rewards)]
+    return {item: viewer.words.term("item", item) for reward in rewards for item in reward.items}.items()
+
+
+def receivers(viewer: Viewer) -> Offered:
+    return [
+        (to, viewer.words.say(f"field.paid_to.{to}")) for to in ("club", "members")[: 1 + has_members(viewer)]
+    ]
+
+
+def audiences(viewer: Viewer) -> Offered:
+    drawn = battlefields("finished", "void", "interrupted", "open", "overdue")(viewer)
+    kinds = {"island": islands(viewer), "round": rounds(viewer, drawn=True), "battlefield": drawn}
+    named = [(f"{kind}:{name}", label) for kind, offered in kinds.items() for name, label in offered]
+    return [("all", viewer.words.say("field.whom.all")), *named]
+
+
+def held_up(state: str) -> Callable[[Viewer], bool]:
+    return lambda viewer: any(item.state == state for item in viewer.league.health().waiting)
+
+
+def has_members(viewer: Viewer) -> bool:
+    """Not where the rulebook calls its clubs people, unless some have been given members."""
+    return not are_people(viewer.nouns) or (viewer.about.clubs <= MOST and bool(viewer.league.members()))
 
 
 def stages(viewer: Viewer) -> Iterator[Stage]:

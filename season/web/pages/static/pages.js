@@ -3,25 +3,6 @@
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 
-// As in a spreadsheet: Enter goes down the column, and a pasted column fills it.
-const below = (box) => {
-  const column = box.matches?.(".score, .place") ? all(`input.${box.className}`) : [];
-  return column.slice(column.indexOf(box));
-};
-document.addEventListener("keydown", (event) => {
-  const next = below(event.target)[1];
-  if (event.key !== "Enter" || event.isComposing || !next) return;
-  event.preventDefault();
-  next.select();
-});
-document.addEventListener("paste", (event) => {
-  const boxes = below(event.target);
-  const lines = event.clipboardData.getData("text").replace(/\r?\n$/, "").split(/\r?\n/);
-  if (lines.length < 2 || lines.length > boxes.length) return;
-  event.preventDefault();
-  lines.forEach((line, index) => (boxes[index].value = line.trim()));
-});
-
 // In a bracket, pointing at a club lights up its whole way.
 for (const type of ["pointerover", "focusin"]) {
   document.querySelector(".bracket")?.addEventListener(type, ({ target }) => {
