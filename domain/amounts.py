@@ -3,6 +3,7 @@
 from decimal import Decimal, InvalidOperation
 
 from domain.errors import Refusal
+from domain.phrases import phrase
 
 # 15 digits and 9 decimals leave room in Decimal's 28 for the sums of a season.
 LARGEST = Decimal(10) ** 15
@@ -27,9 +28,13 @@ def amount(value: Decimal | int | float | str, what: str) -> Decimal:
     try:
         number = Decimal(str(value))
     except (InvalidOperation, ValueError):
-        raise NotAnAmount(f"{what} {str(value)[:40]!r} is not a number") from None
+        raise NotAnAmount(
+            "{what} {value!r} is not a number", what=phrase(what), value=str(value)[:40]
+        ) from None
     if not number.is_finite():
-        raise NotAnAmount(f"{what} {value} is not a finite number")
+        raise NotAnAmount("{what} {value} is not a finite number", what=phrase(what), value=value)
     if number.copy_abs() >= LARGEST:
-        raise NotAnAmount(f"{what} {number:.3e} is too large: the limit is 15 digits")
+        raise NotAnAmount(
+            "{what} {number:.3e} is too large: the limit is 15 digits", what=phrase(what), number=number
+        )
     return plain(round(number, DECIMALS))

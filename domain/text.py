@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection
 
 from domain.errors import Refusal
-from domain.words import ours
+from domain.phrases import phrase
 
 LONGEST_NAME = 200
 LONGEST_REASON = 1_000
@@ -24,15 +24,22 @@ def checked(text: str, what: str, longest: int = LONGEST_NAME) -> str:
     if type(text) is str and 0 < len(text) <= longest and text.isprintable() and text == text.strip():
         return text
     if not isinstance(text, str):
-        raise BadText(f"{what} must be text, not {type(text).__name__}")
+        raise BadText("{what} must be text, not {name}", what=phrase(what), name=type(text).__name__)
     if not text.strip():
-        raise BadText(f"{what} is empty")
+        raise BadText("{what} is empty", what=phrase(what))
     if len(text) > longest:
-        raise BadText(f"{what} {text[:20]!r}… is longer than {longest} characters")
+        raise BadText(
+            "{what} {text!r}… is longer than {longest} characters",
+            what=phrase(what),
+            text=text[:20],
+            longest=longest,
+        )
     if text != text.strip():
-        raise BadText(f"{what} {text!r} begins or ends with a space")
+        raise BadText("{what} {text!r} begins or ends with a space", what=phrase(what), text=text)
     if _UNPRINTABLE.search(text):
-        raise BadText(f"{what} {text!r} holds a control character or a line break")
+        raise BadText(
+            "{what} {text!r} holds a control character or a line break", what=phrase(what), text=text
+        )
     return text
 
 
@@ -59,4 +66,4 @@ def printable(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {ours(noun if number == 1 else f'{noun}s')}"
+    return phrase(f"{{n:,}} {noun}{'s' * (number != 1)}", n=number)

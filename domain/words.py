@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 
 Words = Mapping[str, Mapping[str, str | None]]
 """For each of our nouns that has another: `one`, `many`, `zh`, and the Chinese measure word `zh_counter`."""
@@ -33,9 +34,9 @@ _USUAL = {
 }
 PEOPLE = ("player", "driver", "entrant", "person", "participant", "competitor", "athlete", "rider", "user")
 """A rulebook that calls its clubs by one of these says that each is a person."""
-# Placeholders and `commands` are passed over.
+# Placeholders, `commands`, and the names of columns and keys are passed over.
 _ENGLISH = re.compile(
-    r"\{[^}]*\}|`[^`]*`|(?<![\w-])(an? )?(club|island|battlefield)(s?)(?![\w-])", re.IGNORECASE
+    r"\{[^}]*\}|`[^`]*`|(?<![\w=-])(an? )?(club|island|battlefield)(s?)(?![\w-]| column| = )", re.IGNORECASE
 )
 _CHINESE = {
     "club": ("俱乐部", r"(?<=\} )家|(?<=哪一)家"),
@@ -94,6 +95,11 @@ def spoken() -> Words:
     return _SPOKEN.get()()
 
 
+@lru_cache(maxsize=2048)
+def _has_a_noun(text: str) -> bool:
+    return any(found[2] for found in _ENGLISH.finditer(text))
+
+
 def ours(text: str) -> str:
     """A piece of a message, in the league's words. Give it no text of a user's."""
-    return reworded(text, spoken()) if _ENGLISH.search(text) else text
+    return reworded(text, spoken()) if _has_a_noun(text) else text

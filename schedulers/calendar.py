@@ -12,6 +12,7 @@ from domain.league.plans import Draft, Moments, RoundPlan
 from domain.league.rulebook import Calendar, IslandRules, Rulebook, Times
 from domain.league.rulebook_check import Fault, Path
 from domain.league.schedule import lay_out
+from domain.phrases import phrase
 from schedulers import periods
 from schedulers.periods import to_utc as to_utc
 
@@ -28,7 +29,7 @@ class BadMonth(Refusal):
 def first_day(month: str) -> date:
     found = re.fullmatch(r"([0-9]{4})-([0-9]{2})", month)
     if not found or int(found[1]) not in YEARS or not 1 <= int(found[2]) <= 12:
-        raise BadMonth(f"{month!r} is not a month; write it as YYYY-MM, such as 2027-03")
+        raise BadMonth("{month!r} is not a month; write it as YYYY-MM, such as 2027-03", month=month)
     return date(int(found[1]), int(found[2]), 1)
 
 
@@ -52,10 +53,12 @@ def date_of(calendar: Calendar, month: str, week: int, since: datetime | None = 
     if calendar.kind == "dates":
         listed = [moment for moment in calendar.dates if moment >= (since or first)]
         if since and not listed:
-            raise BadMonth(f"the rulebook lists no date from {since.isoformat()} on")
+            raise BadMonth("the rulebook lists no date from {since} on", since=since.isoformat())
         if not since and (not listed or f"{listed[0]:%Y-%m}" != month):
             months = ", ".join(list(dict.fromkeys(f"{moment:%Y-%m}" for moment in calendar.dates))[:24])
-            raise BadMonth(f"the rulebook lists no date in {month}; it has dates in {months}")
+            raise BadMonth(
+                "the rulebook lists no date in {month}; it has dates in {months}", month=month, months=months
+            )
         return listed[min(week, len(listed)) - 1] + interval * max(0, week - len(listed))
     if not (since and calendar.every_days % 7):
         first += timedelta(days=(DAYS.index(calendar.day) - first.weekday()) % 7)
@@ -134,23 +137,33 @@ def faults(book: Rulebook) -> Iterator[Fault]:
         yield from periods.faults(calendar)
     else:
         given = (k for k in ("length", "begins", "repeat") if k in calendar.model_dump())
-        yield from ((("calendar", key), 'only kind = "period" takes this key') for key in given)
+        yield from ((("calendar", key), phrase('only kind = "period" takes this key')) for key in given)
     if calendar.live or not calendar.dated:
         yield from _times_given(book)
         return
     if calendar.times is None:
-        yield ("calendar", "times"), "this key is missing"
+        yield ("calendar", "times"), phrase("this key is missing")
         return
     if (calendar.kind == "dates") != bool(calendar.dates):
-        yield ("calendar", "dates"), 'kind = "dates" and a list of dates go together: give both or neither'
+        yield (
+            ("calendar", "dates"),
+            phrase('kind = "dates" and a list of dates go together: give both or neither'),
+        )
         return
     if list(calendar.dates) != sorted(set(calendar.dates)) or any(
         d.year not in YEARS for d in calendar.dates
     ):
-        yield ("calendar", "dates"), f"dates must rise, each once, within the years {YEARS[0]} to {YEARS[-1]}"
+        yield (
+            ("calendar", "dates"),
+            phrase(
+                "dates must rise, each once, within the years {first} to {last}",
+                first=YEARS[0],
+                last=YEARS[-1],
+            ),
+        )
         return
     if calendar.closing and calendar.kind != "month":
-        yield ("calendar", "closing"), 'only kind = "month" has a closing day'
+        yield ("calendar", "closing"), phrase('only kind = "month" has a closing day')
     month = f"{calendar.dates[0]:%Y-%m}" if calendar.dates else "2001-01"
     for number, island in enumerate(book.islands):
         ends: dict[str, datetime] = {}
@@ -165,19 +178,24 @@ def faults(book: Rulebook) -> Iterator[Fault]:
             yield from _out_of_order(walls, here)
             last = calendar.weeks + bool(calendar.closing)
             if calendar.kind == "month" and draft.week > last and draft.week in draft.stage.weeks:
-                yield (*stage, "weeks"), f"the calendar has no week {draft.week}: its last is {last}"
+                yield (
+                    (*stage, "weeks"),
+                    phrase("the calendar has no week {week}: its last is {last}", week=draft.week, last=last),
+                )
             if draft.takes_signups and "signup_opens" not in walls:
-                yield here, f"{draft.stage.id!r} takes sign-ups, so it needs signup_opens"
+                yield here, phrase("{stage!r} takes sign-ups, so it needs signup_opens", stage=draft.stage.id)
             if any(ends[other] >= walls["locks"] for other in draft.after if other in ends):
                 yield (
                     (*here, "locks"),
-                    f"{draft.stage.id!r} would lock before the rounds that it waits for end",
+                    phrase(
+                        "{stage!r} would lock before the rounds that it waits for end", stage=draft.stage.id
+                    ),
                 )
 
 
 def _times_given(book: Rulebook) -> Iterator[Fault]:
-    what = "a round is as long as its season" if book.calendar.live else "nothing has a date"
-    cause = f'with kind = "{book.calendar.kind}" {what}, so take this out'
+    what = phrase("a round is as long as its season") if book.calendar.live else phrase("nothing has a date")
+    cause = phrase('with kind = "{kind}" {what}, so take this out', kind=book.calendar.kind, what=what)
     for key in ("times", "closing", "dates"):
         if getattr(book.calendar, key):
             yield ("calendar", key), cause
@@ -190,7 +208,7 @@ def _out_of_order(walls: dict[str, datetime], here: Path) -> Iterator[Fault]:
     names = list(walls)
     for earlier, later in pairwise(names):
         if walls[earlier] > walls[later]:
-            yield (*here, later), f"{later} comes before {earlier}"
+            yield (*here, later), phrase("{later} comes before {earlier}", later=later, earlier=earlier)
     for earlier, later in _APART:
         if walls.get(earlier) == walls[later]:
-            yield (*here, later), f"{later} must come after {earlier}"
+            yield (*here, later), phrase("{later} must come after {earlier}", later=later, earlier=earlier)

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from domain.errors import Refusal
 from domain.league.league import BadRulebook, League, SeasonsOutOfOrder
+from domain.phrases import phrase
 from schedulers.calendar import BadMonth, first_moment, months_after, plan_island, to_utc
 
 MOST_MONTHS = 240
@@ -29,19 +30,23 @@ class Months:
     def check(self, season: int, month: str, starts: datetime | None = None) -> None:
         book, islands = self.league.rules(season), self.league.islands(season)
         if not islands:
-            raise BadRulebook(f"the rulebook has no island in season {season}")
+            raise BadRulebook("the rulebook has no island in season {season}", season=season)
         plans = (plan for one in islands for plan in plan_island(book, one, season, month, self.zone, starts))
         dates = [plan.moments for plan in plans if plan.moments]
         if not dates:
             return
         first_lock, live = min(moments.locks for moments in dates), book.calendar.live
-        when, later = (self.show(starts), "time") if starts else (month, "month")
+        when, later = (self.show(starts), phrase("time")) if starts else (month, phrase("month"))
         # A period that is under way can still be opened.
         if (limit := dates[0].ends if live else first_lock) <= self.now:
             raise MonthPassed(
-                f"{when} cannot be scheduled: its {'end' if live else 'first lock'} was {self.show(limit)}, and it "
-                f"is now {self.show(self.now)}. Choose a later {later}, or rehearse with "
-                "`season init --manual-clock TIME`"
+                "{when} cannot be scheduled: its {how} was {time}, and it is now {limit}. Choose a later "
+                "{later}, or rehearse with `season init --manual-clock TIME`",
+                when=when,
+                how=phrase("end") if live else phrase("first lock"),
+                time=self.show(limit),
+                limit=self.show(self.now),
+                later=later,
             )
         previous = self.league.seasons.get(season - 1)
         if previous and (previous.state != "closed" or (live and previous.ends)):
@@ -50,8 +55,13 @@ class Months:
                 not starts and month <= previous.month
             ):
                 raise SeasonsOutOfOrder(
-                    f"{when} cannot be scheduled: season {season - 1} ({previous.month}) runs until "
-                    f"{self.show(ends)}, and seasons come in order. Choose a later {later}"
+                    "{when} cannot be scheduled: season {season} ({month}) runs until {time}, and "
+                    "seasons come in order. Choose a later {later}",
+                    when=when,
+                    season=season - 1,
+                    month=previous.month,
+                    time=self.show(ends),
+                    later=later,
                 )
 
     def month_of(self, moment: datetime) -> str:
@@ -95,5 +105,6 @@ class Months:
 
 def _no_dates(season: int) -> BadMonth:
     return BadMonth(
-        f"the rulebook's calendar has no dates left for season {season}; add some, and `season rules use` it"
+        "the rulebook's calendar has no dates left for season {season}; add some, and `season rules use` it",
+        season=season,
     )

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from domain.league.notation import DAYS, span, wall_time
 from domain.league.rulebook import Calendar
 from domain.league.rulebook_check import Fault
+from domain.phrases import phrase
 
 _HOUR, _DAY, _WEEK = timedelta(hours=1), timedelta(days=1), timedelta(weeks=1)
 
@@ -40,12 +41,15 @@ def _names_a_day(calendar: Calendar) -> bool:
 
 def faults(calendar: Calendar) -> Iterator[Fault]:
     if calendar.length is None:
-        yield ("calendar", "length"), 'say how long a season lasts, such as "7d", "10m" or "1mo"'
+        yield ("calendar", "length"), phrase('say how long a season lasts, such as "7d", "10m" or "1mo"')
     elif calendar.begins:
         length, here = span(calendar.length), ("calendar", "begins")
         if calendar.begins[0] in "+-":
-            yield here, 'give a time, such as "04:00", or a day and a time, such as "Monday 00:00"'
+            yield here, phrase('give a time, such as "04:00", or a day and a time, such as "Monday 00:00"')
         elif _names_a_day(calendar) and (isinstance(length, int) or length % _WEEK):
-            yield here, "only a season of whole weeks always begins on one day of the week"
+            yield here, phrase("only a season of whole weeks always begins on one day of the week")
         elif not isinstance(length, int) and length % _DAY and _DAY % length:
-            yield here, "seasons keep to a time of day only if their length is whole days, or divides a day"
+            yield (
+                here,
+                phrase("seasons keep to a time of day only if their length is whole days, or divides a day"),
+            )

@@ -17,6 +17,7 @@ from domain.battle.rules import FULL_ENERGY
 from domain.battle.state import BattlefieldState
 from domain.chance import Dice
 from domain.errors import Banned
+from domain.phrases import phrase
 from domain.text import checked, spelt_as_in
 
 
@@ -29,8 +30,11 @@ class Battlefield(BattlefieldState):
         grid, clubs = grid_of(terms.map.rows), [entrant.club for entrant in terms.entrants]
         if len(clubs) > len(grid.cities):
             raise no.MapTooSmall(
-                f"{self.name} has {len(clubs)} clubs and its map has {len(grid.cities)} main cities;"
-                " import its result, or give the rulebook a larger map"
+                "{name} has {count} clubs and its map has {of} main cities; import its result, or give "
+                "the rulebook a larger map",
+                name=self.name,
+                count=len(clubs),
+                of=len(grid.cities),
             )
         cities = Dice(terms.seed, "cities").shuffled(grid.spread(len(clubs)))
         self.record(happened.Opened(terms=terms, cities=dict(zip(clubs, cities, strict=True))), at)
@@ -74,13 +78,17 @@ class Battlefield(BattlefieldState):
         terms = self.terms
         member = self._meant(checked(action.member, "the member"))
         if self.over or at >= terms.ends:
-            raise no.BattleOver(f"the battle on {self.name} is over")
+            raise no.BattleOver("the battle on {name} is over", name=self.name)
         if member in self.ejected:
-            raise Banned(f"a ban has put {member!r} out of {self.name}")
+            raise Banned("a ban has put {member!r} out of {name}", member=member, name=self.name)
         if at < terms.entry:
-            raise no.EntryNotOpen(f"entry to {self.name} opens in {_wait(at, terms.entry)}")
+            raise no.EntryNotOpen(
+                "entry to {name} opens in {time}", name=self.name, time=_wait(at, terms.entry)
+            )
         if at < terms.starts and not isinstance(action, Enter | SetTeam):
-            raise no.BattleNotStarted(f"no one moves before the start, which is in {_wait(at, terms.starts)}")
+            raise no.BattleNotStarted(
+                "no one moves before the start, which is in {time}", time=_wait(at, terms.starts)
+            )
         match action:
             case Besiege():
                 self._besiege(member, at)
@@ -104,26 +112,40 @@ class Battlefield(BattlefieldState):
         if member in self.entered:
             return
         if member not in self.rostered and self.guests >= self.terms.rules.spectators:
-            raise no.NoSeatLeft(f"all {self.guests} spectators' seats are taken; follow the feed instead")
+            raise no.NoSeatLeft(
+                "all {guests} spectators' seats are taken; follow the feed instead", guests=self.guests
+            )
         self.record(happened.Entered(member=member), at)
 
     def _set_team(self, member: str, heroes: tuple[str, ...], at: datetime) -> None:
         size = self.terms.rules.team_size
         if member not in self.rostered:
-            raise no.NotOnRoster(f"{member!r} is on no roster locked for {self.name}, and can only watch")
+            raise no.NotOnRoster(
+                "{member!r} is on no roster locked for {name}, and can only watch",
+                member=member,
+                name=self.name,
+            )
         if member not in self.entered:
-            raise no.NotEntered(f"{member!r} must enter {self.name} before setting a team")
+            raise no.NotEntered(
+                "{member!r} must enter {name} before setting a team", member=member, name=self.name
+            )
         club, power = self.rostered[member]
         self._still_in(club)
         if not 1 <= len(heroes) <= size:
-            raise no.IllegalTeam(f"a team has 1 to {size} heroes, not {len(heroes)}")
+            raise no.IllegalTeam("a team has 1 to {size} heroes, not {count}", size=size, count=len(heroes))
         if len({checked(hero, "a hero") for hero in heroes}) < len(heroes):
-            raise no.IllegalTeam(f"hero {max(heroes, key=heroes.count)!r} is in the team more than once")
+            raise no.IllegalTeam(
+                "hero {high!r} is in the team more than once", high=max(heroes, key=heroes.count)
+            )
         if player := self.players.get(member):
             if player.heroes == heroes:
                 return
             if player.cell != (city := self.sides[club].city):
-                raise no.AwayFromCity(f"{member!r} can change the team only in the main city, at {city}")
+                raise no.AwayFromCity(
+                    "{member!r} can change the team only in the main city, at {city}",
+                    member=member,
+                    city=city,
+                )
         power = power * len(heroes) / size
         self.record(happened.TeamSet(member=member, club=club, heroes=heroes, power=power), at)
 
@@ -132,24 +154,32 @@ class Battlefield(BattlefieldState):
         grid, goal = self.grid, CORE if to.lower() == CORE else to.upper()
         if goal != CORE and goal not in grid.neighbours:
             if goal in grid.centres:
-                raise no.Impassable(f"no one can stand on {goal}; choose another cell")
-            raise no.UnknownCell(f"the map has no cell {to!r}; name one such as {grid.middle!r}, or 'core'")
+                raise no.Impassable("no one can stand on {goal}; choose another cell", goal=goal)
+            raise no.UnknownCell(
+                "the map has no cell {to!r}; name one such as {middle!r}, or 'core'",
+                to=to,
+                middle=grid.middle,
+            )
         path = grid.path(cell, goal)
         if len(path) == 1:
-            raise no.AlreadyThere(f"{member!r} already stands on {goal}")
+            raise no.AlreadyThere("{member!r} already stands on {goal}", member=member, goal=goal)
         arrives = at + timedelta(seconds=(len(path) - 1) * self.terms.rules.step_seconds)
         self.record(happened.MarchStarted(member=member, path=path, arrives=arrives), at)
 
     def _speed_up(self, member: str, at: datetime) -> None:
         rules, journey = self.terms.rules, self._player(member).journey
         if journey is None:
-            raise no.NotMarching(f"{member!r} is not marching")
+            raise no.NotMarching("{member!r} is not marching", member=member)
         if journey.speed_ups >= rules.speed_ups:
-            raise no.NoSpeedUpLeft(f"a march can be sped up {rules.speed_ups} times, and this one has been")
+            raise no.NoSpeedUpLeft(
+                "a march can be sped up {most} times, and this one has been", most=rules.speed_ups
+            )
         left = journey.arrives - at
         if left < timedelta(seconds=rules.speed_up_least_seconds):
             raise no.TooLateToSpeedUp(
-                f"{member!r} arrives in under {rules.speed_up_least_seconds} s: too soon for a speed-up"
+                "{member!r} arrives in under {least} s: too soon for a speed-up",
+                member=member,
+                least=rules.speed_up_least_seconds,
             )
         arrives = at + left * (100 - rules.speed_up_percent) / 100
         self.record(happened.MarchSpedUp(member=member, arrives=arrives), at)
@@ -157,13 +187,19 @@ class Battlefield(BattlefieldState):
     def _attack(self, member: str, target: str, at: datetime, resolver: Resolver) -> None:
         attacker, cell = self._ready(member, at)
         if target in self.ejected:
-            raise no.NotAPlayer(f"{target!r} has been put out of the battle")
+            raise no.NotAPlayer("{target!r} has been put out of the battle", target=target)
         defender, enemy_cell = self._standing(target)
         if attacker.club == defender.club:
-            raise no.NotAnEnemy(f"{target!r} plays for the same club as {member!r}")
+            raise no.NotAnEnemy(
+                "{target!r} plays for the same club as {member!r}", target=target, member=member
+            )
         if self.grid.site(cell) != self.grid.site(enemy_cell):
             raise no.OutOfReach(
-                f"{target!r} stands on {enemy_cell} and {member!r} on {cell}; march there first"
+                "{target!r} stands on {enemy_cell} and {member!r} on {cell}; march there first",
+                target=target,
+                enemy_cell=enemy_cell,
+                member=member,
+                cell=cell,
             )
         rules, dice = self.terms.rules, Dice(self.terms.seed, "fight", self.fights)
         fighters = self._fighter(member, cell), self._fighter(target, enemy_cell)
@@ -174,8 +210,12 @@ class Battlefield(BattlefieldState):
             and outcome.energy in range(FULL_ENERGY + 1)
         ):
             raise no.IllegalOutcome(
-                f"the resolver gave {outcome!r}; it must give a FightOutcome whose winner is {member!r} or"
-                f" {target!r}, with a whole energy from 0 to {FULL_ENERGY}"
+                "the resolver gave {outcome!r}; it must give a FightOutcome whose winner is {member!r} "
+                "or {target!r}, with a whole energy from 0 to {full_energy}",
+                outcome=outcome,
+                member=member,
+                target=target,
+                full_energy=FULL_ENERGY,
             )
         loser = defender if outcome.winner == member else attacker
         fought = happened.Fought(
@@ -194,12 +234,14 @@ class Battlefield(BattlefieldState):
         name, rules = self.grid.site(cell), self.terms.rules
         building = self.buildings.get(name)
         if building is None:
-            raise no.NoBuildingHere(f"there is no building on {cell}; march to one first")
+            raise no.NoBuildingHere("there is no building on {cell}; march to one first", cell=cell)
         owner = building.owner
         if owner == player.club:
-            raise no.NotAnEnemy(f"{owner!r} already holds {name}")
+            raise no.NotAnEnemy("{owner!r} already holds {name}", owner=owner, name=name)
         if defenders := self.defenders(name):
-            raise no.BuildingDefended(f"{defenders[0]!r} defends {name}; beat every defender first")
+            raise no.BuildingDefended(
+                "{defenders!r} defends {name}; beat every defender first", defenders=defenders[0], name=name
+            )
         left = max(0, building.hit_points - rules.siege_damage)
         self.record(happened.Besieged(member=member, building=name, hit_points=left), at)
         if left:
@@ -215,24 +257,32 @@ class Battlefield(BattlefieldState):
     def _revive(self, member: str, at: datetime) -> None:
         rules, player = self.terms.rules, self._player(member)
         if player.revives is None:
-            raise no.NotDead(f"{member!r} is alive")
+            raise no.NotDead("{member!r} is alive", member=member)
         if player.deaths <= rules.free_revivals:
-            raise no.RevivalNotDue(f"{member!r} revives without an item in {_wait(at, player.revives)}")
+            raise no.RevivalNotDue(
+                "{member!r} revives without an item in {time}", member=member, time=_wait(at, player.revives)
+            )
         if player.revival_items >= rules.revival_items:
             raise no.NoRevivalLeft(
-                f"{member!r} has used all {rules.revival_items} revival items that one may"
+                "{member!r} has used all {most} revival items that one may",
+                member=member,
+                most=rules.revival_items,
             )
         if at < player.revives:
-            raise no.RevivalNotDue(f"{member!r} can use a revival item in {_wait(at, player.revives)}")
+            raise no.RevivalNotDue(
+                "{member!r} can use a revival item in {time}", member=member, time=_wait(at, player.revives)
+            )
         self.record(happened.Revived(member=member, item=True), at)
 
     def _still_in(self, club: str) -> None:
         if club in self.fallen:
-            raise no.ClubOut(f"{club!r} is out: its main city has fallen")
+            raise no.ClubOut("{club!r} is out: its main city has fallen", club=club)
 
     def _player(self, member: str) -> Player:
         if (player := self.players.get(member)) is None:
-            raise no.NotAPlayer(f"{member!r} is not a player: a member of a roster enters, then sets a team")
+            raise no.NotAPlayer(
+                "{member!r} is not a player: a member of a roster enters, then sets a team", member=member
+            )
         self._still_in(player.club)
         return player
 
@@ -240,16 +290,20 @@ class Battlefield(BattlefieldState):
         player = self._player(member)
         if player.journey:
             raise no.PlayerMarching(
-                f"{member!r} is marching to {player.journey.path[-1]}; wait for the arrival"
+                "{member!r} is marching to {path}; wait for the arrival",
+                member=member,
+                path=player.journey.path[-1],
             )
         if player.cell is None:
-            raise no.PlayerDead(f"{member!r} is dead and has not revived")
+            raise no.PlayerDead("{member!r} is dead and has not revived", member=member)
         return player, player.cell
 
     def _ready(self, member: str, at: datetime) -> tuple[Player, str]:
         player, cell = self._standing(member)
         if player.ready and at < player.ready:
-            raise no.CoolingDown(f"{member!r} can attack again in {_wait(at, player.ready)}")
+            raise no.CoolingDown(
+                "{member!r} can attack again in {time}", member=member, time=_wait(at, player.ready)
+            )
         return player, cell
 
     def _fighter(self, member: str, cell: str) -> Fighter:
@@ -261,4 +315,4 @@ class Battlefield(BattlefieldState):
 
 def _wait(at: datetime, until: datetime) -> str:
     seconds = ceil((until - at).total_seconds())
-    return f"{seconds} s" if seconds < 120 else str(timedelta(seconds=seconds))
+    return phrase("{seconds} s", seconds=seconds) if seconds < 120 else str(timedelta(seconds=seconds))

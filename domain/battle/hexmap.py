@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 
 from domain.errors import BadInput, Problem
 from domain.events import Value
+from domain.phrases import phrase, series
 
 Kind = Literal["city", "tower", "resource_1", "resource_2", "resource_3", "core"]
 
@@ -42,7 +43,7 @@ class HexMap(Value):
         try:
             grid_of(rows)
         except BadInput as faults:
-            raise ValueError("; ".join(str(faults).splitlines())) from None
+            raise ValueError(series((fault.phrase for fault in faults.problems), "; ")) from None
         return rows
 
 
@@ -103,24 +104,36 @@ class Grid:
 
     def _faults(self) -> Iterator[Problem]:
         if len(self.core) < 7:
-            yield Problem(f"cell {self.middle}", "the core covers the six cells round X: make them all '.'")
+            yield Problem(
+                f"cell {self.middle}", phrase("the core covers the six cells round X: make them all '.'")
+            )
         for cell in self.core:
             if cell in self.buildings:
                 yield Problem(
-                    f"cell {cell}", "this building overlaps the core, which covers the cells round X"
+                    f"cell {cell}", phrase("this building overlaps the core, which covers the cells round X")
                 )
         if len(self.cities) < 2:
-            yield Problem("", f"a map needs at least 2 main cities (C), and this has {len(self.cities)}")
+            yield Problem(
+                "",
+                phrase(
+                    "a map needs at least 2 main cities (C), and this has {count}", count=len(self.cities)
+                ),
+            )
         steps = self.steps_to(CORE)
         if cut_off := [cell for cell in self.neighbours if cell not in steps]:
-            yield Problem(_cells(cut_off), "not connected: no way leads from here to the core")
+            yield Problem(_cells(cut_off), phrase("not connected: no way leads from here to the core"))
         elif self.cities:
             near, far = min(self.cities, key=steps.__getitem__), max(self.cities, key=steps.__getitem__)
             if steps[far] - steps[near] > 1:
                 yield Problem(
                     f"cell {far}",
-                    f"not fair: this city is {steps[far]} steps from the core and {near} is {steps[near]};"
-                    " they may differ by one",
+                    phrase(
+                        "not fair: this city is {steps} steps from the core and {near} is {fewer}; they may "
+                        "differ by one",
+                        steps=steps[far],
+                        near=near,
+                        fewer=steps[near],
+                    ),
                 )
 
 
@@ -129,7 +142,14 @@ def grid_of(rows: str) -> Grid:
     """The grid that the rows draw, or `BadInput` with all that is wrong with it."""
     lines = ["".join(line.split()) for line in rows.splitlines() if line.strip()]
     if len(lines) > LONGEST_SIDE or any(len(line) > LONGEST_SIDE for line in lines):
-        raise BadInput(Problem("", f"a map has at most {LONGEST_SIDE} rows of {LONGEST_SIDE} cells"))
+        raise BadInput(
+            Problem(
+                "",
+                phrase(
+                    "a map has at most {longest_side} rows of {longest_side} cells", longest_side=LONGEST_SIDE
+                ),
+            )
+        )
     signs = {
         (column, row): sign
         for row, line in enumerate(lines)
@@ -137,13 +157,21 @@ def grid_of(rows: str) -> Grid:
         if sign != _OUTSIDE
     }
     faults = [
-        Problem(f"cell {_name(*at)}", f"{sign!r} is not one of the signs {' '.join(_SIGNS)}")
+        Problem(
+            f"cell {_name(*at)}",
+            phrase("{sign!r} is not one of the signs {signs}", sign=sign, signs=" ".join(_SIGNS)),
+        )
         for at, sign in signs.items()
         if sign not in _SIGNS
     ]
     # A cell left out would move the rest of its row, and the map would still look right to its author.
     faults += [
-        Problem(f"row {row}", f"has {len(line)} cells and row 1 has {len(lines[0])}; fill it up with '-'")
+        Problem(
+            f"row {row}",
+            phrase(
+                "has {count} cells and row 1 has {of}; fill it up with '-'", count=len(line), of=len(lines[0])
+            ),
+        )
         for row, line in enumerate(lines, 1)
         if len(line) != len(lines[0])
     ]
@@ -155,7 +183,7 @@ def grid_of(rows: str) -> Grid:
 def _only_core(kinds: dict[str, Kind]) -> str:
     cores = [cell for cell, kind in kinds.items() if kind == "core"]
     if len(cores) != 1:
-        cause = f"a map needs one X, at the middle of its core, and this has {len(cores)}"
+        cause = phrase("a map needs one X, at the middle of its core, and this has {count}", count=len(cores))
         raise BadInput(Problem(_cells(cores) if cores else "", cause))
     return cores[0]
 
@@ -171,5 +199,5 @@ def _around(column: int, row: int) -> Iterable[tuple[int, int]]:
 
 
 def _cells(cells: list[str]) -> str:
-    more = f" and {len(cells) - 8} more" if len(cells) > 8 else ""
+    more = phrase(" and {count} more", count=len(cells) - 8) if len(cells) > 8 else ""
     return f"cell{'s' * (len(cells) > 1)} {', '.join(cells[:8])}{more}"

@@ -10,7 +10,7 @@ from domain.errors import Banned, NotFound, Refusal
 from domain.events import Event, added
 from domain.league.rulebook import Rulebook
 from domain.people import PersonId, PersonName
-from domain.words import ours
+from domain.phrases import phrase
 
 
 # Not a `Value`: an import makes millions, and this takes a third of the memory.
@@ -152,10 +152,14 @@ class UnknownMember(NotFound):
 class Disbanded(Refusal):
     def __init__(self, club: str) -> None:
         super().__init__(club)
-        self._noun = ours("club")
+        self._phrase = phrase(
+            "club {club!r} has disbanded; an organiser can bring it back with `season club restore`",
+            club=club,
+        )
 
-    def __str__(self) -> str:
-        return f"{self._noun} {self.args[0]!r} has disbanded; an organiser can bring it back with `season club restore`"
+    @property
+    def phrase(self) -> str:
+        return self._phrase
 
 
 class BadRoster(Refusal):
@@ -278,12 +282,16 @@ class Club(Aggregate):
         """Choose the roster. Choosing nobody goes back to the strongest."""
         self.must_be_active()
         if strangers := [member for member in members if member not in self.members]:
-            raise UnknownMember(f"{strangers[0]!r} is not a member of {ours('club')} {self.name!r}")
+            raise UnknownMember(
+                "{strangers!r} is not a member of club {name!r}", strangers=strangers[0], name=self.name
+            )
         if banned := [member for member in members if member in self.benched and member not in self.picked]:
-            raise Banned(f"member {banned[0]!r} is banned, and cannot be picked")
+            raise Banned("member {banned!r} is banned, and cannot be picked", banned=banned[0])
         picked = tuple(sorted(set(members)))
         if len(picked) > size:
-            raise BadRoster(f"a roster holds up to {size} members, and {len(picked)} were picked")
+            raise BadRoster(
+                "a roster holds up to {size} members, and {count} were picked", size=size, count=len(picked)
+            )
         if picked != self.picked:
             self.record(RosterPicked(club=self.name, members=picked), at)
             self.refresh_roster(size, at)
@@ -337,7 +345,7 @@ class Club(Aggregate):
     def merge_into(self, host: "Club", counts_from: int, size: int, reason: str, at: datetime) -> int:
         """Say how many members moved. One who is banned joins no club."""
         if host.name == self.name:
-            raise BadMerge(f"{ours('club')} {self.name!r} cannot be merged into itself")
+            raise BadMerge("club {name!r} cannot be merged into itself", name=self.name)
         self.must_be_active()
         host.must_be_active()
         moving = [member for member in self.members.values() if member.member not in self.benched]

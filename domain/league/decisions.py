@@ -9,6 +9,7 @@ from domain.league.entries import Destination
 from domain.league.rounds import Phase, Round
 from domain.league.routes import Destinations
 from domain.league.season import IslandSeason
+from domain.phrases import phrase
 
 
 class Decision(NamedTuple):
@@ -80,7 +81,7 @@ def differences(season: IslandSeason, decision: Decision, before: Verdicts) -> l
         return []
     published, what = as_published(season, decision), f"{decision.subject} {decision.kind}"
     return [
-        Change(what, club, published.get(club, "not in"), after.get(club, "not in"))
+        Change(what, club, published.get(club, phrase("not in")), after.get(club, phrase("not in")))
         for club in sorted(after.keys() | published.keys())
         if after.get(club) not in (before.get(club), published.get(club))
     ]
@@ -104,15 +105,23 @@ def rerouted(season: IslandSeason, round_: Round, *, redo: bool) -> tuple[list[D
 
 def _of_ways(ways: Destinations) -> Verdicts:
     return {
-        club: ("wins, " if way.won else "") + (f"on to {way.onward}" if way.onward else "no further")
+        club: (phrase("wins, ") if way.won else "")
+        + (phrase("on to {onward}", onward=way.onward) if way.onward else phrase("no further"))
         for club, way in ways.items()
     }
 
 
 def _of_groups(groups: Iterable[Sequence[str]]) -> Verdicts:
-    return {club: f"battlefield {number}" for number, group in enumerate(groups, 1) for club in group}
+    return {
+        club: phrase("battlefield {number}", number=number)
+        for number, group in enumerate(groups, 1)
+        for club in group
+    }
 
 
 def _of_field(season: IslandSeason, round_: Round, field: list[str]) -> Verdicts:
     seeded = season.stage(round_).head_to_head
-    return {club: f"seed {seat}" if seeded else "in" for seat, club in enumerate(field, 1)}
+    return {
+        club: phrase("seed {seat}", seat=seat) if seeded else phrase("in")
+        for seat, club in enumerate(field, 1)
+    }

@@ -12,7 +12,6 @@ from domain.league.rounds import Phase, Round
 from domain.league.rulebook import Stage
 from domain.league.schedule import MOST_IN_A_BRACKET
 from domain.league.season import Among, Contender, IslandSeason
-from domain.words import ours
 
 
 class TooManyEntrants(Refusal):
@@ -86,8 +85,10 @@ def opening(season: IslandSeason, round_: Round, field: Collection[str]) -> list
     stage, order = season.stage(round_), seeded(season, round_, field)
     if round_.plan.seeding and len(order) > MOST_IN_A_BRACKET:
         raise TooManyEntrants(
-            f"{round_.id} would have {len(order):,} {ours('clubs')}, "
-            f"and such a bracket holds up to {MOST_IN_A_BRACKET:,}"
+            "{round} would have {count:,} clubs, and such a bracket holds up to {most:,}",
+            round=round_.id,
+            count=len(order),
+            most=MOST_IN_A_BRACKET,
         )
     return _own_part(season, round_, order[: len(stage.sources) or None])
 

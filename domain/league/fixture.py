@@ -31,7 +31,7 @@ from domain.league.pairing import Pairing
 from domain.league.plans import ListedMatch
 from domain.league.rounds import Round
 from domain.league.rulebook import Stage
-from domain.words import ours
+from domain.phrases import phrase, recalled
 
 
 class UnknownBattlefield(NotFound):
@@ -70,8 +70,8 @@ class NotInterrupted(Refusal):
     pass
 
 
-_REFIGHT = "have it fought again with `season refight`"
-_ACCEPT = f"let it count with `season accept`, or {_REFIGHT}"
+_REFIGHT = phrase("have it fought again with `season refight`")
+_ACCEPT = phrase("let it count with `season accept`, or {refight}", refight=_REFIGHT)
 
 
 def _times(event: BattlefieldDrawn | BattlefieldListed) -> tuple[datetime, datetime] | None:
@@ -133,7 +133,7 @@ class Fixture(Aggregate):
     @property
     def draw(self) -> BattlefieldDrawn:
         if self.drawn is None:
-            raise UnknownBattlefield(f"there is no {ours('battlefield')} {self.name!r}")
+            raise UnknownBattlefield("there is no battlefield {name!r}", name=self.name)
         return self.drawn
 
     @property
@@ -146,7 +146,10 @@ class Fixture(Aggregate):
 
     def _timed(self) -> tuple[datetime, datetime]:
         if self.times is None:
-            raise NoTime(f"{self.draw.battlefield} has no time; give it one with `season postpone`")
+            raise NoTime(
+                "{battlefield} has no time; give it one with `season postpone`",
+                battlefield=self.draw.battlefield,
+            )
         return self.times
 
     def set_up(
@@ -175,11 +178,13 @@ class Fixture(Aggregate):
         if lines in (self.lines, self.first_lines):
             return
         if self.state != "open":
-            has = "is void" if self.state == "void" else "already has a different result"
-            raise AlreadyFinished(f"{self.name} {has}; to replace it, use `season amend`")
+            has = phrase("is void") if self.state == "void" else phrase("already has a different result")
+            raise AlreadyFinished("{name} {has}; to replace it, use `season amend`", name=self.name, has=has)
         self._must_not_be_interrupted()
         if self.source == "battle" and source != "battle":
-            raise BeingFought(f"{self.name} is being fought here, and takes its result from that battle")
+            raise BeingFought(
+                "{name} is being fought here, and takes its result from that battle", name=self.name
+            )
         self._must_have_started(at)
         self.record(ResultRecorded(**self._scored(), lines=lines, source=source, file=file), at)
 
@@ -187,7 +192,9 @@ class Fixture(Aggregate):
         self._must_stand()
         self._must_not_be_interrupted()
         if self.state == "open":
-            raise NoResultYet(f"{self.name} has no result to amend; {self._ways_on()}")
+            raise NoResultYet(
+                "{name} has no result to amend; {ways_on}", name=self.name, ways_on=self._ways_on()
+            )
         self._must_have_started(at)
 
     def amend(self, lines: tuple[Line, ...], reason: str, at: datetime) -> None:
@@ -199,10 +206,16 @@ class Fixture(Aggregate):
         self._must_stand()
         if stage.puts_out:
             raise CannotBeVoid(
-                f"{self.name} puts {ours('clubs')} out, so it cannot be void: {self._ways_on()}"
+                "{name} puts clubs out, so it cannot be void: {ways_on}",
+                name=self.name,
+                ways_on=self._ways_on(),
             )
         if self.state == "open" and self.source == "battle" and not self.interrupted:
-            raise BeingFought(f"{self.name} is being fought; void it once the battle is over, or {_REFIGHT}")
+            raise BeingFought(
+                "{name} is being fought; void it once the battle is over, or {refight}",
+                name=self.name,
+                refight=_REFIGHT,
+            )
         if self.state != "void":
             self.record(BattlefieldVoided(**self._scored(), reason=reason), at)
 
@@ -210,7 +223,11 @@ class Fixture(Aggregate):
         self._must_be_open()
         self._must_not_be_interrupted()
         if self.source == "battle":
-            raise BeingFought(f"{self.name} already has players, and cannot be postponed; {_REFIGHT}")
+            raise BeingFought(
+                "{name} already has players, and cannot be postponed; {refight}",
+                name=self.name,
+                refight=_REFIGHT,
+            )
         if (starts, ends) != self.times:
             self.record(BattlefieldPostponed(**self._place(), starts=starts, ends=ends, reason=reason), at)
 
@@ -238,7 +255,9 @@ class Fixture(Aggregate):
         if self.interrupted:
             self.record(BattlefieldAccepted(**self._place(), reason=reason), at)
         elif not self.accepted or self.state == "void":
-            raise NotInterrupted(f"{self.name} is not interrupted; `season health` lists those that are")
+            raise NotInterrupted(
+                "{name} is not interrupted; `season health` lists those that are", name=self.name
+            )
 
     def is_set_for(self, starts: datetime) -> bool:
         return self.state == "open" and not self.interrupted and bool(self.times) and self.starts == starts
@@ -261,10 +280,10 @@ class Fixture(Aggregate):
         if figures == self.figures:
             return
         if self.state != "finished":
-            raise NoResultYet(f"{self.name} has no result; import that before its members' figures")
+            raise NoResultYet("{name} has no result; import that before its members' figures", name=self.name)
         if self.figures and reason is None:
             raise AlreadyFinished(
-                f"{self.name} already has different figures; give a --reason to replace them"
+                "{name} already has different figures; give a --reason to replace them", name=self.name
             )
         self.record(FiguresRecorded(**self._place(), figures=figures, reason=reason), at)
 
@@ -278,31 +297,42 @@ class Fixture(Aggregate):
     def _must_stand(self) -> None:
         if self.state == "replaced":
             raise Replaced(
-                f"{self.name} was replaced by a redraw; `season fixtures --open` lists the new ones"
+                "{name} was replaced by a redraw; `season fixtures --open` lists the new ones", name=self.name
             )
 
     def _must_be_open(self) -> None:
         self._must_stand()
         if self.state != "open":
-            raise AlreadyFinished(f"{self.name} is already {self.state}; {self._ways_on()}")
+            raise AlreadyFinished(
+                "{name} is already {state}; {ways_on}",
+                name=self.name,
+                state=recalled(self.state),
+                ways_on=self._ways_on(),
+            )
 
     def _must_not_be_interrupted(self) -> None:
         if self.interrupted:
-            raise Interrupted(f"the battle on {self.name} was interrupted; {_ACCEPT}")
+            raise Interrupted(
+                "the battle on {name} was interrupted; {accept}", name=self.name, accept=_ACCEPT
+            )
 
     def _ways_on(self) -> str:
         """What can be done with it as it is, for a refusal to point to."""
         if len(self.draw.clubs) == 1:
-            return "it is a walkover, whose result `season amend` can change once its round has started"
+            return phrase(
+                "it is a walkover, whose result `season amend` can change once its round has started"
+            )
         if self.state != "open":
-            return f"give it another result with `season amend`, or {_REFIGHT}"
+            return phrase("give it another result with `season amend`, or {refight}", refight=_REFIGHT)
         if self.source == "battle":
-            return _ACCEPT if self.interrupted else f"let its battle end, or {_REFIGHT}"
-        return "give it a result with `season import results`, or a new date with `season postpone`"
+            return (
+                _ACCEPT if self.interrupted else phrase("let its battle end, or {refight}", refight=_REFIGHT)
+            )
+        return phrase("give it a result with `season import results`, or a new date with `season postpone`")
 
     def _must_have_started(self, at: datetime) -> None:
         if self.times and at < self.starts:
-            raise BattleNotStarted(f"{self.name} takes no result before its battle starts")
+            raise BattleNotStarted("{name} takes no result before its battle starts", name=self.name)
 
     def _place(self) -> dict[str, Any]:
         return {

@@ -57,9 +57,11 @@ class NobodyToGrant(Refusal):
 def check(item: str, amount: int, to: str) -> None:
     checked(item, "the item")
     if type(amount) is not int or not 1 <= amount <= MOST:
-        raise BadGrant(f"the amount must be a whole number from 1 to {MOST:,}, not {amount!r}")
+        raise BadGrant(
+            "the amount must be a whole number from 1 to {most:,}, not {amount!r}", most=MOST, amount=amount
+        )
     if to not in ("club", "members"):
-        raise BadGrant(f"a grant goes to `club` or to `members`, not to {to!r}")
+        raise BadGrant("a grant goes to `club` or to `members`, not to {to!r}", to=to)
 
 
 def name_for(seed: int, what: Sequence[str | int], taken: Callable[[str], bool]) -> str:
@@ -87,7 +89,9 @@ class Gift(Aggregate):
 
     def take_back(self, granted: Sequence[ledger.Granted], reason: str, at: datetime) -> None:
         if not self.exists:
-            raise UnknownGrant(f"there is no grant {self.name!r}; `season grants` lists the organiser's")
+            raise UnknownGrant(
+                "there is no grant {name!r}; `season grants` lists the organiser's", name=self.name
+            )
         if not self.taken_back:
             self.record(GrantTakenBack(season=self.season, grant=self.name, reason=reason), at)
             self.grant(self.name, ledger.Owed(), granted, at)

@@ -20,8 +20,8 @@ from domain.league.pairing import Pairing
 from domain.league.plans import Moments, RoundPlan, battlefield_id
 from domain.league.rounds import IslandEvent, IslandPlanned, Phase, Rewind, Round, RoundEvent
 from domain.league.rulebook import Rosters, Stage
+from domain.phrases import recalled
 from domain.text import counted
-from domain.words import ours
 
 
 class SignupClosed(Refusal):
@@ -195,8 +195,10 @@ class Island(Aggregate):
         self._must_take_answers(round_, club, at)
         if not entries.has_a_roster(club, rosters):
             raise RosterTooSmall(
-                f"{club.club} has {counted(club.roster_size, 'member')} on its roster, "
-                f"and needs {rosters.least} to sign up"
+                "{club} has {members} on its roster, and needs {least} to sign up",
+                club=club.club,
+                members=counted(club.roster_size, "member"),
+                least=rosters.least,
             )
         if not said:
             self._of_round(entries.SignedUp(**self._place(round_), club=club.club), at)
@@ -225,7 +227,7 @@ class Island(Aggregate):
 
     def seat_late(self, round_: Round, stage: Stage, entry: Entry, at: datetime) -> None:
         if not round_.plan.seeding or entry.seat <= round_.entrants or entry.seat in round_.late_seats:
-            raise OutOfTurn(f"{round_.id} has no bye in seat {entry.seat}")
+            raise OutOfTurn("{round} has no bye in seat {seat}", round=round_.id, seat=entry.seat)
         self.record(rounds.SeatTaken(**self._place(round_), club=entry.club, seat=entry.seat), at)
         frozen = stage.roster != "fresh"
         self._of_round(entries.RostersLocked(**self._place(round_), frozen=frozen, entries=(entry,)), at)
@@ -268,12 +270,12 @@ class Island(Aggregate):
 
     def reopen(self, round_: Round, routes_kept: bool, reason: str, at: datetime) -> None:
         if not round_.has_paid:
-            raise OutOfTurn(f"{round_.id} has not settled, so it cannot be reopened")
+            raise OutOfTurn("{round} has not settled, so it cannot be reopened", round=round_.id)
         self.record(rounds.RoundReopened(**self._place(round_), routes_kept=routes_kept, reason=reason), at)
 
     def route(self, round_: Round, stage: Stage, ways: Sequence[Destination], at: datetime) -> None:
         if round_.phase < Phase.LOCKED:
-            raise OutOfTurn(f"{round_.id} has no {ours('clubs')} to send anywhere before it locks")
+            raise OutOfTurn("{round} has no clubs to send anywhere before it locks", round=round_.id)
         terms: dict[str, Any] = self._place(round_) | {
             "week": round_.week,
             "last": stage.crowns_in(round_.week),
@@ -296,14 +298,14 @@ class Island(Aggregate):
 
     def postpone(self, round_: Round, moments: Moments, reason: str, at: datetime) -> None:
         if round_.phase == Phase.SETTLED:
-            raise rounds.CannotPostpone(f"{round_.id} is over")
+            raise rounds.CannotPostpone("{round} is over", round=round_.id)
         if round_.phase == Phase.LOCKED and moments.signup_opens and moments.locks > at:
             self.record(rounds.RoundRewound(**self._place(round_), to="open", holds=False, reason=reason), at)
         self.record(rounds.RoundPostponed(**self._place(round_), moments=moments, reason=reason), at)
 
     def rewind(self, round_: Round, back: Rewind, reason: str, at: datetime) -> None:
         if round_.phase == Phase.PLANNED:
-            raise OutOfTurn(f"{round_.id} has done nothing that could be taken back")
+            raise OutOfTurn("{round} has done nothing that could be taken back", round=round_.id)
         reopens = back == "lock" and round_.signup_opens
         to: Any = "locked" if back == "draw" else "open" if reopens else "planned"
         self.record(
@@ -321,7 +323,9 @@ class Island(Aggregate):
 
     def must_go_by_points(self, club: str) -> None:
         if "points" not in self.table and "stages" not in self.table:
-            raise NotInSeason(f"{club} is on {self.island}, whose table does not go by points")
+            raise NotInSeason(
+                "{club} is on {island}, whose table does not go by points", club=club, island=self.island
+            )
 
     def adjust(self, club: str, points: Decimal, reason: str, at: datetime, stage: str | None = None) -> None:
         self.must_go_by_points(club)
@@ -337,18 +341,20 @@ class Island(Aggregate):
 
     def finish(self, finishes: Sequence[Finish], at: datetime, reason: str | None = None) -> None:
         if not self.finished:
-            raise OutOfTurn(f"{self.name} has no final ranks until every round has settled")
+            raise OutOfTurn("{name} has no final ranks until every round has settled", name=self.name)
         for page in pages(finishes):
             self._of_table(entries.ClubsFinished(**self._place(), finishes=page, reason=reason), at)
 
     def multiply(self, round_: Round, factor: Decimal, reason: str, at: datetime) -> None:
         if not 0 < factor <= rounds.MOST_FACTOR:
             raise rounds.BadFactor(
-                f"the factor must be above 0 and at most {rounds.MOST_FACTOR}, not {factor}"
+                "the factor must be above 0 and at most {most}, not {factor}",
+                most=rounds.MOST_FACTOR,
+                factor=factor,
             )
         if round_.has_paid:
             raise rounds.AlreadySettled(
-                f"{round_.id} has settled and is paid; to add to that, use `season grant`"
+                "{round} has settled and is paid; to add to that, use `season grant`", round=round_.id
             )
         if factor != round_.factor:
             self.record(rounds.RewardsMultiplied(**self._place(round_), factor=factor, reason=reason), at)
@@ -369,11 +375,16 @@ class Island(Aggregate):
     def _must_be_next(self, round_: Round, *actions: Action) -> None:
         due = self.next_action(round_)
         if due is None or due[0] not in actions:
-            raise OutOfTurn(f"{round_.id} is {round_.phase.name.lower()}, and cannot {actions[0]} now")
+            raise OutOfTurn(
+                "{round} is {phase}, and cannot {action} now",
+                round=round_.id,
+                phase=recalled(round_.phase.name.lower()),
+                action=recalled(actions[0]),
+            )
 
     def _must_take_answers(self, round_: Round, club: Applicant, at: datetime) -> None:
         if not round_.takes_answers(at):
-            raise SignupClosed(f"sign-up for {round_.id} is closed to {club.club}")
+            raise SignupClosed("sign-up for {round} is closed to {club}", round=round_.id, club=club.club)
 
     def _place(self, round_: Round | None = None) -> dict[str, Any]:
         return {"season": self.season, "island": self.island} | ({"round": round_.id} if round_ else {})

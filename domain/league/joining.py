@@ -6,7 +6,7 @@ from domain.errors import NotFound, Refusal, did_you_mean
 from domain.league.club import Club
 from domain.league.league import League
 from domain.league.rulebook import IslandRules
-from domain.words import ours
+from domain.phrases import phrase
 
 
 class UnknownIsland(NotFound):
@@ -24,9 +24,13 @@ def find_island(islands: Iterable[IslandRules], word: str, season: int | None = 
         if island.is_called(word):
             return island
     ids = [island.id for island in known]
-    when = f" in season {season}" if season else ""
+    when = phrase(" in season {season}", season=season) if season else ""
     raise UnknownIsland(
-        f"there is no {ours('island')} {word!r}{when}{did_you_mean(word, ids)}; {ours('islands')}: {', '.join(ids)}"
+        "there is no island {word!r}{when}{hint}; islands: {ids}",
+        word=word,
+        when=when,
+        hint=did_you_mean(word, ids),
+        ids=", ".join(ids),
     )
 
 
@@ -40,7 +44,7 @@ class Joining:
     def island_for(self, club: Club, word: str | None) -> str:
         if not self._islands:
             raise IslandsAreEarned(
-                "the rulebook has no island left to join; adopt another with `season rules use`"
+                phrase("the rulebook has no island left to join; adopt another with `season rules use`")
             )
         here = club.island or self._islands[0].id
         # The file that the league began with may be imported again after any number of moves.
@@ -48,10 +52,13 @@ class Joining:
             return here
         wanted = find_island(self._islands, word, self._league.current_number).id
         if wanted != here and (self._drawn or (club.exists and self._locked_in(club))):
-            instead = f"stays on {here!r}" if club.exists else f"joins {here!r}"
+            instead = (
+                phrase("stays on {here!r}", here=here) if club.exists else phrase("joins {here!r}", here=here)
+            )
             raise IslandsAreEarned(
-                f"{ours('islands')} can be given only until the first draw, so {club.name!r} {instead}; "
-                "leave its island empty"
+                "islands can be given only until the first draw, so {club!r} {instead}; leave its island empty",
+                club=club.name,
+                instead=instead,
             )
         return wanted
 

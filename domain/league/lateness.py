@@ -8,16 +8,17 @@ from domain.league.notation import length
 from domain.league.rounds import Round
 from domain.league.rulebook import Stage
 from domain.league.season import IslandSeason
+from domain.phrases import phrase
 
 
 def of_opening(season: IslandSeason, round_: Round, now: datetime) -> str | None:
     missed = round_.moments and now >= round_.moments.locks and not round_.holds and season.applicants()
-    return "its sign-up was never open" if missed else None
+    return phrase("its sign-up was never open") if missed else None
 
 
 def of_lock(round_: Round, entrants: int, now: datetime) -> str | None:
     missed = entrants and round_.moments and now >= round_.moments.starts
-    return "its battle should have started before it could lock" if missed else None
+    return phrase("its battle should have started before it could lock") if missed else None
 
 
 def of_draw(round_: Round, now: datetime, seen_at: datetime) -> str | None:
@@ -25,8 +26,12 @@ def of_draw(round_: Round, now: datetime, seen_at: datetime) -> str | None:
     if round_.moments is None:
         return None
     if now >= round_.moments.starts:
-        return "its battle should have started before it could be drawn"
-    return "nobody could have seen its draw before its battle" if seen_at >= round_.moments.starts else None
+        return phrase("its battle should have started before it could be drawn")
+    return (
+        phrase("nobody could have seen its draw before its battle")
+        if seen_at >= round_.moments.starts
+        else None
+    )
 
 
 def of_result(

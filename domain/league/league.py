@@ -11,6 +11,7 @@ from domain.events import Event, added
 from domain.league import succession
 from domain.league.rulebook import IslandRules, Rulebook
 from domain.league.succession import Successors
+from domain.phrases import phrase
 
 
 class LeagueCreated(Event, topic="league.created.v1"):
@@ -88,8 +89,12 @@ class SeasonClosedAgain(SeasonEvent, topic="season.closed_again.v1"):
 class UnknownSeason(NotFound):
     def __str__(self) -> str:
         number, known = self.args
-        have = f"the league has {known[0]} to {known[-1]}" if known else "`season schedule` makes the first"
-        return f"there is no season {number}; {have}"
+        have = (
+            phrase("the league has {known} to {last}", known=known[0], last=known[-1])
+            if known
+            else phrase("`season schedule` makes the first")
+        )
+        return phrase("there is no season {number}; {have}", number=number, have=have)
 
 
 class SeasonsOutOfOrder(Refusal):
@@ -240,7 +245,9 @@ class League(Aggregate):
     ) -> None:
         """`held` are the islands that have clubs, and `said` is where those of a lost island go."""
         if not rulebook.islands_in(self.next_to_open):
-            raise BadRulebook(f"this rulebook has no island in season {self.next_to_open}, the next to open")
+            raise BadRulebook(
+                "this rulebook has no island in season {season}, the next to open", season=self.next_to_open
+            )
         successors = self._succession(rulebook, said or {}, held) if self.rulebooks else {}
         if not self.rulebooks or (rulebook, successors) != (self.rulebooks[-1], self.successors[-1]):
             revision = len(self.rulebooks) + 1
@@ -299,22 +306,22 @@ class League(Aggregate):
 
     def open(self, season: int, at: datetime) -> None:
         if self.season(season).state != "scheduled" or season != self.current_number:
-            raise SeasonsOutOfOrder(f"season {season} is not the next to open")
+            raise SeasonsOutOfOrder("season {season} is not the next to open", season=season)
         self.record(SeasonOpened(season=season), at)
 
     def close(self, season: int, at: datetime) -> None:
         if self.season(season).state != "open":
-            raise SeasonsOutOfOrder(f"season {season} is not open")
+            raise SeasonsOutOfOrder("season {season} is not open", season=season)
         self.record(SeasonClosed(season=season), at)
 
     def reopen(self, season: int, island: str, moves_kept: bool, reason: str, at: datetime) -> None:
         if self.season(season).state != "closed":
-            raise SeasonsOutOfOrder(f"season {season} has not closed")
+            raise SeasonsOutOfOrder("season {season} has not closed", season=season)
         self.record(SeasonReopened(season=season, island=island, moves_kept=moves_kept, reason=reason), at)
 
     def close_again(self, season: int, at: datetime) -> None:
         if not self.season(season).reopened:
-            raise SeasonsOutOfOrder(f"season {season} was not reopened")
+            raise SeasonsOutOfOrder("season {season} was not reopened", season=season)
         self.record(SeasonClosedAgain(season=season), at)
 
     def confirm_clock(self, today: date, reason: str, at: datetime) -> None:

@@ -26,7 +26,7 @@ def bracket(items: Sequence[Item], third_place: bool) -> Listed:
         for club, side in zip(pair, sides, strict=True):
             if any(side is other for other in taken):
                 raise ListDoesNotFit(
-                    f"{club} and a side that it met both play again, which no knockout allows"
+                    "{club} and a side that it met both play again, which no knockout allows", club=club
                 )
         width = max(map(len, sides))
         line = [place for side in sides for place in _padded(side, width)]
@@ -41,7 +41,7 @@ def bracket(items: Sequence[Item], third_place: bool) -> Listed:
 
 def _padded(line: _Line, width: int) -> _Line:
     if width > 2 * MOST_IN_A_BRACKET:
-        raise ListDoesNotFit(f"its bracket would have more than {2 * MOST_IN_A_BRACKET:,} places")
+        raise ListDoesNotFit("its bracket would have more than {most:,} places", most=2 * MOST_IN_A_BRACKET)
     return [*line, *[None] * (width - len(line))]
 
 

@@ -145,7 +145,9 @@ class Field:
             own.append([item]) if part is None else part.append(item)
         numbers = Counter(round_.week for round_ in self.rounds if round_.plan.matches)
         if numbers.total() + sum(map(len, parts.values())) > MOST_ROUNDS:
-            raise ListDoesNotFit(f"a list holds up to {MOST_ROUNDS:,} rounds; import one season at a time")
+            raise ListDoesNotFit(
+                "a list holds up to {most:,} rounds; import one season at a time", most=MOST_ROUNDS
+            )
         where = self.season.number, self.season.rules.id, self.stage.id, self.first.plan.group
         for (week, name), own in parts.items():
             for part in own:

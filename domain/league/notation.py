@@ -10,6 +10,8 @@ from math import ceil
 from string import ascii_uppercase
 from typing import TypeVar, cast
 
+from domain.phrases import phrase
+
 T = TypeVar("T")
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MOST_GROUPS = MOST_SLOTS = 256
@@ -23,7 +25,7 @@ def share(text: str) -> Fraction:
         value = Fraction(found[1]) / 100 if found[1] else Fraction(found[2])
         if 0 < value <= 1:
             return value
-    raise ValueError(f'{text!r} is not a share such as "1/2" or "25%"')
+    raise ValueError(phrase('{text!r} is not a share such as "1/2" or "25%"', text=text))
 
 
 def count_of(size: int | str, whole: int) -> int:
@@ -38,13 +40,15 @@ def ranks(text: str) -> range:
         last = int(found[3] or 10**9) if found[2] else int(found[1])
         if last >= int(found[1]):
             return range(int(found[1]), last + 1)
-    raise ValueError(f'{text!r} is not a range such as "1", "2-3" or "4-"')
+    raise ValueError(phrase('{text!r} is not a range such as "1", "2-3" or "4-"', text=text))
 
 
 def length(text: str) -> timedelta:
     found = re.fullmatch(r"(\d{1,3}(?:\.\d{1,3})?) ?([smhd])", text)
     if not found:
-        raise ValueError(f'{text!r} is not a length of time such as "30s", "90m", "12h" or "2d"')
+        raise ValueError(
+            phrase('{text!r} is not a length of time such as "30s", "90m", "12h" or "2d"', text=text)
+        )
     return timedelta(**{_UNITS[found[2]]: float(found[1])})
 
 
@@ -54,7 +58,10 @@ def span(text: str) -> timedelta | int:
         return int(found[1])
     if not re.fullmatch(r"[1-9]\d{0,2} ?[smhd]", text):
         raise ValueError(
-            f'{text!r} is not the length of a season, such as "90s", "10m", "12h", "7d" or "1mo"'
+            phrase(
+                '{text!r} is not the length of a season, such as "90s", "10m", "12h", "7d" or "1mo"',
+                text=text,
+            )
         )
     return length(text)
 
@@ -67,7 +74,11 @@ def wall_time(text: str, date: datetime) -> datetime:
         rf"(?:({'|'.join(DAYS)}) |([+-]\d{{1,3}})d )?(\d\d?):(\d\d)(?::(\d\d))?", text.lower()
     )
     if not found or int(found[3]) > 23 or int(found[4]) > 59 or int(found[5] or 0) > 59:
-        raise ValueError(f'{text!r} is not a moment such as "20:00", "Friday 22:00", "-2d 18:00" or "+90m"')
+        raise ValueError(
+            phrase(
+                '{text!r} is not a moment such as "20:00", "Friday 22:00", "-2d 18:00" or "+90m"', text=text
+            )
+        )
     days = -((date.weekday() - DAYS.index(found[1])) % 7) if found[1] else int(found[2] or 0)
     clock = time(int(found[3]), int(found[4]), int(found[5] or 0))
     return datetime.combine(date.date() + timedelta(days=days), clock)
@@ -78,13 +89,15 @@ def group_names(given: object) -> object:
     if type(given) is not int:
         return given
     if not 1 <= given <= MOST_GROUPS:
-        raise ValueError(f"give from 1 to {MOST_GROUPS} groups, or a list of their names")
+        raise ValueError(phrase("give from 1 to {most} groups, or a list of their names", most=MOST_GROUPS))
     return [*ascii_uppercase, *map("".join, product(ascii_uppercase, repeat=2))][:given]
 
 
 def word(text: str) -> str:
     if not re.fullmatch(r"\w(?:[\w '-]{0,38}\w)?", text):
-        raise ValueError(f"{text[:50]!r} is not a word: give up to 40 letters, spaces and hyphens")
+        raise ValueError(
+            phrase("{text!r} is not a word: give up to 40 letters, spaces and hyphens", text=text[:50])
+        )
     return text
 
 
@@ -92,11 +105,15 @@ def slots(given: object, depth: int = 0) -> object:
     """One list, with None for a bye. What stands beside a list within it starts as many rounds later."""
     if not isinstance(given, list | tuple):
         return given
-    too_many = ValueError(f"a stage has up to {MOST_SLOTS} slots, with the byes that its nesting needs")
+    too_many = ValueError(
+        phrase("a stage has up to {most} slots, with the byes that its nesting needs", most=MOST_SLOTS)
+    )
     if len(given) > MOST_SLOTS or 2**depth > MOST_SLOTS:
         raise too_many
     if depth and len(given).bit_count() != 1:
-        raise ValueError('a list within the slots holds 2, 4, 8… of them; write "bye" for one that is empty')
+        raise ValueError(
+            phrase('a list within the slots holds 2, 4, 8… of them; write "bye" for one that is empty')
+        )
     parts = [
         cast(list[object], slots(one, depth + 1)) if isinstance(one, list | tuple) else [_source(one)]
         for one in given
@@ -121,7 +138,10 @@ def _source(given: object) -> object:
         return {"rank": int(found[1]), "group": found[2]}
     if given != "bye":
         raise ValueError(
-            f'{given!r} is not a slot such as 3 (a seed), "1A", "bye" or {{ rank = 3, best = 1 }}'
+            phrase(
+                '{given!r} is not a slot such as 3 (a seed), "1A", "bye" or {{ rank = 3, best = 1 }}',
+                given=given,
+            )
         )
     return None
 

@@ -8,6 +8,7 @@ from domain.league import entering, slots
 from domain.league.entries import Applicant, is_coming
 from domain.league.rounds import Phase, Round
 from domain.league.season import Contender, Entrant, IslandSeason
+from domain.phrases import phrase
 
 
 class Outlook(NamedTuple):
@@ -89,14 +90,20 @@ class Prospects:
             return placed
         waits = season.island.waits_for(round_) if round_.phase < Phase.OPEN else ()
         if waits and round_.signup_opens and round_.signup_opens <= self._now:
-            return Outlook("signup-later", round_, f"its sign-up opens once {waits[0]} has all its results")
+            return Outlook(
+                "signup-later",
+                round_,
+                phrase("its sign-up opens once {round} has all its results", round=waits[0]),
+            )
         said = season.answers(round_.id, [club]).get(club)
         return signing(round_, entering.as_applicant(season, round_, self._club), said)
 
     def _in_a_slot(self, round_: Round) -> Outlook:
         waits = slots.waits_for(self._season, round_)
         return Outlook(
-            "qualified", round_, f"its opponent is known once {waits[0]} is over" if waits else None
+            "qualified",
+            round_,
+            phrase("its opponent is known once {round} is over", round=waits[0]) if waits else None,
         )
 
     def _has_a_bye(self, name: str) -> bool:
@@ -104,15 +111,21 @@ class Prospects:
 
     def _waiting(self, names: Iterable[str]) -> Outlook | None:
         if unsettled := [name for name in names if self._rounds[name].phase < Phase.SETTLED]:
-            return Outlook("waiting", None, f"waiting for the results of {unsettled[0]}")
+            return Outlook("waiting", None, phrase("waiting for the results of {round}", round=unsettled[0]))
         return None
 
     def _out(self) -> Outlook:
         last = next((entry for entry in self._own.values() if entry.out and not entry.onward), None)
         if last is None:
-            why = "it has no further round" if self._own else "no round takes it"
+            why = phrase("it has no further round") if self._own else phrase("no round takes it")
         else:
             round_ = self._rounds[last.round]
             won = last.won or self._season.stage(round_).crowns(round_.week, last.out, last.status)
-            why = f"it won {last.round}, its last round" if won else f"it went out in {last.round}"
-        return Outlook("out", None, f"out: {why} in season {self._season.number}")
+            why = (
+                phrase("it won {round}, its last round", round=last.round)
+                if won
+                else phrase("it went out in {round}", round=last.round)
+            )
+        return Outlook(
+            "out", None, phrase("out: {why} in season {season}", why=why, season=self._season.number)
+        )

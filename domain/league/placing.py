@@ -16,7 +16,11 @@ class InARound(Refusal):
 def must_be_between_rounds(season: IslandSeason, club: str) -> None:
     under_way = [r.id for r in season.island.rounds.values() if Phase.LOCKED <= r.phase < Phase.SETTLED]
     if entries := season.entries_of(under_way, [club]):
-        raise InARound(f"{club} is locked in {entries[-1].round}; place it once that round has settled")
+        raise InARound(
+            "{club} is locked in {round}; place it once that round has settled",
+            club=club,
+            round=entries[-1].round,
+        )
 
 
 def comes_too_late(season: IslandSeason, club: str) -> bool:

@@ -10,7 +10,7 @@ from domain.league.redo import played_in
 from domain.league.rounds import CannotPostpone, Phase, Round
 from domain.league.rulebook import Calendar
 from domain.league.season import IslandSeason
-from domain.words import ours
+from domain.phrases import phrase
 
 Show = Callable[[datetime], str]
 
@@ -20,7 +20,9 @@ def must_be_possible(
 ) -> None:
     """A match that has not begun may be put earlier too, as far as the end of the rounds that it waits for."""
     if fixture and len(fixture.draw.clubs) == 1:
-        raise CannotPostpone(f"{fixture.name} is a walkover, with no battle to give a new date")
+        raise CannotPostpone(
+            "{battlefield} is a walkover, with no battle to give a new date", battlefield=fixture.name
+        )
     name, earliest = (
         (fixture.name, round_.moments and round_.moments.starts)
         if fixture
@@ -34,14 +36,17 @@ def must_be_possible(
             max((r.moments.ends for r in before if r.moments and r.phase < Phase.SETTLED), default=now),
         )
     if to <= now or to < (earliest or now):
-        why = "cannot start so soon" if match else "can only be put later"
-        raise CannotPostpone(f"{name} {why}: give a time after {show(max(now, earliest or now))}")
+        why = phrase("cannot start so soon") if match else phrase("can only be put later")
+        raise CannotPostpone(
+            "{name} {why}: give a time after {time}", name=name, why=why, time=show(max(now, earliest or now))
+        )
 
 
 def dates_of(round_: Round) -> Moments:
     if round_.moments is None:
         raise CannotPostpone(
-            f"{round_.id} has no date, and is played when it is ready; give one of its matches a time"
+            "{round} has no date, and is played when it is ready; give one of its matches a time",
+            round=round_.id,
         )
     return round_.moments
 
@@ -66,8 +71,9 @@ def shifted(season: IslandSeason, round_: Round, by: timedelta, now: datetime, s
     """A whole round's new moments. What has been done keeps its time."""
     if played := played_in(season, round_):
         raise CannotPostpone(
-            f"{played} has a player or a result; postpone the other {ours('battlefields')} one by one, "
-            "or name them all to `season refight`"
+            "{played} has a player or a result; postpone the other battlefields one by one, or name them "
+            "all to `season refight`",
+            played=played,
         )
     old, new = dates_of(round_), dates_of(round_).shifted(by)
     if old.signup_opens and new.signup_opens:
@@ -77,7 +83,11 @@ def shifted(season: IslandSeason, round_: Round, by: timedelta, now: datetime, s
         unanswered = round_.phase == Phase.PLANNED or (round_.phase == Phase.OPEN and not round_.late)
         if unanswered and new.locks <= now:
             soonest = show(now + (old.starts - old.locks))
-            raise CannotPostpone(f"{round_.id} needs time for its sign-up: give a start after {soonest}")
+            raise CannotPostpone(
+                "{round} needs time for its sign-up: give a start after {soonest}",
+                round=round_.id,
+                soonest=soonest,
+            )
     return (
         new.model_copy(update={"locks": old.locks, "draw": old.draw}) if round_.phase >= Phase.DRAWN else new
     )
@@ -112,10 +122,12 @@ def must_not_clash(
                 battles.append((other.moments.starts, other.moments.ends))
             if any(a and b and a < ends and starts < b for a, b in battles):
                 later = advise and there is season and other.week > round_.week
-                advice = ", or add --with-later" if later else ""
+                advice = phrase(", or add --with-later") if later else ""
                 raise CannotPostpone(
-                    f"the {ours('clubs')} of {round_.id} would be in {other.id} at the same time; "
-                    f"choose another{advice}"
+                    "the clubs of {round} would be in {other} at the same time; choose another{advice}",
+                    round=round_.id,
+                    other=other.id,
+                    advice=advice,
                 )
 
 
@@ -149,15 +161,23 @@ def must_be_movable(
     season: Season, month: str, starts: datetime | None, islands: Iterable[IslandSeason]
 ) -> None:
     if season.state == "closed":
-        raise CannotPostpone(f"season {season.number} has closed")
+        raise CannotPostpone("season {season} has closed", season=season.number)
     if season.listed:
-        raise CannotPostpone(f"season {season.number} goes by a list: import that again, with its new dates")
+        raise CannotPostpone(
+            "season {season} goes by a list: import that again, with its new dates", season=season.number
+        )
     if season.state == "open" and season.ends:
-        raise CannotPostpone(f"season {season.number} has begun, and takes scores until its end")
+        raise CannotPostpone(
+            "season {season} has begun, and takes scores until its end", season=season.number
+        )
     if month < season.month or (starts and season.starts and starts < season.starts):
-        raise CannotPostpone(f"season {season.number} is in {season.month}, and can only be put later")
+        raise CannotPostpone(
+            "season {season} is in {month}, and can only be put later",
+            season=season.number,
+            month=season.month,
+        )
     for here in islands:
         for played in filter(None, (played_in(here, round_) for round_ in here.island.rounds.values())):
             raise CannotPostpone(
-                f"{played} has a player or a result, so only single rounds can be postponed now"
+                "{played} has a player or a result, so only single rounds can be postponed now", played=played
             )

@@ -11,6 +11,7 @@ from domain.league.entries import Finish
 from domain.league.league import League
 from domain.league.rounds import Phase, Round
 from domain.league.season import IslandSeason
+from domain.phrases import phrase, recalled
 
 S = TypeVar("S", bound=IslandSeason)
 Choice = Literal["keep", "redo", "redo-unplayed"]
@@ -87,14 +88,17 @@ class Redo(Generic[S]):
             return False
         obstacle, what = (
             self._in_the_way(season, decision, self.choice),
-            f"the {decision.kind} of {decision.subject}",
+            phrase("the {kind} of {subject}", kind=recalled(decision.kind), subject=decision.subject),
         )
         if obstacle and self.choice == "redo":
             raise TooLateToRedo(
-                f"{what} cannot be redone: {obstacle}. Use --keep, or --redo-unplayed to redo only what still can be"
+                "{what} cannot be redone: {obstacle}. Use --keep, or --redo-unplayed to redo only what "
+                "still can be",
+                what=what,
+                obstacle=obstacle,
             )
         if obstacle:
-            self.notes.append(f"{what} stays as published: {obstacle}")
+            self.notes.append(phrase("{what} stays as published: {obstacle}", what=what, obstacle=obstacle))
         return not obstacle
 
     def _in_the_way(self, season: S, decision: Decision, choice: Choice) -> str | None:
@@ -110,9 +114,11 @@ class Redo(Generic[S]):
         resting = self.resting_on(season, decision)
         for other, round_ in resting:
             if played := played_in(other, round_):
-                return f"{played}, which depends on it, has a player or a result"
+                return phrase("{played}, which depends on it, has a player or a result", played=played)
         closed = [other.number for other, _ in resting if other.closed]
-        return f"season {closed[0]}, which depends on it, has closed" if closed else None
+        return (
+            phrase("season {season}, which depends on it, has closed", season=closed[0]) if closed else None
+        )
 
     def resting_on(self, season: S, decision: Decision) -> list[tuple[S, Round]]:
         """The rounds that would have to be done again."""

@@ -7,6 +7,7 @@ from domain.league.decisions import Change, Decision
 from domain.league.redo import Redo, S, played_in
 from domain.league.rounds import Round
 from domain.league.season import IslandSeason
+from domain.phrases import phrase
 
 
 def at_stake(season: IslandSeason, round_: Round) -> list[Decision]:
@@ -25,7 +26,10 @@ def at_stake(season: IslandSeason, round_: Round) -> list[Decision]:
 
 def in_doubt(season: IslandSeason, decision: Decision, clubs: Collection[str]) -> list[Change]:
     published, what = decisions.as_published(season, decision), f"{decision.subject} {decision.kind}"
-    return [Change(what, club, published.get(club, "not in"), "by the new battle") for club in sorted(clubs)]
+    return [
+        Change(what, club, published.get(club, phrase("not in")), "by the new battle")
+        for club in sorted(clubs)
+    ]
 
 
 class Awaiting(Redo[S]):
@@ -39,7 +43,9 @@ class Awaiting(Redo[S]):
         else:
             resting = self.resting_on(season, decision)
         if played := next(filter(None, (played_in(other, round_) for other, round_ in resting)), None):
-            return f"{played}, which depends on it, has a player or a result"
+            return phrase("{played}, which depends on it, has a player or a result", played=played)
         # The clubs have moved on since, so only a round that is sent its entrants could be locked again.
         closed = [other.number for other, round_ in resting if other.closed and round_.open_entry]
-        return f"season {closed[0]}, which depends on it, has closed" if closed else None
+        return (
+            phrase("season {season}, which depends on it, has closed", season=closed[0]) if closed else None
+        )

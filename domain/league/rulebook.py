@@ -32,6 +32,7 @@ from domain.league.rulebook_values import (
     Word,
     midnight,
 )
+from domain.phrases import phrase
 from domain.words import usual_forms
 
 
@@ -358,7 +359,7 @@ def _noun(given: object) -> object:
         return usual_forms(given["one"]) | given if isinstance(given.get("one"), str) else given
     if given is None or isinstance(given, Noun):
         return given
-    raise ValueError(f'{given!r} is not a word; write one in quotes, such as "player"')
+    raise ValueError(phrase('{given!r} is not a word; write one in quotes, such as "player"', given=given))
 
 
 class Vocabulary(Value):

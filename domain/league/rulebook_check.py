@@ -9,6 +9,7 @@ from domain.league.pairing.bracket import FINAL, RESET, THIRD
 from domain.league.rulebook import IslandRules, Move, Route, Rulebook, Stage
 from domain.league.schedule import LAST_ROUNDS
 from domain.league.stage_tables import order_of
+from domain.phrases import phrase, series
 
 Path = tuple[str | int, ...]
 Fault = tuple[Path, str]
@@ -42,11 +43,15 @@ _ONLY_FOR = {
 def faults(book: Rulebook) -> Iterator[Fault]:
     yield from _twice(("islands",), [island.id for island in book.islands], "island")
     if not book.islands_in(book.first_season):
-        yield ("first_season",), f"no island exists in season {book.first_season}"
+        yield ("first_season",), phrase("no island exists in season {season}", season=book.first_season)
     if book.rosters.least > book.rosters.size:
         yield (
             ("rosters", "least"),
-            f"no roster can hold {book.rosters.least}: its size is {book.rosters.size}",
+            phrase(
+                "no roster can hold {least}: its size is {size}",
+                least=book.rosters.least,
+                size=book.rosters.size,
+            ),
         )
     prefixes = Counter(f"{i.id}-{stage}" for i in book.islands for stage in {s.id for s in i.stages})
     for number, island in enumerate(book.islands):
@@ -56,33 +61,46 @@ def faults(book: Rulebook) -> Iterator[Fault]:
         for index, stage in enumerate(island.stages):
             yield from _stage(book, island, index, (*here, "stages", index))
             if prefixes[f"{island.id}-{stage.id}"] > 1:
-                yield (*here, "stages", index, "id"), f"another stage's rounds are {island.id}-{stage.id} too"
+                yield (
+                    (*here, "stages", index, "id"),
+                    phrase(
+                        "another stage's rounds are {island}-{stage} too", island=island.id, stage=stage.id
+                    ),
+                )
         for index, move in enumerate(island.moves):
             yield from _move(book, island, move, (*here, "moves", index))
             if index and island.moves[index - 1].takes_the_rest and not move.idle:
-                yield (*here, "moves", index), "no club is left: the move before it takes them all"
+                yield (*here, "moves", index), phrase("no club is left: the move before it takes them all")
 
 
 def _twice(here: Path, ids: list[str], what: str) -> Iterator[Fault]:
     for index, name in enumerate(ids):
         if name in ids[:index]:
-            yield (*here, index, "id"), f"there is already a {what} {name!r}"
+            yield (
+                (*here, index, "id"),
+                phrase("there is already a {what} {name!r}", what=phrase(what), name=name),
+            )
 
 
 def unknown(name: str, known: Iterable[str], what: str) -> str:
-    return f"there is no {what} {name!r}{did_you_mean(name, known)}"
+    return phrase(
+        "there is no {what} {name!r}{hint}", what=phrase(what), name=name, hint=did_you_mean(name, known)
+    )
 
 
 def _island(island: IslandRules, here: Path) -> Iterator[Fault]:
     yield from _twice((*here, "stages"), [stage.id for stage in island.stages], "stage")
     if island.last_season is not None and island.last_season < island.first_season:
-        yield (*here, "last_season"), f"it comes before first_season, {island.first_season}"
+        yield (
+            (*here, "last_season"),
+            phrase("it comes before first_season, {season}", season=island.first_season),
+        )
     if {"seed", "shared"} & set(island.table[:-1]):
-        yield (*here, "table"), "'seed' and 'shared' leave nothing to decide, so they must come last"
+        yield (*here, "table"), phrase("'seed' and 'shared' leave nothing to decide, so they must come last")
     if island.drop_worst and any(stage.head_to_head and stage.in_table for stage in island.stages):
         yield (
             (*here, "drop_worst"),
-            "only a table of all against all drops results, and this one counts matches",
+            phrase("only a table of all against all drops results, and this one counts matches"),
         )
     entered: dict[int, str] = {}
     for index, stage in enumerate(island.stages):
@@ -90,7 +108,12 @@ def _island(island: IslandRules, here: Path) -> Iterator[Fault]:
             if stage.enter == "routes" or _is_fed(island, stage, week):
                 continue
             if entered.setdefault(week, stage.id) != stage.id:
-                cause = f"a club could be in both {entered[week]!r} and {stage.id!r} in week {week}"
+                cause = phrase(
+                    "a club could be in both {entered!r} and {stage!r} in week {week}",
+                    entered=entered[week],
+                    stage=stage.id,
+                    week=week,
+                )
                 yield (*here, "stages", index, "weeks"), cause
 
 
@@ -98,12 +121,15 @@ def _cohorts(book: Rulebook, island: IslandRules, here: Path) -> Iterator[Fault]
     formats, stage = [stage.format for stage in island.stages], island.stages[0]
     if not book.calendar.live:
         if "cohorts" in formats:
-            yield (*here, "stages", formats.index("cohorts")), 'cohorts need a calendar of kind = "period"'
+            yield (
+                (*here, "stages", formats.index("cohorts")),
+                phrase('cohorts need a calendar of kind = "period"'),
+            )
         for index in (index for index, move in enumerate(island.moves) if move.idle):
-            yield (*here, "moves", index, "idle"), "only an island of cohorts takes this key"
+            yield (*here, "moves", index, "idle"), phrase("only an island of cohorts takes this key")
         return
     if formats != ["cohorts"]:
-        yield (*here, "stages"), 'with kind = "period" an island has one stage, of format = "cohorts"'
+        yield (*here, "stages"), phrase('with kind = "period" an island has one stage, of format = "cohorts"')
         return
     at: Path = (*here, "stages", 0)
     unused = [(*at, key) for key in _NOT_FOR_COHORTS if _is_given(stage, key)]
@@ -111,12 +137,15 @@ def _cohorts(book: Rulebook, island: IslandRules, here: Path) -> Iterator[Fault]
     for index, move in enumerate(island.moves):
         unused += [(*here, "moves", index, key) for key in ("placed_in", "by") if getattr(move, key)]
         if move.idle and (move.top or move.bottom or move.at_most or move.rewards or move.to == island.id):
-            yield (*here, "moves", index), "a move for the idle has only `idle` and `to`, another island"
-    yield from ((path, "cohorts go by their scores alone, so take this out") for path in unused)
+            yield (
+                (*here, "moves", index),
+                phrase("a move for the idle has only `idle` and `to`, another island"),
+            )
+    yield from ((path, phrase("cohorts go by their scores alone, so take this out")) for path in unused)
     if stage.size > _MOST_IN_A_COHORT:
-        yield (*at, "size"), f"a cohort holds up to {_MOST_IN_A_COHORT:,}"
+        yield (*at, "size"), phrase("a cohort holds up to {most:,}", most=_MOST_IN_A_COHORT)
     if stage.draw not in ("random", "region", "rating"):
-        yield (*at, "draw"), 'cohorts fill one after the other, or by "region" or "rating"'
+        yield (*at, "draw"), phrase('cohorts fill one after the other, or by "region" or "rating"')
 
 
 def _is_given(part: Stage | IslandRules, key: str) -> bool:
@@ -140,35 +169,44 @@ def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Itera
         if stage.format not in formats and _is_given(stage, key) and not by_lot:
             yield (
                 (*here, key),
-                f"only a stage whose format is {' or '.join(map(repr, formats))} takes this key",
+                phrase(
+                    "only a stage whose format is {names} takes this key",
+                    names=series(map(repr, formats), " or "),
+                ),
             )
     yield from _tables(island, index, here)
     yield from _ties(stage, here)
     if list(stage.weeks) != sorted(set(stage.weeks)):
-        yield (*here, "weeks"), "weeks must rise, each once"
+        yield (*here, "weeks"), phrase("weeks must rise, each once")
     if stage.head_to_head and len(stage.weeks) > 1:
-        yield (*here, "weeks"), f"give the first week only: a {stage.format} takes as many as it needs"
+        yield (
+            (*here, "weeks"),
+            phrase("give the first week only: a {format} takes as many as it needs", format=stage.format),
+        )
     if stage.weeks and any(other.head_to_head for other in island.stages[:index]):
-        yield (*here, "weeks"), "leave weeks out: it follows a stage whose length depends on its entrants"
+        yield (
+            (*here, "weeks"),
+            phrase("leave weeks out: it follows a stage whose length depends on its entrants"),
+        )
     if stage.routes and not stage.weeks:
-        yield (*here, "routes"), "a stage with routes must list its weeks"
+        yield (*here, "routes"), phrase("a stage with routes must list its weeks")
     if (stage.enter == "table") != (stage.cut is not None):
-        yield (*here, "enter"), 'enter = "table" and a cut go together: give both or neither'
+        yield (*here, "enter"), phrase('enter = "table" and a cut go together: give both or neither')
     if stage.cut and stage.cut.of:
         yield from _earlier(island, index, stage.cut.of, (*here, "cut", "of"))
     if stage.from_outside and (stage.enter != "signup" or stage.routes):
-        yield (*here, "enter"), "its slots say who is in it, so give it no enter, cut or routes"
+        yield (*here, "enter"), phrase("its slots say who is in it, so give it no enter, cut or routes")
     if stage.enter == "table" and index == 0:
-        yield (*here, "enter"), "no stage comes before it to make a table"
+        yield (*here, "enter"), phrase("no stage comes before it to make a table")
     if stage.enter == "routes":
         if not stage.weeks and not any(r.to == stage.id for other in island.stages for r in other.routes):
-            yield (*here, "enter"), "no route leads to it"
+            yield (*here, "enter"), phrase("no route leads to it")
         for week in stage.weeks:
             if not _is_fed(island, stage, week):
-                yield (*here, "weeks"), f"no route leads to its round in week {week}"
+                yield (*here, "weeks"), phrase("no route leads to its round in week {week}", week=week)
     scored = stage.format != "battlefields" or (stage.scoring or book.scoring).places
     if not scored and stage.weight and stage.in_table and "points" in (*island.table, *stage.table):
-        yield here, "no place earns points: give [scoring] places, or weight = 0"
+        yield here, phrase("no place earns points: give [scoring] places, or weight = 0")
     for number, route in enumerate(stage.routes):
         yield from _route(island, index, route, (*here, "routes", number))
 
@@ -176,23 +214,34 @@ def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Itera
 def _tables(island: IslandRules, index: int, here: Path) -> Iterator[Fault]:
     stage = island.stages[index]
     if len({name.casefold() for name in stage.groups}) < len(stage.groups):
-        yield (*here, "groups"), "two groups have one name"
+        yield (*here, "groups"), phrase("two groups have one name")
     if "stages" in stage.table or {"seed", "shared"} & set(stage.table[:-1]):
-        yield (*here, "table"), "'seed' and 'shared' must come last, and 'stages' is for an island's table"
+        yield (
+            (*here, "table"),
+            phrase("'seed' and 'shared' must come last, and 'stages' is for an island's table"),
+        )
     if "stages" in island.table and not set(order_of(island, stage)) - {"seed", "shared"}:
-        yield here, 'its island goes by its stages, so give it a table, such as ["points", "difference"]'
+        yield (
+            here,
+            phrase('its island goes by its stages, so give it a table, such as ["points", "difference"]'),
+        )
     if stage.carry:
         yield from _earlier(island, index, stage.carry.of, (*here, "carry", "of"))
         if stage.carry.of == stage.beside:
-            yield (*here, "carry"), f"{stage.beside!r} is played beside it, so it has no points to carry yet"
+            yield (
+                (*here, "carry"),
+                phrase(
+                    "{beside!r} is played beside it, so it has no points to carry yet", beside=stage.beside
+                ),
+            )
     if stage.beside:
         yield from _earlier(island, index, stage.beside, (*here, "beside"))
         if stage.weeks:
-            yield (*here, "weeks"), f"leave weeks out: it begins with {stage.beside!r}"
+            yield (*here, "weeks"), phrase("leave weeks out: it begins with {beside!r}", beside=stage.beside)
     if stage.late_entry and (stage.groups or stage.from_outside or stage.enter not in ("all", "signup")):
         yield (
             (*here, "late_entry"),
-            "only a stage that is open to its island, and has no groups, takes late entries",
+            phrase("only a stage that is open to its island, and has no groups, takes late entries"),
         )
 
 
@@ -201,21 +250,28 @@ def _ties(stage: Stage, here: Path) -> Iterator[Fault]:
     if stage.knockout and max(legs) > (2 if stage.format == "single-elimination" else 1):
         yield (
             (*here, "legs" if stage.legs > 1 else "ties"),
-            "a tie has one leg, or in a single elimination two",
+            phrase("a tie has one leg, or in a single elimination two"),
         )
     if stage.away_goals and 2 not in legs:
-        yield (*here, "away_goals"), "away goals count only in a tie over two legs"
+        yield (*here, "away_goals"), phrase("away goals count only in a tie over two legs")
     names = (FINAL, THIRD, *LAST_ROUNDS) if stage.format == "single-elimination" else (FINAL, RESET)
     for name, rules in stage.ties.items():
         if name not in names and not re.fullmatch(r"[WL][1-9]\d?(-[1-9]\d{0,3})?", name):
             yield (
                 (*here, "ties", name),
-                f"there is no round {name!r}; write W1, L2, or one of {', '.join(names)}",
+                phrase(
+                    "there is no round {name!r}; write W1, L2, or one of {names}",
+                    name=name,
+                    names=", ".join(names),
+                ),
             )
         if name == THIRD and rules.legs == 2:
-            yield (*here, "ties", name, "legs"), "a third-place match has one leg"
+            yield (*here, "ties", name, "legs"), phrase("a third-place match has one leg")
         if rules.best_of and rules.best_of % 2 == 0:
-            yield (*here, "ties", name, "best_of"), "a knockout match needs a winner, so give an odd number"
+            yield (
+                (*here, "ties", name, "best_of"),
+                phrase("a knockout match needs a winner, so give an odd number"),
+            )
 
 
 def _earlier(island: IslandRules, index: int, name: str, here: Path) -> Iterator[Fault]:
@@ -226,55 +282,77 @@ def _earlier(island: IslandRules, index: int, name: str, here: Path) -> Iterator
     stage, source = island.stages[index], island.stage(name)
     overlaps = stage.weeks and source.weeks and max(source.weeks) >= min(stage.weeks)
     if overlaps or ids.index(name) >= index:
-        yield here, f"{stage.id!r} is fed by {name!r}, which is not over before it"
+        yield (
+            here,
+            phrase("{stage!r} is fed by {name!r}, which is not over before it", stage=stage.id, name=name),
+        )
 
 
 def _route(island: IslandRules, index: int, route: Route, here: Path) -> Iterator[Fault]:
     stage, ids = island.stages[index], [stage.id for stage in island.stages]
     if route.to not in ids:
-        yield (*here, "to"), f"a route to nowhere: {unknown(route.to, ids, 'stage')}"
+        yield (*here, "to"), phrase("a route to nowhere: {cause}", cause=unknown(route.to, ids, "stage"))
         return
     target = island.stage(route.to)
     if target.enter in ("signup", "table") and target is not stage:
-        yield (*here, "to"), f'{target.id!r} takes no routes: give it enter = "routes"'
+        yield (*here, "to"), phrase('{target!r} takes no routes: give it enter = "routes"', target=target.id)
     for week in route.weeks or stage.weeks:
         if week not in stage.weeks:
-            yield (*here, "weeks"), f"{stage.id!r} is not played in week {week}"
+            yield (
+                (*here, "weeks"),
+                phrase("{stage!r} is not played in week {week}", stage=stage.id, week=week),
+            )
         elif max(target.weeks) <= week if target.weeks else ids.index(route.to) <= index:
-            yield (*here, "to"), f"{target.id!r} is fed by a later round: it has none after week {week}"
+            yield (
+                (*here, "to"),
+                phrase(
+                    "{target!r} is fed by a later round: it has none after week {week}",
+                    target=target.id,
+                    week=week,
+                ),
+            )
     if route.at_most and route.top is None:
-        yield (*here, "at_most"), "at_most needs a top"
+        yield (*here, "at_most"), phrase("at_most needs a top")
     if route.limit_like and route.limit_like not in ids:
         yield (*here, "limit_like"), unknown(route.limit_like, ids, "stage")
     elif route.limit_like:
         like = island.stage(route.limit_like)
         sent = [week for week in like.weeks for other in like.routes_in(week) if other.to == route.to]
         if not sent or max(sent) >= min(route.weeks or stage.weeks or (0,)):
-            yield (*here, "limit_like"), f"{like.id!r} sends nobody to {route.to!r} before this round"
+            yield (
+                (*here, "limit_like"),
+                phrase("{like!r} sends nobody to {to!r} before this round", like=like.id, to=route.to),
+            )
 
 
 def _move(book: Rulebook, island: IslandRules, move: Move, here: Path) -> Iterator[Fault]:
     islands, stages = [other.id for other in book.islands], [stage.id for stage in island.stages]
     if move.to not in islands:
-        yield (*here, "to"), f"a move to nowhere: {unknown(move.to, islands, 'island')}"
+        yield (*here, "to"), phrase("a move to nowhere: {cause}", cause=unknown(move.to, islands, "island"))
     else:
         target = book.island(move.to)
         if target.last_season is not None and target.last_season <= island.first_season:
-            yield (*here, "to"), f"{move.to!r} ends with season {target.last_season}"
+            yield (
+                (*here, "to"),
+                phrase("{to!r} ends with season {season}", to=move.to, season=target.last_season),
+            )
     if move.top is not None and move.bottom is not None:
-        yield here, "give top or bottom, not both"
+        yield here, phrase("give top or bottom, not both")
     if move.placed_in is not None and move.placed_in not in stages:
         yield (*here, "placed_in"), unknown(move.placed_in, stages, "stage")
     if move.on and (move.on not in islands or not move.by):
         yield (
             (*here, "on"),
-            unknown(move.on, islands, "island") if move.by else "give the stage there too, as by",
+            unknown(move.on, islands, "island") if move.by else phrase("give the stage there too, as by"),
         )
         return
     host = book.island(move.on or island.id)
     if (host.first_season, host.last_season) != (island.first_season, island.last_season):
-        yield (*here, "on"), f"{host.id!r} does not exist in the same seasons"
+        yield (*here, "on"), phrase("{host!r} does not exist in the same seasons", host=host.id)
     if move.by and move.by not in (stages := [stage.id for stage in host.stages]):
         yield (*here, "by"), unknown(move.by, stages, "stage")
     elif move.by and not host.stage(move.by).puts_out:
-        yield (*here, "by"), f"{move.by!r} has no winner: it is no knockout and does not eliminate"
+        yield (
+            (*here, "by"),
+            phrase("{by!r} has no winner: it is no knockout and does not eliminate", by=move.by),
+        )

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Str
 
 from domain.league import notation
 from domain.league.tie_breaks import TIE_BREAKS
+from domain.phrases import phrase
 
 
 def _written_as(read: Callable[[str], object]) -> AfterValidator:
@@ -22,11 +23,13 @@ def _written_as(read: Callable[[str], object]) -> AfterValidator:
 def _size(value: object) -> int | str:
     if isinstance(value, str):
         if value.isdigit():
-            raise ValueError(f'write a count without quotes, as {value}, or a share as "{value}%"')
+            raise ValueError(
+                phrase('write a count without quotes, as {value}, or a share as "{value}%"', value=value)
+            )
         notation.share(value)
         return value
     if type(value) is not int or value < 1:
-        raise ValueError(f'{value!r} is neither a count from 1 nor a share such as "25%"')
+        raise ValueError(phrase('{value!r} is neither a count from 1 nor a share such as "25%"', value=value))
     return value
 
 

@@ -11,7 +11,7 @@ from domain.errors import Refusal
 from domain.league.fixture import Fixture, NoResultYet
 from domain.league.fixture_events import Figure, Line, Status
 from domain.league.rulebook import Scoring, Stage
-from domain.words import ours
+from domain.phrases import phrase, series
 
 
 class BadResult(Refusal):
@@ -40,7 +40,9 @@ def score(
     """A battlefield's result, best first. `clubs` come by seed, which decides between equal scores."""
     if missing := [club for club in clubs if club not in reports]:
         names = ", ".join(map(repr, missing[:20]))
-        raise BadResult(f"the result leaves out {names}; give each a score, or the status no-show")
+        raise BadResult(
+            phrase("the result leaves out {names}; give each a score, or the status no-show", names=names)
+        )
     shown = [club for club in clubs if not reports[club].status and not reports[club].unplaced]
     scoring = stage.scoring or scoring
     _check_shoot_out(shown, reports, stage)
@@ -75,15 +77,25 @@ def _check_shoot_out(shown: list[str], reports: Mapping[str, Report], stage: Sta
     if not kicks and not any(report.extra_time for report in reports.values()):
         return
     if not stage.head_to_head or len(shown) != 2:
-        raise BadResult("only a match that both sides played has extra time or penalties")
+        raise BadResult(phrase("only a match that both sides played has extra time or penalties"))
     if len(kicks) == 1:
-        raise BadResult("give the penalties of both sides, or of neither")
+        raise BadResult(phrase("give the penalties of both sides, or of neither"))
     if kicks and kicks[0] == kicks[1]:
-        raise BadResult(f"a shoot-out needs a winner, and cannot end {kicks[0]}–{kicks[1]}")
+        raise BadResult(
+            phrase(
+                "a shoot-out needs a winner, and cannot end {kicks}–{against}",
+                kicks=kicks[0],
+                against=kicks[1],
+            )
+        )
     first, second = (reports[club].score for club in shown)
     if kicks and first != second and not _is_a_leg(stage):
         raise BadResult(
-            f"a shoot-out follows a level score, not {first}–{second}; leave its goals out of the score"
+            phrase(
+                "a shoot-out follows a level score, not {first}–{second}; leave its goals out of the score",
+                first=first,
+                second=second,
+            )
         )
 
 
@@ -100,9 +112,19 @@ def _check_games(scores: list[Decimal], stage: Stage) -> None:
     ends += [] if stage.best_of % 2 else [(enough - 1, enough - 1)]
     if not any(max(scores) == won and min(scores) == lost for won, lost in ends):
         listed = [f"{won}–{lost}" for won, lost in ends]
-        possible = " or ".join(listed) if len(listed) < 5 else f"between {listed[0]} and {listed[-1]}"
+        possible = (
+            series(listed, " or ")
+            if len(listed) < 5
+            else phrase("between {listed} and {last}", listed=listed[0], last=listed[-1])
+        )
         raise BadResult(
-            f"a best of {stage.best_of} cannot end {max(scores)}–{min(scores)}; in games won, it ends {possible}"
+            phrase(
+                "a best of {best_of} cannot end {high}–{low}; in games won, it ends {possible}",
+                best_of=stage.best_of,
+                high=max(scores),
+                low=min(scores),
+                possible=possible,
+            )
         )
 
 
@@ -118,11 +140,13 @@ def _places(
         return stated
     if len(shown) > 1 and len(scores) < len(shown):
         club = next(club for club in shown if club not in scores)
-        raise BadResult(f"{club!r} has no score; give it one, or the status no-show", club)
+        raise BadResult(phrase("{club!r} has no score; give it one, or the status no-show", club=club), club)
     if stage.head_to_head and len(shown) == 2 and scores[shown[0]] == scores[shown[1]] and not may_share:
         if reports[shown[0]].penalties is None:
             raise BadResult(
-                "a knockout match needs a winner: with equal scores, give the places 1 and 2, or the penalties"
+                phrase(
+                    "a knockout match needs a winner: with equal scores, give the places 1 and 2, or the penalties"
+                )
             )
         return _ranked({club: -(reports[club].penalties or 0) for club in shown}, False)
     return _ranked({club: -scores.get(club, ZERO) for club in shown}, may_share)
@@ -139,21 +163,33 @@ def _ranked(keys: Mapping[str, Decimal | int], share: bool) -> dict[str, int]:
 
 
 def _wrong_places(shown: list[str], stated: Mapping[str, int], shared: bool) -> BadResult:
-    rule = f"places must be 1 to {len(shown)}, one for each {ours('club')} that showed"
+    rule = phrase("places must be 1 to {count}, one for each club that showed", count=len(shown))
     if shared and len(stated) == len(shown):
         due = _ranked(stated, True)
         club = next(club for club in due if due[club] != stated[club])
-        return BadResult(f"shared places go as in 1, 2, 2, 4, so {club!r} has place {due[club]}", club)
+        return BadResult(
+            phrase(
+                "shared places go as in 1, 2, 2, 4, so {club!r} has place {due}", club=club, due=due[club]
+            ),
+            club,
+        )
     holders: dict[int, str] = {}
     for club in shown:
         if club not in stated:
-            return BadResult(f"{rule}: {club!r} has none", club)
+            return BadResult(phrase("{rule}: {club!r} has none", rule=rule, club=club), club)
         if holders.setdefault(stated[club], club) != club and not shared:
             return BadResult(
-                f"{rule}: {holders[stated[club]]!r} and {club!r} both have place {stated[club]}", club
+                phrase(
+                    "{rule}: {holders!r} and {club!r} both have place {stated}",
+                    rule=rule,
+                    holders=holders[stated[club]],
+                    club=club,
+                    stated=stated[club],
+                ),
+                club,
             )
     gap = min(set(range(1, len(shown) + 1)) - holders.keys())
-    return BadResult(f"{rule}: nobody has place {gap}", holders[max(holders)])
+    return BadResult(phrase("{rule}: nobody has place {gap}", rule=rule, gap=gap), holders[max(holders)])
 
 
 def _earned(
@@ -189,10 +225,14 @@ def without(club: str, fixture: Fixture, stage: Stage, scoring: Scoring) -> tupl
     A match is then won outright, however long it took.
     """
     if club not in fixture.draw.clubs:
-        raise BadResult(f"{club!r} was not drawn in {fixture.name}")
+        raise BadResult(
+            phrase("{club!r} was not drawn in {battlefield}", club=club, battlefield=fixture.name)
+        )
     if fixture.state != "finished":
         raise NoResultYet(
-            f"{fixture.name} has no result; give {club} the status disqualified when it has one"
+            "{battlefield} has no result; give {club} the status disqualified when it has one",
+            battlefield=fixture.name,
+            club=club,
         )
     lines = {line.club: line for line in fixture.lines}
     had = {line.club: line.place for line in fixture.lines if line.place}

@@ -21,7 +21,11 @@ class UnknownGroup(Refusal):
 def checked_seed(seed: object) -> int | None:
     """0 is no seed."""
     if type(seed) is not int or not 0 <= seed <= LAST_SEED:
-        raise BadSeed(f"a seed is a whole number from 1 to {LAST_SEED:,}, or 0 for none, not {seed!r}")
+        raise BadSeed(
+            "a seed is a whole number from 1 to {most:,}, or 0 for none, not {seed!r}",
+            most=LAST_SEED,
+            seed=seed,
+        )
     return seed or None
 
 
@@ -36,7 +40,12 @@ def group_called(word: str, rules: IslandRules) -> str | None:
     for spelling in (whole, whole.removeprefix("group").removesuffix("组").strip(" -_")):
         if found := next((name for name in known if name.casefold() == spelling), None):
             return found
-    raise UnknownGroup(f"there is no group {word!r} on {rules.id!r}; groups: {', '.join(known)}")
+    raise UnknownGroup(
+        "there is no group {word!r} on {island!r}; groups: {known}",
+        word=word,
+        island=rules.id,
+        known=", ".join(known),
+    )
 
 
 def repeats(held: Iterable[tuple[str, str, int]], changed: Collection[str]) -> Iterator[tuple[str, str]]:

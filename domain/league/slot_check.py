@@ -12,6 +12,7 @@ from domain.league.plans import Draft
 from domain.league.rulebook import IslandRules, Rulebook, Source, Stage
 from domain.league.rulebook_check import Fault, Path, unknown
 from domain.league.schedule import lay_out
+from domain.phrases import phrase, series
 
 _ALL = range(1, 10**9)
 
@@ -49,21 +50,26 @@ def _slots(stage: Stage, here: Path) -> Iterator[tuple[Source, Path]]:
 def _shape(book: Rulebook, island: IslandRules, stage: Stage, here: Path) -> Iterator[Fault]:
     for key in ("slots", "lower_slots"):
         if stage.knockout and (size := len(getattr(stage, key))).bit_count() > 1:
-            yield (*here, key), f'a bracket has 2, 4, 8… slots, not {size}; write "bye" for one that is empty'
+            yield (
+                (*here, key),
+                phrase(
+                    'a bracket has 2, 4, 8… slots, not {size}; write "bye" for one that is empty', size=size
+                ),
+            )
     if stage.lower_slots and not stage.slots:
-        yield (*here, "lower_slots"), "give the winners' bracket its slots too"
+        yield (*here, "lower_slots"), phrase("give the winners' bracket its slots too")
     if stage.slots and len(stage.sources) < 2:
-        yield (*here, "slots"), "at least two slots must have something to fill them"
+        yield (*here, "slots"), phrase("at least two slots must have something to fill them")
     if not stage.from_outside:
         seeds = sorted(source.seed or 0 for source in stage.sources)
         if stage.slots and not stage.knockout:
-            yield (*here, "slots"), "only a bracket has slots for seeds"
+            yield (*here, "slots"), phrase("only a bracket has slots for seeds")
         elif (
             all(seeds)
             and len(set(seeds)) == len(seeds)
             and (missing := set(range(1, len(seeds) + 1)) - set(seeds))
         ):
-            yield (*here, "slots"), f"seed {min(missing)} has no slot"
+            yield (*here, "slots"), phrase("seed {low} has no slot", low=min(missing))
     for source, path in _slots(stage, here):
         if cause := _ill_formed(book, island, stage, source):
             yield path, cause
@@ -72,19 +78,25 @@ def _shape(book: Rulebook, island: IslandRules, stage: Stage, here: Path) -> Ite
 def _ill_formed(book: Rulebook, island: IslandRules, stage: Stage, source: Source) -> str | None:
     given = set(source.model_dump()) - {"of", "island"}
     if given not in ({"seed"}, {"rank"}, {"rank", "group"}, {"rank", "best"}, {"winner"}, {"loser"}):
-        return "give a seed, a winner, a loser, or a rank with at most one of group and best"
+        return phrase("give a seed, a winner, a loser, or a rank with at most one of group and best")
     if source.seed:
         mixed = stage.from_outside or source.island
-        return "seeds are the stage's own entrants, so they go with no other kind of slot" if mixed else None
+        return (
+            phrase("seeds are the stage's own entrants, so they go with no other kind of slot")
+            if mixed
+            else None
+        )
     if source.match and not source.of:
-        return "say which stage the match is in, as of"
+        return phrase("say which stage the match is in, as of")
     if source.island not in (None, *(islands := [other.id for other in book.islands])):
         return unknown(str(source.island), islands, "island")
     there = book.island(source.island or island.id)
     if (there.first_season, there.last_season) != (island.first_season, island.last_season):
-        return f"{there.id!r} does not exist in the same seasons"
+        return phrase("{there!r} does not exist in the same seasons", there=there.id)
     if there is not island and stage.in_table:
-        return "a club of another island cannot count in this one's table: give the stage in_table = false"
+        return phrase(
+            "a club of another island cannot count in this one's table: give the stage in_table = false"
+        )
     if source.of not in (None, *(stages := [other.id for other in there.stages])):
         return unknown(str(source.of), stages, "stage")
     read = there.source_stage(source, stage if there is island else None)
@@ -93,19 +105,23 @@ def _ill_formed(book: Rulebook, island: IslandRules, stage: Stage, source: Sourc
         and read
         and (island.stages.index(read) >= island.stages.index(stage) or read.id == stage.beside)
     ):
-        return f"a circle: {stage.id!r} would wait for {read.id!r}, which does not come before it"
+        return phrase(
+            "a circle: {stage!r} would wait for {read!r}, which does not come before it",
+            stage=stage.id,
+            read=read.id,
+        )
     if (source.group or source.best) and not (read and read.groups):
         return (
-            f"nothing fills it: {read.id!r} has no groups"
+            phrase("nothing fills it: {read!r} has no groups", read=read.id)
             if read
-            else "nothing fills it: no stage before it has groups"
+            else phrase("nothing fills it: no stage before it has groups")
         )
     if read and source.group not in (None, *read.groups):
-        return f"nothing fills it: {unknown(str(source.group), read.groups, 'group')}"
+        return phrase("nothing fills it: {cause}", cause=unknown(str(source.group), read.groups, "group"))
     if read and (source.best or 0) > len(read.groups):
-        return f"nothing fills it: {read.id!r} has {len(read.groups)} groups"
+        return phrase("nothing fills it: {read!r} has {count} groups", read=read.id, count=len(read.groups))
     if not read and not any(other.in_table for other in there.stages_before(stage)):
-        return "nothing fills it: no stage comes before it to make a table"
+        return phrase("nothing fills it: no stage comes before it to make a table")
     return None
 
 
@@ -125,11 +141,17 @@ def _circle(book: Rulebook) -> Iterator[Fault]:
         waits.prepare()
     except CycleError as error:
         circle = error.args[1][::-1]
-        names = " waits for ".join(
-            f"{book.islands[n].stages[i].id!r} of {book.islands[n].id!r}" for n, i in circle
+        names = series(
+            (
+                phrase(
+                    "{stage!r} of {island!r}", stage=book.islands[n].stages[i].id, island=book.islands[n].id
+                )
+                for n, i in circle
+            ),
+            " waits for ",
         )
         number, index = next(own for own, other in pairwise(circle) if own[0] != other[0])
-        yield ("islands", number, "stages", index, "slots"), f"a circle: {names}"
+        yield ("islands", number, "stages", index, "slots"), phrase("a circle: {names}", names=names)
 
 
 def _most(stage: Stage) -> int | None:
@@ -149,21 +171,36 @@ def _unfilled(book: Rulebook, island: IslandRules, stage: Stage, here: Path) -> 
         there = book.island(source.island or island.id)
         read = there.source_stage(source, stage if there is island else None)
         if source.seed and stage.cut and source.seed > (_most(stage) or 0) and isinstance(stage.cut.top, int):
-            yield path, f"nothing fills it: the cut takes {stage.cut.top} clubs"
+            yield path, phrase("nothing fills it: the cut takes {top} clubs", top=stage.cut.top)
         elif read and source.match:
             if (there.id, read.id) not in known:
                 known[there.id, read.id] = {draft.tie for draft in _matches(book, there, read)}
             if not known[there.id, read.id]:
                 yield (
                     path,
-                    f"nothing fills it: {read.id!r} is no bracket with slots of its own; give a rank in it instead",
+                    phrase(
+                        "nothing fills it: {read!r} is no bracket with slots of its own; give a rank in it instead",
+                        read=read.id,
+                    ),
                 )
             elif source.match not in known[there.id, read.id]:
-                yield path, f"nothing fills it: {read.id!r} has no match {source.match!r}"
+                yield (
+                    path,
+                    phrase(
+                        "nothing fills it: {read!r} has no match {match!r}", read=read.id, match=source.match
+                    ),
+                )
         elif read and source.rank and (most := _most(read)):
             most = -(-most // len(read.groups)) if source.group or source.best else most
             if source.rank > most:
-                yield path, f"nothing fills it: that table of {read.id!r} has up to {most} clubs"
+                yield (
+                    path,
+                    phrase(
+                        "nothing fills it: that table of {read!r} has up to {most} clubs",
+                        read=read.id,
+                        most=most,
+                    ),
+                )
     yield from _allocation(book, island, stage, (*here, "allocation"))
 
 
@@ -173,7 +210,7 @@ def _allocation(book: Rulebook, island: IslandRules, stage: Stage, here: Path) -
         return
     kinds = {source.model_copy(update={"best": None}) for source in best}
     if len(kinds) != 1 or sorted(source.best or 0 for source in best) != list(range(1, len(best) + 1)):
-        yield here, "it needs slots with best = 1, 2, 3… of one rank in one stage"
+        yield here, phrase("it needs slots with best = 1, 2, 3… of one rank in one stage")
         return
     there = book.island(best[0].island or island.id)
     read = there.source_stage(best[0], stage if there is island else None)
@@ -184,14 +221,20 @@ def _allocation(book: Rulebook, island: IslandRules, stage: Stage, here: Path) -
         if len(set(groups) & set(read.groups)) != len(best) or sorted(groups) != sorted(groups_in(order)):
             yield (
                 (*here, qualified),
-                f"give {len(best)} of the groups, and then the same ones in the order of their slots",
+                phrase(
+                    "give {count} of the groups, and then the same ones in the order of their slots",
+                    count=len(best),
+                ),
             )
             return
     if len(cases) < comb(len(read.groups), len(best)):
         missing = (case for case in combinations(read.groups, len(best)) if frozenset(case) not in cases)
         yield (
             here,
-            f"nothing fills these slots if the best come from the groups {' '.join(*islice(missing, 1))}",
+            phrase(
+                "nothing fills these slots if the best come from the groups {names}",
+                names=" ".join(*islice(missing, 1)),
+            ),
         )
 
 
@@ -211,13 +254,20 @@ class _Overlaps:
             places = [(self._place(island, stage, source), path) for source, path in _slots(stage, here)]
             for at, (place, path) in enumerate(places):
                 if other := next((other for other, _ in places[:at] if not self._apart(place, other)), None):
-                    yield path, f"one club could fill both this slot and {_written(other.source)}"
+                    yield (
+                        path,
+                        phrase("one club could fill both this slot and {slot}", slot=_written(other.source)),
+                    )
             if stage.beside:
                 own, beside = (self._entry(island.id, name) for name in (stage.id, stage.beside))
                 if not (own and beside and all(self._apart(a, b) for a in own for b in beside)):
                     yield (
                         (*here, "beside"),
-                        f"a club could be in both {stage.beside!r} and {stage.id!r}: their cuts or slots overlap",
+                        phrase(
+                            "a club could be in both {beside!r} and {stage!r}: their cuts or slots overlap",
+                            beside=stage.beside,
+                            stage=stage.id,
+                        ),
                     )
 
     def _place(self, island: IslandRules, stage: Stage, source: Source, ranks: range | None = None) -> _Place:

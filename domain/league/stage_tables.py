@@ -15,6 +15,7 @@ from domain.league.rounds import Phase, Round
 from domain.league.rulebook import IslandRules, Stage
 from domain.league.season import Entrant, IslandSeason
 from domain.league.table import Meeting, Row, Tally
+from domain.phrases import phrase
 
 Tables = dict[str | None, list[Row]]
 """By group."""
@@ -39,9 +40,15 @@ def find(
     if not found:
         stages = list(dict.fromkeys(stage.id for island in islands for stage in island.stages))
         if word is None or word in stages:
-            raise UnknownStage(f"there is no group {group!r}" + (f" in {word!r}" if word else ""))
+            raise UnknownStage(
+                phrase("there is no group {group!r}", group=group)
+                + (phrase(" in {word!r}", word=word) if word else "")
+            )
         raise UnknownStage(
-            f"there is no stage {word!r}{did_you_mean(word, stages)}; stages: {', '.join(stages)}"
+            "there is no stage {word!r}{hint}; stages: {stages}",
+            word=word,
+            hint=did_you_mean(word, stages),
+            stages=", ".join(stages),
         )
     return found
 

@@ -148,7 +148,8 @@ class Intake(Aggregate):
         club, score, _, _, at, _ = one
         if at and self.season.starts and at < self.season.starts:
             raise ScoreTooLate(
-                f"its time is before season {self.season.number} began, and a score counts only in its own season"
+                "its time is before season {season} began, and a score counts only in its own season",
+                season=self.season.number,
             )
         seated = self.seated.get(club)
         cohort = self.cohorts[seated] if seated else self._seat(one)

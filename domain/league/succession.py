@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from domain.errors import Refusal, did_you_mean
 from domain.league.rulebook import Rulebook
+from domain.phrases import phrase, series
 
 Successors = Mapping[str, str]
 """For an island that is no more, the one that takes its clubs."""
@@ -23,9 +24,16 @@ def island_moves(pairs: Iterable[str]) -> dict[str, str]:
     for pair in pairs:
         old, _, new = (word.strip() for word in pair.partition("="))
         if not (old and new):
-            raise BadSuccessor(f"{pair!r} does not say where clubs go; write two islands' ids, as OLD=NEW")
+            raise BadSuccessor(
+                "{pair!r} does not say where clubs go; write two islands' ids, as OLD=NEW", pair=pair
+            )
         if found.setdefault(old, new) != new:
-            raise BadSuccessor(f"the clubs of {old!r} cannot go to both {found[old]!r} and {new!r}")
+            raise BadSuccessor(
+                "the clubs of {old!r} cannot go to both {found!r} and {new!r}",
+                old=old,
+                found=found[old],
+                new=new,
+            )
     return found
 
 
@@ -52,15 +60,21 @@ def check(book: Rulebook, season: int, said: Successors, ever: Collection[str]) 
     """`book` is used from `season`, and `ever` are the islands of the rulebooks before it."""
     for old, new in said.items():
         if old not in ever:
-            raise BadSuccessor(f"the league has had no island {old!r}{did_you_mean(old, ever)}")
+            raise BadSuccessor(
+                "the league has had no island {old!r}{hint}", old=old, hint=did_you_mean(old, ever)
+            )
         if (end := ends(book, old, season)) is None:
             raise BadSuccessor(
-                f"this rulebook keeps the island {old!r}, so its clubs stay; `season club place` moves one"
+                "this rulebook keeps the island {old!r}, so its clubs stay; `season club place` moves one",
+                old=old,
             )
         if new not in (known := _ids(book, end)):
             raise BadSuccessor(
-                f"this rulebook has no island {new!r} in season {end}{did_you_mean(new, known)}; "
-                f"islands: {', '.join(known)}"
+                "this rulebook has no island {new!r} in season {end}{hint}; islands: {known}",
+                new=new,
+                end=end,
+                hint=did_you_mean(new, known),
+                known=", ".join(known),
             )
 
 
@@ -86,11 +100,18 @@ def lost(
 
 
 def refusal(book: Rulebook, missing: Mapping[str, int]) -> IslandsLost:
-    what = ", ".join(f"{island!r} (from season {season})" for island, season in missing.items())
+    what = series(
+        phrase("{island!r} (from season {season})", island=island, season=season)
+        for island, season in missing.items()
+    )
     options = " ".join(f"--move {island}=ISLAND" for island in missing)
     return IslandsLost(
-        f"clubs are on {what}, or can get there, and the rulebook {book.name!r} has no such island. Say where "
-        f"they go with `season rules use FILE {options}`; islands: {', '.join(_ids(book, min(missing.values())))}"
+        "clubs are on {what}, or can get there, and the rulebook {book!r} has no such island. Say where "
+        "they go with `season rules use FILE {options}`; islands: {names}",
+        what=what,
+        book=book.name,
+        options=options,
+        names=", ".join(_ids(book, min(missing.values()))),
     )
 
 

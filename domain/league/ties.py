@@ -11,6 +11,7 @@ from domain.league.rounds import Round
 from domain.league.rulebook import Source
 from domain.league.scoring import BadResult
 from domain.league.season import IslandSeason
+from domain.phrases import phrase
 
 
 class Side(Protocol):
@@ -101,9 +102,9 @@ def winner(season: IslandSeason, round_: Round, sides: Sequence[Side]) -> str | 
 
 def must_be_decided(season: IslandSeason, round_: Round, sides: Sequence[Side]) -> None:
     if round_.plan.leg == 1 and any(side.penalties is not None for side in sides):
-        raise BadResult("a first leg has no shoot-out")
+        raise BadResult(phrase("a first leg has no shoot-out"))
     if round_.plan.leg == 2 and all(side.place for side in sides) and not winner(season, round_, sides):
-        raise BadResult("the tie is level over its two legs, and needs a winner: give the penalties")
+        raise BadResult(phrase("the tie is level over its two legs, and needs a winner: give the penalties"))
 
 
 def ends_the_stage(season: IslandSeason, round_: Round) -> bool:

@@ -95,7 +95,8 @@ class BansAndGrants(Commands):
         given = {name: value for name, value in named.items() if value is not None}
         if len(given) + bool(all) != 1:
             raise BadGrant(
-                "say whom it is for, by exactly one of club, member, battlefield, round, island and all"
+                "say whom it is for, by exactly one of {ways}",
+                ways="club, member, battlefield, round, island and all",
             )
         whom = Audience(**{name: checked(value, f"the {name}") for name, value in given.items()})
         run = self._handle.try_out if dry_run else self._handle.write

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from domain.battle.actions import Action, Attack, Besiege, Enter, March, Revive, SetTeam, SpeedUp
 from domain.battle.resolver import Fight, FightOutcome, Resolver, resolve
+from domain.phrases import phrase
 from domain.text import counted
 from season.battles import bots, commands, queries, simulation
 from season.battles.answers import Acted, BattleEvent, Refused
@@ -116,5 +117,13 @@ class Battles:
                 handle.progress("Playing", int((now - first).total_seconds()) if turns else total, total)
         for name in fought:
             best = self.state(name).clubs[0]
-            notes.append(f"{name}: {best.name} came first with {best.score:,}")
-        return Outcome(len(fought), f"bots played {counted(len(fought), 'battlefield')}", tuple(notes))
+            notes.append(
+                phrase(
+                    "{name}: {best} came first with {score:,}", name=name, best=best.name, score=best.score
+                )
+            )
+        return Outcome(
+            len(fought),
+            phrase("bots played {battlefields}", battlefields=counted(len(fought), "battlefield")),
+            tuple(notes),
+        )

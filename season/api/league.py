@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from sqlalchemy import Connection, MetaData, select
 
 from domain.league.league import BadRulebook, LeagueCreated
+from domain.phrases import phrase
 from domain.text import checked
 from season import files
 from season.api.bans_and_grants import BansAndGrants
@@ -114,7 +115,9 @@ def open(location: Location, *, clock: Clock = real_time, progress: Progress | N
         with handle.database.reading() as db:
             found = stored_format(db, handle.database.name)
         if not found:
-            raise NoLeague(f"there is no league at {handle.database.name}; make one with `season init`")
+            raise NoLeague(
+                "there is no league at {database}; make one with `season init`", database=handle.database.name
+            )
         if found < FORMAT:
             replay.upgrade(handle, found)
     except BaseException:
@@ -181,7 +184,9 @@ def found(
         demo=demo,
     )
     if not book.islands_in(created.first_season):
-        raise BadRulebook(f"{book.name!r} has no island in season {created.first_season}")
+        raise BadRulebook(
+            "{book!r} has no island in season {season}", book=book.name, season=created.first_season
+        )
     at = clock().astimezone(UTC) if manual_clock is None else moment_in(zone, manual_clock)
     handle = Handle(Database(location, create=True), WIRING, clock, progress)
     try:
@@ -197,8 +202,12 @@ def _make_room(db: Connection, name: str, demo: bool) -> None:
     if not stored_format(db, name):
         return
     if not demo or not db.execute(select(league.c.demo & league.c.manual_clock)).scalar():
-        what = "a league that is not a demo" if demo else "a league"
-        raise LeagueExists(f"{name} already holds {what}, which is never overwritten; name another with --db")
+        what = phrase("a league that is not a demo") if demo else phrase("a league")
+        raise LeagueExists(
+            "{name} already holds {what}, which is never overwritten; name another with --db",
+            name=name,
+            what=what,
+        )
     everything = MetaData()
     everything.reflect(db)
     everything.drop_all(db)

@@ -9,6 +9,7 @@ from domain.battle.resolver import Resolver
 from domain.errors import Refusal
 from domain.league.fixture import Fixture
 from domain.league.withholding import Receivers
+from domain.phrases import phrase
 from season.battles.answers import Acted, Refused, feed_row
 from season.battles.terms import terms_of
 from season.battles.watching import watch_of
@@ -21,7 +22,11 @@ from season.league.stored import place_of
 
 MOST_ACTIONS = 10_000
 
-_GONE = {"finished": "already has its result", "void": "is void", "replaced": "was replaced by a redraw"}
+_GONE = {
+    "finished": phrase("already has its result"),
+    "void": phrase("is void"),
+    "replaced": phrase("was replaced by a redraw"),
+}
 
 
 class TooManyActions(Refusal):
@@ -51,7 +56,9 @@ def act(tx: Writing, name: str, action: Action, resolver: Resolver) -> Acted:
 
 def act_all(tx: Writing, actions: Sequence[tuple[str, Action]], resolver: Resolver) -> list[Acted | Refused]:
     if len(actions) > MOST_ACTIONS:
-        raise TooManyActions(f"send at most {MOST_ACTIONS:,} actions at a time, not {len(actions):,}")
+        raise TooManyActions(
+            "send at most {most:,} actions at a time, not {count:,}", most=MOST_ACTIONS, count=len(actions)
+        )
     answers: list[Acted | Refused] = []
     for name, action in actions:
         head = tx.head
@@ -75,9 +82,9 @@ def put_out(tx: Writing, names: Sequence[str], banned: Receivers) -> list[str]:
 def open_fixture(tx: Reading, name: str) -> Fixture:
     fixture = find_fixture(tx, name, suggest=False)
     if len(fixture.draw.clubs) == 1:
-        raise Walkover(f"{name} is a walkover: its one club needs no battle")
+        raise Walkover("{name} is a walkover: its one club needs no battle", name=name)
     if fixture.state != "open":
-        raise BattleOver(f"{name} {_GONE[fixture.state]}")
+        raise BattleOver("{name} {gone}", name=name, gone=_GONE[fixture.state])
     return fixture
 
 

@@ -10,6 +10,7 @@ from domain.league.decisions import Decision
 from domain.league.fixture import Fixture, NotInterrupted
 from domain.league.refighting import Awaiting
 from domain.league.rounds import Phase, Round
+from domain.phrases import phrase
 from domain.text import counted, printable
 from season.battles.commands import hand_in
 from season.engine.transaction import Writing
@@ -35,7 +36,7 @@ def accept(tx: Writing, names: tuple[str, ...], terms: Terms) -> Correction:
             if tx.save(fixture):
                 hand_in(tx, tx.load(Battlefield, fixture.name))
                 changed += 1
-        return Correction(changed, f"{counted(changed, 'battle')} accepted")
+        return Correction(changed, phrase("{battles} accepted", battles=counted(changed, "battle")))
 
     return promised(tx, (season for season, _, _ in groups), terms, do)
 
@@ -55,8 +56,9 @@ def _by_round(tx: Writing, names: Iterable[str]) -> list[_Group]:
         meant = [field.battlefield for field in drawn if field.outage] if drawn else [name]
         if not meant:
             raise NotInterrupted(
-                f"{name} has no interrupted battle left; `season fixtures` lists its battlefields, which can be "
-                "named one by one"
+                "{name} has no interrupted battle left; `season fixtures` lists its battlefields, which "
+                "can be named one by one",
+                name=name,
             )
         for fixture in (find_fixture(tx, one) for one in meant):
             rounds.setdefault(fixture.draw.round, {})[fixture.name] = fixture
@@ -93,10 +95,15 @@ def _refight(tx: Writing, groups: list[_Group], to: datetime, same_time: bool, t
         for begins, ends in {(fixture.starts, fixture.ends) for fixture in fixtures}:
             postponing.must_not_clash(season, round_, begins, ends, islands_in_play(tx), advise=False)
             late = (r for r in postponing.made_late(season, round_, ends) if r.phase < Phase.LOCKED)
-            redo.notes += [f"{other.id} waits for it and will be late: postpone that too" for other in late]
+            redo.notes += [
+                phrase("{other} waits for it and will be late: postpone that too", other=other.id)
+                for other in late
+            ]
     changed = [fixture for _, _, fixtures in groups for fixture in fixtures]
-    summary = f"{counted(len(changed), 'battlefield')} to be fought again"
-    summary += f", from {tx.show(min(fixture.starts for fixture in changed))}" if changed else ""
+    summary = phrase("{battlefields} to be fought again", battlefields=counted(len(changed), "battlefield"))
+    summary += (
+        phrase(", from {time}", time=tx.show(min(fixture.starts for fixture in changed))) if changed else ""
+    )
     notes = tuple(dict.fromkeys(redo.notes))
     return Correction(len(changed), summary, notes, published=conflicts, choices=choices)
 
@@ -105,7 +112,11 @@ def _set_aside(
     tx: Writing, redo: Awaiting[StoredSeason], round_: Round, fixture: Fixture, starts: datetime, reason: str
 ) -> None:
     redo.notes += [
-        f"{line.club} was disqualified in {fixture.name}, and may fight again"
+        phrase(
+            "{club} was disqualified in {battlefield}, and may fight again",
+            club=line.club,
+            battlefield=fixture.name,
+        )
         for line in fixture.lines
         if line.status == "disqualified"
     ]
@@ -135,7 +146,7 @@ def _reopen(
     resting = {other.id for d in again if d.kind != "moves" for _, other in redo.resting_on(season, d)}
     for other in (other for other in reversed(island.rounds.values()) if other.id in resting):
         rewinding.rewind(tx, season, other, "lock", reason)
-        redo.notes.append(f"{other.id} is done again once the result is in")
+        redo.notes.append(phrase("{other} is done again once the result is in", other=other.id))
     if routes in again:
         rewinding.take_back_routes(tx, season, round_)
     island.reopen(round_, routes in stake and routes not in again, reason, tx.now)
@@ -145,5 +156,11 @@ def _reopen(
         moves_kept = Decision("moves", season.id) not in again
         redo.league.reopen(season.number, season.rules.id, moves_kept, reason, tx.now)
         tx.save(redo.league)
-        follow = "and their rewards" if moves_kept else "and moves, and their rewards,"
-        redo.notes.append(f"the final ranks {follow} of {season.id} stand until the result is in")
+        follow = phrase("and their rewards") if moves_kept else phrase("and moves, and their rewards,")
+        redo.notes.append(
+            phrase(
+                "the final ranks {follow} of {season} stand until the result is in",
+                follow=follow,
+                season=season.id,
+            )
+        )

@@ -8,6 +8,7 @@ from domain.battle.battlefield import Battlefield
 from domain.battle.resolver import Resolver
 from domain.errors import Refusal
 from domain.league.fixture import Fixture
+from domain.phrases import phrase
 from season.battles import bots
 from season.battles.commands import act, open_fixture
 from season.battles.terms import entry_of, terms_of
@@ -40,11 +41,13 @@ def prepare(tx: Writing, names: Sequence[str]) -> Plan:
     turns, last, notes = {}, tx.now, []
     for name in names:
         if (fixture := find_fixture(tx, name)).source == "battle" and fixture.state != "open":
-            notes.append(f"{name} was already fought")
+            notes.append(phrase("{name} was already fought", name=name))
             continue
         terms = terms_of(tx, open_fixture(tx, name))
         if not any(entrant.roster for entrant in terms.entrants):
-            raise NoMembers(f"no club of {name} has a roster; `season import members` before the lock")
+            raise NoMembers(
+                "no club of {name} has a roster; `season import members` before the lock", name=name
+            )
         # Refuses a map that is too small before the clock has moved.
         Battlefield(name).open(terms, tx.now)
         if fixture.source is None and tx.now > fixture.starts:
@@ -54,7 +57,11 @@ def prepare(tx: Writing, names: Sequence[str]) -> Plan:
                 tx, name, starts, same_time=False, with_later=False, terms=Terms(reason="played late by bots")
             )
             notes += [
-                f"{name} had missed its start, and was postponed to {tx.show(starts)}",
+                phrase(
+                    "{name} had missed its start, and was postponed to {time}",
+                    name=name,
+                    time=tx.show(starts),
+                ),
                 *postponed.notes,
             ]
             fixture = find_fixture(tx, name)

@@ -7,6 +7,7 @@ from heapq import heapify, heappop, heappush
 from sqlalchemy import bindparam, select
 
 from domain.battle.battlefield import Battlefield
+from domain.phrases import phrase
 from domain.text import counted
 from season.battles.commands import conclude
 from season.battles.projections import battle_timers, live_battles
@@ -50,7 +51,7 @@ def _play(tx: Writing) -> str:
         tx.save(field)
         if due := field.due:
             heappush(queue, (due, number))
-    return f"{tx.head - before:,} arrived or revived"
+    return phrase("{head:,} arrived or revived", head=tx.head - before)
 
 
 def _end(name: str, tx: Writing) -> str:
@@ -58,7 +59,11 @@ def _end(name: str, tx: Writing) -> str:
     field.end("time", tx.now)
     tx.save(field)
     if field.result is None:
-        return "nobody played here"
+        return phrase("nobody played here")
     if not conclude(tx, field):
-        return "interrupted: it does not count unless it is accepted"
-    return f"{field.result.clubs[0].club} came first, {counted(len(field.players), 'player')}"
+        return phrase("interrupted: it does not count unless it is accepted")
+    return phrase(
+        "{club} came first, {players}",
+        club=field.result.clubs[0].club,
+        players=counted(len(field.players), "player"),
+    )

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from domain.errors import Refusal
+from domain.phrases import phrase
 from season.engine.transaction import Reading, real_time
 
 # A scheduler leaves its mark once a day, so a week without one is already strange. A league that is run by hand
@@ -32,10 +33,12 @@ def doubt(tx: Reading) -> str | None:
         believed = ran + (_FAR_IF_DRIVEN if driven and ran - driven <= 2 * MARK_EVERY else _FAR)
     if tx.present <= believed:
         return None
-    return (
-        f"this machine's clock shows {tx.local(tx.present):%Y-%m-%d}, and the league last ran on "
-        f"{tx.local(ran):%Y-%m-%d}, so nothing is done or recorded. If the clock is wrong, mend it; "
-        "if the league really was stopped for so long, run `season clock confirm --reason TEXT`"
+    return phrase(
+        "this machine's clock shows {today:%Y-%m-%d}, and the league last ran on {ran:%Y-%m-%d}, "
+        "so nothing is done or recorded. If the clock is wrong, mend it; if the league really was "
+        "stopped for so long, run `season clock confirm --reason TEXT`",
+        today=tx.local(tx.present),
+        ran=tx.local(ran),
     )
 
 

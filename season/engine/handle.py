@@ -37,18 +37,26 @@ def moment_in(zone: ZoneInfo, given: Time) -> datetime:
         moment = datetime.fromisoformat(given.strip()) if isinstance(given, str) else given
     except ValueError:
         raise BadTime(
-            f"{given!r} is not a time; write it as 2027-03-06T20:00, with an offset if you like"
+            "{given!r} is not a time; write it as 2027-03-06T20:00, with an offset if you like", given=given
         ) from None
     moment = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
     if moment.year not in YEARS:
-        raise BadTime(f"{given} is outside the years {YEARS[0]} to {YEARS[-1]}")
+        raise BadTime(
+            "{given} is outside the years {first} to {last}", given=given, first=YEARS[0], last=YEARS[-1]
+        )
     return moment.astimezone(UTC) if moment.tzinfo else to_utc(moment, zone)
 
 
 def check_range(least: int, most: int = 10**15, /, **numbers: int | None) -> None:
     for name, number in numbers.items():
         if number is not None and not least <= number <= most:
-            raise BadNumber(f"{name} must be from {least:,} to {most:,}, not {number}")
+            raise BadNumber(
+                "{name} must be from {least:,} to {most:,}, not {number}",
+                name=name,
+                least=least,
+                most=most,
+                number=number,
+            )
 
 
 @dataclass

@@ -68,7 +68,7 @@ class Receipts:
         request, stored = self._known[retry.key]
         if request != retry.request:
             raise RetryKeyReused(
-                f"retry key {retry.key!r} was used for another request; give this one its own"
+                "retry key {key!r} was used for another request; give this one its own", key=retry.key
             )
         answer: T = _answers_of(retry.command).validate_json(stored)
         return answer

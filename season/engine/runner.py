@@ -16,6 +16,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from domain.errors import Refusal
+from domain.phrases import phrase, recalled
 from domain.words import speaking
 from season.engine.answers import Done, Waiting
 from season.engine.clock_jumps import must_be_believable
@@ -223,7 +224,11 @@ class Runner:
             raise
         except Exception as error:
             # A step that fails holds up only what depends on it. It is reported, and tried again next time.
-            cause = f"{step.action} failed: {error if isinstance(error, Refusal) else repr(error)}"
+            cause = phrase(
+                "{action} failed: {error}",
+                action=recalled(step.action),
+                error=error.phrase if isinstance(error, Refusal) else repr(error),
+            )
             steps.failed[step.action, step.subject] = Waiting(step.subject, "failed", since, cause)
             logger.error("%s: %s", step.subject, cause, exc_info=not isinstance(error, Refusal))
             return None

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from domain.aggregate import Aggregate
 from domain.events import Recorded
+from domain.phrases import timed
 from domain.words import Words
 from season.engine.features import Wiring
 from season.engine.store.batches import Writer
@@ -106,7 +107,7 @@ class Reading:
         return moment.astimezone(self.zone)
 
     def show(self, moment: datetime) -> str:
-        return self.local(moment).isoformat(timespec="seconds")
+        return timed(self.local(moment))
 
     def setting(self, name: str) -> str | None:
         return next((row.value for row in SETTINGS.rows(self._db, names=[name])), None)

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from domain.errors import did_you_mean
 from domain.league.seeding import LAST_SEED
+from domain.phrases import phrase
 from domain.text import spelt
 from season.files.dates import read_date
 from season.files.delimited import unguard
@@ -113,17 +114,19 @@ def own_id(cell: str, notation: Notation) -> str | None:
 
 def _text(cell: str, notation: Notation) -> str:
     if notation.delimited and cell in _ERRORS:
-        raise BadCell("is a spreadsheet error; mend its formula")
+        raise BadCell(phrase("is a spreadsheet error; mend its formula"))
     if not cell.isprintable() and _UNSTORABLE.search(cell):
-        raise BadCell("holds a code that is no character")
+        raise BadCell(phrase("holds a code that is no character"))
     return unguard(cell) if notation.delimited and cell[0] in "'=" else str(cell)
 
 
 def _identifier(cell: str, notation: Notation) -> str:
     if type(cell) is Rounded or ("E+" in cell and _SHORTENED.fullmatch(cell)):
-        raise BadCell("is an id that a spreadsheet has rounded; format the column as text and enter it again")
+        raise BadCell(
+            phrase("is an id that a spreadsheet has rounded; format the column as text and enter it again")
+        )
     if not cell.isprintable() and _CONTROL.search(cell):
-        raise BadCell("holds a line break, a tab or another control character")
+        raise BadCell(phrase("holds a line break, a tab or another control character"))
     return _text(cell, notation)
 
 
@@ -149,9 +152,9 @@ def count(cell: str, notation: Notation) -> int | None:
     if value is None:
         return None
     if value < 0 or value != value.to_integral_value():
-        raise BadCell("is not a whole number, 0 or more")
+        raise BadCell(phrase("is not a whole number, 0 or more"))
     if value > MAX_COUNT:
-        raise BadCell(f"is past the limit of {MAX_COUNT:,}")
+        raise BadCell(phrase("is past the limit of {most:,}", most=MAX_COUNT))
     return int(value)
 
 
@@ -162,7 +165,9 @@ def halves(cell: str) -> tuple[str, str]:
         return "", ""
     if not (both := _BOTH.fullmatch(text)):
         raise BadCell(
-            "is not a score such as 2-1; if a spreadsheet made a date of it, format the column as text"
+            phrase(
+                "is not a score such as 2-1; if a spreadsheet made a date of it, format the column as text"
+            )
         )
     return both[1], both[2]
 
@@ -174,8 +179,8 @@ def place(cell: str, notation: Notation) -> int | None:
     digits = ordinal[1] if ordinal else cell
     if digits[-1].isdecimal() and (value := count(digits, notation)):
         return value
-    hint = "; put that in the status column" if _STATUSES.get(fold(cell)) else ""
-    raise BadCell(f"is not a place (1, 2, 3, ...){hint}")
+    hint = phrase("; put that in the status column") if _STATUSES.get(fold(cell)) else ""
+    raise BadCell(phrase("is not a place (1, 2, 3, ...){hint}", hint=hint))
 
 
 def seed(cell: str, notation: Notation) -> int | None:
@@ -185,7 +190,11 @@ def seed(cell: str, notation: Notation) -> int | None:
     with suppress(BadCell):
         if (value := place(cell, notation)) and value <= LAST_SEED:
             return value
-    raise BadCell(f"is not a whole number from 1 to {LAST_SEED:,}; for no seed, write - or leave it empty")
+    raise BadCell(
+        phrase(
+            "is not a whole number from 1 to {most:,}; for no seed, write - or leave it empty", most=LAST_SEED
+        )
+    )
 
 
 def group(cell: str, notation: Notation) -> str | None:
@@ -200,14 +209,18 @@ def past_place(cell: str, notation: Notation) -> int | None:
     try:
         return place(cell, notation)
     except BadCell as fault:
-        raise BadCell(f"{fault}; for no place, write DNF or leave it empty") from None
+        raise BadCell(
+            phrase("{fault}; for no place, write DNF or leave it empty", fault=fault.args[0])
+        ) from None
 
 
 def date(cell: str, notation: Notation) -> datetime.date | None:
     if cell.lower() in NOTHING:
         return None
     if notation.year_may_lead and len(cell) <= 8:
-        raise BadCell("may begin or end with its year; write the year in four digits, or give --dates")
+        raise BadCell(
+            phrase("may begin or end with its year; write the year in four digits, or give --dates")
+        )
     return read_date(cell, notation.dates, insist=notation.dates_given, from_1904=notation.from_1904)
 
 
@@ -242,5 +255,7 @@ def _word(cell: str, meanings: dict[str, T], *usual: str) -> T | None:
         return None
     word = fold(cell) or cell if not re.search(r"\d", cell) else re.sub(r"\.0+$", "", cell)
     if word not in meanings:
-        raise BadCell(f"is not {', '.join(usual)} or empty{did_you_mean(cell, usual)}")
+        raise BadCell(
+            phrase("is not {usual} or empty{hint}", usual=", ".join(usual), hint=did_you_mean(cell, usual))
+        )
     return meanings[word]

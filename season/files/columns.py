@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import Any, Generic, TypeVar, cast, get_args
 
 from domain.errors import BadInput, Problem
+from domain.phrases import phrase
 from season.files.cells import Kind, fold
 
 T = TypeVar("T", covariant=True)
@@ -94,7 +95,11 @@ class Layout(Generic[T]):
     @property
     def needs(self) -> str:
         names = ", ".join(column.name for column in self.columns if column.needed)
-        return f"{names} and one of {', '.join(self.one_of)}" if self.one_of else names
+        return (
+            phrase("{names} and one of {others}", names=names, others=", ".join(self.one_of))
+            if self.one_of
+            else names
+        )
 
 
 @cache

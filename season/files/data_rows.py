@@ -6,6 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import takewhile
 
+from domain.phrases import phrase
 from season.files import cells as kinds
 from season.files.cells import NOTHING, fold
 from season.files.grid import BadCell, Row, Unreadable, quoted
@@ -40,7 +41,10 @@ def data_rows(header: Header[object]) -> Iterator[Row]:
     for number, cells in grid.rows():
         if number <= header.number:
             if number == header.number - 1 and _is_data(cells, header):
-                yield number, Unreadable(["this looks like data, but is above the header; move or delete it"])
+                yield (
+                    number,
+                    Unreadable([phrase("this looks like data, but is above the header; move or delete it")]),
+                )
             continue
         whole = "".join(cells)
         if not whole or whole.isspace():
@@ -61,11 +65,25 @@ def data_rows(header: Header[object]) -> Iterator[Row]:
                 gap = True
                 continue
             if total and not (total["name"] and _reads_as_a_club(header, cells, lead)):
-                advice = "delete it if it is one, or else move another column to the front"
-                cells = Unreadable([f"{quoted(lead)} begins what may be a totals row; {advice}"])
+                advice = phrase("delete it if it is one, or else move another column to the front")
+                cells = Unreadable(
+                    [
+                        phrase(
+                            "{lead} begins what may be a totals row; {advice}",
+                            lead=quoted(lead),
+                            advice=advice,
+                        )
+                    ]
+                )
             elif alone and gap and lone_rows == {False}:
-                cause = "stands alone under the table; delete it if it is a note, or join it to the table"
-                cells = Unreadable([f"{quoted(lead)} {cause}"])
+                cells = Unreadable(
+                    [
+                        phrase(
+                            "{lead} stands alone under the table; delete it if it is a note, or join it to the table",
+                            lead=quoted(lead),
+                        )
+                    ]
+                )
             else:
                 gap = False
                 lone_rows.add(alone)
@@ -79,8 +97,12 @@ def data_rows(header: Header[object]) -> Iterator[Row]:
 
 def _fitted(cells: list[str], width: int, named: int, delimiter: str | None) -> list[str]:
     if len(cells) > width and delimiter and "".join(cells[named:]).strip():
-        cause = f"there are {len(cells)} cells, but the header has {named}; put quotes around a value"
-        return Unreadable([f"{cause} that holds {delimiter!r}"])
+        cause = phrase(
+            "there are {count} cells, but the header has {named}; put quotes around a value",
+            count=len(cells),
+            named=named,
+        )
+        return Unreadable([phrase("{cause} that holds {delimiter!r}", cause=cause, delimiter=delimiter)])
     return cells + [""] * (width - len(cells))
 
 
@@ -153,8 +175,19 @@ def _last_total(header: Header[object], row: Row) -> Iterator[Row]:
     if (figures.keys() - adding_up) & _text_positions(header):
         yield row
     elif not adding_up:
-        advice = "delete a totals row, or fill in the club's row or move it up"
-        yield number, Unreadable([f"{quoted(next(filter(None, cells)))} may be a club or a total; {advice}"])
+        advice = phrase("delete a totals row, or fill in the club's row or move it up")
+        yield (
+            number,
+            Unreadable(
+                [
+                    phrase(
+                        "{cell} may be a club or a total; {advice}",
+                        cell=quoted(next(filter(None, cells))),
+                        advice=advice,
+                    )
+                ]
+            ),
+        )
 
 
 def _values(cell: str) -> dict[str, Decimal]:

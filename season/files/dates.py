@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 
+from domain.phrases import phrase
 from season.files.grid import BadCell
 
 # Not calendar.month_name, which follows the locale.
@@ -47,15 +48,18 @@ def read_date(
         return day_zero + datetime.timedelta(days=int(cell[:5]))
     readings = _readings(cell)
     if not readings:
-        raise BadCell("is not a date; write it like 2027-03-06")
+        raise BadCell(phrase("is not a date; write it like 2027-03-06"))
     if insist and "plain" not in readings and order not in readings:
-        raise BadCell(f"is not a date in the order that --dates {order} asks for")
+        raise BadCell(phrase("is not a date in the order that --dates {order} asks for", order=order))
     if order in readings:
         return readings[order]
     if len(set(readings.values())) > 1:
         raise BadCell(
-            f"can be {readings['dmy']} (--dates dmy) or {readings['mdy']} (--dates mdy); "
-            "give one of these options"
+            phrase(
+                "can be {one} (--dates dmy) or {other} (--dates mdy); give one of these options",
+                one=readings["dmy"],
+                other=readings["mdy"],
+            )
         )
     return next(iter(readings.values()))
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from domain.phrases import phrase
 from season.files.grid import (
     MAX_CELL_LENGTH,
     MAX_COLUMNS,
@@ -80,7 +81,8 @@ def _lines(text: str, name: str) -> Iterator[str]:
 
 def _explain(error: csv.Error) -> str:
     if "field limit" in str(error):
-        return (
-            f'a cell is longer than the limit of {MAX_CELL_LENGTH:,} characters, or a quote (") is left open'
+        return phrase(
+            'a cell is longer than the limit of {most:,} characters, or a quote (") is left open',
+            most=MAX_CELL_LENGTH,
         )
-    return 'a quote (") is left open or has text after it; inside quotes, write a quote twice'
+    return phrase('a quote (") is left open or has text after it; inside quotes, write a quote twice')

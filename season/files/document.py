@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from domain.errors import PROBLEMS_SHOWN, BadInput, Problem
+from domain.phrases import phrase, recalled, retold
 from season.files.json_tables import json_fault
 from season.files.source import Source, name_of, read_text
 
@@ -22,33 +23,61 @@ MAX_FAULTS = 1_000
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|([\[{])|([\]}])|(-?(?:\d[\d.eE+-]*|Infinity|NaN))')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CAUSES = {
-    "missing": "this is missing",
-    "extra_forbidden": "there is no such key",
-    "model_type": "should be an object, in { }",
-    "dict_type": "should be an object, in { }",
-    "list_type": "should be a list, in [ ]",
-    "tuple_type": "should be a list, in [ ]",
-    "string_type": "should be text, in quotes",
+    "missing": phrase("this is missing"),
+    "extra_forbidden": phrase("there is no such key"),
+    "model_type": phrase("should be an object, in { }"),
+    "dict_type": phrase("should be an object, in { }"),
+    "list_type": phrase("should be a list, in [ ]"),
+    "tuple_type": phrase("should be a list, in [ ]"),
+    "string_type": phrase("should be text, in quotes"),
 }
+_CHECKS = {
+    "greater_than": phrase("should be greater than {gt}"),
+    "greater_than_equal": phrase("should be at least {ge}"),
+    "less_than": phrase("should be less than {lt}"),
+    "less_than_equal": phrase("should be at most {le}"),
+    "too_short": phrase("should have {min_length} or more items"),
+    "too_long": phrase("should have at most {max_length} items"),
+    "string_too_short": phrase("should have {min_length} or more characters"),
+    "string_too_long": phrase("should have at most {max_length} characters"),
+    "literal": phrase("should be {expected}"),
+    "int": phrase("should be a whole number"),
+    "bool": phrase("should be true or false"),
+    "string": _CAUSES["string_type"],
+    **dict.fromkeys(("float", "decimal", "finite"), phrase("should be a number that can be used")),
+    **dict.fromkeys(("date", "datetime"), phrase("should be a date, such as 2027-03-06")),
+    **dict.fromkeys(("list", "tuple"), _CAUSES["list_type"]),
+    **dict.fromkeys(("dict", "model"), phrase("should be a table of keys and values")),
+}
+"""By the type of pydantic's error, or else by that type's first word."""
 
 
 def read_json(source: Source, limit_bytes: int = MAX_BYTES) -> object:
     """The value in a JSON file. A key given twice is refused: one of its values would be lost unseen."""
     name, text = name_of(source), read_text(source, limit_bytes)
     if not text.strip():
-        raise BadInput(Problem(name, "the file is empty"))
+        raise BadInput(Problem(name, phrase("the file is empty")))
     try:
         value = json.loads(
             text, parse_float=_number, parse_int=lambda digits: int(digits[:MAX_NUMBER_LENGTH])
         )
     except json.JSONDecodeError as error:
-        cause = f"this is not JSON: {json_fault(error)}"
+        cause = phrase("this is not JSON: {cause}", cause=json_fault(error))
         raise BadInput(Problem(_line_and_column(name, text, error.pos), cause)) from None
     except RecursionError:
-        raise BadInput(Problem(name, f"nested deeper than the limit of {MAX_NESTING}")) from None
+        raise BadInput(
+            Problem(name, phrase("nested deeper than the limit of {most}", most=MAX_NESTING))
+        ) from None
     if overlong := _overlong(value):
         raise BadInput(
-            Problem(name, f"a list or an object has {overlong:,} items; the limit is {MAX_ITEMS:,}")
+            Problem(
+                name,
+                phrase(
+                    "a list or an object has {overlong:,} items; the limit is {most:,}",
+                    overlong=overlong,
+                    most=MAX_ITEMS,
+                ),
+            )
         )
     faults = zip(range(PROBLEMS_SHOWN), _faults(text), strict=False)
     if problems := [Problem(_line_and_column(name, text, at), cause) for _, (at, cause) in faults]:
@@ -60,7 +89,7 @@ def problems_of(error: ValidationError, file_name: str) -> list[Problem]:
     """Each fault that pydantic found, at a place such as `level.json, nodes[2].type`."""
     faults, rest = error.errors(include_url=False)[:MAX_FAULTS], error.error_count() - MAX_FAULTS
     problems = [Problem(place_of(file_name, fault["loc"]), _cause(fault)) for fault in own_faults(faults)]
-    return problems + [Problem(file_name, f"there are {rest:,} more faults")] * (rest > 0)
+    return problems + [Problem(file_name, phrase("there are {rest:,} more faults", rest=rest))] * (rest > 0)
 
 
 def own_faults(faults: Sequence[ErrorDetails]) -> list[ErrorDetails]:
@@ -78,14 +107,24 @@ def place_of(file_name: str, path: Sequence[str | int]) -> str:
     return ", ".join(filter(None, (file_name, steps.removeprefix("."))))
 
 
+def checked_for(text: str, fault: ErrorDetails) -> str:
+    """Pydantic's message, as a phrase."""
+    context = fault.get("ctx", {})
+    if isinstance(error := context.get("error"), ValueError) and error.args:
+        return retold(text, recalled(error.args[0]))
+    kind = fault["type"]
+    check = _CHECKS.get(kind) or _CHECKS.get(kind.partition("_")[0])
+    return retold(text, phrase(check, **context)) if check else text
+
+
 def _cause(fault: ErrorDetails) -> str:
     kind, given = fault["type"], fault["input"]
-    cause = _CAUSES.get(kind) or re.sub(r"^(Value error, |Input |String |Tuple |List )", "", fault["msg"])
-    cause = cause.replace(" after validation", "")
+    text = re.sub(r"^(Value error, |Input |String |Tuple |List )", "", fault["msg"])
+    cause = _CAUSES.get(kind) or checked_for(text.replace(" after validation", ""), fault)
     if kind in ("missing", "extra_forbidden", "value_error") or isinstance(given, dict | list | tuple):
         return cause
     shown = repr(given) if isinstance(given, str) else json.dumps(given, default=str)
-    return f"{cause}, not {shown if len(shown) <= 60 else shown[:60] + '…'}"
+    return phrase("{cause}, not {shown}", cause=cause, shown=shown if len(shown) <= 60 else shown[:60] + "…")
 
 
 def _number(digits: str) -> float:
@@ -113,19 +152,19 @@ def _faults(text: str) -> Iterator[tuple[int, str]]:
         if opening:
             open_keys.append(set())
             if len(open_keys) > MAX_NESTING:
-                yield token.start(), f"nested deeper than the limit of {MAX_NESTING}"
+                yield token.start(), phrase("nested deeper than the limit of {most}", most=MAX_NESTING)
                 return
         elif closing:
             open_keys.pop()
         elif number:
             if len(number) > MAX_NUMBER_LENGTH or not math.isfinite(float(number)):
-                yield token.start(), f"{number[:20]} is not a number that can be used"
+                yield token.start(), phrase("{number} is not a number that can be used", number=number[:20])
         else:
             word = json.loads(string) if "\\" in string else string[1:-1]
             if _SURROGATE.search(word):
-                yield token.start(), "this text holds half of a \\u pair, which is no character"
+                yield token.start(), phrase("this text holds half of a \\u pair, which is no character")
             elif colon and word in open_keys[-1]:
-                yield token.start(), f"the key {word[:60]!r} is given twice in one object"
+                yield token.start(), phrase("the key {word!r} is given twice in one object", word=word[:60])
             elif colon:
                 open_keys[-1].add(word)
 

@@ -16,6 +16,7 @@ from typing import Any, TextIO
 from rich.cells import cell_len
 
 from domain.errors import Refusal
+from domain.phrases import phrase
 from season.engine.scratch import scratch_file
 from season.files.delimited import guard
 from season.files.grid import EXCEL_ROWS, MAX_CELL_LENGTH
@@ -47,7 +48,7 @@ def export(columns: Sequence[str], rows: Rows, path: Path) -> None:
     """Writes the .csv or .xlsx file whole, or leaves what was there."""
     write = {".csv": _csv_file, ".xlsx": _workbook}.get(path.suffix.lower())
     if write is None:
-        raise CannotExport(f"{path}: the file's name must end in .csv or .xlsx")
+        raise CannotExport("{path}: the file's name must end in .csv or .xlsx", path=path)
     with replacing(path) as draft:
         write(columns, rows, draft)
 
@@ -65,10 +66,17 @@ def replacing(path: Path) -> Iterator[Path]:
                 shutil.copymode(target, draft)
             draft.replace(target)
     except OSError as error:
-        advice = "; close it if a spreadsheet has it open" if isinstance(error, PermissionError) else ""
-        raise CannotExport(f"{path}: the file cannot be written: {error.strerror or error}{advice}") from None
+        advice = (
+            phrase("; close it if a spreadsheet has it open") if isinstance(error, PermissionError) else ""
+        )
+        raise CannotExport(
+            "{path}: the file cannot be written: {cause}{advice}",
+            path=path,
+            cause=error.strerror or error,
+            advice=advice,
+        ) from None
     except UnicodeEncodeError:
-        raise CannotExport(f"{path}: a cell holds a code that is no character") from None
+        raise CannotExport("{path}: a cell holds a code that is no character", path=path) from None
 
 
 def _csv_file(columns: Sequence[str], rows: Rows, path: Path) -> None:
@@ -104,7 +112,8 @@ def _fill(book: Any, columns: Sequence[str], rows: Rows) -> None:
     for number, row in enumerate(rows, 1):
         if number >= EXCEL_ROWS:
             raise CannotExport(
-                f"a sheet holds {EXCEL_ROWS - 1:,} rows under its header; export to .csv instead"
+                "a sheet holds {excel_rows:,} rows under its header; export to .csv instead",
+                excel_rows=EXCEL_ROWS - 1,
             )
         for index, cell in enumerate(row):
             if isinstance(cell, bool):
@@ -129,8 +138,11 @@ def _fill(book: Any, columns: Sequence[str], rows: Rows) -> None:
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
     if len(text) > MAX_CELL_LENGTH:
         raise CannotExport(
-            f"row {row + 1}, column {column + 1} has more than the {MAX_CELL_LENGTH:,} characters "
-            "that a workbook's cell holds; export to .csv instead"
+            "row {row}, column {column} has more than the {most:,} characters that a workbook's cell "
+            "holds; export to .csv instead",
+            row=row + 1,
+            column=column + 1,
+            most=MAX_CELL_LENGTH,
         )
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take this for its own rich-text markup, and write it unescaped.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from domain.errors import BadInput, Problem
+from domain.phrases import phrase
 
 MAX_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 512 * 2**20
@@ -67,7 +68,16 @@ class Grid:
 
 
 def over_limit(where: str, limit: int, things: str) -> BadInput:
-    return BadInput(Problem(where, f"there are more than {limit:,} {things}, which is the limit"))
+    return BadInput(
+        Problem(
+            where,
+            phrase(
+                "there are more than {limit:,} {things}, which is the limit",
+                limit=limit,
+                things=phrase(things),
+            ),
+        )
+    )
 
 
 def quoted(text: str) -> str:

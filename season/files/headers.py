@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Generic, TypeVar
 
 from domain.errors import BadInput, Problem, did_you_mean
+from domain.phrases import phrase
 from season.files.cells import fold
 from season.files.columns import Column, Layout
 from season.files.grid import Grid, Row, Unreadable, quoted
@@ -67,12 +68,23 @@ class Header(Generic[T]):
         faults = [Problem(where, self._lack(column, spare)) for column in self.missing]
         for name, position in self.positions.items():
             if fold(self.cells[position]) in map(fold, spare):
-                cause = f"two columns are called {quoted(self.cells[position])}; keep one as {name}"
+                cause = phrase(
+                    "two columns are called {cell}; keep one as {name}",
+                    cell=quoted(self.cells[position]),
+                    name=name,
+                )
                 faults.append(Problem(where, cause))
         known = {word for column in self.layout.columns for word in column.spellings}
         known.update(_NO_SLIPS.split())
         slips = [
-            Problem(where, f"the column {quoted(cell)} is not known (did you mean {column.name!r}?)")
+            Problem(
+                where,
+                phrase(
+                    "the column {cell} is not known (did you mean {column!r}?)",
+                    cell=quoted(cell),
+                    column=column.name,
+                ),
+            )
             for cell in spare
             if fold(cell) not in known
             for column in self.layout.columns
@@ -98,9 +110,20 @@ class Header(Generic[T]):
         near = [cell for cell in spare if any(_slip(fold(cell), word) for word in column.spellings)]
         near = near or [cell for cell in spare if did_you_mean(cell, [column.name])]
         if near:
-            return f"the column {quoted(near[0])} is not known (did you mean {column.name!r}?)"
-        found = ", ".join([quoted(cell.strip()) for cell in self.cells if cell.strip()][:12]) or "none"
-        return f"there is no {column.name!r} column; needed: {self.layout.needs}; found: {found}"
+            return phrase(
+                "the column {cell} is not known (did you mean {column!r}?)",
+                cell=quoted(near[0]),
+                column=column.name,
+            )
+        found = ", ".join([quoted(cell.strip()) for cell in self.cells if cell.strip()][:12]) or phrase(
+            "none"
+        )
+        return phrase(
+            "there is no {column!r} column; needed: {needs}; found: {found}",
+            column=column.name,
+            needs=self.layout.needs,
+            found=found,
+        )
 
 
 def find_header(grid: Grid, layouts: Sequence[Layout[T]]) -> Header[T] | None:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from domain.errors import BadInput, Problem
+from domain.phrases import phrase
 from season.files import openfootball
 from season.files.grid import (
     MAX_CELLS,
@@ -38,12 +39,12 @@ def json_grids(text: str, name: str) -> list[Grid]:
         raise over_limit(name, MAX_CELLS, "values")
     values = _parse(text, name)
     if not values:
-        raise BadInput(Problem(name, "the file is empty; a JSON table with no rows is []"))
+        raise BadInput(Problem(name, phrase("the file is empty; a JSON table with no rows is []")))
     whole = values[0] if len(values) == 1 else values
     if isinstance(whole, list):
         return [_grid(whole, name, None)]
     if not isinstance(whole, dict):
-        raise BadInput(Problem(name, "the JSON must be an array of objects, one for each row"))
+        raise BadInput(Problem(name, phrase("the JSON must be an array of objects, one for each row")))
     whole = openfootball.out_of_rounds(whole)
     tables = [
         _grid(items, f"{name}, {quoted(key)}", key)
@@ -69,25 +70,31 @@ def _parse(text: str, name: str) -> list[Any]:
                 raise over_limit(name, MAX_ROWS, "rows")
     except json.JSONDecodeError as error:
         where = f"{name}, line {error.lineno}, column {error.colno}"
-        raise BadInput(Problem(where, f"this is not valid JSON: {json_fault(error)}")) from None
+        raise BadInput(
+            Problem(where, phrase("this is not valid JSON: {cause}", cause=json_fault(error)))
+        ) from None
     except RecursionError:
-        raise BadInput(Problem(name, "the JSON is nested too deeply to be a table")) from None
+        raise BadInput(Problem(name, phrase("the JSON is nested too deeply to be a table"))) from None
     return values
 
 
 def json_fault(error: json.JSONDecodeError) -> str:
     before, found = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 1]
     if (before == "," and found in ("]", "}")) or "trailing comma" in error.msg:
-        return "there is a comma after the last item"
+        return phrase("there is a comma after the last item")
     if found in ("/", "#"):
-        return "JSON has no comments"
+        return phrase("JSON has no comments")
     if found in ("'", "‘", "’", "“", "”"):
-        return 'text goes in straight double quotes (")'
+        return phrase('text goes in straight double quotes (")')
     if found == "`":
-        return "take out the lines of ``` around it"
+        return phrase("take out the lines of ``` around it")
     if not found:
-        return "the file ends too early"
-    return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} (at {found!r})"
+        return phrase("the file ends too early")
+    return phrase(
+        "{cause} (at {found!r})",
+        cause=error.msg[0].lower() + error.msg[1:].removesuffix(" at"),
+        found=found,
+    )
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -122,7 +129,7 @@ def _rows(items: list[Any], keys: list[str]) -> Iterator[Row]:
         if isinstance(item, dict):
             yield number, [_cell(item.get(key)) for key in keys]
         else:
-            yield number, Unreadable(["this is not an object with a key for each column"])
+            yield number, Unreadable([phrase("this is not an object with a key for each column")])
 
 
 def _cell(value: object) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Context, Decimal
 
+from domain.phrases import phrase, recalled
 from season.files.grid import BadCell, Exact
 
 MAX_DIGITS = 30
@@ -56,16 +57,23 @@ def read_number(cell: str, mark: str | None, *, insist: bool = False, whole: boo
     if isinstance(cell, Exact):
         mark, insist = "point", False
     if not readings:
-        raise BadCell("is not a number")
+        raise BadCell(phrase("is not a number"))
     if insist and mark not in readings:
-        raise BadCell(f"is not a number with a decimal {mark}, which --decimal asks for")
+        raise BadCell(
+            phrase(
+                "is not a number with a decimal {mark}, which --decimal asks for", mark=recalled(str(mark))
+            )
+        )
     values = {readings[mark]} if mark in readings else set(readings.values())
     if len(values) > 1 and whole and not insist:
         values = {value for value in values if value == value.to_integral_value()}
     if len(values) > 1:
         raise BadCell(
-            f"can be {readings['point']:f} (--decimal point) or {readings['comma']:f} (--decimal comma); "
-            "give one of these options"
+            phrase(
+                "can be {one:f} (--decimal point) or {other:f} (--decimal comma); give one of these options",
+                one=readings["point"],
+                other=readings["comma"],
+            )
         )
     return within_limits(values.pop())
 
@@ -79,7 +87,9 @@ def within_limits(value: Decimal) -> Decimal:
     if not value:
         return Decimal(0)
     if not -MAX_DIGITS <= value.adjusted() < MAX_DIGITS:
-        raise BadCell(f"is past the limit of {MAX_DIGITS} digits before or after the decimal mark")
+        raise BadCell(
+            phrase("is past the limit of {most} digits before or after the decimal mark", most=MAX_DIGITS)
+        )
     return value
 
 

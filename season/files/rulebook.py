@@ -14,8 +14,9 @@ from domain.events import Value
 from domain.league import rulebook_check, slot_check
 from domain.league.rulebook import Rulebook
 from domain.league.rulebook_check import Fault, Path
+from domain.phrases import phrase
 from schedulers import calendar
-from season.files.document import MAX_FAULTS, own_faults, place_of
+from season.files.document import MAX_FAULTS, checked_for, own_faults, place_of
 from season.files.shipped import shipped_names, shipped_text
 from season.files.source import Source, Upload, name_of, read_text
 from season.files.toml import key_lines, parse_toml
@@ -40,7 +41,10 @@ def rulebook_text(name: str) -> str:
     known = built_in_rulebooks()
     if name not in known:
         raise UnknownRulebook(
-            f"there is no rulebook {name!r}{did_you_mean(name, known)}; give a file, or one of {', '.join(known)}"
+            "there is no rulebook {name!r}{hint}; give a file, or one of {known}",
+            name=name,
+            hint=did_you_mean(name, known),
+            known=", ".join(known),
         )
     return shipped_text("rulebooks", name)
 
@@ -50,7 +54,9 @@ def find_zone(name: str) -> ZoneInfo:
     known = (files("tzdata") / "zones").read_text("utf-8").split()
     if name not in known:
         raise UnknownTimezone(
-            f"there is no time zone {name!r}{did_you_mean(name, known)}; give one like Europe/Paris"
+            "there is no time zone {name!r}{hint}; give one like Europe/Paris",
+            name=name,
+            hint=did_you_mean(name, known),
         )
     return ZoneInfo(name)
 
@@ -82,14 +88,19 @@ def _zone_faults(book: Rulebook) -> Iterator[Fault]:
     try:
         find_zone(book.timezone)
     except UnknownTimezone as error:
-        yield ("timezone",), str(error)
+        yield ("timezone",), error.phrase
 
 
 def _map_faults(book: Rulebook) -> Iterator[Fault]:
     known = (*book.battle.maps, *shipped_names("battle_maps"))
     for map_type, name in book.battle.map_for.items():
         if name not in known:
-            cause = f"there is no map {name!r}{did_you_mean(name, known)}; the maps are {', '.join(known)}"
+            cause = phrase(
+                "there is no map {name!r}{hint}; the maps are {known}",
+                name=name,
+                hint=did_you_mean(name, known),
+                known=", ".join(known),
+            )
             yield ("battle", "map_for", str(map_type)), cause
 
 
@@ -97,7 +108,7 @@ def _shape_faults(error: ValidationError) -> Iterator[Fault]:
     for number, fault in enumerate(own_faults(error.errors(include_url=False)[:MAX_FAULTS])):
         yield fault["loc"], _cause(fault, suggest=number < 100)
     if (rest := error.error_count() - MAX_FAULTS) > 0:
-        yield (), f"there are {rest:,} more faults"
+        yield (), phrase("there are {rest:,} more faults", rest=rest)
 
 
 def _cause(fault: ErrorDetails, *, suggest: bool) -> str:
@@ -110,29 +121,30 @@ def _cause(fault: ErrorDetails, *, suggest: bool) -> str:
         }
         key = str(fault["loc"][-1])
         hint = (
-            "; it belongs under another heading"
+            phrase("; it belongs under another heading")
             if key in keys
             else did_you_mean(key, keys if suggest else ())
         )
-        return f"there is no key {key!r} here{hint}"
+        return phrase("there is no key {key!r} here{hint}", key=key, hint=hint)
     if fault["type"] == "missing":
-        return "this key is missing"
+        return phrase("this key is missing")
     if fault["type"] == "string_pattern_mismatch":
         is_id = "\\w" in fault["ctx"]["pattern"]
         rule = (
-            "an id is made of letters, digits, - and _"
+            phrase("an id is made of letters, digits, - and _")
             if is_id
-            else "a name is one line of text, and not empty"
+            else phrase("a name is one line of text, and not empty")
         )
-        return f"{fault['input']!r} cannot be used: {rule}"
-    cause = re.sub(r"^(Value error, |Input |String |Tuple )", "", fault["msg"]).replace(
+        return phrase("{fault!r} cannot be used: {rule}", fault=fault["input"], rule=rule)
+    text = re.sub(r"^(Value error, |Input |String |Tuple )", "", fault["msg"]).replace(
         "a valid tuple", "a list"
     )
+    cause = checked_for(text, fault)
     given = fault["input"]
     return (
         cause
         if fault["type"] == "value_error" or isinstance(given, dict | list)
-        else f"{cause}, not {given!r:.60}"
+        else phrase("{cause}, not {given!r:.60}", cause=cause, given=given)
     )
 
 

@@ -12,10 +12,11 @@ import chardetng_py
 import webencodings
 
 from domain.errors import BadInput, Problem
+from domain.phrases import phrase
 from season.text.plain import size_in_words
 
 _PIECE = 2**20
-_ADVICE = "save it as UTF-8, or name its encoding with --encoding"
+_ADVICE = phrase("save it as UTF-8, or name its encoding with --encoding")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ def name_of(source: Source) -> str:
 def read_bytes(source: Source, limit_bytes: int) -> bytes:
     data = source.data if isinstance(source, Upload) else _from_disk(os.fspath(source), limit_bytes)
     if data is None or len(data) > limit_bytes:
-        cause = f"the file is larger than the limit of {size_in_words(limit_bytes)}"
+        cause = phrase("the file is larger than the limit of {limit}", limit=size_in_words(limit_bytes))
         raise BadInput(Problem(name_of(source), cause))
     return data
 
@@ -65,12 +66,25 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, st
             text.encode()  # Some codecs let half a surrogate pair through, which nothing can store.
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        cause = f"this is not {encoding or error.encoding} text; {_ADVICE}"
+        cause = phrase(
+            "this is not {encoding} text; {advice}", encoding=encoding or error.encoding, advice=_ADVICE
+        )
         raise BadInput(Problem(f"{name}, line {line}", cause)) from None
     except (UnicodeError, LookupError):
-        raise BadInput(Problem(name, f"this cannot be read as {encoding or label} text; {_ADVICE}")) from None
+        raise BadInput(
+            Problem(
+                name,
+                phrase(
+                    "this cannot be read as {encoding} text; {advice}",
+                    encoding=encoding or label,
+                    advice=_ADVICE,
+                ),
+            )
+        ) from None
     if "\0" in text:
-        cause = f"this is not a text file: it holds zero bytes (NUL); if it is UTF-16, {_ADVICE}"
+        cause = phrase(
+            "this is not a text file: it holds zero bytes (NUL); if it is UTF-16, {advice}", advice=_ADVICE
+        )
         raise BadInput(Problem(name, cause))
     return text.lstrip("\ufeff").removesuffix("\x1a"), used.name
 
@@ -80,7 +94,10 @@ def _codec(encoding: str, name: str) -> webencodings.Encoding:
     try:
         "".encode(encoding)  # Refuses the codecs that are not for text, such as hex.
     except (LookupError, ValueError):
-        cause = f"--encoding {encoding!r} is not known; try utf-8, utf-16, gb18030 or windows-1252"
+        cause = phrase(
+            "--encoding {encoding!r} is not known; try utf-8, utf-16, gb18030 or windows-1252",
+            encoding=encoding,
+        )
         raise BadInput(Problem(name, cause)) from None
     codec = codecs.lookup(encoding)
     return webencodings.Encoding(codec.name, codec)
@@ -89,15 +106,17 @@ def _codec(encoding: str, name: str) -> webencodings.Encoding:
 def _from_disk(path: str, limit_bytes: int) -> bytes | None:
     try:
         if os.path.isdir(path):
-            raise BadInput(Problem(path, "this is a folder; name a file in it"))
+            raise BadInput(Problem(path, phrase("this is a folder; name a file in it")))
         with open(path, "rb") as file:
             if os.fstat(file.fileno()).st_size > limit_bytes:
                 return None
             # A pipe has no size, so the read is bounded too: in pieces, as one read reserves its whole limit.
             return b"".join(islice(iter(partial(file.read, _PIECE), b""), limit_bytes // _PIECE + 1))
     except FileNotFoundError:
-        raise BadInput(Problem(path, "there is no such file")) from None
+        raise BadInput(Problem(path, phrase("there is no such file"))) from None
     except OSError as error:
-        raise BadInput(Problem(path, f"the file cannot be read: {error.strerror}")) from None
+        raise BadInput(
+            Problem(path, phrase("the file cannot be read: {cause}", cause=error.strerror))
+        ) from None
     except ValueError:
-        raise BadInput(Problem(repr(path), "this is not a possible file name")) from None
+        raise BadInput(Problem(repr(path), phrase("this is not a possible file name"))) from None

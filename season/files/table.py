@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from domain.errors import BadInput, Problem, did_you_mean
+from domain.phrases import phrase, recalled, retold, series
 from domain.text import PADDING
 from season.files import cells as kinds
 from season.files.cells import Notation, fold
@@ -36,10 +37,24 @@ def read_table(source: Source, table: Table[T], options: ReadOptions) -> Sheet[T
         ("--decimal", options.decimal, ("point", "comma")),
     ):
         if given not in (None, *known):
-            raise BadInput(Problem("", f"{flag} is {' or '.join(known)}, not {given!r}"))
+            raise BadInput(
+                Problem(
+                    "",
+                    phrase(
+                        "{flag} is {known}, not {given!r}",
+                        flag=flag,
+                        known=series(known, " or "),
+                        given=given,
+                    ),
+                )
+            )
     grids, encoding = _grids(read_bytes(source, MAX_BYTES), name, options)
     note = Problem(
-        name, f"it was read as {encoding}; if names look wrong, save it as UTF-8 or give --encoding"
+        name,
+        phrase(
+            "it was read as {encoding}; if names look wrong, save it as UTF-8 or give --encoding",
+            encoding=encoding,
+        ),
     )
     notes = () if encoding.startswith("utf-8") else (note,)
     try:
@@ -50,8 +65,10 @@ def read_table(source: Source, table: Table[T], options: ReadOptions) -> Sheet[T
         raise refusal(faults.problems, notes) from None
     if any(grid.keyed for grid in grids):
         return Sheet([])
-    needs = "; or ".join(layout.needs for layout in table.layouts)
-    raise BadInput(Problem(name, f"the table is empty; it needs a header row with {needs}"))
+    needs = series((layout.needs for layout in table.layouts), "; or ")
+    raise BadInput(
+        Problem(name, phrase("the table is empty; it needs a header row with {needs}", needs=needs))
+    )
 
 
 def _grids(data: bytes, name: str, options: ReadOptions) -> tuple[list[Grid], str]:
@@ -60,13 +77,13 @@ def _grids(data: bytes, name: str, options: ReadOptions) -> tuple[list[Grid], st
 
         return workbook_grids(data, name), "utf-8"
     if data.startswith(_OLD_WORKBOOK):
-        cause = (
+        cause = phrase(
             "this is an old (.xls) or password-protected workbook; save it as xlsx with no password, or CSV"
         )
         raise BadInput(Problem(name, cause))
     text, encoding = decode(data, name, options.encoding)
     if _MARKUP.match(text):
-        raise BadInput(Problem(name, "this is a web page, XML or PDF; save the table as xlsx or CSV"))
+        raise BadInput(Problem(name, phrase("this is a web page, XML or PDF; save the table as xlsx or CSV")))
     return json_grids(text, name) if is_json(text, name) else delimited_grids(text, name), encoding
 
 
@@ -77,7 +94,12 @@ def _named(grids: list[Grid], name: str, wanted: str | None) -> list[Grid]:
     for sheet in (wanted, *(sheet for sheet in sheets if sheet.strip().lower() == wanted.strip().lower())):
         if sheet in sheets:
             return [sheets[sheet]]
-    cause = f"--sheet {quoted(wanted)} is not among {_listed(grids)}{did_you_mean(wanted, sheets)}"
+    cause = phrase(
+        "--sheet {wanted} is not among {sheets}{hint}",
+        wanted=quoted(wanted),
+        sheets=_listed(grids),
+        hint=did_you_mean(wanted, sheets),
+    )
     raise BadInput(Problem(name, cause))
 
 
@@ -93,9 +115,17 @@ def _choose(grids: list[Grid], name: str, table: Table[T]) -> Header[T] | None:
     if len(headers) > 1 and headers[0].grid.sheet is not None:
         fitting = [header.grid for header in headers if not header.missing]
         if len(fitting) > 1:
-            raise BadInput(Problem(name, f"the sheets {_listed(fitting)} all fit; choose one with --sheet"))
+            raise BadInput(
+                Problem(
+                    name,
+                    phrase("the sheets {fitting} all fit; choose one with --sheet", fitting=_listed(fitting)),
+                )
+            )
         if not fitting:
-            cause = f"none of the sheets {_listed(grids)} has the columns needed; choose one with --sheet"
+            cause = phrase(
+                "none of the sheets {sheets} has the columns needed; choose one with --sheet",
+                sheets=_listed(grids),
+            )
             try:
                 max(headers, key=lambda header: header.merit).check()
             except BadInput as nearest:
@@ -138,9 +168,9 @@ def _read(header: Header[T], options: ReadOptions) -> Sheet[T]:
             continue
         values.append(_column(column, texts.pop(column.name), numbers, notations[column.name], own))
         if column.foreign and own and not any(values[-1]):
-            notes.append(
-                Problem(grid.where(own[0][0]), f"{own[0][1].partition(';')[0]}, so the column is ignored")
-            )
+            told = phrase("the column {column!r} cannot be read, so it is ignored", column=column.name)
+            cause = retold(f"{own[0][1].partition(';')[0]}, so the column is ignored", told)
+            notes.append(Problem(grid.where(own[0][0]), cause))
             values[-1] = [column.default] * len(numbers)
         else:
             faults += own
@@ -167,10 +197,14 @@ def _part_pairs(header: Header[T], texts: dict[str, list[str]], numbers: list[in
                     raise BadCell(cell)
                 parts = kinds.halves(cell)
             except BadCell as fault:
-                value = "" if type(cell) is Broken else f" {quoted(cell)}"
-                faults.append((numbers[index], f"{first.pair.split()[0]}{value} {fault}"))
+                faults.append((numbers[index], _bad_cell(first.pair.split()[0], cell, fault)))
                 parts = "0", "0"
             texts[first.name][index], texts[second.name][index] = parts
+
+
+def _bad_cell(column: str, cell: str, fault: BadCell) -> str:
+    subject = f"{column} {quoted(cell)}" if cell and type(cell) is not Broken else column
+    return phrase("{cell} {fault}", cell=subject, fault=recalled(fault.args[0]))
 
 
 def _part_dates(texts: dict[str, list[str]]) -> None:
@@ -223,15 +257,14 @@ def _column(
                 if type(cell) is Broken:
                     raise BadCell(cell)
                 if len(text) > MAX_CELL_LENGTH:
-                    raise BadCell(f"is longer than the limit of {MAX_CELL_LENGTH:,} characters")
+                    raise BadCell(
+                        phrase("is longer than the limit of {most:,} characters", most=MAX_CELL_LENGTH)
+                    )
                 value = kind(text, notation) if text else None
                 if value is None and must_be_filled:
-                    raise BadCell("is no value, and one is needed" if text else "is empty")
+                    raise BadCell(phrase("is no value, and one is needed") if text else phrase("is empty"))
             except BadCell as fault:
-                subject = (
-                    f"{column.name} {quoted(text)}" if text and type(cell) is not Broken else column.name
-                )
-                faults.append((number, f"{subject} {fault}"))
+                faults.append((number, _bad_cell(column.name, text, fault)))
             if plain and len(seen) < 200_000:
                 seen[cell] = value
         values.append(column.default if value is None else value)

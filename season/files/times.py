@@ -4,6 +4,7 @@ import datetime
 import re
 import unicodedata
 
+from domain.phrases import phrase
 from season.files.grid import BadCell, Exact
 
 # Only those that mean one thing: CST and IST do not.
@@ -47,7 +48,9 @@ def read_time(cell: str) -> datetime.time:
             raise ValueError(cell)
         return datetime.time(hour, int(found["minute"] or 0), int(found["second"] or 0), tzinfo=_zone(found))
     except ValueError:
-        raise BadCell("is not a time; write it like 19:45, or with an offset, like 19:45 UTC-5") from None
+        raise BadCell(
+            phrase("is not a time; write it like 19:45, or with an offset, like 19:45 UTC-5")
+        ) from None
 
 
 def _zone(found: re.Match[str]) -> datetime.timezone | None:

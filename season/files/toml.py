@@ -5,6 +5,7 @@ import tomllib
 from typing import Any
 
 from domain.errors import BadInput, Problem
+from domain.phrases import phrase
 from season.files.grid import over_limit
 
 Path = tuple[str | int, ...]
@@ -18,10 +19,10 @@ _STRING_OR_COMMENT = re.compile(
 )
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_KEY_PARTS}}}")
 _ADVICE = {
-    "[“”‘’]": 'text goes in straight quotes (")',
-    "[\xa0\u3000]": "the line holds a no-break or full-width space; type a plain one",
-    "^```": "take out the lines of ``` around it",
-    "\r.": "save the file with Windows or Unix line ends",
+    "[“”‘’]": phrase('text goes in straight quotes (")'),
+    "[\xa0\u3000]": phrase("the line holds a no-break or full-width space; type a plain one"),
+    "^```": phrase("take out the lines of ``` around it"),
+    "\r.": phrase("save the file with Windows or Unix line ends"),
 }
 
 
@@ -30,7 +31,7 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     bare = _STRING_OR_COMMENT.sub(lambda found: "s" + "\n" * found[0].count("\n"), text)
     if key := _LONG_KEY.search(bare):
         line = bare.count("\n", 0, key.start()) + 1
-        cause = f"a key has more than {MAX_KEY_PARTS} parts, which is the limit"
+        cause = phrase("a key has more than {most} parts, which is the limit", most=MAX_KEY_PARTS)
         raise BadInput(Problem(f"{name}, line {line}", cause))
     if bare.count(".") > MAX_DOTS:
         raise over_limit(name, MAX_DOTS, "dots in keys and numbers")
@@ -39,14 +40,20 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise BadInput(_syntax(name, text, str(error))) from None
     except (RecursionError, ValueError):
-        raise BadInput(Problem(name, "it is nested too deeply, or holds a number that is too long")) from None
+        raise BadInput(
+            Problem(name, phrase("it is nested too deeply, or holds a number that is too long"))
+        ) from None
 
 
 def _syntax(name: str, text: str, message: str) -> Problem:
     found = re.search(r" \(at line (\d+), column \d+\)", message)
-    cause = f"this is not TOML: {(message.replace(found[0], '') if found else message).lower()}"
+    cause = phrase(
+        "this is not TOML: {cause}", cause=(message.replace(found[0], "") if found else message).lower()
+    )
     line = text.split("\n")[int(found[1]) - 1] if found else ""
-    hint = next((f"; {advice}" for sign, advice in _ADVICE.items() if re.search(sign, line)), "")
+    hint = next(
+        (phrase("; {advice}", advice=advice) for sign, advice in _ADVICE.items() if re.search(sign, line)), ""
+    )
     return Problem(f"{name}, line {found[1]}" if found else name, cause + hint)
 
 

@@ -13,6 +13,7 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from domain.errors import BadInput, Problem
+from domain.phrases import phrase
 from season.files.grid import EXCEL_ROWS, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES, Broken, over_limit
 
 _UNCALCULATED = Broken("is a formula with no saved result; open the workbook in a spreadsheet and save it")
@@ -36,7 +37,9 @@ class WorkbookXml:
         self._archive = archive
         self._parts = {part.lower().replace("\\", "/"): part for part in archive.namelist()}
         if "xl/workbook.xml" not in self._parts:
-            raise BadInput(Problem(name, "this archive is not an xlsx workbook; save it as xlsx or CSV"))
+            raise BadInput(
+                Problem(name, phrase("this archive is not an xlsx workbook; save it as xlsx or CSV"))
+            )
         self._sheets = self._sheet_parts()
         self._lengths = self._string_lengths(name)
         self._digits = self._padded_styles()
@@ -51,9 +54,12 @@ class WorkbookXml:
         walk.end_cell()
         self._spare -= walk.height * walk.width - _EMPTY_TO_FILLED * walk.cells
         if self._spare < 0:
-            cause = (
-                f"a few filled cells reach row {walk.height:,} and column {walk.width:,}, which leaves more than "
-                f"the limit of {_SPARE_CELLS:,} empty cells in the workbook; clear the far-away cells"
+            cause = phrase(
+                "a few filled cells reach row {height:,} and column {width:,}, which leaves more than "
+                "the limit of {most:,} empty cells in the workbook; clear the far-away cells",
+                height=walk.height,
+                width=walk.width,
+                most=_SPARE_CELLS,
             )
             raise BadInput(Problem(place, cause))
         return walk.missed
@@ -175,10 +181,15 @@ class _SheetWalk:
     def _grow(self, height: int, width: int) -> None:
         self.height, self.width = max(self.height, height), max(self.width, width)
         if self.height > EXCEL_ROWS or self.width > MAX_COLUMNS or self.height * self.width > MAX_CELLS:
-            cause = (
-                f"the filled cells reach row {self.height:,} and column {self.width:,}, and the limits are "
-                f"{EXCEL_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells; "
-                "clear the far-away cells"
+            cause = phrase(
+                "the filled cells reach row {height:,} and column {width:,}, and the limits are "
+                "{excel_rows:,} rows, {max_columns:,} columns and {max_cells:,} cells; clear the "
+                "far-away cells",
+                height=self.height,
+                width=self.width,
+                excel_rows=EXCEL_ROWS,
+                max_columns=MAX_COLUMNS,
+                max_cells=MAX_CELLS,
             )
             raise BadInput(Problem(f"{self._place}, row {height}", cause))
 

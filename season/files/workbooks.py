@@ -11,6 +11,7 @@ from zipfile import ZipFile
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from domain.errors import BadInput, Problem
+from domain.phrases import phrase
 from season.files.grid import MAX_UNPACKED_BYTES, Exact, Grid, Rounded, Row
 from season.files.workbook_xml import Missed, WorkbookXml
 from season.text.plain import size_in_words
@@ -21,7 +22,12 @@ def workbook_grids(data: bytes, name: str) -> list[Grid]:
         archive = ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             limit = size_in_words(MAX_UNPACKED_BYTES)
-            raise BadInput(Problem(name, f"the workbook unpacks to more than the limit of {limit}; use CSV"))
+            raise BadInput(
+                Problem(
+                    name,
+                    phrase("the workbook unpacks to more than the limit of {limit}; use CSV", limit=limit),
+                )
+            )
         xml = WorkbookXml(archive, name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
 
@@ -55,7 +61,10 @@ def _readable(place: str) -> Iterator[None]:
         # Damage surfaces from zipfile, zlib, expat and calamine alike, and a Rust panic is no Exception.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
-        cause = f"the workbook is damaged ({str(error)[:100]!r}); open it in a spreadsheet and save it again"
+        cause = phrase(
+            "the workbook is damaged ({error!r}); open it in a spreadsheet and save it again",
+            error=str(error)[:100],
+        )
         raise BadInput(Problem(place, cause)) from None
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from domain.errors import Refusal
 from domain.league.decisions import Change as Change
 from domain.league.redo import Choice
+from domain.phrases import phrase, retold
 from season.engine.answers import Outcome
 from season.league.rows import FixtureRow
 
@@ -109,7 +110,8 @@ class AlreadyPublished(Refusal):
         super().__init__(published, choices)
         self.published, self.choices = published, choices
 
-    def __str__(self) -> str:
+    @property
+    def phrase(self) -> str:
         lines = [f"  {change}" for change in self.published[:_SHOWN]]
         if len(self.published) > _SHOWN:
             lines.append(f"  and {len(self.published) - _SHOWN} more (--dry-run lists all)")
@@ -117,10 +119,14 @@ class AlreadyPublished(Refusal):
             {"redo": ", which withdraws the results that depend on it"} if len(self.choices) > 2 else {}
         )
         advice = ", or ".join(_ADVICE[choice] + withdraws.get(choice, "") for choice in self.choices)
-        return "\n".join(
-            [
-                "this would change what is already published:",
-                *lines,
-                f"Nothing was changed. Repeat it {advice}.",
-            ]
+        told = phrase("this would change what is already published, so say whether to keep that or redo it")
+        return retold(
+            "\n".join(
+                [
+                    "this would change what is already published:",
+                    *lines,
+                    f"Nothing was changed. Repeat it {advice}.",
+                ]
+            ),
+            told,
         )

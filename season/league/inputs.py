@@ -235,5 +235,7 @@ class Terms:
         checked(self.reason, "the reason", LONGEST_REASON)
         if self.published not in (None, *get_args(Choice)):
             raise UnknownChoice(
-                f"published must be one of {', '.join(get_args(Choice))}, not {self.published!r}"
+                "published must be one of {choices}, not {given!r}",
+                choices=", ".join(get_args(Choice)),
+                given=self.published,
             )

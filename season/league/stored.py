@@ -19,7 +19,6 @@ from domain.league.rulebook import IslandRules, Rulebook, Stage
 from domain.league.rulings import Ruling
 from domain.league.season import Adjustment, Among, Drawn, Entrant, IslandSeason
 from domain.league.table import Meeting, Tally
-from domain.words import ours
 from season.engine.transaction import Reading
 from season.league.projections import bans, clubs, entries, ratings, rounds, rulings, seasons, standings
 
@@ -233,7 +232,7 @@ def find_round(tx: Reading, round_id: str) -> tuple[StoredSeason, Round]:
             if round_id in season.island.rounds:
                 return season, season.island.rounds[round_id]
     raise UnknownRound(
-        f"there is no round or {ours('battlefield')} {round_id!r}; `season calendar` lists the rounds"
+        "there is no round or battlefield {round_id!r}; `season calendar` lists the rounds", round_id=round_id
     )
 
 

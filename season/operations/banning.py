@@ -5,8 +5,8 @@ from datetime import datetime
 from sqlalchemy import select
 
 from domain.league.club import UnknownMember
+from domain.phrases import phrase
 from domain.text import checked
-from domain.words import ours
 from season.battles.commands import put_out
 from season.engine.transaction import Writing
 from season.league.answers import Correction
@@ -30,7 +30,9 @@ def ban_member(
     if not any(tx.db.scalar(select(column).where(column == member).limit(1)) for column in places):
         if tx.about.cohorts and by_id(tx.db, [member]):
             return ban_club(tx, member, until, claw_back, season, terms)
-        raise UnknownMember(f"there is no member or player {member!r}; `season members CLUB` lists a club's")
+        raise UnknownMember(
+            "there is no member or player {member!r}; `season members CLUB` lists a club's", member=member
+        )
     return _ban(tx, member, None, until, bans.first_clawed(tx, claw_back, season), terms)
 
 
@@ -46,10 +48,10 @@ def _ban(
 ) -> Correction:
     def do() -> Correction:
         changed = bans.impose(tx, member, club, until, since, terms.reason)
-        who = f"member {member}" if member else f"{ours('club')} {club}"
+        who = phrase("member {member}", member=member) if member else phrase("club {club}", club=club)
         state = how_long(tx, bans.in_force(tx, member, club))
         if not changed:
-            return Correction(0, f"{who} was already {state}")
+            return Correction(0, phrase("{who} was already {state}", who=who, state=state))
         whose = receivers(tx, [member] if member else [], [club] if club else [])
         waiting = [
             entry.battlefield
@@ -57,11 +59,16 @@ def _ban(
             for entry in season.entries_of(season.island.rounds, whose.homes | whose.clubs)
             if entry.battlefield and entry.points is None
         ]
-        notes = [f"put out of the battle on {name}" for name in put_out(tx, waiting, whose)]
+        notes = [phrase("put out of the battle on {name}", name=name) for name in put_out(tx, waiting, whose)]
         if club and waiting:
-            notes.append(f"already drawn, and takes no place while it is banned: {' '.join(waiting)}")
+            notes.append(
+                phrase(
+                    "already drawn, and takes no place while it is banned: {waiting}",
+                    waiting=" ".join(waiting),
+                )
+            )
         if since is not None:
             notes += bans.claw_back(tx, whose, since)
-        return Correction(1, f"{who} is {state}", tuple(notes))
+        return Correction(1, phrase("{who} is {state}", who=who, state=state), tuple(notes))
 
     return previews.promised(tx, (), terms, do)

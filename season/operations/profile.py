@@ -100,7 +100,9 @@ def profile(tx: Reading, person: str) -> Profile:
             return profile(tx, meant)
         if by_id(tx.db, [person]):
             raise UnknownMember(why_no_person(tx, person))
-        raise UnknownMember(f"there is no member or player {person!r}; `season members CLUB` lists a club's")
+        raise UnknownMember(
+            "there is no member or player {person!r}; `season members CLUB` lists a club's", person=person
+        )
     tables = (run_table(tx, season, "member") for season in sorted({run.season for run in played}))
     held = Profile(
         *(person, now.name if now else None, now.club if now else None, now.power if now else None),

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from domain.phrases import phrase as phrase
 from domain.text import counted as counted
 from domain.text import printable as printable
 from domain.text import spelt_as_in as spelt_as_in

@@ -82,6 +82,9 @@ class Translator:
         """Plain text in the form that this translator answers in. A page's escapes it."""
         return text
 
+    def reworded(self, text: str) -> str:
+        return reworded(text, self._words, self.language)
+
     def say(self, key: str, /, **values: object) -> str:
         """The count `n` chooses between singular and plural."""
         if (found := message(key)) is None:
@@ -89,10 +92,8 @@ class Translator:
         forms, count = found[self.language], values.get("n")
         if isinstance(count, int | Decimal):
             values["n"] = number(count)
-        text = reworded(
-            forms[0 if count == 1 else -1], {} if key in _VERBATIM else self._words, self.language
-        )
-        return self.literal(text).format(**values)
+        text = forms[0 if count == 1 else -1]
+        return self.literal(text if key in _VERBATIM else self.reworded(text)).format(**values)
 
     def term(self, section: str, word: str) -> str:
         """A word from the league. One that has no message, such as a rulebook's own item, stands as it is."""

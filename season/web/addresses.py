@@ -6,6 +6,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
 from season import Refusal
+from season.text.plain import phrase
 
 LONGEST_URL = 2_000
 _NAT64 = ip_network("64:ff9b::/96")
@@ -18,7 +19,10 @@ class BadUrl(Refusal):
 class PrivateAddress(Refusal):
     def __init__(self, host: str) -> None:
         super().__init__(
-            f"{host} is not a public address; to allow it, start `season serve --allow-private-webhooks`"
+            phrase(
+                "{host} is not a public address; to allow it, start `season serve --allow-private-webhooks`",
+                host=host,
+            )
         )
 
 
@@ -32,15 +36,15 @@ class Target:
 
 def target_of(url: str) -> Target:
     if len(url) > LONGEST_URL or not all("!" <= character <= "~" for character in url):
-        raise BadUrl(f"a URL has at most {LONGEST_URL:,} characters, all ASCII and none a space")
+        raise BadUrl("a URL has at most {most:,} characters, all ASCII and none a space", most=LONGEST_URL)
     try:
         parts = urlsplit(url)
         secure, host, port = parts.scheme == "https", parts.hostname, parts.port
         (host or "").encode("idna")
     except ValueError as error:
-        raise BadUrl(f"{url!r} is not a URL: {error}") from None
+        raise BadUrl("{url!r} is not a URL: {error}", url=url, error=error) from None
     if parts.scheme not in ("http", "https") or not host or port == 0:
-        raise BadUrl(f"{url!r} is not a URL such as https://game.example/hooks")
+        raise BadUrl("{url!r} is not a URL such as https://game.example/hooks", url=url)
     if "@" in parts.netloc:
         raise BadUrl("a webhook's URL takes no password; verify its signature instead")
     path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")

@@ -7,6 +7,7 @@ from domain.league.pairing.knockout import Knockout
 from domain.league.pairing.protocol import Format, Pairing, PastRound, Played
 from domain.league.pairing.round_robin import RoundRobin
 from domain.league.pairing.swiss import Swiss
+from domain.phrases import phrase
 
 __all__ = ["FORMATS", "Format", "Pairing", "PastRound", "Played", "format_named"]
 
@@ -23,12 +24,17 @@ def format_named(
 ) -> Format:
     """The format that a rulebook calls `name`. It ignores the options of other formats."""
     problems = [
-        Problem(option, f"must be at least 1, not {value}")
+        Problem(option, phrase("must be at least 1, not {value}", value=value))
         for option, value in (("legs", legs), ("rounds", rounds))
         if value is not None and value < 1
     ]
     if name not in FORMATS:
-        problems.append(Problem("format", f"there is no format {name!r}{did_you_mean(name, FORMATS)}"))
+        problems.append(
+            Problem(
+                "format",
+                phrase("there is no format {name!r}{hint}", name=name, hint=did_you_mean(name, FORMATS)),
+            )
+        )
     if problems:
         raise BadInput(*problems)
     return FORMATS[name](legs, rounds, reset, balance_sides)

@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from domain.errors import NotFound, Refusal, did_you_mean
+from domain.phrases import phrase
 from domain.text import BadText, checked, printable
 from season.api.doors import settings
 from season.api.league import League
@@ -79,13 +80,15 @@ def add_key(league: League, name: str, role: Role, club: str | None = None) -> s
     """The new key, which is not kept and cannot be shown again."""
     # The name and a slash are what keep one caller's retry keys apart from another's.
     if "/" in checked(name, "the key's name", _LONGEST_NAME):
-        raise BadText(f"the key's name {name!r} holds a slash")
+        raise BadText("the key's name {name!r} holds a slash", name=name)
     if (role == "club") != (club is not None):
-        raise WrongKeyClub("a key with the role `club` needs its club, and no other key takes one")
+        raise WrongKeyClub(phrase("a key with the role `club` needs its club, and no other key takes one"))
     key = f"glk_{secrets.token_urlsafe(32)}"
     with settings.changing(league) as tx:
         if tx.setting(f"key-name/{name}"):
-            raise KeyExists(f"there is already a key named {name!r}; revoke it, or choose another name")
+            raise KeyExists(
+                "there is already a key named {name!r}; revoke it, or choose another name", name=name
+            )
         owner = None if club is None else find_club(tx, club).club
         caller = Caller(name, role, owner, tx.local(tx.wall_clock()).replace(microsecond=0))
         tx.set_setting(setting_of(key), _CALLER.dump_json(caller).decode())
@@ -107,7 +110,11 @@ def revoke_key(league: League, name: str) -> None:
         digest = tx.setting(f"key-name/{printable(name)}")
         if digest is None:
             hint = did_you_mean(name, (caller.name for caller in _callers(tx)))
-            raise UnknownKey(f"there is no key named {name!r}{hint or '; `season keys list` lists them'}")
+            raise UnknownKey(
+                "there is no key named {name!r}{hint}",
+                name=name,
+                hint=hint or phrase("; `season keys list` lists them"),
+            )
         tx.set_setting(f"key/{digest}", None)
         tx.set_setting(f"key-name/{name}", None)
 

@@ -111,7 +111,9 @@ def put_webhook(
         hook = load(tx, name)
         if hook is None:
             if len(load_all(tx)) >= MOST_WEBHOOKS:
-                raise TooManyWebhooks(f"a league may have {MOST_WEBHOOKS} webhooks; delete one first")
+                raise TooManyWebhooks(
+                    "a league may have {most} webhooks; delete one first", most=MOST_WEBHOOKS
+                )
             secret = f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
             hook = Hook(name, url, (), secret, secrets.token_hex(6), tx.head)
         # A turn that is under way runs out first, so that two servers never send at once.
@@ -145,7 +147,7 @@ def delete_webhook(league: League, name: str) -> None:
     with settings.changing(league) as tx:
         if load(tx, name) is None:
             hint = did_you_mean(name, (hook.name for hook in load_all(tx)))
-            raise UnknownWebhook(f"there is no webhook {name!r}{hint}")
+            raise UnknownWebhook("there is no webhook {name!r}{hint}", name=name, hint=hint)
         tx.set_setting(f"webhook/{name}", None)
 
 

@@ -13,6 +13,7 @@ from domain.league.fixture import Fixture
 from domain.league.gifts import Gift
 from domain.league.rounds import Phase
 from domain.league.withholding import Receivers
+from domain.phrases import phrase
 from domain.text import checked, counted, spelt_as_in
 from season.engine.steps import Step
 from season.engine.store.batches import among
@@ -72,7 +73,11 @@ def unban_club(tx: Writing, word: str, terms: Terms) -> Correction:
 def _unban(tx: Writing, who: str, known: Record | None, terms: Terms) -> Correction:
     def do() -> Correction:
         if known is None:
-            return Correction(0, f"no ban on {who!r} is in force", ("`season bans` lists those that are",))
+            return Correction(
+                0,
+                phrase("no ban on {who!r} is in force", who=who),
+                (phrase("`season bans` lists those that are"),),
+            )
         return Correction(1, _lift(known.number, terms.reason, tx))
 
     return previews.promised(tx, (), terms, do)
@@ -87,7 +92,7 @@ def _lift(number: int, reason: str, tx: Writing) -> str:
     ban = tx.load(Ban, stored.name_of(number))
     ban.lift(reason, tx.now)
     _saved(tx, ban)
-    return f"the ban on {ban.member or ban.club} is over"
+    return phrase("the ban on {member} is over", member=ban.member or ban.club)
 
 
 def _saved(tx: Writing, ban: Ban) -> int:
@@ -143,7 +148,11 @@ def claw_back(tx: Writing, whose: Receivers, since: int) -> list[str]:
         tx.save(payer)
     fields = sum(_strike(tx, season, struck[season.id], whose) for season in islands)
     return [
-        f"grants from season {since} on are taken back, and figures struck in {counted(fields, 'battlefield')}"
+        phrase(
+            "grants from season {since} on are taken back, and figures struck in {battlefields}",
+            since=since,
+            battlefields=counted(fields, "battlefield"),
+        )
     ]
 
 

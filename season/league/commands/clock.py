@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from domain.errors import Refusal
 from domain.league.league import LeagueCreated
 from domain.league.rulebook import Rulebook
+from domain.phrases import phrase
 from season.engine import clock_jumps
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
@@ -37,26 +38,28 @@ def turn(tx: Writing, to: datetime) -> None:
         tx.move_clock(to)
     elif to > tx.present:
         raise RealClock(
-            f"this league follows the real clock, which shows {tx.show(tx.present)}, and cannot pass it; "
-            "to rehearse, make a league with `season init --manual-clock TIME`"
+            "this league follows the real clock, which shows {time}, and cannot pass it; to rehearse, "
+            "make a league with `season init --manual-clock TIME`",
+            time=tx.show(tx.present),
         )
 
 
 def go_live(tx: Writing) -> Outcome:
     league = league_of(tx)
     if not league.manual_clock:
-        return Outcome(0, "the league already follows the real clock")
+        return Outcome(0, phrase("the league already follows the real clock"))
     if tx.present > tx.wall_clock():
         raise ClockAhead(
-            f"the league's clock shows {tx.show(tx.present)}, ahead of the real one, and league time never "
-            "goes back; wait until then, or start a new league"
+            "the league's clock shows {time}, ahead of the real one, and league time never goes back; "
+            "wait until then, or start a new league",
+            time=tx.show(tx.present),
         )
     league.go_live(tx.now)
     tx.save(league)
     tx.set_setting("clock", None)
     # From here on, this transaction too reads the real clock.
     tx.present = tx.wall_clock().astimezone(UTC)
-    return Outcome(1, "the league now follows the real clock")
+    return Outcome(1, phrase("the league now follows the real clock"))
 
 
 def confirm(tx: Writing, terms: Terms) -> Correction:
@@ -64,10 +67,10 @@ def confirm(tx: Writing, terms: Terms) -> Correction:
 
     def do() -> Correction:
         if not clock_jumps.doubt(tx):
-            return Correction(0, "the clock is not in doubt")
+            return Correction(0, phrase("the clock is not in doubt"))
         league, today = league_of(tx), tx.local(tx.present).date()
         league.confirm_clock(today, terms.reason, tx.last_event)
         tx.save(league)
-        return Correction(1, f"the league has caught up with {today}")
+        return Correction(1, phrase("the league has caught up with {today}", today=today))
 
     return promised(tx, open_islands(tx), terms, do)

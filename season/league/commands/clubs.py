@@ -8,8 +8,8 @@ from sqlalchemy import select
 from domain.errors import PROBLEMS_SHOWN
 from domain.league.club import Club, Disbanded
 from domain.league.joining import Joining
+from domain.phrases import phrase, series
 from domain.text import checked, counted, spelt
-from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.store.batches import among
 from season.engine.transaction import Writing
@@ -45,7 +45,11 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
             if (first := rows.setdefault(club_id, row)) != row:
                 faults.add(
                     row,
-                    f"{ours('club')} {row.club!r} is given twice, differently ({first.where or 'earlier'})",
+                    phrase(
+                        "club {club!r} is given twice, differently ({where})",
+                        club=row.club,
+                        where=first.where or phrase("earlier"),
+                    ),
                 )
     league = league_of(tx)
     drawn = any(
@@ -84,8 +88,13 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
             here = season_of(tx, league.current_number, island)
             seasons.seat(tx, here, names, {})
             late += starting.admit(tx, here, names)
-    summary = f"{counted(new, 'club')} registered, {changed:,} updated, {same + len(gone):,} unchanged"
-    notes = tuple(f"{name} has disbanded, and stays so" for name in gone[:PROBLEMS_SHOWN])
+    summary = phrase(
+        "{clubs} registered, {changed:,} updated, {same:,} unchanged",
+        clubs=counted(new, "club"),
+        changed=changed,
+        same=same + len(gone),
+    )
+    notes = tuple(phrase("{name} has disbanded, and stays so", name=name) for name in gone[:PROBLEMS_SHOWN])
     return Outcome(new + changed, summary, (*notes, *late[:PROBLEMS_SHOWN], *seeding.finish()))
 
 
@@ -104,7 +113,11 @@ def update_club(
 ) -> Outcome:
     row = ClubInput(find_club(tx, club).club, name, region, None, auto_signup, seed, group)
     done = import_clubs(tx, Sheet([row]))
-    return Outcome(done.changed, f"{row.club} {'updated' if done.changed else 'is unchanged'}", done.notes)
+    return Outcome(
+        done.changed,
+        phrase("{club} updated" if done.changed else "{club} is unchanged", club=row.club),
+        done.notes,
+    )
 
 
 def disband(tx: Writing, names: tuple[str, ...]) -> Outcome:
@@ -112,7 +125,9 @@ def disband(tx: Writing, names: tuple[str, ...]) -> Outcome:
     going = list(dict.fromkeys(row.club for row in map(directory.find, names) if not row.disbanded))
     for club in tx.each(Club, going, "Disbanding"):
         club.disband(tx.now)
-    return Outcome(len(going), f"{counted(len(going), 'club')} disbanded", still_drawn(tx, going))
+    return Outcome(
+        len(going), phrase("{clubs} disbanded", clubs=counted(len(going), "club")), still_drawn(tx, going)
+    )
 
 
 def still_drawn(tx: Writing, going: list[str]) -> tuple[str, ...]:
@@ -123,7 +138,9 @@ def still_drawn(tx: Writing, going: list[str]) -> tuple[str, ...]:
     waiting = select(battlefields).where(battlefields.c.state == "open")
     found = among(tx.db, waiting, battlefields.c.battlefield, drawn)
     rows = sorted(found, key=lambda row: (row.starts or tx.now, row.battlefield))
-    left = " ".join(row.battlefield for row in rows)
+    left = series((row.battlefield for row in rows), " ")
     voidable = {r.id for s in seasons for r in s.island.rounds.values() if not s.stage(r).puts_out}
-    how = "a result (no-show)" + " or made void" * all(row.round in voidable for row in rows)
-    return (f"already drawn, and still to be given {how}: {left}",) if left else ()
+    how = phrase("a result (no-show)") + (
+        phrase(" or made void") if all(row.round in voidable for row in rows) else ""
+    )
+    return (phrase("already drawn, and still to be given {how}: {left}", how=how, left=left),) if left else ()

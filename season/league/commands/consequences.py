@@ -6,6 +6,7 @@ from functools import partial
 from domain.league import decisions
 from domain.league.decisions import Change, Decision
 from domain.league.redo import Choice, Redo
+from domain.phrases import phrase, series
 from season.engine.transaction import Writing
 from season.league.answers import AlreadyPublished, Correction
 from season.league.commands import payouts, rewinding
@@ -40,7 +41,9 @@ def _correct(
     ]
     changed, summary = act()
     if not changed:
-        hint = "nothing changes, so nothing is redone; to redo what was kept, undo the correction and make it again"
+        hint = phrase(
+            "nothing changes, so nothing is redone; to redo what was kept, undo the correction and make it again"
+        )
         return Correction(0, summary, (hint,) if terms.published == "redo" else ())
     for season in seasons:
         _settle_again(tx, season, rounds)
@@ -59,7 +62,10 @@ def _correct(
             redo.league.reopen(season.number, season.rules.id, False, terms.reason, tx.now)
             tx.save(redo.league)
             redo.notes.append(
-                f"the final ranks and moves, and their rewards, of {season.id} stand until the result is in"
+                phrase(
+                    "the final ranks and moves, and their rewards, of {season} stand until the result is in",
+                    season=season.id,
+                )
             )
     return Correction(
         changed, summary, tuple(dict.fromkeys(redo.notes)), published=conflicts, choices=choices
@@ -73,7 +79,7 @@ def ask(
         if not terms.dry_run:
             raise AlreadyPublished(conflicts, choices)
         needs = " or ".join(f"--{choice}" for choice in choices)
-        redo.notes.append(f"it changes what is published, so it needs {needs}")
+        redo.notes.append(phrase("it changes what is published, so it needs {needs}", needs=needs))
 
 
 def close_again(tx: Writing, number: int) -> str:
@@ -84,7 +90,7 @@ def close_again(tx: Writing, number: int) -> str:
         _finish_again(tx, redo, season_of(tx, number, name), not reopened.moves_kept, reopened.reason)
     league.close_again(number, tx.now)
     tx.save(league)
-    return "; ".join(["its final ranks follow the new results", *redo.notes])
+    return series([phrase("its final ranks follow the new results"), *redo.notes], "; ")
 
 
 def _settle_again(tx: Writing, season: StoredSeason, rounds: Collection[str]) -> None:
@@ -105,5 +111,5 @@ def _finish_again(
     tx.save(season.island)
     if moving is not None:
         rewinding.redo_moves(tx, season, moving, resting, reason)
-        redo.notes += [f"{round_.id} is done again" for _, round_ in resting]
+        redo.notes += [phrase("{round} is done again", round=round_.id) for _, round_ in resting]
     payouts.for_season(tx, season, finishes, placed)

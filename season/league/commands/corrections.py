@@ -11,6 +11,7 @@ from domain.league import lots, scoring, stage_tables
 from domain.league.fixture import Fixture, NoResultYet
 from domain.league.fixture_events import Line
 from domain.league.island import NotInSeason
+from domain.phrases import phrase
 from domain.text import LONGEST_REASON, checked, counted
 from season.engine.transaction import Writing
 from season.league.answers import Correction
@@ -39,7 +40,9 @@ def _each(
         for fixture in fixtures:
             change(fixture)
             changed += tx.save(fixture)
-        return changed, f"{counted(changed, 'battlefield')} {done}"
+        return changed, phrase(
+            "{battlefields} {done}", battlefields=counted(changed, "battlefield"), done=done
+        )
 
     seasons = (place_of(tx, fixture)[0] for fixture in fixtures)
     return correct(tx, seasons, terms, act, {fixture.draw.round for fixture in fixtures})
@@ -52,7 +55,9 @@ def amend(tx: Writing, sheet: Sheet[ResultInput | MatchInput], terms: Terms) -> 
     def take(fixture: Fixture, lines: tuple[Line, ...]) -> None:
         fixture.must_be_amendable(tx.now)
         if amended.setdefault(fixture.name, lines) != lines:
-            raise scoring.BadResult(f"{fixture.name} is given two results; keep one")
+            raise scoring.BadResult(
+                phrase("{battlefield} is given two results; keep one", battlefield=fixture.name)
+            )
 
     for fixture, first, lines in results.scored(
         tx, by_club, Directory(tx, {row.club for row in by_club}), faults
@@ -64,12 +69,16 @@ def amend(tx: Writing, sheet: Sheet[ResultInput | MatchInput], terms: Terms) -> 
             take(fixture, reports.lines_of(tx, fixture, told.reports))
     faults.raise_any()
     fixtures = tx.load_many(Fixture, amended)
-    return _each(tx, fixtures, terms, "amended", lambda f: f.amend(amended[f.name], terms.reason, tx.now))
+    return _each(
+        tx, fixtures, terms, phrase("amended"), lambda f: f.amend(amended[f.name], terms.reason, tx.now)
+    )
 
 
 def void(tx: Writing, names: tuple[str, ...], terms: Terms) -> Correction:
     fixtures = [find_fixture(tx, name) for name in dict.fromkeys(names)]
-    return _each(tx, fixtures, terms, "void", lambda f: f.void(place_of(tx, f)[1], terms.reason, tx.now))
+    return _each(
+        tx, fixtures, terms, phrase("void"), lambda f: f.void(place_of(tx, f)[1], terms.reason, tx.now)
+    )
 
 
 def disqualify(
@@ -83,7 +92,9 @@ def disqualify(
         names = tuple(e.battlefield for e in entries.of_clubs(tx.db, rounds, [club]) if e.points is not None)
         if not names:
             raise NoResultYet(
-                f"{club} has no result in season {number}; to take it out, use `season club disband`"
+                "{club} has no result in season {number}; to take it out, use `season club disband`",
+                club=club,
+                number=number,
             )
     fixtures = [find_fixture(tx, name) for name in dict.fromkeys(names)]
 
@@ -91,14 +102,14 @@ def disqualify(
         here, stage = place_of(tx, fixture)
         fixture.amend(scoring.without(club, fixture, stage, here.scoring), terms.reason, tx.now)
 
-    return _each(tx, fixtures, terms, f"without {club}", change)
+    return _each(tx, fixtures, terms, phrase("without {club}", club=club), change)
 
 
 def _season(tx: Writing, number: int | None) -> int:
     """The season named, else the open one, else the latest."""
     begun = [season.number for season in league_of(tx).seasons.values() if season.state != "scheduled"]
     if number is not None and league_of(tx).season(number).state == "scheduled":
-        raise NotInSeason(f"season {number} has not opened")
+        raise NotInSeason("season {number} has not opened", number=number)
     if not begun:
         raise NotInSeason("no season has opened; `season schedule` or `season import history` makes one")
     return number or begun[-1]
@@ -123,7 +134,7 @@ def adjust(
                 standings.tallies(tx.db, number, [club]),
             )
             if not tallies:
-                raise NotInSeason(f"{club} is in no table of season {number}")
+                raise NotInSeason("{club} is in no table of season {number}", club=club, number=number)
             here = season_of(tx, number, tallies[0].island)
             here.island.must_go_by_points(club)
             known[club, points, reason] -= 1
@@ -135,7 +146,9 @@ def adjust(
         for here, club, points, reason in new:
             here.island.adjust(club, points, reason, tx.now, stage_tables.adjusted_in(here, club))
             tx.save(here.island)
-        return len(new), f"{counted(len(new), 'adjustment')} in season {number}"
+        return len(new), phrase(
+            "{adjustments} in season {number}", adjustments=counted(len(new), "adjustment"), number=number
+        )
 
     return correct(tx, (here for here, *_ in new), terms, act)
 
@@ -144,14 +157,14 @@ def draw_lots(tx: Writing, words: tuple[str, ...], season: int | None, terms: Te
     number, directory = _season(tx, season), Directory(tx, words)
     clubs = tuple(directory.find(word).club for word in words)
     if not (tallies := standings.tallies(tx.db, number, clubs[:1])):
-        raise NotInSeason(f"name clubs that are in a table of season {number}, the best first")
+        raise NotInSeason("name clubs that are in a table of season {number}, the best first", number=number)
     here = season_of(tx, number, tallies[0].island)
     drawing = lots.next_drawing(here, clubs)
 
     def act() -> tuple[int, str]:
         if drawing is None:
-            return 0, "that is already their order by lot"
+            return 0, phrase("that is already their order by lot")
         here.island.draw_lots(drawing, clubs, terms.reason, tx.now)
-        return tx.save(here.island), f"lots drawn between {counted(len(clubs), 'club')}"
+        return tx.save(here.island), phrase("lots drawn between {clubs}", clubs=counted(len(clubs), "club"))
 
     return correct(tx, [here], terms, act)

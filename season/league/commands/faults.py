@@ -34,7 +34,7 @@ class Faults:
             return False
         if self._by_club and isinstance(error, BadResult) and error.club:
             self._row = self._by_club[error.club]
-        self.problems.append(Problem(self._row.where, str(error), error.code))
+        self.problems.append(Problem(self._row.where, error.phrase, error.code))
         self._alone = None if self._row.where else error
         return True
 

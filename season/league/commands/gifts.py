@@ -13,6 +13,7 @@ from domain.league.gifts import Audience, Gift, GrantMade, NobodyToGrant, To
 from domain.league.joining import find_island
 from domain.league.ledger import Claim, Owed
 from domain.league.rounds import Phase
+from domain.phrases import phrase
 from domain.text import counted, printable
 from season.engine.store.batches import among
 from season.engine.store.query import Query, Record
@@ -51,9 +52,17 @@ def grant(tx: Writing, item: str, amount: int, whom: Audience, to: To, terms: Te
         gift.make(GrantMade(**about, item=item, amount=amount, to=to), account.owed, tx.now)
         tx.save(gift)
         reached = counted(len({claim.club for claim in account.owed}), "club")
-        who = whom.member or (reached if to == "club" else f"the members of {reached}")
-        notes = ("those who are banned get nothing",) if account.withheld else ()
-        return Correction(1, f"grant {gift.name}: {amount:,} {item} for {who}", notes)
+        who = whom.member or (
+            reached if to == "club" else phrase("the members of {reached}", reached=reached)
+        )
+        notes = (phrase("those who are banned get nothing"),) if account.withheld else ()
+        return Correction(
+            1,
+            phrase(
+                "grant {gift}: {amount:,} {item} for {who}", gift=gift.name, amount=amount, item=item, who=who
+            ),
+            notes,
+        )
 
     done = previews.promised(tx, (), terms, do)
     return Granted(**{field.name: getattr(done, field.name) for field in fields(done)}, grant=gift.name)
@@ -69,7 +78,14 @@ def take_back(tx: Writing, name: str, terms: Terms) -> Correction:
         )
         gift.take_back(account.granted, terms.reason, tx.now)
         changed = min(1, tx.save(gift))
-        return Correction(changed, f"grant {gift.name} {'is' if changed else 'was already'} taken back")
+        return Correction(
+            changed,
+            phrase(
+                "grant {gift} {how} taken back",
+                gift=gift.name,
+                how=phrase("is") if changed else phrase("was already"),
+            ),
+        )
 
     return previews.promised(tx, (), terms, do)
 
@@ -81,9 +97,11 @@ def multiply_rewards(tx: Writing, name: str, factor: Decimal, terms: Terms) -> C
         season.island.multiply(round_, factor, terms.reason, tx.now)
         stage = season.stage(round_)
         pays = stage.rewards or stage.personal_rewards or (season.live and season.rules.rewards)
-        notes = () if pays else ("its stage has no rewards to multiply",)
+        notes = () if pays else (phrase("its stage has no rewards to multiply"),)
         return Correction(
-            tx.save(season.island), f"the rewards of {round_.id} are multiplied by {factor}", notes
+            tx.save(season.island),
+            phrase("the rewards of {round} are multiplied by {factor}", round=round_.id, factor=factor),
+            notes,
         )
 
     return previews.promised(tx, (), terms, do)
@@ -124,7 +142,9 @@ def _club_of(tx: Writing, member: str) -> str:
     )
     club: str | None = tx.db.scalar(select(either).where(members.c.member == printable(member)))
     if club is None:
-        raise UnknownMember(f"there is no member {member!r}; `season members CLUB` lists a club's")
+        raise UnknownMember(
+            "there is no member {member!r}; `season members CLUB` lists a club's", member=member
+        )
     for ban in (*bans.of_members(tx.db, [member]).values(), *bans.of_clubs(tx.db, [club]).values()):
         raise refusal(tx, ban)
     return club
@@ -136,7 +156,7 @@ def _drawn(tx: Writing, whom: Audience) -> list[Record]:
         return list(place_of(tx, fixture)[0].entries_of([fixture.draw.round], fixture.draw.clubs))
     season, round_ = find_round(tx, whom.round or "")
     if round_.phase < Phase.DRAWN:
-        raise NobodyToGrant(f"{round_.id} has not been drawn, so nobody is in it yet")
+        raise NobodyToGrant("{round} has not been drawn, so nobody is in it yet", round=round_.id)
     if season.live:
         tables = of_island(tx, season.number, season.rules.id, None, 0, None)
         found = by_id(tx.db, (club for cohort, _ in tables for club in cohort.clubs))

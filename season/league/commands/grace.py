@@ -4,6 +4,7 @@ from domain.league import lateness
 from domain.league.fixture import Fixture
 from domain.league.notation import length
 from domain.league.rounds import Round
+from domain.phrases import phrase
 from domain.text import counted
 from season.engine.transaction import Writing
 from season.league.stored import StoredSeason, league_of
@@ -29,4 +30,4 @@ def expire(tx: Writing, season: StoredSeason, round_: Round) -> str:
     ]
     for fixture in tx.each(Fixture, names, "Voiding"):
         fixture.void(stage, f"no result within the grace of {grace}", tx.now)
-    return f"{counted(len(names), 'battlefield')} void for want of a result"
+    return phrase("{battlefields} void for want of a result", battlefields=counted(len(names), "battlefield"))

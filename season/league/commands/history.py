@@ -12,6 +12,7 @@ from domain.league.pairing import Pairing
 from domain.league.plans import Moments, RoundPlan, round_id
 from domain.league.rulebook import IslandRules, Stage
 from domain.league.scoring import BadResult
+from domain.phrases import phrase
 from domain.text import counted
 from schedulers.calendar import to_utc
 from season.engine.answers import Outcome
@@ -35,11 +36,12 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
     rounds = rounds_of(tx, sheet.rows, faults)
     digest = digest_of(rounds)
     if not faults.problems and (known := [s.number for s in league.seasons.values() if s.history == digest]):
-        return Outcome(0, f"this history is already season {known[0]}")
+        return Outcome(0, phrase("this history is already season {known}", known=known[0]))
     if league.current_number != league.next_number:
         raise HistoryDoesNotFit(
-            f"a history becomes the next season, but season {league.current_number} is not over; "
-            "import past seasons before you schedule one"
+            "a history becomes the next season, but season {season} is not over; import past seasons "
+            "before you schedule one",
+            season=league.current_number,
         )
     matches = [row for row in sheet.rows if isinstance(row, MatchInput)]
     stage = (
@@ -73,7 +75,14 @@ def import_history(tx: Writing, sheet: Sheet[PlacingInput | MatchInput]) -> Outc
         tx.report("Playing the history", plan.week, len(plans))
     seasons.close_season(tx, season)
     return Outcome(
-        1, f"season {season}: {counted(len(rounds), 'round')}, {counted(len(names), 'club')}", notes
+        1,
+        phrase(
+            "season {season}: {rounds}, {clubs}",
+            season=season,
+            rounds=counted(len(rounds), "round"),
+            clubs=counted(len(names), "club"),
+        ),
+        notes,
     )
 
 
@@ -95,10 +104,14 @@ def _stage(tx: Writing, rows: list[PlacingInput | MatchInput]) -> Stage:
     islands = book.islands_in(league.next_number)
     stage = islands[0].stages[0] if len(islands) == 1 else None
     if stage is None or stage.puts_out or book.calendar.live or (rows and stage.head_to_head != matches):
-        kind, fitting = ("matches", "football") if matches else ("places", "grand-prix")
+        kind, fitting = (phrase("matches"), "football") if matches else (phrase("places"), "grand-prix")
         raise HistoryDoesNotFit(
-            f"a history of {kind} needs a season with one island whose table goes by {kind}, and season "
-            f"{league.next_number} of {book.name!r} is not one; make a league with `season init --rules {fitting}`"
+            "a history of {kind} needs a season with one island whose table goes by {kind}, and season "
+            "{season} of {book!r} is not one; make a league with `season init --rules {fitting}`",
+            kind=kind,
+            season=league.next_number,
+            book=book.name,
+            fitting=fitting,
         )
     return stage
 
@@ -109,7 +122,10 @@ def _check(tx: Writing, stage: Stage, rounds: list[ImportedRound], faults: Fault
         with faults.at(one.first, one.rows):
             if len(one.reports) > MOST_IN_A_BATTLEFIELD:
                 raise BadResult(
-                    f"a battlefield holds up to {MOST_IN_A_BATTLEFIELD:,} clubs; add a battlefield column"
+                    phrase(
+                        "a battlefield holds up to {most:,} clubs; add a battlefield column",
+                        most=MOST_IN_A_BATTLEFIELD,
+                    )
                 )
             # A row that could not be read would show again as a gap in the places.
             if sound:
@@ -117,9 +133,15 @@ def _check(tx: Writing, stage: Stage, rounds: list[ImportedRound], faults: Fault
             met[tuple(one.reports)].append(one)
             if stage.format == "round-robin" and len(met[tuple(one.reports)]) > (stage.legs + 1) // 2:
                 home, away = one.reports
-                first = met[home, away][0].first.where or "earlier"
+                where = met[home, away][0].first.where or phrase("earlier")
                 raise BadResult(
-                    f"{home!r} hosts {away!r} again ({first}), more than {counted(stage.legs, 'leg')} allow"
+                    phrase(
+                        "{home!r} hosts {away!r} again ({where}), more than {legs} allow",
+                        home=home,
+                        away=away,
+                        where=where,
+                        legs=counted(stage.legs, "leg"),
+                    )
                 )
 
 
@@ -129,7 +151,7 @@ def _check_order(tx: Writing, rounds: list[ImportedRound], first: datetime) -> N
     if last is None:
         return
     before = [r for here in islands_of(tx, last.number) for r in here.island.rounds.values()]
-    advice = f"to correct season {last.number}, use `season amend`"
+    advice = phrase("to correct season {season}, use `season amend`", season=last.number)
     if rounds[0].date:
         # Undated rounds took place when their season opened, which says nothing of their order.
         ends = [r.moments.ends for r in before if r.moments and r.moments.ends != last.opened]
@@ -137,8 +159,10 @@ def _check_order(tx: Writing, rounds: list[ImportedRound], first: datetime) -> N
         ends += [field.starts for fields in listed for field in fields if field.starts]
         if ends and first <= max(ends):
             raise HistoryDoesNotFit(
-                f"it begins on {rounds[0].date}, before season {last.number} ended; import seasons oldest first, "
-                f"or {advice}"
+                "it begins on {date}, before season {season} ended; import seasons oldest first, or {advice}",
+                date=rounds[0].date,
+                season=last.number,
+                advice=advice,
             )
         return
     known = {
@@ -151,20 +175,30 @@ def _check_order(tx: Writing, rounds: list[ImportedRound], first: datetime) -> N
     ]
     same = sum(result in known for result in own)
     if same >= max(10, 0.9 * len(own)):
-        raise HistoryDoesNotFit(f"{same:,} of its {len(own):,} results are season {last.number}'s; {advice}")
+        raise HistoryDoesNotFit(
+            "{same:,} of its {count:,} results are season {season}'s; {advice}",
+            same=same,
+            count=len(own),
+            season=last.number,
+            advice=advice,
+        )
 
 
 def _check_clock(tx: Writing, noons: list[datetime]) -> tuple[str, ...]:
     if tx.about.manual_clock and noons[0] < tx.now:
         raise HistoryDoesNotFit(
-            f"its first round is at {tx.show(noons[0])}, but the league's clock shows {tx.show(tx.now)} and never "
-            "goes back; import seasons oldest first, into a league made with an earlier --manual-clock"
+            "its first round is at {time}, but the league's clock shows {limit} and never goes back; "
+            "import seasons oldest first, into a league made with an earlier --manual-clock",
+            time=tx.show(noons[0]),
+            limit=tx.show(tx.now),
         )
     if not tx.about.manual_clock and noons[-1] > tx.now:
-        raise HistoryDoesNotFit(f"its last round, at {tx.show(noons[-1])}, has not been played yet")
+        raise HistoryDoesNotFit("its last round, at {time}, has not been played yet", time=tx.show(noons[-1]))
     if noons[0] < tx.now:
         return (
-            "it is all recorded as of now; for --as-of to look inside it, use `season init --manual-clock TIME`",
+            phrase(
+                "it is all recorded as of now; for --as-of to look inside it, use `season init --manual-clock TIME`"
+            ),
         )
     return ()
 

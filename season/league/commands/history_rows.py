@@ -11,8 +11,8 @@ from sqlalchemy import select
 from domain.amounts import ZERO, amount
 from domain.errors import Refusal
 from domain.league.scoring import BadResult, Report
+from domain.phrases import phrase
 from domain.text import checked, spelt
-from domain.words import ours
 from schedulers.calendar import YEARS
 from season.engine.transaction import Writing
 from season.league.commands.faults import Faults
@@ -59,7 +59,11 @@ def club_finder(tx: Writing, rows: Sequence[PlacingInput | MatchInput]) -> Calla
         word = spelt(checked(word, "club"))
         if (other := spellings.setdefault(_folded(word), word)) != word:
             raise BadResult(
-                f"{word!r} is spelt {other!r} elsewhere; if they are two {ours('clubs')}, import both first"
+                phrase(
+                    "{word!r} is spelt {other!r} elsewhere; if they are two clubs, import both first",
+                    word=word,
+                    other=other,
+                )
             )
         return word
 
@@ -71,13 +75,20 @@ def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults
     for number, row in enumerate(rows):
         if len(rounds) > MOST_ROUNDS:
             raise HistoryDoesNotFit(
-                f"a history holds up to {MOST_ROUNDS:,} rounds; import one season at a time"
+                "a history holds up to {most:,} rounds; import one season at a time", most=MOST_ROUNDS
             )
         with faults.at(row):
             if (row.date is None) != (rows[0].date is None):
-                raise BadResult("some rows have a date and some have none; date all of them, or none")
+                raise BadResult(phrase("some rows have a date and some have none; date all of them, or none"))
             if row.date and row.date.year not in YEARS:
-                raise BadResult(f"{row.date} is outside the years {YEARS[0]} to {YEARS[-1]}")
+                raise BadResult(
+                    phrase(
+                        "{date} is outside the years {first} to {last}",
+                        date=row.date,
+                        first=YEARS[0],
+                        last=YEARS[-1],
+                    )
+                )
             if isinstance(row, MatchInput):
                 reports = of_match(row, club_of(row.home), club_of(row.away))
                 # A club plays once in a round, so a match goes in the first of its date that has neither.
@@ -88,9 +99,18 @@ def rounds_of(tx: Writing, rows: list[PlacingInput | MatchInput], faults: Faults
                 reports = {club_of(row.club): _placing(row)}
                 round_, key = rounds.setdefault(row.round, ImportedRound(row.date)), row.battlefield
                 if round_.date != row.date:
-                    raise BadResult(f"round {row.round} is dated both {round_.date} and {row.date}")
+                    raise BadResult(
+                        phrase(
+                            "round {round} is dated both {date} and {other}",
+                            round=row.round,
+                            date=round_.date,
+                            other=row.date,
+                        )
+                    )
                 if not round_.clubs.isdisjoint(reports):
-                    raise BadResult(f"{row.club!r} is in round {row.round} twice")
+                    raise BadResult(
+                        phrase("{club!r} is in round {round} twice", club=row.club, round=row.round)
+                    )
             one = round_.fields.setdefault(key, Field(row))
             one.reports.update(reports)
             one.rows.update(dict.fromkeys(reports, row))

@@ -9,8 +9,8 @@ from domain.league.club import Club
 from domain.league.joining import find_island
 from domain.league.listing import Item, ListDoesNotFit
 from domain.league.rulebook import IslandRules
+from domain.phrases import phrase
 from domain.text import checked
-from domain.words import ours
 from schedulers.calendar import YEARS, to_utc
 from season.engine.transaction import Writing
 from season.league.commands import reports
@@ -42,13 +42,18 @@ def read(tx: Writing, rows: Sequence[MatchInput], length: timedelta, faults: Fau
         with faults.at(row):
             home, away = club_of(row.home), club_of(row.away)
             if home == away:
-                raise ListDoesNotFit(f"{home!r} cannot play itself")
+                raise ListDoesNotFit("{home!r} cannot play itself", home=home)
             name = checked(row.round, "round") if isinstance(row, FixtureInput) and row.round else None
             told = None if row.blank else reports.of_match(row, home, away)
             item = Item((home, away), _times(tx, row, length), name, told)
             key = item.clubs, item.times, name, row.home_score, row.away_score
             if item.times and key in seen:
-                raise ListDoesNotFit(f"{home} v {away} is in the list twice ({seen[key].where or 'earlier'})")
+                raise ListDoesNotFit(
+                    "{home} v {away} is in the list twice ({where})",
+                    home=home,
+                    away=away,
+                    where=seen[key].where or phrase("earlier"),
+                )
             last = order[item] = item.times[0].timestamp() if item.times else last
             found[item] = seen[key] = row
     return {item: found[item] for item in sorted(found, key=order.__getitem__)}
@@ -59,14 +64,16 @@ def _times(tx: Writing, row: MatchInput, length: timedelta) -> tuple[datetime, d
     if row.date is None:
         return None
     if row.date.year not in YEARS:
-        raise ListDoesNotFit(f"{row.date} is outside the years {YEARS[0]} to {YEARS[-1]}")
+        raise ListDoesNotFit(
+            "{date} is outside the years {first} to {last}", date=row.date, first=YEARS[0], last=YEARS[-1]
+        )
     given = row.time if isinstance(row, FixtureInput) else None
     wall = datetime.combine(row.date, time(12) if given is None else given)
     starts = wall.astimezone(UTC) if wall.tzinfo else to_utc(wall, tx.zone)
     ends = starts + (timedelta(hours=12) if given is None else length)
     if not row.blank and not tx.about.manual_clock and starts > tx.now:
         if given is not None or row.date != tx.local(tx.now).date():
-            raise ListDoesNotFit(f"it has a result, but is not played until {tx.show(starts)}")
+            raise ListDoesNotFit("it has a result, but is not played until {time}", time=tx.show(starts))
         starts = to_utc(datetime.combine(row.date, time()), tx.zone)
     return starts, ends
 
@@ -79,7 +86,8 @@ def homes(
     given, spelt = word and find_island(islands, word).id, dict[str, str]()
     if len(islands) == 1 and len(names := {row.island for row in rows.values() if row.island}) > 1:
         raise ListDoesNotFit(
-            f"it has matches of {len(names)} {ours('islands')}, and the league has one; import only those of one"
+            "it has matches of {count} islands, and the league has one; import only those of one",
+            count=len(names),
         )
     for item, row in rows.items():
         if row.island and row.island not in spelt and len(islands) > 1:
@@ -96,8 +104,9 @@ def homes(
         island = said[0][0] if said and not guest else club.island
         if not island and len(islands) > 1:
             raise ListDoesNotFit(
-                f"nothing says which {ours('island')} {club.name!r} is on: give the file an island column, "
-                "or import the clubs first. A list also takes --island"
+                "nothing says which island {club!r} is on: give the file an island column, or import the "
+                "clubs first. A list also takes --island",
+                club=club.name,
             )
         found[club.name] = island or islands[0].id
     return found

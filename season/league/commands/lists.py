@@ -9,8 +9,8 @@ from domain.league.listing import Item, ListDoesNotFit
 from domain.league.plans import RoundPlan
 from domain.league.redo import played_in
 from domain.league.rounds import Phase
+from domain.phrases import phrase, series
 from domain.text import counted
-from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
 from season.league.commands import list_rows, planning, rewinding, seasons
@@ -35,24 +35,38 @@ def import_fixtures(
         playing = _take(tx, rows, faults, island, complete, None)
         if list_shapes.is_of_another_season(playing.found):
             raise ListDoesNotFit(
-                f"this list has other days for the matches that are played, so it is not season {number}'s, "
-                "which is still open; finish that one first, with its results or `season void`"
+                "this list has other days for the matches that are played, so it is not season "
+                "{number}'s, which is still open; finish that one first, with its results or `season "
+                "void`",
+                number=number,
             )
     playing.play()
     season = league.seasons[number]
     for item in playing.waiting if season.state == "closed" and not faults.problems else ():
-        faults.add(rows[item], f"season {number} is over without {_named([item])}, and has no place for it")
+        faults.add(
+            rows[item],
+            phrase(
+                "season {number} is over without {named}, and has no place for it",
+                number=number,
+                named=_named([item]),
+            ),
+        )
     faults.raise_any()
     notes = [*_notes(tx, season, playing, rows), *playing.notes]
     if unnamed := len(sheet.rows) - len(rows):
-        notes.append(f"{counted(unnamed, 'row')} left out, until the list names both sides")
+        notes.append(phrase("{rows} left out, until the list names both sides", rows=counted(unnamed, "row")))
     changes = playing.added + playing.moved + playing.recorded
-    summary = (
-        f"season {number}: {counted(playing.added, 'battlefield')} added, {playing.moved:,} moved, "
-        f"{counted(playing.recorded, 'result')} recorded"
+    summary = phrase(
+        "season {number}: {battlefields} added, {moved:,} moved, {results} recorded",
+        number=number,
+        battlefields=counted(playing.added, "battlefield"),
+        moved=playing.moved,
+        results=counted(playing.recorded, "result"),
     )
     return Outcome(
-        changes or int(tx.head != head), summary + "; it is over" * (season.state == "closed"), tuple(notes)
+        changes or int(tx.head != head),
+        summary + (phrase("; it is over") if season.state == "closed" else ""),
+        tuple(notes),
     )
 
 
@@ -63,21 +77,32 @@ def play_history(tx: Writing, sheet: Sheet[MatchInput], digest: str) -> Outcome:
     playing = _take(tx, rows, faults, None, True, digest)
     playing.play()
     faults.raise_any()
-    advice = (
+    advice = phrase(
         "If seeds or groups decided that, import the clubs first; if deductions, use `season import fixtures`"
     )
     lacking = [fixture.draw.clubs for fixture in playing.unclaimed.values() if fixture.state == "open"]
     if lacking or (not playing.waiting and league_of(tx).seasons[number].state != "closed"):
         raise ListDoesNotFit(
-            f"the rules have {_pairs(lacking)}, and the history has no result for that. {advice}"
+            "the rules have {lacking}, and the history has no result for that. {advice}",
+            lacking=_pairs(lacking),
+            advice=advice,
         )
     for item in playing.waiting:
-        faults.add(rows[item], f"the rules have no place for {_named([item])}")
+        faults.add(rows[item], phrase("the rules have no place for {named}", named=_named([item])))
     for item in playing.extra:
-        faults.add(rows[item], f"{_named([item])} is a meeting more than the rules allow")
+        faults.add(rows[item], phrase("{named} is a meeting more than the rules allow", named=_named([item])))
     faults.raise_any()
     clubs = counted(len({club for item in rows for club in item.clubs}), "club")
-    return Outcome(1, f"season {number}: {counted(len(rows), 'battlefield')}, {clubs}", tuple(playing.notes))
+    return Outcome(
+        1,
+        phrase(
+            "season {number}: {battlefields}, {clubs}",
+            number=number,
+            battlefields=counted(len(rows), "battlefield"),
+            clubs=clubs,
+        ),
+        tuple(playing.notes),
+    )
 
 
 def _read(tx: Writing, sheet: Sheet[MatchInput], faults: Faults) -> Rows:
@@ -111,8 +136,10 @@ def _take(
         s.head_to_head for i in league.islands(number) for s in i.stages
     ):
         raise ListDoesNotFit(
-            f"a list needs a season that is all matches between two sides, and season {number} of "
-            f"{league.rules(number).name!r} is not one; make a league with `season init --rules football`"
+            "a list needs a season that is all matches between two sides, and season {number} of "
+            "{island!r} is not one; make a league with `season init --rules football`",
+            number=number,
+            book=league.rules(number).name,
         )
     homes = list_rows.homes(tx, rows, league.islands(number), word, faults)
     anew = number not in league.seasons or _gives_way(tx, league.seasons[number])
@@ -140,8 +167,10 @@ def _gives_way(tx: Writing, season: Season) -> bool:
     played = next(filter(None, (played_in(*pair) for pair in rounds)), None)
     if played and any(round_.moments for _, round_ in rounds):
         raise ListDoesNotFit(
-            f"season {season.number} goes by the rulebook's calendar, and {played} is played; "
-            "use `season import results` for its results, and a list for the next season"
+            "season {season} goes by the rulebook's calendar, and {played} is played; use `season import "
+            "results` for its results, and a list for the next season",
+            season=season.number,
+            played=played,
         )
     # A bracket that has begun stays as it is.
     return not played and not any(round_.draws and round_.plan.tie for _, round_ in rounds)
@@ -156,8 +185,12 @@ def _must_not_rename(tx: Writing, number: int, rows: Rows, homes: Mapping[str, s
         for club in sorted(new) if lost and len(lost) <= len(new) < len(seated) / 2 + 1 else ():
             faults.add(
                 next(row for item, row in rows.items() if club in item.clubs),
-                f"{club!r} is new, and {', '.join(map(repr, lost[:_NAMED]))} no longer in the list. If that is a new "
-                "name, give it with `season club update`; if not, import the new one with `season import clubs`",
+                phrase(
+                    "{club!r} is new, and {names} no longer in the list. If that is a new name, give it with "
+                    "`season club update`; if not, import the new one with `season import clubs`",
+                    club=club,
+                    names=", ".join(map(repr, lost[:_NAMED])),
+                ),
             )
     faults.raise_any()
 
@@ -177,8 +210,10 @@ def _register(tx: Writing, homes: Mapping[str, str], rows: Rows, faults: Faults,
                 club.place(homes[club.name], tx.now, start=True)
             elif club.island != homes[club.name]:
                 raise ListDoesNotFit(
-                    f"{club.name!r} is on the {ours('island')} {club.island}, not {homes[club.name]}; "
-                    "to move it, use `season club place`"
+                    "{club!r} is on the island {island}, not {given}; to move it, use `season club place`",
+                    club=club.name,
+                    island=club.island,
+                    given=homes[club.name],
                 )
     faults.raise_any()
 
@@ -232,9 +267,12 @@ def _begin(
 
 def _notes(tx: Writing, season: Season, playing: Playing, rows: Rows) -> Iterator[str]:
     if playing.extra:
-        yield f"taken, though the rulebook has fewer meetings: {_named(playing.extra)}"
+        yield phrase("taken, though the rulebook has fewer meetings: {named}", named=_named(playing.extra))
     if playing.waiting:
-        yield f"not taken; import it again once the rules have paired them: {_named(playing.waiting)}"
+        yield phrase(
+            "not taken; import it again once the rules have paired them: {named}",
+            named=_named(playing.waiting),
+        )
     named = {club for item in rows for club in item.clubs}
     islands = islands_of(tx, season.number)
     own = {here.rules.id for here in islands if named & {tally.club for tally in here.tallies()}}
@@ -242,22 +280,34 @@ def _notes(tx: Writing, season: Season, playing: Playing, rows: Rows) -> Iterato
     if lost := [
         f.draw.clubs for f in playing.unclaimed.values() if f.draw.round in listed and f.state != "void"
     ]:
-        yield f"no longer in the list, and kept until you use `season void`: {_pairs(lost)}"
+        yield phrase("no longer in the list, and kept until you use `season void`: {lost}", lost=_pairs(lost))
     if playing.backdated:
         yield (
-            f"{counted(playing.backdated, 'result')} recorded as of now; for --as-of to look inside a list, "
-            "import it into a league whose --manual-clock is earlier"
+            phrase(
+                "{results} recorded as of now; for --as-of to look inside a list, import it into a league "
+                "whose --manual-clock is earlier",
+                results=counted(playing.backdated, "result"),
+            )
         )
     for here in islands if season.state == "open" and season.listed else ():
         if here.island.begins is None:
-            yield f"{here.rules.id} waits for its list; if it has none, import this again with --complete alone"
+            yield phrase(
+                "{island} waits for its list; if it has none, import this again with --complete alone",
+                island=here.rules.id,
+            )
         for field in listing.fields_of(here):
             needs = counted(field.needs, "battlefield")
-            has = f"{here.rules.id} has {field.size:,} of the {needs} of its stage {field.first.plan.field}"
+            has = phrase(
+                "{island} has {size:,} of the {needs} of its stage {field}",
+                island=here.rules.id,
+                size=field.size,
+                needs=needs,
+                field=field.first.plan.field,
+            )
             if any(round_.plan.awaited for round_ in field.rounds):
-                yield f"{has}, and waits for more; if there are no more, add --complete"
+                yield phrase("{has}, and waits for more; if there are no more, add --complete", has=has)
             elif field.size < field.needs:
-                yield f"{has}, and ends with them; if more are to come, add --incomplete"
+                yield phrase("{has}, and ends with them; if more are to come, add --incomplete", has=has)
 
 
 def _named(items: Iterable[Item]) -> str:
@@ -265,5 +315,5 @@ def _named(items: Iterable[Item]) -> str:
 
 
 def _pairs(pairs: Sequence[Sequence[str]]) -> str:
-    more = f" and {len(pairs) - _NAMED:,} more" * (len(pairs) > _NAMED)
-    return "; ".join(" v ".join(pair) for pair in pairs[:_NAMED]) + more
+    more = phrase(" and {count:,} more", count=len(pairs) - _NAMED) if len(pairs) > _NAMED else ""
+    return series((series(pair, " v ") for pair in pairs[:_NAMED]), "; ") + more

@@ -9,6 +9,7 @@ from domain.errors import Refusal
 from domain.league.fixture import AlreadyFinished, Fixture, NoResultYet
 from domain.league.fixture_events import Line
 from domain.league.scoring import BadResult, Report
+from domain.phrases import phrase, recalled, retold, series
 from season.engine.transaction import Writing
 from season.league.commands import reports
 from season.league.commands.faults import Faults
@@ -47,7 +48,14 @@ def read(tx: Writing, rows: Sequence[MatchInput], faults: Faults) -> list[Told]:
             near = find_fixture(tx, row.battlefield).draw.clubs if row.battlefield else ()
             home, away = (directory.find(word, near).club for word in (row.home, row.away))
             if near and {home, away} != set(near):
-                raise BadResult(f"{row.battlefield} is not the match between {home!r} and {away!r}")
+                raise BadResult(
+                    phrase(
+                        "{battlefield} is not the match between {home!r} and {away!r}",
+                        battlefield=row.battlefield,
+                        home=home,
+                        away=away,
+                    )
+                )
             told.append(Told(row, reports.of_match(row, home, away)))
     return told
 
@@ -143,17 +151,29 @@ class Matches:
         """For a row that has no match to go to: the one that has yet to start, or else a refusal."""
         free, (home, away) = self._free(told), told.clubs
         if over := [fixture for fixture in free if fixture.state != "open"]:
-            later = [f"{f.name} starts at {self._tx.show(f.starts)}" for f in free if f.state == "open"]
+            later = [
+                phrase("{battlefield} starts at {time}", battlefield=f.name, time=self._tx.show(f.starts))
+                for f in free
+                if f.state == "open"
+            ]
             raise AlreadyFinished(
-                f"{home} and {away} have no open match, and their result is another: "
-                f"{'; '.join([*map(described, over), *later])}. To replace it, use `season amend`, or "
-                "`season report` with --amend"
+                "{home} and {away} have no open match, and their result is another: {names}. To replace "
+                "it, use `season amend`, or `season report` with --amend",
+                home=home,
+                away=away,
+                names=series([*map(described, over), *later], "; "),
             )
         if free:
             return free[0]
-        met = "no further" if self.all_of(told) else "no open"
-        why = "; ".join(dict.fromkeys(_next_for(self._tx, club) for club in told.clubs))
-        raise NoOpenMatch(f"{home} and {away} have {met} match: {why}")
+        why = series(dict.fromkeys(_next_for(self._tx, club) for club in told.clubs), "; ")
+        raise NoOpenMatch(
+            "{home} and {away} have no further match: {why}"
+            if self.all_of(told)
+            else "{home} and {away} have no open match: {why}",
+            home=home,
+            away=away,
+            why=why,
+        )
 
 
 def _fitted(tx: Writing, fixture: Fixture, told: Told) -> tuple[Line, ...]:
@@ -166,25 +186,37 @@ def _fitted(tx: Writing, fixture: Fixture, told: Told) -> tuple[Line, ...]:
 
 def described(fixture: Fixture) -> str:
     if not fixture.lines:
-        return f"{fixture.name} is {fixture.state}"
+        return phrase("{battlefield} is {state}", battlefield=fixture.name, state=recalled(fixture.state))
     lines = sorted(fixture.lines, key=lambda line: fixture.draw.clubs.index(line.club))
-    text = ", ".join(f"{line.club} {line.status or line.score}" for line in lines)
-    text += " after extra time" if lines[0].extra_time else ""
+    text = series(
+        phrase("{club} {score}", club=line.club, score=recalled(line.status) if line.status else line.score)
+        for line in lines
+    )
+    text += phrase(" after extra time") if lines[0].extra_time else ""
     if lines[0].penalties is not None:
-        text += f", {lines[0].penalties}–{lines[1].penalties} on penalties"
-    return f"{fixture.name} ended {text}"
+        text += phrase(
+            ", {penalties}–{against} on penalties", penalties=lines[0].penalties, against=lines[1].penalties
+        )
+    return phrase("{battlefield} ended {text}", battlefield=fixture.name, text=text)
 
 
 def _next_for(tx: Writing, club: str) -> str:
     now = status(tx, club)
     if now.battlefield:
         others = [other for other in find_fixture(tx, now.battlefield).draw.clubs if other != club]
-        whom = "has a bye" if not others else f"plays {others[0]}" if len(others) == 1 else "is one of many"
-        return f"{club} {whom} in {now.battlefield}"
+        whom = (
+            phrase("has a bye")
+            if not others
+            else phrase("plays {other}", other=others[0])
+            if len(others) == 1
+            else phrase("is one of many")
+        )
+        return phrase("{club} {whom} in {battlefield}", club=club, whom=whom, battlefield=now.battlefield)
     if now.round and not now.reason:
-        return f"{club} waits for the draw of {now.round}"
-    reason = (now.reason or now.state).removeprefix(f"{now.state}: ")
-    return reason if now.state == "closed" else f"{club}: {reason}"
+        return phrase("{club} waits for the draw of {round}", club=club, round=now.round)
+    whole = recalled(now.reason or now.state)
+    reason = retold(whole.removeprefix(f"{now.state}: "), whole)
+    return reason if now.state == "closed" else phrase("{club}: {reason}", club=club, reason=reason)
 
 
 def to_amend(tx: Writing, rows: Sequence[MatchInput], faults: Faults) -> Iterator[tuple[Fixture, Told]]:
@@ -212,11 +244,15 @@ def to_amend(tx: Writing, rows: Sequence[MatchInput], faults: Faults) -> Iterato
 def _must_be_one(told: Told, met: Sequence[Fixture], rows: int) -> None:
     home, away = told.clubs
     if not met:
-        raise NoResultYet(f"{home} and {away} have no result to amend; record one with `season report`")
+        raise NoResultYet(
+            "{home} and {away} have no result to amend; record one with `season report`", home=home, away=away
+        )
     if len(met) > 1:
         raise AmbiguousMatch(
-            f"{home} and {away} have met more than once: {'; '.join(map(described, met))}. "
-            "Name the one that is meant as the battlefield"
+            "{home} and {away} have met more than once: {names}. Name the one that is meant as the battlefield",
+            home=home,
+            away=away,
+            names=series(map(described, met), "; "),
         )
     if rows > 1:
-        raise AmbiguousMatch(f"{rows} rows would amend {met[0].name}; keep one")
+        raise AmbiguousMatch("{rows} rows would amend {met}; keep one", rows=rows, met=met[0].name)

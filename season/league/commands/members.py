@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from domain.amounts import ZERO, NotAnAmount, amount
 from domain.league.club import Club, Disbanded, Member, UnknownMember
+from domain.phrases import phrase
 from domain.text import checked, counted, printable, spelt_as_in
 from season.engine.answers import Outcome
 from season.engine.store.query import Query, one_of
@@ -45,7 +46,14 @@ def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
             was = known.get(member_id)
             if first := seen.get(row.member):
                 if first != row:
-                    faults.add(row, f"member {row.member!r} is given twice ({first.where or 'earlier'} too)")
+                    faults.add(
+                        row,
+                        phrase(
+                            "member {member!r} is given twice ({where} too)",
+                            member=row.member,
+                            where=first.where or phrase("earlier"),
+                        ),
+                    )
                 continue
             seen[row.member], member = row, _member(row, was)
             if club.disbanded:
@@ -63,15 +71,21 @@ def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
             coming.get(aggregate.name, ()), leaving.get(aggregate.name, ()), size, tx.now
         )
     changed, moved = sum(map(len, coming.values())), sum(map(len, leaving.values()))
-    summary = f"{counted(changed - moved, 'member')} added or updated, {moved:,} transferred"
-    return Outcome(changed, f"{summary}, {len(seen) - changed:,} unchanged")
+    summary = phrase(
+        "{members} added or updated, {moved:,} transferred",
+        members=counted(changed - moved, "member"),
+        moved=moved,
+    )
+    return Outcome(
+        changed, phrase("{summary}, {count:,} unchanged", summary=summary, count=len(seen) - changed)
+    )
 
 
 def _member(row: MemberInput, was: Record | None) -> Member:
     name = checked(row.name, "name") if row.name is not None else was.name if was else row.member
     power = amount(row.power, "power") if row.power is not None else was.power if was else ZERO
     if power < 0:
-        raise NotAnAmount(f"power {power} is below 0")
+        raise NotAnAmount("power {power} is below 0", power=power)
     return Member(row.member, name, power)
 
 
@@ -81,19 +95,27 @@ def remove_members(tx: Writing, ids: tuple[str, ...]) -> Outcome:
     leaving: dict[str, list[str]] = defaultdict(list)
     for member in dict.fromkeys(ids):
         if member not in clubs:
-            raise UnknownMember(f"there is no member {member!r}; `season members CLUB` lists a club's")
+            raise UnknownMember(
+                "there is no member {member!r}; `season members CLUB` lists a club's", member=member
+            )
         if name := clubs[member]:
             leaving[name].append(member)
     for club in tx.each(Club, list(leaving), "Removing members"):
         club.change_members((), leaving[club.name], roster_size(tx), tx.now)
     left = sum(map(len, leaving.values()))
-    return Outcome(left, f"{counted(left, 'member')} left")
+    return Outcome(left, phrase("{members} left", members=counted(left, "member")))
 
 
 def pick_roster(tx: Writing, name: str, picked: tuple[str, ...]) -> Outcome:
     club = tx.load(Club, find_club(tx, name).club)
     club.pick([spelt_as_in(club.members, str(member)) for member in picked], roster_size(tx), tx.now)
-    how = "picked" if picked else "its strongest"
+    how = phrase("picked") if picked else phrase("its strongest")
     return Outcome(
-        min(1, tx.save(club)), f"{club.name}'s roster is {counted(len(club.roster), 'member')}, {how}"
+        min(1, tx.save(club)),
+        phrase(
+            "{club}'s roster is {members}, {how}",
+            club=club.name,
+            members=counted(len(club.roster), "member"),
+            how=how,
+        ),
     )

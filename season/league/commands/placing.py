@@ -6,8 +6,8 @@ from domain.league import placing
 from domain.league.club import Club, ClubDisbanded, Member, MembersChanged
 from domain.league.joining import find_island
 from domain.people import is_stand_in
+from domain.phrases import phrase, recalled
 from domain.text import counted
-from domain.words import ours
 from season.engine.store.batches import among
 from season.engine.store.tables import events
 from season.engine.transaction import Writing
@@ -35,7 +35,7 @@ def place_club(tx: Writing, word: str, island: str, terms: Terms) -> Correction:
     def do() -> Correction:
         club.must_be_active()
         if to == row.island:
-            return Correction(0, f"{ours('club')} {club.name} is already on {to}")
+            return Correction(0, phrase("club {club} is already on {to}", club=club.name, to=to))
         if old:
             placing.must_be_between_rounds(old, club.name)
         league.must_lead_on(to)
@@ -49,11 +49,13 @@ def place_club(tx: Writing, word: str, island: str, terms: Terms) -> Correction:
             _seat(tx, new, club.name, row.island)
             planning.resize(tx, old)
             if said is not None and not placing.answer_again(new, row, said, tx.now) and said:
-                notes.append(f"its sign-up lapses, since it cannot sign up on {to} now")
+                notes.append(phrase("its sign-up lapses, since it cannot sign up on {to} now", to=to))
             tx.save(new.island)
             notes.append(_outlook(tx, club.name))
         moves = (Change("placed", club.name, row.island, to),)
-        return Correction(1, f"placed {club.name} on {to}", tuple(notes), tuple(left), moves=moves)
+        return Correction(
+            1, phrase("placed {club} on {to}", club=club.name, to=to), tuple(notes), tuple(left), moves=moves
+        )
 
     return promised(tx, filter(None, (old, new)), terms, do)
 
@@ -65,7 +67,7 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
 
     def do() -> Correction:
         if not club.disbanded:
-            return Correction(0, f"{ours('club')} {club.name} has not disbanded")
+            return Correction(0, phrase("club {club} has not disbanded", club=club.name))
         league.must_lead_on(island)
         former, host = _released(tx, club), club.merged_into
         rows = among(tx.db, select(members), members.c.member, set(former) - bans.members(tx.db))
@@ -78,7 +80,17 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
         club.restore(league.current_number, island, terms.reason, tx.now)
         club.change_members(back, (), roster_size(tx), tx.now)
         tx.save(club)
-        notes = [f"{len(back):,} of its {counted(len(former), 'member')} came back"] if former else []
+        notes = (
+            [
+                phrase(
+                    "{count:,} of its {members} came back",
+                    count=len(back),
+                    members=counted(len(former), "member"),
+                )
+            ]
+            if former
+            else []
+        )
         if host:
             other = tx.load(Club, host)
             other.change_members((), [member.member for member in back], roster_size(tx), tx.now)
@@ -86,7 +98,9 @@ def restore_club(tx: Writing, word: str, terms: Terms) -> Correction:
         if here and not here.live:
             _seat(tx, here, club.name, None)
             notes.append(_outlook(tx, club.name))
-        return Correction(1, f"restored {club.name}, on {island}", tuple(notes))
+        return Correction(
+            1, phrase("restored {club}, on {island}", club=club.name, island=island), tuple(notes)
+        )
 
     return promised(tx, filter(None, [here]), terms, do)
 
@@ -122,24 +136,36 @@ def merge_club(tx: Writing, word: str, into: str, terms: Terms) -> Correction:
 
     def do() -> Correction:
         if club.merged_into == host.name:
-            return Correction(0, f"{ours('club')} {club.name} is already merged into {host.name}")
+            return Correction(
+                0, phrase("club {club} is already merged into {host}", club=club.name, host=host.name)
+            )
         for ban in bans.of_clubs(tx.db, [club.name, host.name]).values():
             raise refusal(tx, ban)
         number, everyone, was = league.next_to_open, len(club.members), host.island
         moved = club.merge_into(host, number, roster_size(tx), terms.reason, tx.now)
         tx.save(club, host)
-        notes = [f"{counted(moved, 'member')} moved"]
+        notes = [phrase("{members} moved", members=counted(moved, "member"))]
         if moved < everyone:
-            notes.append(f"banned, and left without {ours('a club')}: {counted(everyone - moved, 'member')}")
+            notes.append(
+                phrase(
+                    "banned, and left without a club: {members}", members=counted(everyone - moved, "member")
+                )
+            )
         if league.open_season:
             notes.append(
-                f"from season {number}, {host.name} has the higher {ours('island')} of the two, after their moves"
+                phrase(
+                    "from season {number}, {host} has the higher island of the two, after their moves",
+                    number=number,
+                    host=host.name,
+                )
             )
         else:
             seasons.follow_rulings(tx, number)
         moves = (Change("merged", host.name, was, host.island),) if host.island != was else ()
         notes += still_drawn(tx, [club.name])
-        return Correction(1, f"merged {club.name} into {host.name}", tuple(notes), moves=moves)
+        return Correction(
+            1, phrase("merged {club} into {host}", club=club.name, host=host.name), tuple(notes), moves=moves
+        )
 
     return promised(tx, (), terms, do)
 
@@ -157,4 +183,8 @@ def _seat(tx: Writing, season: StoredSeason, club: str, origin: str | None) -> N
 
 def _outlook(tx: Writing, club: str) -> str:
     now = status(tx, club)
-    return f"its next round is {now.round} ({now.state})" if now.round else str(now.reason)
+    return (
+        phrase("its next round is {round} ({state})", round=now.round, state=recalled(now.state))
+        if now.round
+        else now.reason or ""
+    )

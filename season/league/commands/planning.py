@@ -10,6 +10,7 @@ from domain.league.island import Island
 from domain.league.league import Season, SeasonsOutOfOrder
 from domain.league.plans import RoundPlan, island_id
 from domain.league.schedule import lay_out
+from domain.phrases import phrase
 from domain.text import counted
 from schedulers import calendar, periods
 from schedulers.calendar import BadMonth, first_day, first_moment
@@ -41,16 +42,25 @@ def schedule(tx: Writing, month: str, count: int) -> Outcome:
             months(tx).check(number, month)
             set_month(tx, number, month)
             new += 1
-        notes.append(f"season {number}: {month}{' (already scheduled)' if known else ''}")
+        notes.append(
+            phrase(
+                "season {number}: {month}{how}",
+                number=number,
+                month=month,
+                how=phrase(" (already scheduled)") if known else "",
+            )
+        )
         if index + 1 < count:
             following = league.seasons.get(number + 1)
             month = following.month if following else months(tx).first_for(number + 1)
-    return Outcome(new, f"scheduled {counted(new, 'season')}", tuple(notes))
+    return Outcome(new, phrase("scheduled {seasons}", seasons=counted(new, "season")), tuple(notes))
 
 
 def _must_be_few(count: int) -> None:
     if not 1 <= count <= MOST_MONTHS:
-        raise BadMonth(f"schedule from 1 to {MOST_MONTHS} seasons at a time, not {count}")
+        raise BadMonth(
+            "schedule from 1 to {most} seasons at a time, not {count}", most=MOST_MONTHS, count=count
+        )
 
 
 def schedule_at(tx: Writing, starts: datetime, count: int) -> Outcome:
@@ -62,15 +72,17 @@ def schedule_at(tx: Writing, starts: datetime, count: int) -> Outcome:
         return _schedule_undated(tx, starts, count, known)
     for number in range(known or league.next_number, (known or league.next_number) + count):
         if there := league.seasons.get(number):
-            notes.append(f"season {number}: {when(tx, there)} (already scheduled)")
+            notes.append(
+                phrase("season {number}: {time} (already scheduled)", number=number, time=when(tx, there))
+            )
             continue
         must_take_a_time(tx, number)
         starts = months(tx).first_start(number) if notes else starts
         months(tx).check(number, month_of(tx, starts), starts)
         set_month(tx, number, month_of(tx, starts), starts=starts)
-        notes.append(f"season {number}: {when(tx, league.seasons[number])}")
+        notes.append(phrase("season {number}: {time}", number=number, time=when(tx, league.seasons[number])))
         new += 1
-    return Outcome(new, f"scheduled {counted(new, 'season')}", tuple(notes))
+    return Outcome(new, phrase("scheduled {seasons}", seasons=counted(new, "season")), tuple(notes))
 
 
 def must_take_a_time(tx: Writing, number: int) -> None:
@@ -80,7 +92,7 @@ def must_take_a_time(tx: Writing, number: int) -> None:
 
 def when(tx: Writing, season: Season) -> str:
     if season.starts and season.ends:
-        return f"{tx.show(season.starts)} to {tx.show(season.ends)}"
+        return phrase("{time} to {limit}", time=tx.show(season.starts), limit=tx.show(season.ends))
     if not season.starts:
         return season.month
     rounds = rounds_of(islands_of(tx, season.number)).values()
@@ -91,15 +103,23 @@ def _schedule_undated(tx: Writing, starts: datetime, count: int, known: int | No
     """A season that is played when ready begins by itself at this moment, or once the one before it is over."""
     league = league_of(tx)
     if known:
-        return Outcome(0, "scheduled 0 seasons", (f"season {known}: {tx.show(starts)} (already scheduled)",))
+        return Outcome(
+            0,
+            phrase("scheduled 0 seasons"),
+            (phrase("season {known}: {time} (already scheduled)", known=known, time=tx.show(starts)),),
+        )
     unstarted = (s.number for s in league.seasons.values() if s.state != "closed" and not s.starts)
     number = next((n for n in unstarted if not league.rules(n).calendar.dated), league.next_number)
     if count != 1:
         raise BadMonth("a season that is played when ready has no length, so schedule one at a time")
     if starts <= tx.now:
-        raise MonthPassed(f"{tx.show(starts)} has passed; to begin now, use `season start`")
+        raise MonthPassed("{time} has passed; to begin now, use `season start`", time=tx.show(starts))
     set_month(tx, number, month_of(tx, starts), starts=starts)
-    return Outcome(1, "scheduled 1 season", (f"season {number}: {tx.show(starts)}",))
+    return Outcome(
+        1,
+        phrase("scheduled 1 season"),
+        (phrase("season {number}: {time}", number=number, time=tx.show(starts)),),
+    )
 
 
 def month_of(tx: Writing, moment: datetime) -> str:
@@ -110,7 +130,7 @@ def keep_scheduled(tx: Writing) -> Outcome:
     """Make sure that a season waits behind the open one."""
     league = league_of(tx)
     if not league.lacks_a_season:
-        return Outcome(0, "the next season is scheduled")
+        return Outcome(0, phrase("the next season is scheduled"))
     number = league.next_number
     if _goes_by_month(tx, number, league.seasons.get(number - 1)):
         return schedule(tx, months(tx).first_for(number), 1)
@@ -218,7 +238,9 @@ def reschedule(
                 later = months(tx).first_start(number)
                 set_month(tx, number, month_of(tx, later), reason, later)
         if anew or (season.month, season.starts) != (month, starts):
-            notes.append(f"season {number} is rescheduled for {when(tx, season)}")
+            notes.append(
+                phrase("season {number} is rescheduled for {time}", number=number, time=when(tx, season))
+            )
     return notes
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from domain.league import postponing
 from domain.league.fixture import Fixture
 from domain.league.rounds import CannotPostpone, Phase, Round
+from domain.phrases import phrase
 from domain.text import counted, printable
 from schedulers.calendar import first_day, first_moment, to_utc
 from season.engine.transaction import Writing
@@ -25,7 +26,9 @@ def postpone(
     season, round_ = find_round(tx, fixture.draw.round if fixture else name)
     if season.live:
         raise CannotPostpone(
-            f"{name} is as long as its season; use `season postpone --season {season.number}`"
+            "{name} is as long as its season; use `season postpone --season {season}`",
+            name=name,
+            season=season.number,
         )
     do = partial(_postpone, tx, season, round_, fixture, to, same_time, with_later, terms.reason)
     return promised(tx, [season], terms, do)
@@ -46,7 +49,7 @@ def _postpone(
     if same_time:
         to = start_on(tx, to, starts)
     if to == starts:
-        return Correction(0, f"{name} already starts at {tx.show(to)}")
+        return Correction(0, phrase("{name} already starts at {time}", name=name, time=tx.show(to)))
     postponing.must_be_possible(season, round_, fixture, to, tx.now, tx.show)
     moving = postponing.later_rounds(season, round_) if with_later else []
     ends = to + postponing.length_of(round_, season.book.calendar)
@@ -60,10 +63,14 @@ def _postpone(
     notes = []
     for other, moments in ((other, postponing.dates_of(other)) for other in moving):
         postponing.must_not_clash(season, other, moments.starts, moments.ends, islands_in_play(tx))
-        notes.append(f"{other.id} now starts at {tx.show(moments.starts)}")
+        notes.append(phrase("{other} now starts at {time}", other=other.id, time=tx.show(moments.starts)))
     late = postponing.made_late(season, round_, ends)
-    notes += [f"{other.id} waits for it and will be late: postpone that too" for other in late]
-    return Correction(1 + len(moving), f"{name} now starts at {tx.show(to)}", tuple(notes))
+    notes += [
+        phrase("{other} waits for it and will be late: postpone that too", other=other.id) for other in late
+    ]
+    return Correction(
+        1 + len(moving), phrase("{name} now starts at {time}", name=name, time=tx.show(to)), tuple(notes)
+    )
 
 
 def start_on(tx: Writing, day: datetime, like: datetime | None) -> datetime:
@@ -95,7 +102,7 @@ def _postpone_season(tx: Writing, number: int, to: str | datetime, terms: Terms)
         planning.must_take_a_time(tx, number)
         month, starts = planning.month_of(tx, to), to
     if to in (known.month, known.starts):
-        return Correction(0, f"season {number} is already {_said(tx, to)}")
+        return Correction(0, phrase("season {number} is already {time}", number=number, time=_said(tx, to)))
     islands = islands_of(tx, number)
     postponing.must_be_movable(known, month, starts, islands)
     planning.months(tx).check(number, month, starts)
@@ -105,9 +112,14 @@ def _postpone_season(tx: Writing, number: int, to: str | datetime, terms: Terms)
             rewinding.rewind(tx, season, round_, "dates", terms.reason)
     planning.set_month(tx, number, month, terms.reason, starts)
     notes = planning.reschedule(tx, number + 1, terms.reason, anew=False)
-    summary = f"season {number} is now {_said(tx, to)}, with {counted(len(rounds), 'round')}"
+    summary = phrase(
+        "season {number} is now {time}, with {rounds}",
+        number=number,
+        time=_said(tx, to),
+        rounds=counted(len(rounds), "round"),
+    )
     return Correction(1 + len(notes), summary, tuple(notes))
 
 
 def _said(tx: Writing, to: str | datetime) -> str:
-    return f"in {to}" if isinstance(to, str) else f"to begin at {tx.show(to)}"
+    return phrase("in {to}", to=to) if isinstance(to, str) else phrase("to begin at {time}", time=tx.show(to))

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from hashlib import sha256
 from itertools import islice
+from typing import TypeVar
 
 from domain.amounts import plain
 from domain.events import Event
@@ -12,6 +14,7 @@ from domain.league.club import ClubMoved
 from domain.league.fixture_events import Line, Scored
 from domain.league.league import SeasonClosed
 from domain.league.plans import island_id
+from domain.phrases import phrase, recalled, series
 from domain.text import counted
 from season.engine.transaction import Writing
 from season.league.answers import Change, Correction, LedgerLine, OutOfDate, RoundChange
@@ -19,6 +22,7 @@ from season.league.inputs import Terms
 from season.league.queries import ledger
 from season.league.stored import StoredSeason, open_islands
 
+T = TypeVar("T")
 MOST_LINES = 10_000
 
 
@@ -40,7 +44,7 @@ def promised(
         table = (
             change
             for name, season in seasons.items()
-            for change in _changes(f"{name} table", before[name], _table(season), "not in")
+            for change in _changes(f"{name} table", before[name], _table(season), _standing)
         )
         lines = (LedgerLine(r.key, r.club, r.member, r.item, r.amount) for r in ledger.since(tx, head))
         listed = tuple(islice(lines, MOST_LINES))
@@ -64,43 +68,56 @@ def promised(
     version = digest.hexdigest()[:16]
     if terms.version not in (None, version):
         raise OutOfDate(
-            f"this would no longer do what preview {terms.version} showed: the league has changed since, or that "
-            "was of another choice. Nothing was changed; preview it again"
+            "this would no longer do what preview {version} showed: the league has changed since, or "
+            "that was of another choice. Nothing was changed; preview it again",
+            version=terms.version,
         )
     rescored = (
         change
         for name, (was, now) in results.items()
-        for change in _changes(f"{name} result", _result(was), _result(now), "no result")
+        for change in _changes(
+            f"{name} result", _result(was), _result(now), lambda line: line or phrase("no result")
+        )
     )
     return replace(
         done, results=tuple(rescored), rounds=tuple(changed), moves=(*done.moves, *moves), version=version
     )
 
 
-def _table(season: StoredSeason) -> dict[str, str]:
-    return {
-        row.tally.club: f"rank {row.rank}, {plain(row.tally.points)} points"
-        for row in island_table.of_island(season)
-    }
+def _table(season: StoredSeason) -> dict[str, tuple[int, Decimal]]:
+    return {row.tally.club: (row.rank, row.tally.points) for row in island_table.of_island(season)}
+
+
+def _standing(found: tuple[int, Decimal] | None) -> str:
+    return (
+        phrase("rank {rank}, {points} points", rank=found[0], points=plain(found[1]))
+        if found
+        else phrase("not in")
+    )
 
 
 def _result(lines: Sequence[Line]) -> dict[str, str]:
-    def said(line: Line) -> str:
-        score = "" if line.score is None else f", score {plain(line.score)}"
-        more = ["after extra time"] * line.extra_time
-        more += [
-            f"{what} {n}"
-            for what, n in (("penalties", line.penalties), ("fair play", line.fair_play))
-            if n is not None
-        ]
-        return "; ".join([line.status or f"place {line.place}{score}, {plain(line.points)} points", *more])
+    def said(line: Line) -> Iterator[str]:
+        score = "" if line.score is None else phrase(", score {score}", score=plain(line.score))
+        placed = phrase(
+            "place {place}{score}, {points} points", place=line.place, score=score, points=plain(line.points)
+        )
+        yield recalled(line.status) if line.status else placed
+        if line.extra_time:
+            yield phrase("after extra time")
+        if line.penalties is not None:
+            yield phrase("penalties {n}", n=line.penalties)
+        if line.fair_play is not None:
+            yield phrase("fair play {n}", n=line.fair_play)
 
-    return {line.club: said(line) for line in lines}
+    return {line.club: series(said(line), "; ") for line in lines}
 
 
-def _changes(what: str, was: dict[str, str], now: dict[str, str], absent: str) -> Iterator[Change]:
+def _changes(
+    what: str, was: dict[str, T], now: dict[str, T], said: Callable[[T | None], str]
+) -> Iterator[Change]:
     for club in (club for club in now | was if was.get(club) != now.get(club)):
-        yield Change(what, club, was.get(club, absent), now.get(club, absent))
+        yield Change(what, club, said(was.get(club)), said(now.get(club)))
 
 
 def _events(tx: Writing, head: int) -> Iterator[Event]:
@@ -112,7 +129,9 @@ def _of_round(tx: Writing, event: Event) -> Iterator[RoundChange]:
     match event:
         case rounds.RoundRewound():
             yield RoundChange(
-                event.round, "withdrawn", "its draw" if event.to == "locked" else "its lock and draw"
+                event.round,
+                "withdrawn",
+                phrase("its draw") if event.to == "locked" else phrase("its lock and draw"),
             )
         case rounds.RoundLocked() if event.entrants:
             yield RoundChange(event.round, "locked", counted(event.entrants, "club"))
@@ -121,12 +140,16 @@ def _of_round(tx: Writing, event: Event) -> Iterator[RoundChange]:
             yield RoundChange(event.round, change, counted(event.battlefields, "battlefield"))
         case rounds.RoundLate():
             yield RoundChange(
-                event.round, "late", f"{event.cause}; it needs a new date, and is fought afresh"
+                event.round,
+                "late",
+                phrase("{cause}; it needs a new date, and is fought afresh", cause=recalled(event.cause)),
             )
         case rounds.RoundPostponed():
-            yield RoundChange(event.round, "postponed", f"to {tx.show(event.moments.starts)}")
+            yield RoundChange(
+                event.round, "postponed", phrase("to {time}", time=tx.show(event.moments.starts))
+            )
         case rounds.RoundReopened():
-            yield RoundChange(event.round, "reopened", "it waits for the new result")
+            yield RoundChange(event.round, "reopened", phrase("it waits for the new result"))
         case rounds.RoundSettled():
             yield RoundChange(event.round, "settled", "")
         case SeasonClosed():

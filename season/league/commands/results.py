@@ -17,6 +17,7 @@ from domain.league.fixture_events import Figure, Line, Source
 from domain.league.rounds import Phase
 from domain.league.scoring import BadResult, Report
 from domain.league.withholding import Receivers
+from domain.phrases import phrase
 from domain.text import checked, counted, printable, spelt_as_in
 from season.engine.answers import Outcome
 from season.engine.calls import Call
@@ -72,9 +73,13 @@ def import_results(
     ranked = _rank(tx, figures.rows, None, faults) if figures and not faults.problems else 0
     faults.raise_any()
     blank = len({row.battlefield for row in by_club}) + len(by_match) - new - same
-    notes += [f"{counted(blank, 'battlefield')} left blank"] if blank else []
+    notes += (
+        [phrase("{battlefields} left blank", battlefields=counted(blank, "battlefield"))] if blank else []
+    )
     return Outcome(
-        max(new, ranked), f"{counted(new, 'result')} recorded, {same:,} already known", tuple(notes)
+        max(new, ranked),
+        phrase("{results} recorded, {same:,} already known", results=counted(new, "result"), same=same),
+        tuple(notes),
     )
 
 
@@ -95,16 +100,32 @@ def record(
     try:
         fixture.report(lines, source, tx.now, file)
     except BattleNotStarted as early:
-        raise BattleNotStarted(f"{early}, at {tx.show(fixture.starts)}; it is {tx.show(tx.now)}") from None
+        raise BattleNotStarted(
+            "{early}, at {time}; it is {limit}",
+            early=early.phrase,
+            time=tx.show(fixture.starts),
+            limit=tx.show(tx.now),
+        ) from None
     is_new = bool(fixture.pending)
     left_out = (
         barring.leave_out(place_of(tx, fixture)[0], fixture, banned, tx.now) if banned and is_new else []
     )
     tx.save(fixture)
     if left_out:
-        notes.append(f"{fixture.name}: banned, and so without a place: {', '.join(left_out)}")
+        notes.append(
+            phrase(
+                "{battlefield}: banned, and so without a place: {left_out}",
+                battlefield=fixture.name,
+                left_out=", ".join(left_out),
+            )
+        )
     elif fixture.lines != lines:
-        notes.append(f"{fixture.name} has been corrected since; to go back, use `season amend`")
+        notes.append(
+            phrase(
+                "{battlefield} has been corrected since; to go back, use `season amend`",
+                battlefield=fixture.name,
+            )
+        )
     return is_new
 
 
@@ -119,7 +140,11 @@ def _in_order(
     again = bool(before) and _all_known(Matches(tx, before, told), told)
     if again:
         notes.append(
-            f"these are results of season {before[0]}; for season {playing[-1]}, use `season report`"
+            phrase(
+                "these are results of season {before}; for season {playing}, use `season report`",
+                before=before[0],
+                playing=playing[-1],
+            )
         )
     among, known = Matches(tx, before if again else playing, told), []
     fresh = among.are_all_new(told, rows)
@@ -138,8 +163,12 @@ def _in_order(
         if waiting := among.waiting(one):
             among.claim(waiting)
             notes.append(
-                f"{matches.described(fixture)}, so that row is not new; if {waiting.name} ended the same way, use "
-                "`season report`, or name it in a battlefield column"
+                phrase(
+                    "{result}, so that row is not new; if {waiting} ended the same way, use `season report`, "
+                    "or name it in a battlefield column",
+                    result=matches.described(fixture),
+                    waiting=waiting.name,
+                )
             )
 
 
@@ -178,9 +207,13 @@ def scored(
             with faults.at(row):
                 club = directory.find(row.club, drawn).club
                 if club not in drawn:
-                    raise BadResult(f"{club!r} was not drawn in {fixture.name}")
+                    raise BadResult(
+                        phrase("{club!r} was not drawn in {battlefield}", club=club, battlefield=fixture.name)
+                    )
                 if club in given:
-                    raise BadResult(f"{club!r} is in {fixture.name} twice")
+                    raise BadResult(
+                        phrase("{club!r} is in {battlefield} twice", club=club, battlefield=fixture.name)
+                    )
                 given[club], rows_of[club] = reports.of_line(row), row
         # A row that could not be read has its own message, and is not also "left out".
         if len(faults.problems) == before and not (unreadable and len(given) < len(drawn)):
@@ -198,7 +231,12 @@ def import_figures(
         faults = Faults(sheet)
         changed = _rank(tx, sheet.rows, reason and checked(reason, "the reason"), faults)
         faults.raise_any()
-        return Correction(changed, f"personal rankings recorded for {counted(changed, 'battlefield')}")
+        return Correction(
+            changed,
+            phrase(
+                "personal rankings recorded for {battlefields}", battlefields=counted(changed, "battlefield")
+            ),
+        )
 
     return promised(tx, (), Terms("figures", version=version), do)
 
@@ -218,11 +256,25 @@ def _rank(tx: Writing, rows: Sequence[FigureInput], reason: str | None, faults: 
                 row = row if member is row.member else replace(row, member=member)
                 club = club_of.get(member, given if given in untracked else None)
                 if not club or given not in (None, club):
-                    whose = f"{given}'s" if given else "a"
+                    whose = phrase("{club}'s", club=given) if given else phrase("a")
                     hint = did_you_mean(row.member, club_of) if not club and len(faults.problems) < 20 else ""
-                    raise BadResult(f"{row.member!r} is not on {whose} locked roster in {fixture.name}{hint}")
+                    raise BadResult(
+                        phrase(
+                            "{member!r} is not on {whose} locked roster in {battlefield}{hint}",
+                            member=row.member,
+                            whose=whose,
+                            battlefield=fixture.name,
+                            hint=hint,
+                        )
+                    )
                 if row.member in figures:
-                    raise BadResult(f"{row.member!r} is in {fixture.name} twice")
+                    raise BadResult(
+                        phrase(
+                            "{member!r} is in {battlefield} twice",
+                            member=row.member,
+                            battlefield=fixture.name,
+                        )
+                    )
                 figures[row.member] = _figure(league_of(tx).rules(fixture.draw.season).battle, row, club)
         with faults.at(group[0]):
             admitted = barring.admitted(fixture, figures.values(), _barred(tx, fixture, figures))
@@ -246,7 +298,14 @@ def _figure(rules: BattleRules, row: FigureInput, club: str) -> Figure:
     counts = {name: getattr(row, name) for name in ("kills", "deaths", "sieges", "revivals")}
     for name, count in counts.items():
         if type(count) is not int or not 0 <= count <= _MOST_OF_A_FIGURE:
-            raise BadResult(f"{name} {count!r} is not a whole number from 0 to {_MOST_OF_A_FIGURE:,}")
+            raise BadResult(
+                phrase(
+                    "{name} {count!r} is not a whole number from 0 to {most:,}",
+                    name=name,
+                    count=count,
+                    most=_MOST_OF_A_FIGURE,
+                )
+            )
     worked_out = Decimal(rules.personal_score(row.kills, row.deaths, row.sieges))
     score = worked_out if row.score is None else amount(row.score, "score")
     return Figure(rank=0, member=row.member, club=club, score=score, **counts)

@@ -8,6 +8,7 @@ from domain.league.entries import Destination
 from domain.league.fixture import Fixture
 from domain.league.redo import Redo, played_in
 from domain.league.rounds import Rewind, Round
+from domain.phrases import phrase
 from season.engine.transaction import Writing
 from season.league.commands import payouts, seasons
 from season.league.stored import StoredSeason, league_of, open_islands
@@ -27,7 +28,9 @@ def redo_round(
         island.let_in(sent_back, round_.week, tx.now)
         tx.save(island)
     redo.notes += [
-        f"{r.id} is done again" + ", and its results are withdrawn" * (r.id in played) for _, r in resting
+        phrase("{round} is done again", round=r.id)
+        + (phrase(", and its results are withdrawn") if r.id in played else "")
+        for _, r in resting
     ]
 
 

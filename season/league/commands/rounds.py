@@ -7,6 +7,7 @@ from domain.league.entries import Entry
 from domain.league.fixture import Fixture
 from domain.league.pairing import Pairing
 from domain.league.rounds import Round
+from domain.phrases import phrase
 from domain.text import counted
 from season.engine.transaction import Writing
 from season.league.commands import payouts, planning, rosters
@@ -18,7 +19,7 @@ def open_signup(tx: Writing, season: StoredSeason, round_: Round) -> str:
         return _late(tx, season, round_, cause)
     season.island.open_signup(round_, tx.now)
     tx.save(season.island)
-    return f"sign-up is open until {tx.show(postponing.dates_of(round_).locks)}"
+    return phrase("sign-up is open until {time}", time=tx.show(postponing.dates_of(round_).locks))
 
 
 def lock(tx: Writing, season: StoredSeason, round_: Round) -> str:
@@ -28,7 +29,7 @@ def lock(tx: Writing, season: StoredSeason, round_: Round) -> str:
     lock_in(tx, season, round_, taken)
     if entering.opens_a_stage(season, round_):
         planning.resize(tx, season)
-    return counted(len(taken.field), "club") if taken.field else "no entrants, so it is over"
+    return counted(len(taken.field), "club") if taken.field else phrase("no entrants, so it is over")
 
 
 def lock_in(tx: Writing, season: StoredSeason, round_: Round, taken: entering.Lock) -> None:
@@ -71,7 +72,9 @@ def start(tx: Writing, season: StoredSeason, round_: Round) -> str:
         fixture.report(lines, "walkover", tx.now)
         barring.leave_out(season, fixture, banned, tx.now)
     tx.save(season.island, *alone)
-    return counted(len(fields), "battlefield") + (f", {counted(len(alone), 'walkover')}" if alone else "")
+    return counted(len(fields), "battlefield") + (
+        phrase(", {walkovers}", walkovers=counted(len(alone), "walkover")) if alone else ""
+    )
 
 
 def settle(tx: Writing, season: StoredSeason, round_: Round) -> str:
@@ -83,10 +86,12 @@ def settle(tx: Writing, season: StoredSeason, round_: Round) -> str:
         island.end_stage(round_.plan.stage, tx.now)
     tx.save(island)
     going = sum(way.onward is not None for way in ways.values())
-    return (f"{counted(going, 'club')} on, " if going else "") + counted(granted, "reward")
+    return (phrase("{clubs} on, ", clubs=counted(going, "club")) if going else "") + counted(
+        granted, "reward"
+    )
 
 
 def _late(tx: Writing, season: StoredSeason, round_: Round, cause: str) -> str:
     season.island.hold_up(round_, cause, tx.now)
     tx.save(season.island)
-    return f"late: {cause}"
+    return phrase("late: {cause}", cause=cause)

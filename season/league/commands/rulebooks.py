@@ -3,6 +3,7 @@
 from sqlalchemy import func, select
 
 from domain.league.rulebook import Rulebook
+from domain.phrases import phrase
 from domain.text import counted
 from season.engine.transaction import Writing
 from season.league.answers import Correction
@@ -29,16 +30,31 @@ def adopt(
         number, held = league.next_to_open, dict[str, int](tx.db.execute(_CLUBS_BY_ISLAND).all())
         league.adopt(rulebook, tx.now, successors, held)
         if not tx.save(league):
-            return Correction(0, "the league already has this rulebook")
+            return Correction(0, phrase("the league already has this rulebook"))
         notes = planning.reschedule(tx, number, reason, anew=True, joined=planning.joined_periods(tx))
         if season := league.open_season:
-            notes.insert(0, f"season {season.number} is open, and keeps the rulebook that it opened with")
+            notes.insert(
+                0,
+                phrase(
+                    "season {season} is open, and keeps the rulebook that it opened with",
+                    season=season.number,
+                ),
+            )
         elif successors:
             seasons.enter_era(tx, number)
         for old, new in (successors or {}).items():
             notes.append(
-                f"{new} takes the place of {old}, which has {counted(held.get(old, 0), 'club')} today"
+                phrase(
+                    "{new} takes the place of {old}, which has {clubs} today",
+                    new=new,
+                    old=old,
+                    clubs=counted(held.get(old, 0), "club"),
+                )
             )
-        return Correction(1, f"adopted {rulebook.name!r} from season {number}", tuple(notes))
+        return Correction(
+            1,
+            phrase("adopted {rulebook!r} from season {number}", rulebook=rulebook.name, number=number),
+            tuple(notes),
+        )
 
     return promised(tx, (), Terms(reason, version=version), do)

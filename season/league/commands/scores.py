@@ -12,8 +12,8 @@ from domain.amounts import amount
 from domain.errors import Refusal
 from domain.league.cohorts import Cohort, Total, name_of, whole
 from domain.league.submissions import Intake, NoRunningScores, Submission, submission_id
+from domain.phrases import phrase
 from domain.text import BadText, checked, counted, printable
-from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.calls import Call
 from season.engine.handle import moment_in
@@ -63,7 +63,7 @@ def import_scores(tx: Writing, sheet: Sheet[ScoreInput]) -> Outcome:
         digest = sha256(ascii(rows).encode()).hexdigest()[:32]
         known = select(stored.score_files).filter_by(season=season.number, digest=digest)
         if not faults.problems and tx.db.execute(known).first():
-            return Outcome(0, f"season {season.number} already has these scores")
+            return Outcome(0, phrase("season {season} already has these scores", season=season.number))
     if not (rows and all(row.key for row in rows)):
         _intake(tx)
     for start in range(0, len(rows), _AT_ONCE):
@@ -79,8 +79,8 @@ def import_scores(tx: Writing, sheet: Sheet[ScoreInput]) -> Outcome:
                 new += one.counted
         tx.report("Importing scores", start + len(part), len(rows))
     faults.raise_any()
-    again = f", {len(rows) - new:,} counted before" if new < len(rows) else ""
-    return Outcome(new, f"{counted(new, 'score')} counted{again}")
+    again = phrase(", {count:,} counted before", count=len(rows) - new) if new < len(rows) else ""
+    return Outcome(new, phrase("{scores} counted{again}", scores=counted(new, "score"), again=again))
 
 
 def _intake(tx: Writing) -> Intake:
@@ -93,17 +93,23 @@ def _intake(tx: Writing) -> Intake:
         )
     if season is None:
         starts = league.seasons[number].starts if number in league.seasons else None
-        how = f"season {number} begins at {tx.show(starts)}" if starts else "`season start` opens one"
-        raise NoRunningScores(f"no season is open; {how}")
+        how = (
+            phrase("season {number} begins at {time}", number=number, time=tx.show(starts))
+            if starts
+            else phrase("`season start` opens one")
+        )
+        raise NoRunningScores("no season is open; {how}", how=how)
     if season.ends and season.ends <= tx.now:
-        raise NoRunningScores(f"season {number} is over, and has failed to close; `season advance` says why")
+        raise NoRunningScores(
+            "season {number} is over, and has failed to close; `season advance` says why", number=number
+        )
     return Intake("", season=season, islands={rules.id: rules for rules in league.islands(number)})
 
 
 def _read(tx: Writing, row: ScoreInput) -> Submission | Refusal:
     try:
         if row.club is None and row.member is None:
-            raise BadText(f"a score needs its {ours('club')}, or a member")
+            raise BadText(phrase("a score needs its club, or a member"))
         score = row.score
         if type(score) is not int or not -(10**15) < score < 10**15:
             score = whole(amount(score, "the score"))

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from domain.league import seeding
 from domain.league.club import Club
+from domain.phrases import phrase
 from domain.text import counted
 from season.engine.transaction import Writing
 from season.league.commands import seasons
@@ -51,7 +52,13 @@ class Seeding:
         for club, other in seeding.repeats(held, self._claims):
             where = f" ({rows[other].where})" if other in rows and rows[other].where else ""
             with faults.at(rows[club]):
-                raise seeding.BadSeed(f"seed {self._claims[club]} is given to {club!r} and {other!r}{where}")
+                raise seeding.BadSeed(
+                    "seed {seed} is given to {club!r} and {other!r}{where}",
+                    seed=self._claims[club],
+                    club=club,
+                    other=other,
+                    where=where,
+                )
 
     def finish(self) -> tuple[str, ...]:
         """Seat the clubs by their new seeds, and say which must wait."""
@@ -60,8 +67,10 @@ class Seeding:
             for season in open_islands(self._tx):
                 if reseeded := sorted(t.club for t in season.tallies() if t.seed != seeds.get(t.club)):
                     seasons.seat(self._tx, season, reseeded, seeds)
-        note = (
-            f"season {self._number} has started, so the new seed or group of "
-            f"{counted(self._waiting, 'club')} counts from season {self._number + 1}"
+        note = phrase(
+            "season {number} has started, so the new seed or group of {clubs} counts from season {next}",
+            number=self._number,
+            clubs=counted(self._waiting, "club"),
+            next=self._number + 1,
         )
         return (note,) if self._waiting else ()

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from domain.league.club import Disbanded, UnknownMember
 from domain.league.submissions import Intake, Submission, key_for_a_person
-from domain.words import ours
+from domain.phrases import phrase
 from season.engine.store.query import Query, Record, one_of
 from season.engine.transaction import Writing
 from season.league.projections import bans, ratings
@@ -82,6 +82,10 @@ class Senders:
             raise refusal(self._tx, self._banned[member])
         home = self._homes.get(member)
         if not home or club not in ("", home):
-            where = f"of {ours('club')} {club!r}" if club else f"of any {ours('club')}"
-            raise UnknownMember(f"{member!r} is not a member {where}; `season import members` adds one")
+            where = phrase("of club {club!r}", club=club) if club else phrase("of any club")
+            raise UnknownMember(
+                "{member!r} is not a member {where}; `season import members` adds one",
+                member=member,
+                where=where,
+            )
         return one._replace(club=home, member=member, key=one.key and key_for_a_person(one.key))

@@ -12,8 +12,8 @@ from domain.league.entries import has_a_roster
 from domain.league.island import SignupClosed
 from domain.league.outlook import signing
 from domain.league.rounds import Round
+from domain.phrases import phrase
 from domain.text import counted
-from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.calls import Call
 from season.engine.store.query import Query, Record
@@ -76,10 +76,21 @@ def everyone(tx: Writing, entered: bool) -> Outcome:
     )
     able = tx.track("Signing up" if entered else "Withdrawing", [club for club in rows if club.club in asked])
     changed = sum(_answer(tx, club, asked[club.club], entered) for club in able)
-    verb = "signed up" if entered else "withdrew"
-    summary = f"{counted(changed, 'club')} {verb}, {len(asked) - changed:,} unchanged"
-    hint = () if asked else ("no sign-up is open; `season calendar` says when the next opens",)
-    return Outcome(changed, f"{summary}, {len(rows) - len(asked):,} with no round open to them", hint)
+    verb = phrase("signed up") if entered else phrase("withdrew")
+    summary = phrase(
+        "{clubs} {verb}, {count:,} unchanged",
+        clubs=counted(changed, "club"),
+        verb=verb,
+        count=len(asked) - changed,
+    )
+    hint = () if asked else (phrase("no sign-up is open; `season calendar` says when the next opens"),)
+    return Outcome(
+        changed,
+        phrase(
+            "{summary}, {count:,} with no round open to them", summary=summary, count=len(rows) - len(asked)
+        ),
+        hint,
+    )
 
 
 def _answer_for(tx: Writing, names: Sequence[str], coming: bool, desk: Desk) -> list[Status]:
@@ -141,11 +152,18 @@ def _answer(tx: Writing, club: Record, question: _Question, coming: bool) -> int
 
 def _why_closed(tx: Writing, now: Status, coming: bool) -> str:
     if now.state == "signup-later" and now.signup_opens:
-        return f"sign-up is closed for {now.club}; it opens for {now.round} at {tx.show(now.signup_opens)}"
-    if not coming and now.state in ("drawn", "qualified") and not now.locks:
-        return (
-            f"{now.club} is already in {now.round}; `season report` takes a no-show for its "
-            f"{ours('battlefield')}, and `season club disband` takes it out for good"
+        return phrase(
+            "sign-up is closed for {club}; it opens for {round} at {time}",
+            club=now.club,
+            round=now.round,
+            time=tx.show(now.signup_opens),
         )
-    why = now.reason or f"it is already entered in {now.round}"
-    return f"no sign-up is open to {now.club}: {why}"
+    if not coming and now.state in ("drawn", "qualified") and not now.locks:
+        return phrase(
+            "{club} is already in {round}; `season report` takes a no-show for its battlefield, and "
+            "`season club disband` takes it out for good",
+            club=now.club,
+            round=now.round,
+        )
+    why = now.reason or phrase("it is already entered in {round}", round=now.round)
+    return phrase("no sign-up is open to {club}: {why}", club=now.club, why=why)

@@ -6,6 +6,7 @@ from domain.errors import Refusal
 from domain.league import decisions, entering, late_entry
 from domain.league.entries import Entry
 from domain.league.rounds import Phase, Round
+from domain.phrases import phrase
 from domain.text import counted
 from season.engine.answers import Outcome
 from season.engine.transaction import Writing
@@ -24,7 +25,7 @@ def start(tx: Writing) -> Outcome:
     if league.rules(number).calendar.dated:
         return _start_dated(tx, number)
     if known and known.starts and known.starts <= tx.now:
-        return Outcome(0, f"season {number} has already started")
+        return Outcome(0, phrase("season {number} has already started", number=number))
     planning.months(tx).check(number, planning.month_of(tx, tx.now))
     planning.set_month(tx, number, planning.month_of(tx, tx.now), starts=tx.now)
     tx.do_due_steps()
@@ -36,23 +37,37 @@ def start(tx: Writing) -> Outcome:
             entering.lock(season, round_)
     fields = [field for season, round_ in rounds if round_.draws for field in season.battlefields(round_.id)]
     if not any(len(field.clubs) > 1 for field in fields):
-        raise TooFewEntrants("nobody would have an opponent; `season import clubs FILE` adds entrants")
+        raise TooFewEntrants(
+            phrase("nobody would have an opponent; `season import clubs FILE` adds entrants")
+        )
     clubs = sum(len(season.entered(season.island.rounds)) for season in islands)
     opened = counted(sum(field.state == "open" for field in fields), "battlefield")
-    return Outcome(1, f"season {number} has started: {counted(clubs, 'club')}, {opened} open")
+    return Outcome(
+        1,
+        phrase(
+            "season {number} has started: {clubs}, {opened} open",
+            number=number,
+            clubs=counted(clubs, "club"),
+            opened=opened,
+        ),
+    )
 
 
 def _start_dated(tx: Writing, number: int) -> Outcome:
     """A period begins now, even if it was scheduled for later. Rounds take the first dates that are still to come."""
     league = league_of(tx)
     if league.open_season:
-        return Outcome(0, f"season {number} is already open; `season calendar` gives its dates")
+        return Outcome(
+            0, phrase("season {number} is already open; `season calendar` gives its dates", number=number)
+        )
     calendar = league.rules(number).calendar
     if calendar.kind == "month":
         return planning.schedule(tx, planning.months(tx).first_for(number), 1)
     starts, joined = planning.months(tx).first_start(number, spaced=False), planning.joined_periods(tx)
     planning.set_month(tx, number, planning.month_of(tx, starts), starts=starts)
-    summary = f"season {number} is open: {planning.when(tx, league.seasons[number])}"
+    summary = phrase(
+        "season {number} is open: {time}", number=number, time=planning.when(tx, league.seasons[number])
+    )
     return Outcome(
         1, summary, tuple(planning.reschedule(tx, number + 1, "started early", anew=False, joined=joined))
     )
@@ -76,12 +91,14 @@ def admit(tx: Writing, season: StoredSeason, clubs: Sequence[str]) -> list[str]:
     for club in clubs if seeding else ():
         assert seeding
         seat = take_a_bye(tx, season, seeding, club)
-        notes.append(f"{club} takes the bye of seat {seat}" if seat else too_late(club))
+        notes.append(
+            phrase("{club} takes the bye of seat {seat}", club=club, seat=seat) if seat else too_late(club)
+        )
     return notes
 
 
 def too_late(club: str) -> str:
-    return f"{club} is too late: no bye is left unplayed"
+    return phrase("{club} is too late: no bye is left unplayed", club=club)
 
 
 def take_a_bye(tx: Writing, season: StoredSeason, seeding: Round, club: str) -> int | None:

@@ -11,8 +11,8 @@ from domain.league.cohorts import Cohort, Zoning
 from domain.league.entries import Finish
 from domain.league.redo import Choice, TooLateToRedo
 from domain.league.submissions import ScoresTakenBack, UnknownSubmission
+from domain.phrases import phrase
 from domain.text import counted
-from domain.words import ours
 from season.engine.store.query import Record
 from season.engine.transaction import Writing
 from season.league.answers import AlreadyPublished, Change, Correction
@@ -31,7 +31,7 @@ def take_back(
 ) -> Correction:
     """Those named, and all of a club's in a season: by default the open one, else the latest."""
     if not submissions and club is None:
-        raise UnknownSubmission(f"name a score by its id or key, or give {ours('a club')}")
+        raise UnknownSubmission(phrase("name a score by its id or key, or give a club"))
     rows = [scores.find(tx, word) for word in submissions]
     if club is not None:
         league, owner = league_of(tx), find_club(tx, club).club
@@ -92,11 +92,14 @@ def _record(
 
 def _changes(before: Cohort, after: Cohort) -> list[Change]:
     was, now = (
-        {club: f"rank {at + 1}, {one.totals[at]} points" for at, club in enumerate(one.clubs)}
+        {
+            club: phrase("rank {rank}, {points} points", rank=at + 1, points=one.totals[at])
+            for at, club in enumerate(one.clubs)
+        }
         for one in (before, after)
     )
     return [
-        Change(f"{before.id} table", club, was[club], now.get(club, "not in"))
+        Change(f"{before.id} table", club, was[club], now.get(club, phrase("not in")))
         for club in now | was
         if was[club] != now.get(club)
     ]
@@ -161,32 +164,45 @@ class _Revision:
     def _obstacle(self, season: StoredSeason, club: str) -> str | None:
         league, following = league_of(self._tx), season.number + 1
         if league.current_number > following:
-            return f"season {following} has closed"
+            return phrase("season {season} has closed", season=following)
         if league.open_season and not league.open_season.ends:
-            return f"season {following} has opened under another kind of rulebook"
-        return f"{club} has scored in season {following}" if seats_of(self._tx, following, club) else None
+            return phrase("season {season} has opened under another kind of rulebook", season=following)
+        return (
+            phrase("{club} has scored in season {season}", club=club, season=following)
+            if seats_of(self._tx, following, club)
+            else None
+        )
 
     def finish(self, changed: int) -> Correction:
         if not changed:
-            return Correction(0, "no score is left to take back")
+            return Correction(0, phrase("no score is left to take back"))
         terms, published, notes = self._terms, tuple(self._published), list[str]()
         choices: tuple[Choice, ...] = ("keep", "redo") if published else ()
         if self._obstacles:
             choices = ("keep", "redo-unplayed") if len(self._obstacles) < len(published) else ("keep",)
             if terms.published == "redo":
                 raise TooLateToRedo(
-                    f"the moves cannot be redone: {self._obstacles[0]}. Use --keep, or --redo-unplayed to redo "
-                    "only what still can be"
+                    "the moves cannot be redone: {obstacle}. Use --keep, or --redo-unplayed to redo only "
+                    "what still can be",
+                    obstacle=self._obstacles[0],
                 )
             if terms.published == "redo-unplayed":
-                notes += (f"a move stays as published: {why}" for why in dict.fromkeys(self._obstacles))
+                notes += (
+                    phrase("a move stays as published: {why}", why=why)
+                    for why in dict.fromkeys(self._obstacles)
+                )
         if published and not terms.published:
             if not terms.dry_run:
                 raise AlreadyPublished(published, choices)
             notes.append(
-                f"it changes what is published, so it needs {' or '.join(f'--{c}' for c in choices)}"
+                phrase(
+                    "it changes what is published, so it needs {needs}",
+                    needs=" or ".join(f"--{c}" for c in choices),
+                )
             )
-        done = Correction(changed, f"{counted(changed, 'score')} taken back", tuple(notes))
+        done = Correction(
+            changed, phrase("{scores} taken back", scores=counted(changed, "score")), tuple(notes)
+        )
         return replace(done, table=tuple(self._table), published=published, choices=choices)
 
 

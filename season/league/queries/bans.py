@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from domain.errors import Banned
 from domain.league.withholding import Receivers
+from domain.phrases import phrase
 from domain.text import printable, spelt
 from season.engine.store.query import Query, Record, one_of
 from season.engine.transaction import Reading
@@ -42,13 +43,17 @@ def listing(tx: Reading, member: str | None, club: str | None, ended: bool) -> l
 
 
 def how_long(tx: Reading, ban: Record) -> str:
-    return f"banned until {tx.show(ban.until)}" if ban.until else "banned"
+    return phrase("banned until {time}", time=tx.show(ban.until)) if ban.until else phrase("banned")
 
 
 def refusal(tx: Reading, ban: Record) -> Banned:
     """It leaves out the reason, which is not for everyone who holds a key."""
-    who = f"member {ban.member!r}" if ban.member else f"club {ban.club!r}"
-    return Banned(f"{who} is {how_long(tx, ban)}")
+    who = (
+        phrase("member {member!r}", member=ban.member)
+        if ban.member
+        else phrase("club {club!r}", club=ban.club)
+    )
+    return Banned("{who} is {how_long}", who=who, how_long=how_long(tx, ban))
 
 
 def must_be_free(tx: Reading, member: str) -> None:

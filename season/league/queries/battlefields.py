@@ -9,7 +9,6 @@ from domain.league.fixture import UnknownBattlefield
 from domain.league.rounds import Phase
 from domain.league.rulebook import Rulebook
 from domain.text import printable
-from domain.words import ours
 from season.engine.transaction import Reading
 from season.league.projections import entries
 from season.league.projections.clubs import members
@@ -28,7 +27,7 @@ def _find(tx: Reading, battlefield: str) -> tuple[Record, Record]:
     ).first()
     if field is None:
         raise UnknownBattlefield(
-            f"there is no {ours('battlefield')} {battlefield!r}; `season fixtures` lists them"
+            "there is no battlefield {battlefield!r}; `season fixtures` lists them", battlefield=battlefield
         )
     return field, tx.db.execute(select(rounds).where(rounds.c.round == field.round)).one()
 

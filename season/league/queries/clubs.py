@@ -86,7 +86,9 @@ def roster(tx: Reading, club: str, locked_for: str | None) -> list[MemberRow]:
         found = entries.of_clubs(tx.db, [round_id or name], [owner.club])
         if not found:
             raise NotInRound(
-                f"{owner.club} has no roster locked for {locked_for!r}; see `season history --club`"
+                "{club} has no roster locked for {locked_for!r}; see `season history --club`",
+                club=owner.club,
+                locked_for=locked_for,
             )
         version = found[0].roster
     ids = roster_members(tx.db, [(owner.club, version)])[owner.club, version]

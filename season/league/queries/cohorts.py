@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, select, tuple_
 from domain.amounts import ZERO
 from domain.league.cohorts import Cohort, Zoning, name_of
 from domain.league.stage_tables import UnknownStage
+from domain.phrases import phrase
 from season.engine.store.query import Query, one_of
 from season.engine.transaction import Reading
 from season.league.projections import bans, clubs
@@ -114,8 +115,13 @@ def named(tx: Reading, season: int, group: str, as_of: datetime | None) -> Cohor
     for cohort in _at(tx, season, [int(number[1])] if number else [], as_of):
         return cohort
     last = stored.LAST.value(tx.db, season=season)
-    have = f"C1 to {name_of(last)}" if last else "none yet"
-    raise UnknownStage(f"there is no group {group!r}; of cohorts, season {season} has {have}")
+    have = phrase("C1 to {last}", last=name_of(last)) if last else phrase("none yet")
+    raise UnknownStage(
+        "there is no group {group!r}; of cohorts, season {season} has {have}",
+        group=group,
+        season=season,
+        have=have,
+    )
 
 
 def of_island(

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from domain.league import slots
 from domain.league.rounds import Phase, Round
 from domain.league.season import IslandSeason
+from domain.phrases import phrase, recalled
 from domain.text import counted
 from season.engine import clock_jumps
 from season.engine.answers import Health, Waiting
@@ -26,7 +27,9 @@ def health(tx: Reading, patience: timedelta) -> Health:
     waiting += (item for season in islands_in_play(tx) for item in _held_up(tx, season))
     waiting += _overlap(tx)
     for step in (step for step in steps if tx.present - step.moment >= patience):
-        detail = f"{step.action} is due; run `season advance`, or start `season scheduler`"
+        detail = phrase(
+            "{action} is due; run `season advance`, or start `season scheduler`", action=recalled(step.action)
+        )
         waiting.append(Waiting(step.subject, "due", tx.local(step.moment), detail))
     if not steps:
         return Health(tx.local(tx.present), None, None, tuple(waiting))
@@ -38,10 +41,11 @@ def _clock(tx: Reading) -> Iterator[Waiting]:
     if cause := clock_jumps.doubt(tx):
         yield Waiting("clock", "jumped", tx.local(clock_jumps.last_ran(tx)), cause)
     elif clock_jumps.lead(tx):
-        detail = (
-            f"league time is {tx.show(tx.last_event)}, ahead of this machine's clock, and stands still until then. "
-            "If the clock is slow, mend it; if a fast one has written to the league, wait, or restore the copy "
-            "that `season backup FILE --before-fast-clock` makes"
+        detail = phrase(
+            "league time is {time}, ahead of this machine's clock, and stands still until then. If the "
+            "clock is slow, mend it; if a fast one has written to the league, wait, or restore the copy "
+            "that `season backup FILE --before-fast-clock` makes",
+            time=tx.show(tx.last_event),
         )
         yield Waiting("clock", "ahead", tx.local(tx.wall_clock()), detail)
 
@@ -53,9 +57,12 @@ def _overlap(tx: Reading) -> Iterator[Waiting]:
         ends = max((r.moments.ends for r in before if r.moments), default=None)
         locks = min((r.moments.locks for r in own if r.moments), default=None)
         if locks and ends and locks <= ends and not season.ends:
-            detail = (
-                f"season {season.number - 1} runs until {tx.show(ends)}, past its first lock; "
-                f"use `season postpone --season {season.number} --to YYYY-MM`"
+            detail = phrase(
+                "season {season} runs until {time}, past its first lock; use `season postpone --season "
+                "{other} --to YYYY-MM`",
+                season=season.number - 1,
+                time=tx.show(ends),
+                other=season.number,
             )
             yield Waiting(f"season {season.number}", "blocked", tx.local(locks), detail)
 
@@ -72,11 +79,18 @@ def _held_up(tx: Reading, season: IslandSeason) -> Iterator[Waiting]:
             moments.signup_opens if round_.phase == Phase.PLANNED and moments.signup_opens else moments.locks
         )
         if round_.late:
-            cause = why_late(tx.db, round_.id)
-            advice = f"`season postpone {round_.id} --to TIME`, or move the whole season"
-            yield Waiting(round_.id, "late", tx.local(moments.starts), f"{cause}; use {advice}")
+            cause = recalled(why_late(tx.db, round_.id) or "")
+            advice = phrase("`season postpone {round} --to TIME`, or move the whole season", round=round_.id)
+            yield Waiting(
+                round_.id,
+                "late",
+                tx.local(moments.starts),
+                phrase("{cause}; use {advice}", cause=cause, advice=advice),
+            )
         elif round_.phase < Phase.LOCKED and awaited and first <= tx.present:
-            yield Waiting(round_.id, "blocked", tx.local(first), f"waits for {awaited[0]}")
+            yield Waiting(
+                round_.id, "blocked", tx.local(first), phrase("waits for {round}", round=awaited[0])
+            )
 
 
 def _interrupted(tx: Reading, round_: Round) -> Iterator[Waiting]:
@@ -85,9 +99,11 @@ def _interrupted(tx: Reading, round_: Round) -> Iterator[Waiting]:
         found.where(battlefields.c.outage.is_not(None)).order_by(battlefields.c.drawn)
     ):
         name = field.battlefield
-        detail = (
-            f"nothing ran for {timedelta(seconds=field.outage)} of its battle, so it does not count; "
-            f"use `season refight {name} --to TIME --reason TEXT`, or `season accept {name}`"
+        detail = phrase(
+            "nothing ran for {outage} of its battle, so it does not count; use `season refight {name} "
+            "--to TIME --reason TEXT`, or `season accept {name}`",
+            outage=timedelta(seconds=field.outage),
+            name=name,
         )
         yield Waiting(name, "interrupted", tx.local(min(field.ends, tx.present)), detail)
 
@@ -95,5 +111,8 @@ def _interrupted(tx: Reading, round_: Round) -> Iterator[Waiting]:
 def _overdue(tx: Reading, round_: Round) -> Iterator[Waiting]:
     if missing := waits.of_round(tx, round_.id).get("overdue"):
         count, since = sum(row.fields for row in missing), min(row.ends for row in missing)
-        detail = f"{counted(count, 'battlefield')} without a result; `season fixtures --open` lists them"
+        detail = phrase(
+            "{battlefields} without a result; `season fixtures --open` lists them",
+            battlefields=counted(count, "battlefield"),
+        )
         yield Waiting(round_.id, "overdue", tx.local(since), detail)

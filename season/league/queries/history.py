@@ -27,7 +27,11 @@ def topics_of(types: Sequence[str]) -> list[str]:
     """Every version of these types, or of the types of these families. The events must have been imported."""
     known = {*TOPICS, *(kind.partition(".")[0] for kind in TOPICS)}
     for unknown in (kind for kind in types if kind not in known):
-        raise BadEventType(f"no event has the type {unknown!r}{did_you_mean(unknown, sorted(known))}")
+        raise BadEventType(
+            "no event has the type {unknown!r}{hint}",
+            unknown=unknown,
+            hint=did_you_mean(unknown, sorted(known)),
+        )
     return [
         f"{kind}.v{version + 1}"
         for kind, event in TOPICS.items()

@@ -33,7 +33,9 @@ def place_of(cursor: str | None) -> tuple[int, int, int]:
         return 0, 0, 0
     found = re.fullmatch(r"([0-9]{1,18})-([0-9]{1,4})-([0-9]{1,4})", cursor)
     if not found:
-        raise BadCursor(f"{cursor!r} is not a cursor; take one from the `cursor` column of `season rewards`")
+        raise BadCursor(
+            "{cursor!r} is not a cursor; take one from the `cursor` column of `season rewards`", cursor=cursor
+        )
     return int(found[1]), int(found[2]), int(found[3])
 
 
@@ -51,7 +53,8 @@ def must_exist(tx: Reading, cursor: str) -> None:
     first = next(_after(tx, None, None, (position, number, member - 1), 1), None)
     if first is None or first.cursor != cursor:
         raise BadCursor(
-            f"no grant has the cursor {cursor}; take one from the `cursor` column of `season rewards`"
+            "no grant has the cursor {cursor}; take one from the `cursor` column of `season rewards`",
+            cursor=cursor,
         )
 
 

@@ -12,8 +12,8 @@ from domain.league.club import UnknownClub
 from domain.league.fixture import Fixture, UnknownBattlefield
 from domain.league.league import UnknownSeason
 from domain.league.rulebook import Rulebook
+from domain.phrases import phrase
 from domain.text import printable
-from domain.words import ours
 from season.engine.store.query import Query, one_of
 from season.engine.store.query import Record as Record
 from season.engine.transaction import Reading
@@ -76,11 +76,20 @@ class Directory:
         named = [row for row in named if row.club in near] or [r for r in named if not r.disbanded] or named
         if len(named) > 1:
             ids = ", ".join(sorted(repr(row.club) for row in named)[:10])
-            raise AmbiguousClub(f"{len(named)} {ours('clubs')} are named {word!r}; give one by its id: {ids}")
+            raise AmbiguousClub(
+                "{count} clubs are named {word!r}; give one by its id: {ids}",
+                count=len(named),
+                word=word,
+                ids=ids,
+            )
         if not named:
             self._misses += 1
             hint = did_you_mean(str(word), near or self._names) if self._misses <= _SUGGESTIONS else ""
-            raise UnknownClub(f"there is no {ours('club')} {word!r}{hint or '; `season clubs` lists them'}")
+            raise UnknownClub(
+                "there is no club {word!r}{hint}",
+                word=word,
+                hint=hint or phrase("; `season clubs` lists them"),
+            )
         return named[0]
 
     @cached_property
@@ -134,6 +143,6 @@ def find_fixture(tx: Reading, name: str, *, suggest: bool = True) -> Fixture:
         )
         hint = did_you_mean(name, tx.db.scalars(waiting)) if suggest else ""
         raise UnknownBattlefield(
-            f"there is no {ours('battlefield')} {name!r}{hint}; `season fixtures` lists them"
+            "there is no battlefield {name!r}{hint}; `season fixtures` lists them", name=name, hint=hint
         )
     return fixture

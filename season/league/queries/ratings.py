@@ -45,8 +45,9 @@ def listing(
     many = select(ratings.contests.c.contest).offset(_MOST_COHORTS).limit(1)
     if tx.about.cohorts and not ratings.are_kept(tx.db) and tx.db.scalar(many):
         raise RatingsNotKept(
-            f"more than {_MOST_COHORTS:,} cohorts have finished, which is too many to rate on request; "
-            "adopt the rulebook with keep_ratings = true"
+            "more than {most:,} cohorts have finished, which is too many to rate on request; adopt the "
+            "rulebook with keep_ratings = true",
+            most=_MOST_COHORTS,
         )
     known = memory.of(tx)
     order = sorted(tx.db.execute(query), key=lambda row: (-known.get(row.club, UNRATED).rating, row.club))

@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, select
 
 from domain.league.cohorts import name_of
 from domain.league.submissions import UnknownSubmission, is_hashed, key_for_a_person, submission_id
+from domain.phrases import phrase
 from domain.text import printable
 from season.engine.store.columns import Moment
 from season.engine.store.query import Query, Record, one_of
@@ -42,8 +43,10 @@ def find(tx: Reading, word: str, *, by_id: bool = True) -> Record:
     for season, number in filter(None, (_place_of(word) if by_id else None, *keyed)):
         if row := tx.db.execute(_ALL.where(scores.c.season == season, scores.c.number == number)).first():
             return row
-    what = "id or key" if by_id else "key"
-    raise UnknownSubmission(f"no score has the {what} {word!r}; `season scores --club CLUB` lists some")
+    what = phrase("id or key") if by_id else phrase("key")
+    raise UnknownSubmission(
+        "no score has the {what} {word!r}; `season scores --club CLUB` lists some", what=what, word=word
+    )
 
 
 def _place_of(word: str) -> tuple[int, int] | None:
@@ -71,7 +74,7 @@ def listing(
     """A `group` without a season is the latest season's."""
     place = (0, 0) if after is None else _place_of(after)
     if place is None:
-        raise UnknownSubmission(f"{after!r} is not the id of a score, such as S1-27")
+        raise UnknownSubmission("{after!r} is not the id of a score, such as S1-27", after=after)
     numbers = [row.season for row in find_seasons(tx, season) if row.first_result]
     owner = None if club is None else find_club(tx, club).club
     only = named(tx, numbers[-1], group, None) if group is not None and numbers else None

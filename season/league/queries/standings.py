@@ -91,7 +91,7 @@ def _of_cohorts(
         club = find_club(tx, around).club
         cohort = cohort or cohorts.of_club(tx, season, club, as_of)
         if cohort is None or club not in cohort.clubs or cohort.island not in islands:
-            raise NotInTable(f"{club} is not in that table of season {season}")
+            raise NotInTable("{club} is not in that table of season {season}", club=club, season=season)
         offset = max(0, cohort.clubs.index(club) - limit // 2) if limit else 0
     if cohort is None:
         parts = [
@@ -124,7 +124,9 @@ def _of_stages(
             )
         listed += _listed(found, view, rows[offset:][:limit])
     if around and not listed:
-        raise NotInTable(f"{around} is not in that table of season {found.season}")
+        raise NotInTable(
+            "{around} is not in that table of season {season}", around=around, season=found.season
+        )
     return listed
 
 
@@ -156,7 +158,7 @@ def _index_of(views: list[ShownSeason], club: str) -> tuple[ShownSeason, int]:
     ).first()
     view = next((view for view in views if own and view.rules.id == own.island), None)
     if own is None or view is None:
-        raise NotInTable(f"{club} is not in that table of season {season}")
+        raise NotInTable("{club} is not in that table of season {season}", club=club, season=season)
     if not table.is_sorted_by_key(view.rules.table):
         return view, [row.tally.club for row in part(view)].index(club)
     above = select(func.count()).where(

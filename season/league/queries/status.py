@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from domain.league.outlook import Outlook, Prospects
 from domain.league.rulebook import IslandRules, Rulebook
-from domain.words import ours
+from domain.phrases import phrase, recalled
 from season.engine.store.query import Query, Record, one_of
 from season.engine.transaction import Reading
 from season.league.projections import bans, rounds
@@ -29,9 +29,11 @@ _UNFINISHED = Query(
 def status(tx: Reading, name: str) -> Status:
     club = find_club(tx, name)
     if club.disbanded:
-        return Status(club.club, None, "disbanded", f"the {ours('club')} has disbanded")
+        return Status(club.club, None, "disbanded", phrase("the club has disbanded"))
     for ban in bans.of_clubs(tx.db, [club.club]).values():
-        return Status(club.club, club.island, "banned", f"the {ours('club')} is {how_long(tx, ban)}")
+        return Status(
+            club.club, club.island, "banned", phrase("the club is {how_long}", how_long=how_long(tx, ban))
+        )
     seasons = unfinished_seasons(tx)
     for closed in (row for row in seasons if row.reopened):
         book = rulebook(tx, closed.rulebook)
@@ -39,11 +41,17 @@ def status(tx: Reading, name: str) -> Status:
             return again
     found = next((row for row in seasons if row.opened and not row.closed), None)
     if found is None:
-        how = "`season schedule` adds one" if rulebook(tx).calendar.dated else "`season start` opens one"
-        how = "`season start` opens one" if rulebook(tx).calendar.live else how
+        how = (
+            phrase("`season schedule` adds one")
+            if rulebook(tx).calendar.dated
+            else phrase("`season start` opens one")
+        )
+        how = phrase("`season start` opens one") if rulebook(tx).calendar.live else how
         for period in [row for row in seasons if row.ends and not row.opened][:1]:
-            how = f"season {period.season} begins at {tx.show(period.starts)}"
-        return Status(club.club, club.island, "closed", f"closed: no season is open; {how}")
+            how = phrase(
+                "season {season} begins at {time}", season=period.season, time=tx.show(period.starts)
+            )
+        return Status(club.club, club.island, "closed", phrase("closed: no season is open; {how}", how=how))
     book = rulebook(tx, found.rulebook)
     season = ShownSeason(tx, found.season, book, book.island(club.island))
     if season.live:
@@ -76,7 +84,7 @@ def _in_a_period(season: ShownSeason, club: str, period: Record) -> Status:
 def _drawn(season: ShownSeason, club: str, field: Record) -> Status:
     round_ = season.island.rounds[field.round]
     if field.outage:
-        why = "an outage interrupted its battle, which the organiser will accept or have fought again"
+        why = phrase("an outage interrupted its battle, which the organiser will accept or have fought again")
         return row(season, club, Outlook("interrupted", round_, why), field)
     return row(season, club, Outlook("drawn", round_), field)
 
@@ -94,12 +102,23 @@ def _drawn_on(
 
 def _overdue(tx: Reading, drawn: Status, field: Record, coming: Status) -> Status:
     """Both facts: the result that is missing, and what the club can do meanwhile."""
-    reason = drawn.reason or f"its battle ended at {tx.show(field.ends)}, and the result is overdue"
+    reason = drawn.reason or phrase(
+        "its battle ended at {time}, and the result is overdue", time=tx.show(field.ends)
+    )
     if coming.locks and coming.state in ("signup-open", "signed-up"):
-        verb = "is open" if coming.state == "signup-open" else "is made, and can be withdrawn"
-        reason += f"; the sign-up for {coming.round} {verb} until {tx.show(coming.locks)}"
+        verb = phrase("is open") if coming.state == "signup-open" else phrase("is made, and can be withdrawn")
+        reason += phrase(
+            "; the sign-up for {round} {verb} until {time}",
+            round=coming.round,
+            verb=verb,
+            time=tx.show(coming.locks),
+        )
     elif coming.starts and coming.battlefield:
-        reason += f"; it is also drawn in {coming.battlefield}, at {tx.show(coming.starts)}"
+        reason += phrase(
+            "; it is also drawn in {battlefield}, at {time}",
+            battlefield=coming.battlefield,
+            time=tx.show(coming.starts),
+        )
     return replace(
         drawn,
         reason=reason,
@@ -119,7 +138,10 @@ def row(season: ShownSeason, club: str, outlook: Outlook, field: Record | None =
     # An opening that waits for results has no time.
     opens = None if state == "signup-later" and reason else round_.signup_opens
     if round_.late:
-        reason = f"the round is late, and waits for a new date: {rounds.why_late(season.tx.db, round_.id)}"
+        reason = phrase(
+            "the round is late, and waits for a new date: {cause}",
+            cause=recalled(rounds.why_late(season.tx.db, round_.id) or ""),
+        )
     return Status(
         *(club, season.rules.id, state, reason, season.number, round_.plan.stage, round_.week, round_.id),
         signup_opens=opens and local(opens),

@@ -12,8 +12,8 @@ from domain.errors import Refusal
 from domain.events import REWRITES
 from domain.league.club import UnknownMember
 from domain.people import Holds, is_stand_in, people_in, stand_in_for
+from domain.phrases import phrase
 from domain.text import checked, counted
-from domain.words import ours
 from season.engine.answers import Outcome
 from season.engine.store.columns import Moment
 from season.engine.store.tables import UNSWEPT, events, settings
@@ -40,7 +40,7 @@ class BadErasure(Refusal):
 
 def erase(tx: Writing, person: str, reason: str | None) -> Erased:
     if is_stand_in(checked(person, "the member")):
-        return Erased(0, f"{person} stands in for someone who is already erased")
+        return Erased(0, phrase("{person} stands in for someone who is already erased", person=person))
     who, naming = _sought(tx, person)
     ids = members.c.member, runs.c.player, clubs.c.club
     if not naming and (meant := stored_spelling(tx, [person], *ids)(person)) != person:
@@ -48,14 +48,19 @@ def erase(tx: Writing, person: str, reason: str | None) -> Erased:
     if naming:
         return _erase(tx, who, naming, stand_in_for(secrets.randbits(64)), reason)
     if tx.setting(UNSWEPT):
-        return Erased(0, "the league holds nobody of that id; this finishes an erasure that was cut short")
+        return Erased(
+            0, phrase("the league holds nobody of that id; this finishes an erasure that was cut short")
+        )
     if by_id(tx.db, [who.id]):
         raise UnknownMember(
             why_no_person(tx, who.id)
-            or f"{who.id!r} has fought a battle on a map, from which only members can be erased"
+            or phrase(
+                "{who!r} has fought a battle on a map, from which only members can be erased", who=who.id
+            )
         )
     raise UnknownMember(
-        f"the league holds nobody of the id {person!r}; `season member erasures` lists those that were made"
+        "the league holds nobody of the id {person!r}; `season member erasures` lists those that were made",
+        person=person,
     )
 
 
@@ -72,29 +77,42 @@ def erase_again(tx: Writing, sheet: Sheet[ErasureInput]) -> Outcome:
     faults = Faults(sheet)
     for row in sheet.rows:
         if not (is_stand_in(str(row.stand_in)) and _TRACE.fullmatch(str(row.trace))):
-            faults.add(row, "that is no stand-in with its trace; take them from `season member erasures`")
+            faults.add(
+                row, phrase("that is no stand-in with its trace; take them from `season member erasures`")
+            )
     faults.raise_any()
     erased, already, notes = 0, 0, list[str]()
     for row in sheet.rows:
         person = _traced(tx, row.trace)
         if person is None:
             notes.append(
-                f"{row.stand_in} was first named after this copy of the league was made, or in another"
+                phrase(
+                    "{stand_in} was first named after this copy of the league was made, or in another",
+                    stand_in=row.stand_in,
+                )
             )
         elif is_stand_in(person):
             already += 1
         elif search.events_naming(tx, Person(row.stand_in, is_club=True)):
-            raise BadErasure(f"{row.stand_in} already stands in for someone else; nobody was erased")
+            raise BadErasure(
+                "{stand_in} already stands in for someone else; nobody was erased", stand_in=row.stand_in
+            )
         else:
             who, naming = _sought(tx, person, known_club="c" in row.trace)
             if not naming:
                 raise BadErasure(
-                    f"{row.stand_in} has fought a battle on a map in this copy; nobody was erased"
+                    "{stand_in} has fought a battle on a map in this copy; nobody was erased",
+                    stand_in=row.stand_in,
                 )
             done = _erase(tx, who, naming, row.stand_in, "erased again")
             erased, notes = erased + 1, [*notes, *done.notes]
     absent = len(sheet.rows) - erased - already
-    summary = f"{erased:,} erased again, {already:,} already erased, {absent:,} not in this league"
+    summary = phrase(
+        "{erased:,} erased again, {already:,} already erased, {absent:,} not in this league",
+        erased=erased,
+        already=already,
+        absent=absent,
+    )
     return Outcome(erased, summary, tuple(dict.fromkeys(notes)))
 
 
@@ -118,7 +136,11 @@ def _erase(tx: Writing, person: Person, naming: list[Found], stand_in: str, reas
     erasures.note(stand_in, trace, reason and wording.relabelled(reason, theirs=True), tx.now)
     tx.save(erasures)
     tx.set_setting(UNSWEPT, stand_in)
-    summary = f"the person is erased from {counted(changed, 'event')}, and {stand_in} stands in"
+    summary = phrase(
+        "the person is erased from {events}, and {stand_in} stands in",
+        events=counted(changed, "event"),
+        stand_in=stand_in,
+    )
     return Erased(changed, summary, notes, stand_in, trace)
 
 
@@ -143,29 +165,48 @@ def _what_stays(tx: Reading, rewrite: Rewrite) -> list[str]:
     stand_in, notes = rewrite.wording.stand_in, []
     home = select(members.c.club).where(members.c.member == stand_in)
     if rewrite.who.is_club:
-        notes.append(f"the stand-in stays in the league; `season club disband {stand_in}` takes it out")
+        notes.append(
+            phrase(
+                "the stand-in stays in the league; `season club disband {stand_in}` takes it out",
+                stand_in=stand_in,
+            )
+        )
     elif by_id(tx.db, [rewrite.person]):
-        notes.append(ours("a club has the same id, and keeps it"))
+        notes.append(phrase("a club has the same id, and keeps it"))
     for club in tx.db.execute(select(clubs).where(clubs.c.club.in_(home), clubs.c.club != stand_in)):
-        notes.append(f"the stand-in keeps the place in the club; `season member remove {stand_in}` frees it")
+        notes.append(
+            phrase(
+                "the stand-in keeps the place in the club; `season member remove {stand_in}` frees it",
+                stand_in=stand_in,
+            )
+        )
         if rewrite.wording.is_in(f"{club.club} {club.name}"):
-            notes.append("the club is called like the person, and keeps its id and name")
+            notes.append(phrase("the club is called like the person, and keeps its id and name"))
     if bans.of_members(tx.db, [stand_in]) or bans.of_clubs(tx.db, [stand_in]):
-        notes.append("the ban passes to the stand-in, so only the game can keep the old id from coming back")
+        notes.append(
+            phrase("the ban passes to the stand-in, so only the game can keep the old id from coming back")
+        )
     if rewrite.reworded:
         notes.append(
-            f"the id or a name is also taken out of the reason or actor of {_events(rewrite.reworded)}"
+            phrase(
+                "the id or a name is also taken out of the reason or actor of {events}",
+                events=_events(rewrite.reworded),
+            )
         )
     if rewrite.left:
         notes.append(
-            f"a word that may as well mean someone else is left in the reason of {_events(rewrite.left)}"
+            phrase(
+                "a word that may as well mean someone else is left in the reason of {events}",
+                events=_events(rewrite.left),
+            )
         )
     return notes
 
 
 def _events(positions: list[int]) -> str:
-    more = f" and {len(positions) - _LISTED:,} more" if len(positions) > _LISTED else ""
-    return f"event{'s' * (len(positions) > 1)} {', '.join(map(str, sorted(positions)[:_LISTED]))}{more}"
+    more = phrase(" and {count:,} more", count=len(positions) - _LISTED) if len(positions) > _LISTED else ""
+    listed = ", ".join(map(str, sorted(positions)[:_LISTED])) + more
+    return phrase("events {listed}" if len(positions) > 1 else "event {listed}", listed=listed)
 
 
 def _settings(tx: Reading) -> list[tuple[str, str]]:
@@ -186,8 +227,14 @@ def _revoke_keys(tx: Writing, person: Person, wording: Wording) -> list[str]:
                     tx.set_setting(f"key-name/{key['name']}", None)
                     revoked += 1
             elif wording.is_in(key["name"]):
-                kept.add("an API key")
+                kept.add(phrase("an API key"))
         elif kind in ("cursor", "webhook") and wording.is_in(name):
-            kept.add("a webhook" if kind == "webhook" else "a consumer")
-    notes = [f"{what} is called like the person, and is left as it is" for what in sorted(kept)]
-    return notes + ([f"revoked: {counted(revoked, 'club key')} named after the person"] if revoked else [])
+            kept.add(phrase("a webhook") if kind == "webhook" else phrase("a consumer"))
+    notes = [
+        phrase("{what} is called like the person, and is left as it is", what=what) for what in sorted(kept)
+    ]
+    return notes + (
+        [phrase("revoked: {keys} named after the person", keys=counted(revoked, "club key"))]
+        if revoked
+        else []
+    )
