@@ -1,62 +1,67 @@
-"""Who meets whom: a round's entrants become matches, or battlefields whose sizes differ by at most one."""
+"""Who meets whom: a round's entrants become matches, or battlefields."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from heapq import heapify, heappop, heappush
-from math import inf
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import TypeVar
 
 from domain.amounts import ZERO
 from domain.chance import Dice
-from domain.league import ratings, stage_tables
+from domain.league import draw_rules, ratings, stage_tables
 from domain.league.pairing import Pairing, PastRound, Played
 from domain.league.rounds import Round
 from domain.league.schedule import format_of
 from domain.league.season import IslandSeason
-from domain.league.table import Tally, by_seed
+from domain.league.table import by_seed
+from domain.plugins import is_plugin
 
-Regions = Mapping[str, str | None]
-Draw = Callable[[Sequence[str], int, Dice, Regions], list[list[str]]]
-
-
-def _snake(clubs: Sequence[str], size: int, _dice: Dice, _regions: Regions) -> list[list[str]]:
-    count = -(-len(clubs) // size)
-    groups: list[list[str]] = [[] for _ in range(count)]
-    for index, club in enumerate(clubs):
-        lap, step = divmod(index, count)
-        groups[count - 1 - step if lap % 2 else step].append(club)
-    return groups
+T = TypeVar("T")
 
 
-def _random(clubs: Sequence[str], size: int, dice: Dice, regions: Regions) -> list[list[str]]:
-    return _snake(dice.shuffled(sorted(clubs)), size, dice, regions)
+@dataclass
+class _Asked:
+    """A `Draw`, which reads only what it is asked for. What it gives out is the asker's own to change."""
 
+    _season: IslandSeason
+    _round: Round
+    clubs: tuple[str, ...]
+    size: int
+    rounds: int
+    seeds: Mapping[str, int]
 
-def _by_region(clubs: Sequence[str], size: int, dice: Dice, regions: Regions) -> list[list[str]]:
-    pools: dict[str, list[str]] = defaultdict(list)
-    for club in clubs:
-        pools[regions[club] or ""].append(club)
-    smallest = [(len(pool), name) for name, pool in pools.items()]
-    heapify(smallest)
-    while len(smallest) > 1 and smallest[0][0] == 1:
-        (_, lone), (_, host) = heappop(smallest), heappop(smallest)
-        pools[host] += pools.pop(lone)
-        heappush(smallest, (len(pools[host]), host))
-    return [group for name in sorted(pools) for group in _random(pools[name], size, dice, regions)]
+    @cached_property
+    def past(self) -> list[list[dict[str, int | None]]]:
+        found = []
+        for other in _earlier(self._season, self._round):
+            places = {entry.club: entry.place for entry in self._season.entries(other.id)}
+            found.append([{c: places.get(c) for c in clubs} for _, clubs in self._season.pairings(other.id)])
+        return found
 
+    @cached_property
+    def table(self) -> dict[str, Decimal]:
+        return _points(self._season, self._round, list(self.clubs))
 
-def _bands(clubs: Sequence[str], size: int, _dice: Dice, _regions: Regions) -> list[list[str]]:
-    """The first together, then the next, and so on."""
-    count = -(-len(clubs) // size)
-    return [list(clubs[len(clubs) * n // count : len(clubs) * (n + 1) // count]) for n in range(count)]
+    @cached_property
+    def regions(self) -> dict[str, str | None]:
+        known = self._season.regions(self.clubs)
+        return {club: known.get(club) for club in self.clubs}
 
+    @cached_property
+    def ratings(self) -> dict[str, float]:
+        return ratings.levels(self._season.ratings_before(self._round.week, self.clubs), self.clubs)
 
-DRAWS: dict[str, Draw] = {
-    "random": _random,
-    "region": _by_region,
-    "snake": _snake,
-    "rating": _bands,
-    "power": _bands,
-}
+    @cached_property
+    def powers(self) -> dict[str, Decimal]:
+        known = self._season.powers(self._round.id)
+        return {club: known.get(club, ZERO) for club in self.clubs}
+
+    @cached_property
+    def _dice(self) -> Dice:
+        return self._season.dice(self._round.id)
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        return self._dice.shuffled(items)
 
 
 def draw(season: IslandSeason, round_: Round) -> list[Pairing]:
@@ -68,48 +73,48 @@ def draw(season: IslandSeason, round_: Round) -> list[Pairing]:
         return [Pairing(listed.name or "", m.clubs) for m in listed.matches if present.issuperset(m.clubs)]
     if stage.head_to_head:
         return _matches(season, round_, field)
-    tallies = season.table_before(round_.week, field) if stage.draw == "snake" else season.tallies(field)
-    regions = season.regions(field) if stage.draw == "region" else {}
-    groups = DRAWS[stage.draw](
-        _lined_up(season, round_, tallies), stage.size, season.dice(round_.id), regions
-    )
-    seeds = {tally.club: by_seed(tally) for tally in tallies}
-    return [Pairing("", tuple(sorted(group, key=seeds.__getitem__))) for group in groups]
-
-
-def _lined_up(season: IslandSeason, round_: Round, tallies: Sequence[Tally]) -> list[str]:
-    """For a draw by strength, the strongest first. Equals go by seed, and those without one by lot."""
-    by, clubs = season.stage(round_).draw, [tally.club for tally in tallies]
-    if by not in ("rating", "power"):
-        return clubs
-    seeds = {tally.club: tally.seed or inf for tally in tallies}
-    clubs = sorted(season.dice(round_.id).shuffled(sorted(clubs)), key=seeds.__getitem__)
-    if by == "power":
-        return ratings.strongest_first(clubs, season.powers(round_.id))
-    return ratings.strongest_first(clubs, ratings.levels(season.ratings_before(round_.week, clubs), clubs))
+    if not field:
+        return []
+    tallies, rounds = season.tallies(field), len(season.island.of_field(round_))
+    seeds = {tally.club: tally.seed for tally in tallies if tally.seed}
+    groups = draw_rules.groups_by(stage.draw, _Asked(season, round_, tuple(field), stage.size, rounds, seeds))
+    keys = {tally.club: by_seed(tally) for tally in tallies}
+    return [Pairing("", tuple(sorted(group, key=keys.__getitem__))) for group in groups]
 
 
 def _matches(season: IslandSeason, round_: Round, field: list[str]) -> list[Pairing]:
     stage = season.stage(round_)
     seeded, past = stage_so_far(season, round_)
-    if len(past) >= format_of(stage).rounds(len(seeded)):
+    rounds = format_of(stage).rounds(len(seeded))
+    if len(past) >= rounds:
         return []
-    if stage.format == "swiss" and season.rules.goes_by_own_tables(stage):
-        rows = stage_tables.of_stage(season, stage, round_.week)[round_.plan.group]
-        points, wanted = {row.tally.club: row.tally.points for row in rows}, set(field)
-        # The first round goes by the stage's own seeding, which a cut may have given it.
-        present = {club: points[club] for club in (points if past else field) if club in wanted}
-    elif stage.format == "swiss":
-        present = {tally.club: tally.points for tally in season.table_before(round_.week, field)}
-    else:
-        present = dict.fromkeys(field, ZERO)
+    if is_plugin(stage.draw) and field:
+        late = (club for other in (*_earlier(season, round_), round_) for club in season.entrants(other.id))
+        seeds = {club: seed for seed, club in enumerate(dict.fromkeys([*seeded, *late]), 1)}
+        asked = _Asked(season, round_, tuple(field), 2, rounds, seeds)
+        return [Pairing("", clubs) for clubs in draw_rules.groups_by(stage.draw, asked, byes=1)]
+    present = _points(season, round_, field) if stage.format == "swiss" else dict.fromkeys(field, ZERO)
     return format_of(stage).pair(seeded, past, present)
+
+
+def _points(season: IslandSeason, round_: Round, field: list[str]) -> dict[str, Decimal]:
+    """In the order of the table that the draw goes by."""
+    stage = season.stage(round_)
+    if stage.format != "swiss" or not season.rules.goes_by_own_tables(stage):
+        return {tally.club: tally.points for tally in season.table_before(round_.week, field)}
+    rows = stage_tables.of_stage(season, stage, round_.week)[round_.plan.group]
+    points, wanted = {row.tally.club: row.tally.points for row in rows}, set(field)
+    # The first round goes by the stage's own seeding, which a cut may have given it.
+    return {club: points[club] for club in (points if _earlier(season, round_) else field) if club in wanted}
+
+
+def _earlier(season: IslandSeason, round_: Round) -> list[Round]:
+    return [other for other in season.island.of_field(round_) if other.week < round_.week]
 
 
 def stage_so_far(season: IslandSeason, round_: Round) -> tuple[list[str], list[PastRound]]:
     """A head-to-head stage's seeding, and its rounds before this one as they were published."""
-    stage = season.stage(round_)
-    earlier = [other for other in season.island.of_field(round_) if other.week < round_.week]
+    stage, earlier = season.stage(round_), _earlier(season, round_)
     seeded = season.entrants(round_.plan.follows or round_.id)
     if format_of(stage).independent:
         return seeded, [PastRound(frozenset(), ())] * len(earlier)

@@ -149,6 +149,20 @@ class LotsDrawn(IslandEvent, topic="island.lots_drawn.v1"):
         return self.clubs
 
 
+class TieValues(Value):
+    stage: str | None
+    """None for the island's own table."""
+    tie_break: str
+    clubs: tuple[str, ...]
+    values: tuple[Decimal, ...]
+
+
+class TablesValued(IslandEvent, topic="island.tables_valued.v1"):
+    """A studio's tie-breaks were asked about its tables as they now stand. Only new values are listed."""
+
+    tables: tuple[TieValues, ...]
+
+
 class Finish(Value):
     club: str
     rank: int

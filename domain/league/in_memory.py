@@ -1,7 +1,7 @@
 """A season that is kept in memory, and played there by the same rules as a stored one."""
 
 from collections import ChainMap
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -81,6 +81,8 @@ class SeasonInMemory(IslandSeason):
     """The islands that share a play-off with it, and itself."""
     planned: Island | None = None
     """The rounds that it starts from, and changes. Otherwise it lays them out."""
+    on_record: Callable[[str | None], table.Values | None] | None = None
+    """In place of asking a studio's tie-breaks."""
 
     def __post_init__(self) -> None:
         self._rated = self.measures
@@ -179,6 +181,9 @@ class SeasonInMemory(IslandSeason):
 
     def adjustments(self) -> Sequence[Adjustment]:
         return self.adjusted
+
+    def tie_values(self, stage: str | None) -> table.Values | None:
+        return self.on_record(stage) if self.on_record else None
 
     def dice(self, round_id: str) -> Dice:
         return Dice(0, "draw", round_id)

@@ -336,6 +336,9 @@ class Island(Aggregate):
     def draw_lots(self, drawing: int, clubs: tuple[str, ...], reason: str, at: datetime) -> None:
         self._of_table(entries.LotsDrawn(**self._place(), drawing=drawing, clubs=clubs, reason=reason), at)
 
+    def value_tables(self, tables: Sequence[entries.TieValues], at: datetime) -> None:
+        self._of_table(entries.TablesValued(**self._place(), tables=tuple(tables)), at)
+
     def count_the_best(self, results: int, at: datetime) -> None:
         self._of_table(entries.BestCounted(**self._place(), results=results), at)
 

@@ -15,7 +15,7 @@ def of_island(season: IslandSeason) -> list[Row]:
         standing = _standing(season)
         tallies = [tally.but(standing=standing.get(tally.club, tally.standing)) for tally in tallies]
     if table.needs_meetings(order):
-        return table.rank(tallies, order, season.meetings(), season.former())
+        return table.rank(tallies, order, season.meetings(), season.former(), season.values_for(None, order))
     return table.rank(tallies, order)
 
 

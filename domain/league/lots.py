@@ -14,7 +14,7 @@ class BadLots(Refusal):
 def next_drawing(season: IslandSeason, clubs: Sequence[str]) -> int | None:
     """The number that a drawing with this order gets; None if it is the order of their last one."""
     rules, lots = season.rules, {tally.club: tally.lots for tally in season.tallies()}
-    if not any("lots" in order for order in (rules.table, *(stage.table for stage in rules.stages))):
+    if "lots" not in rules.tie_breaks:
         raise BadLots(
             "no table of {island} goes by lots; its rulebook would have to list 'lots' in `table`",
             island=rules.id,

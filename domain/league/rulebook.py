@@ -9,12 +9,13 @@ from pydantic import BeforeValidator, Field, NaiveDatetime, StrictInt
 
 from domain.battle.rules import BattleRules
 from domain.events import Value, added
-from domain.league import notation
+from domain.league import draw_rules, notation
 from domain.league.rulebook_values import (
     Code,
     Combine,
     Count,
     Day,
+    DrawName,
     FormatName,
     Games,
     Groups,
@@ -174,7 +175,7 @@ class Stage(Value):
     cut: Cut | None = None
     format: FormatName = "battlefields"
     size: Annotated[StrictInt, Field(ge=2, le=10_000)] = 20
-    draw: Literal["random", "region", "snake", "rating", "power"] = "random"
+    draw: DrawName = "random"
     legs: Annotated[StrictInt, Field(ge=1, le=8)] = 1
     rounds: Week | None = None
     reset: bool = True
@@ -238,7 +239,7 @@ class Stage(Value):
 
     @property
     def drawn_by_results(self) -> bool:
-        return self.draw in ("snake", "rating")
+        return not draw_rules.reads(self.draw).isdisjoint(("table", "ratings"))
 
     @property
     def knockout(self) -> bool:
@@ -306,6 +307,14 @@ class IslandRules(Value):
     def results_that_count(self, rounds: Iterable[tuple[str, int]]) -> int:
         """With `drop_worst`, given each round's stage and week. A week that a club misses is among its worst."""
         return max(1, len({week for stage, week in rounds if self.stage(stage).in_table}) - self.drop_worst)
+
+    def draws_read(self, source: draw_rules.Source) -> bool:
+        return any(source in draw_rules.reads(stage.draw) for stage in self.stages)
+
+    @property
+    def tie_breaks(self) -> set[str]:
+        """Of its own table and of its stages'."""
+        return set(self.table).union(*(stage.table for stage in self.stages))
 
     def is_called(self, word: str) -> bool:
         """By its id or either of its names, in any case."""
@@ -385,7 +394,7 @@ class Rulebook(Value):
     @property
     def needs_ratings(self) -> bool:
         """Whether they are kept up to date with every result, and not worked out when someone asks."""
-        drawn = any(stage.draw == "rating" for island in self.islands for stage in island.stages)
+        drawn = any(island.draws_read("ratings") for island in self.islands)
         return self.keep_ratings or drawn or self.first_seeding == "rating"
 
     def islands_in(self, season: int) -> list[IslandRules]:

@@ -2,14 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from domain.errors import did_you_mean
+from domain.league.draw_rules import DRAWS
 from domain.league.pairing.bracket import FINAL, RESET, THIRD
 from domain.league.rulebook import IslandRules, Move, Route, Rulebook, Stage
 from domain.league.schedule import LAST_ROUNDS
 from domain.league.stage_tables import order_of
+from domain.league.tie_breaks import TIE_BREAKS
 from domain.phrases import phrase, series
+from domain.plugins import Lent, is_plugin
 
 Path = tuple[str | int, ...]
 Fault = tuple[Path, str]
@@ -71,6 +75,26 @@ def faults(book: Rulebook) -> Iterator[Fault]:
             yield from _move(book, island, move, (*here, "moves", index))
             if index and island.moves[index - 1].takes_the_rest and not move.idle:
                 yield (*here, "moves", index), phrase("no club is left: the move before it takes them all")
+
+
+def missing_plugins(book: Rulebook) -> Iterator[Fault]:
+    for number, island in enumerate(book.islands):
+        tables: dict[Path, tuple[str, ...]] = {("islands", number): island.table}
+        for index, stage in enumerate(island.stages):
+            tables["islands", number, "stages", index] = stage.table
+            if cause := DRAWS.fault(stage.draw):
+                yield ("islands", number, "stages", index, "draw"), cause
+        for here, order in tables.items():
+            causes = map(TIE_BREAKS.fault, filter(is_plugin, order))
+            yield from (((*here, "table"), cause) for cause in causes if cause)
+
+
+def plugins_to_lend(islands: Iterable[IslandRules]) -> Lent:
+    """What another process needs to play these islands."""
+    found: dict[tuple[str, str], Callable[..., Any]] = {}
+    for island in islands:
+        found |= {**DRAWS.lent(stage.draw for stage in island.stages), **TIE_BREAKS.lent(island.tie_breaks)}
+    return found
 
 
 def _twice(here: Path, ids: list[str], what: str) -> Iterator[Fault]:
@@ -166,7 +190,8 @@ def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Itera
     stage = island.stages[index]
     for key, formats in _ONLY_FOR.items():
         by_lot = key == "draw" and stage.groups and stage.draw == "snake"
-        if stage.format not in formats and _is_given(stage, key) and not by_lot:
+        paired = key == "draw" and stage.format == "swiss" and is_plugin(stage.draw)
+        if stage.format not in formats and _is_given(stage, key) and not (by_lot or paired):
             yield (
                 (*here, key),
                 phrase(
@@ -176,6 +201,8 @@ def _stage(book: Rulebook, island: IslandRules, index: int, here: Path) -> Itera
             )
     yield from _tables(island, index, here)
     yield from _ties(stage, here)
+    if stage.balance_sides and is_plugin(stage.draw):
+        yield (*here, "balance_sides"), phrase("{draw!r} gives the sides, so take this out", draw=stage.draw)
     if list(stage.weeks) != sorted(set(stage.weeks)):
         yield (*here, "weeks"), phrase("weeks must rise, each once")
     if stage.head_to_head and len(stage.weeks) > 1:

@@ -20,6 +20,7 @@ from domain.league.rounds import Phase, Round
 from domain.league.rulebook import IslandRules, Rosters, Scoring, Stage
 from domain.league.rulings import Ruling
 from domain.league.table import Meeting, Row, Tally
+from domain.plugins import is_plugin
 
 T = TypeVar("T")
 
@@ -123,7 +124,15 @@ class IslandSeason(ABC):
         order = self.rules.table
         met = table.needs_meetings(order)
         seen = (tally.before(week) for tally in self.tallies_before(week, None if met else among))
-        return table.rank(seen, order, self.meetings([r.id for r in self._drawn_from(week)]) if met else ())
+        meetings = self.meetings([r.id for r in self._drawn_from(week)]) if met else ()
+        return table.rank(seen, order, meetings, said=self.values_for(None, order))
+
+    def values_for(self, stage: Stage | None, order: Sequence[str]) -> table.Values | None:
+        return self.tie_values(stage.id if stage else None) if any(map(is_plugin, order)) else None
+
+    def tie_values(self, stage: str | None) -> table.Values | None:
+        """What plug-ins have said of a stage's tables, or of the island's. None where they are asked afresh."""
+        return None
 
     def tallies_before(self, week: int, among: Among = None) -> list[Tally]:
         today = self.tallies(among) if among is not None else [*self.tallies(), *self.former()]

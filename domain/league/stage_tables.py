@@ -8,6 +8,7 @@ from functools import partial
 from itertools import groupby
 from math import ceil
 
+from domain.amounts import ZERO
 from domain.errors import NotFound, did_you_mean
 from domain.league import table
 from domain.league.notation import share
@@ -16,6 +17,7 @@ from domain.league.rulebook import IslandRules, Stage
 from domain.league.season import Entrant, IslandSeason
 from domain.league.table import Meeting, Row, Tally
 from domain.phrases import phrase
+from domain.plugins import is_plugin
 
 Tables = dict[str | None, list[Row]]
 """By group."""
@@ -86,8 +88,9 @@ def _tables(
     met, order = defaultdict[str, list[Meeting]](list), order_of(season.rules, stage)
     for meeting in meetings:
         met[meeting.club].append(meeting)
+    said = season.values_for(stage, order)
     return {
-        group: table.rank((tallies[club] for club in clubs), order, [m for club in clubs for m in met[club]])
+        group: table.rank((tallies[c] for c in clubs), order, [m for c in clubs for m in met[c]], said=said)
         for group, clubs in groups.items()
     }
 
@@ -98,7 +101,13 @@ def across(season: IslandSeason, stage: Stage, tables: Tables) -> list[list[Tall
         ((at, row.tally) for rows in tables.values() for at, row in enumerate(rows)), key=lambda p: p[0]
     )
     lots = ([tally for _, tally in level] for _, level in groupby(placed, lambda pair: pair[0]))
-    return [[row.tally for row in table.rank(lot, order_of(season.rules, stage))] for lot in lots]
+    order, rows = order_of(season.rules, stage), [row for own in tables.values() for row in own]
+    # By a plug-in, each club has what it has in its own group.
+    said = {
+        word: {row.tally.club: row.basis.value(word, row.tally.club) or ZERO for row in rows}
+        for word in filter(is_plugin, order)
+    }
+    return [[row.tally for row in table.rank(lot, order, said=said)] for lot in lots]
 
 
 def in_order(season: IslandSeason, stage: Stage) -> list[Tally]:

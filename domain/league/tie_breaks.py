@@ -1,17 +1,20 @@
-"""What a table can go by. A new tie-break is one function here, and its words in `tiebreak.po`.
+"""What a table can go by. Ours have their words in `tiebreak.po`.
 
 Each gives a club a key: bytes that sort best first, so that a database index holds the table in order.
 Keys are joined, so none of a tie-break's keys may be the start of another. One that is a number needs only
-`more`, `fewer` or `by_opponents`, which make its key and show it in the club's row.
+`more`, `fewer` or, as a studio's does, `ByRecords`, which make its key and show it in the club's row.
 """
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence, Set
 from decimal import Decimal
+from numbers import Real
 from typing import NamedTuple
 
-from domain.amounts import DECIMALS, ZERO
+from domain.amounts import DECIMALS, ZERO, NotAnAmount, amount
+from domain.league.club_records import ClubRecord
 from domain.league.tally import Meeting, Out, Tally
+from domain.plugins import Nonsense, Registry
 
 _MIDDLE, _UNIT, _LAST = 1 << 95, 10**DECIMALS, 0xFFFFFFFF
 
@@ -44,6 +47,15 @@ class ByMeetings(NamedTuple):
     shown: Callable[[Sequence[Meeting], Tie], Shown] | None = None
 
 
+TieBreakFunction = Callable[[ClubRecord, Mapping[str, ClubRecord]], Decimal | float]
+
+
+class ByRecords(NamedTuple):
+    """A number from the club's record and those of its table, whoever is level with it. More is better."""
+
+    value: TieBreakFunction
+
+
 def most(value: Decimal | int) -> bytes:
     """The key by which more is better."""
     return (_MIDDLE - int(value * _UNIT)).to_bytes(12)
@@ -57,9 +69,14 @@ def fewer(value: Callable[[Tally], Number]) -> ByTally:
     return ByTally(lambda tally: most(-value(tally)), value)
 
 
-def by_opponents(value: Callable[[Sequence[Meeting], Tie], Number]) -> ByMeetings:
-    """More is better."""
-    return ByMeetings(lambda meetings, tie: most(value(meetings, tie)), shown=value)
+def as_value(answer: object) -> Decimal:
+    """A plug-in's, to the decimals that are kept."""
+    if isinstance(answer, bool) or not isinstance(answer, Real | Decimal):
+        raise Nonsense(f"returned {answer!r:.60}, not a number")
+    try:
+        return amount(answer if isinstance(answer, Decimal | int) else float(answer), "its answer")
+    except NotAnAmount as refusal:
+        raise Nonsense(f"cannot be used: {refusal}") from None
 
 
 def _among_the_level(meetings: Sequence[Meeting], tie: Tie) -> tuple[Number, ...]:
@@ -80,23 +97,19 @@ def _countback(tally: Tally) -> bytes:
     return b"".join(runs) + b"\xff\xff"
 
 
-def _buchholz(meetings: Sequence[Meeting], tie: Tie) -> Number:
-    return sum(m.times * tie.tallies[m.opponent].points for m in meetings if m.opponent in tie.tallies)
+def _buchholz(club: ClubRecord, table: Mapping[str, ClubRecord]) -> Number:
+    return sum(table[match.opponent].points for match in club.matches if match.opponent in table)
 
 
-def _buchholz_less_the_lowest(meetings: Sequence[Meeting], tie: Tie) -> Number:
+def _buchholz_less_the_lowest(club: ClubRecord, table: Mapping[str, ClubRecord]) -> Number:
     """A bye is an opponent with no points, so a club that had one loses no real opponent too."""
-    times = Counter[str]()
-    for meeting in meetings:
-        times[meeting.opponent] += meeting.times
-    points = [tie.tallies[club].points if club in tie.tallies else ZERO for club in times.elements()]
-    byes = [ZERO] * (tie.tallies[tie.club].played - len(points))
-    return sum(points) - min(points + byes, default=ZERO)
+    points = [table[match.opponent].points if match.opponent in table else ZERO for match in club.matches]
+    return sum(points) - min(points + [ZERO] * (club.played - len(points)), default=ZERO)
 
 
-def _sonneborn_berger(meetings: Sequence[Meeting], tie: Tie) -> Number:
-    met = (m for m in meetings if m.opponent in tie.tallies)
-    return sum((m.halves * tie.tallies[m.opponent].points for m in met), ZERO) / 2
+def _sonneborn_berger(club: ClubRecord, table: Mapping[str, ClubRecord]) -> Number:
+    halves, met = {"win": 2, "draw": 1, "loss": 0}, (m for m in club.matches if m.opponent in table)
+    return sum((halves[match.outcome] * table[match.opponent].points for match in met), ZERO) / 2
 
 
 def _lot(_: Sequence[Meeting], tie: Tie) -> int | None:
@@ -129,7 +142,8 @@ def by_seed(tally: Tally) -> bytes:
     return (tally.seed or _LAST).to_bytes(4) + last
 
 
-TIE_BREAKS: dict[str, ByTally | ByMeetings] = {
+TIE_BREAKS = Registry[ByTally | ByMeetings | ByRecords]("tie-break", "season.tie_breaks", ByRecords)
+TIE_BREAKS.built_in |= {
     "points": more(lambda tally: tally.points),
     "wins": ByTally(lambda tally: (_LAST - tally.wins).to_bytes(4), lambda tally: tally.wins),
     "difference": more(lambda tally: tally.score - tally.against),
@@ -139,9 +153,9 @@ TIE_BREAKS: dict[str, ByTally | ByMeetings] = {
     "fair-play": more(lambda tally: tally.fair_play),
     "head-to-head": _HEAD_TO_HEAD,
     "countback": ByTally(_countback, lambda tally: tuple(sorted(Counter(tally.places).elements()))),
-    "buchholz": by_opponents(_buchholz),
-    "buchholz-less-lowest": by_opponents(_buchholz_less_the_lowest),
-    "sonneborn-berger": by_opponents(_sonneborn_berger),
+    "buchholz": ByRecords(_buchholz),
+    "buchholz-less-lowest": ByRecords(_buchholz_less_the_lowest),
+    "sonneborn-berger": ByRecords(_sonneborn_berger),
     "lots": ByMeetings(lambda meetings, tie: most(-(_lot(meetings, tie) or _LAST)), again=True, shown=_lot),
     "progress": ByTally(_progress, lambda tally: tally.out and tally.out[0]),
     "stages": ByTally(_stages, lambda tally: tally.standing[2] or None),

@@ -135,7 +135,9 @@ class Commands(Queries):
         else:
             self._handle.runner.catch_up(steps)
         now, failed = self.health(patience=timedelta.max), tuple(steps.failed.values())
-        return Advance(now.now, now.next_due, now.next_step, failed + now.waiting, tuple(steps.done))
+        told = {(item.subject, item.state) for item in failed}
+        waiting = (*failed, *(item for item in now.waiting if (item.subject, item.state) not in told))
+        return Advance(now.now, now.next_due, now.next_step, waiting, tuple(steps.done))
 
     def go_live(self) -> Outcome:
         """Leave the manual clock for the real one, for good."""

@@ -3,7 +3,7 @@
 import gc
 import logging
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -17,7 +17,9 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 
 from domain.errors import Refusal
 from domain.phrases import phrase, recalled
+from domain.plugins import PluginFailed, PluginMissing
 from domain.words import speaking
+from season.engine import failures
 from season.engine.answers import Done, Waiting
 from season.engine.clock_jumps import must_be_believable
 from season.engine.features import Wiring
@@ -47,6 +49,8 @@ class Steps:
     """After a frequent step the real clock stands still for this call, or it might never catch up."""
     command_first: bool = False
     """The command vouches for the clock, and only then makes the steps due."""
+    unnoted: list[tuple[str, str, Step | None]] = field(default_factory=list)
+    """Failures of plug-ins, for `health`. They are written once the transaction that they spoilt is over."""
 
     def due(self, tx: Writing) -> Iterator[Step]:
         passed_over = {*self.failed, *self.held}
@@ -139,6 +143,36 @@ class Runner:
         wait: Wait | None = None,
     ) -> T:
         steps = steps or Steps()
+        with self._noting(steps, dry_run):
+            return self._run(command, actor, retry, dry_run, steps, shared, wait)
+
+    @contextmanager
+    def _noting(self, steps: Steps, dry_run: bool = False) -> Iterator[None]:
+        try:
+            yield
+        except PluginFailed as failure:
+            logger.error("%s", failure, exc_info=True)
+            steps.unnoted += [] if dry_run else [(failure.plugin, failure.brief, None)]
+            raise
+        finally:
+            while steps.unnoted:
+                self.note(*steps.unnoted.pop())
+
+    def note(self, subject: str, cause: str | None, step: Step | None = None) -> None:
+        """A plug-in's failure, or the end of it. If that cannot be written, the caller's own answer still stands."""
+        with suppress(Refusal), self.writing() as tx:
+            failures.note(tx, subject, cause, step)
+
+    def _run(
+        self,
+        command: Callable[[Writing], T],
+        actor: str | None,
+        retry: Retry[T] | None,
+        dry_run: bool,
+        steps: Steps,
+        shared: bool,
+        wait: Wait | None,
+    ) -> T:
         while True:
             with self.writing(wait) as tx:
                 # Time that goes on its own steps is no waiting.
@@ -169,7 +203,7 @@ class Runner:
         """Do every due step, each in a transaction of its own."""
         while not stop():
             try:
-                with self.writing(Wait(stop)) as tx:
+                with self._noting(steps), self.writing(Wait(stop)) as tx:
                     if not self._step(tx, steps):
                         self._commit(tx)
                         return
@@ -230,7 +264,11 @@ class Runner:
                 error=error.phrase if isinstance(error, Refusal) else repr(error),
             )
             steps.failed[step.action, step.subject] = Waiting(step.subject, "failed", since, cause)
-            logger.error("%s: %s", step.subject, cause, exc_info=not isinstance(error, Refusal))
+            if isinstance(error, PluginFailed | PluginMissing):
+                brief = error.brief if isinstance(error, PluginFailed) else error
+                steps.unnoted.append((step.subject, f"{step.action} failed: {brief}", step))
+            traced = isinstance(error, PluginFailed) or not isinstance(error, Refusal)
+            logger.error("%s: %s", step.subject, cause, exc_info=traced)
             return None
         return Done(at, step.action, step.subject, detail)
 

@@ -1,19 +1,21 @@
 """Sharing out work whose pieces do not depend on each other, nor on who does them."""
 
 import os
+import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from threading import Thread
 from typing import Literal, TypeVar
 
+from domain.errors import Refusal
+from domain.plugins import Lent, borrowing
 from season.engine import cluster
 
 T = TypeVar("T")
-Workers = Executor | str | None
-"""An executor, the address of a Dask scheduler, or None for this machine's cores."""
 Needs = Literal["nothing", "threads", "processes"]
 _DIVISOR = ContextVar("divisor", default=1)
 
@@ -67,10 +69,51 @@ def _end_with_parent(pipe: Connection) -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def share_out(pieces: Sequence[Callable[[], T]], executor: Workers, needs: Needs) -> Iterator[T]:
+class PluginStays(Refusal):
+    """It cannot be sent to another process."""
+
+
+def _packed(lent: Lent) -> dict[tuple[str, str], bytes]:
+    """Plain pickle would take no closure, nor a function of a script."""
+    import cloudpickle
+
+    packed = {}
+    for (group, name), function in lent.items():
+        with _sending(name):
+            packed[group, name] = cloudpickle.dumps(function)
+    return packed
+
+
+def _with_plugins(packed: dict[tuple[str, str], bytes], piece: Callable[[], T]) -> T:
+    lent = {}
+    for (group, name), data in packed.items():
+        with _sending(name):
+            lent[group, name] = pickle.loads(data)
+    with borrowing(lent):
+        return piece()
+
+
+@contextmanager
+def _sending(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise PluginStays(
+            f"the plug-in {name!r} cannot be sent to a worker process ({error!r:.200}); install it there as an "
+            "entry point, or pass a ThreadPoolExecutor as `executor`"
+        ) from error
+
+
+def share_out(
+    pieces: Sequence[Callable[[], T]], executor: Executor | str | None, needs: Needs, lent: Lent
+) -> Iterator[T]:
     """The answers, in order. Without an `executor`, `needs` says what pays: NumPy's large arrays leave the
-    interpreter to other threads, and plain Python needs processes."""
-    if executor is None and (needs == "nothing" or len(pieces) < 2):
+    interpreter to other threads, and plain Python needs processes. A text is a Dask scheduler's address."""
+    alone = executor is None and (needs == "nothing" or len(pieces) < 2)
+    if lent and not (alone or isinstance(executor, ThreadPoolExecutor)):
+        packed = _packed(lent)
+        pieces = [partial(_with_plugins, packed, piece) for piece in pieces]
+    if alone:
         yield from (piece() for piece in pieces)
     elif executor is None:
         with _own_executor(needs, len(pieces)) as own:

@@ -71,7 +71,7 @@ def load_rulebook(source: Source) -> Rulebook:
         faults = (
             list(rulebook_check.faults(book)) or list(slot_check.faults(book)) or list(calendar.faults(book))
         )
-        faults += [*_zone_faults(book), *_map_faults(book)]
+        faults += [*_zone_faults(book), *_map_faults(book), *rulebook_check.missing_plugins(book)]
     except ValidationError as error:
         faults = list(_shape_faults(error))
     if faults:

@@ -15,6 +15,7 @@ from season.league.projections import (
     rulings,
     seasons,
     tallying,
+    tie_values,
 )
 
 LEAGUE = Feature(
@@ -27,6 +28,7 @@ LEAGUE = Feature(
             rounds,
             entries,
             tallying,
+            tie_values,
             cohorts,
             ledger,
             bans,

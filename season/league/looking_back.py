@@ -50,6 +50,7 @@ def _as_it_stood(_: Connection, shown: ShownSeason, as_of: datetime) -> SeasonIn
             adjusted=one.adjustments(),
             neighbours=seasons,
             planned=island,
+            on_record=one.tie_values,
         )
     return seasons[shown.rules.id]
 

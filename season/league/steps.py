@@ -6,14 +6,17 @@ from functools import partial
 
 from sqlalchemy import func, select
 
-from domain.league import lateness, slots
+from domain.league import lateness, plugged_tables, slots
 from domain.league.rounds import Phase, Round
+from domain.plugins import is_plugin
+from domain.text import counted
 from season.engine.steps import Step
 from season.engine.store.query import Query, one_of
 from season.engine.transaction import Reading, Writing
 from season.league.commands import bans, consequences, grace, rounds, seasons
 from season.league.projections.entries import battlefields
-from season.league.stored import StoredSeason, islands_of, league_of
+from season.league.projections.tie_values import UNVALUED
+from season.league.stored import ShownSeason, StoredSeason, islands_of, league_of, season_of
 
 _ACTIONS: dict[str, Callable[[Writing, StoredSeason, Round], str]] = {
     "open": rounds.open_signup,
@@ -35,6 +38,8 @@ def steps(tx: Reading) -> Iterator[Step]:
     # First, so that a ban which ends at a lock or a settlement is over by then.
     yield from bans.steps(tx)
     league = league_of(tx)
+    if any(is_plugin(word) for book in league.rulebooks for i in book.islands for word in i.tie_breaks):
+        yield from _valuing(tx)
     for reopened in league.reopened_seasons:
         yield from _of_season(tx, reopened.number, consequences.close_again)
     if league.open_season is None:
@@ -48,6 +53,23 @@ def steps(tx: Reading) -> Iterator[Step]:
         yield Step(ends, "close", f"season {league.open_season.number}", close)
     else:
         yield from _of_season(tx, league.open_season.number, seasons.close_season)
+
+
+def _valuing(tx: Reading) -> Iterator[Step]:
+    """In any season, since a correction or an import changes closed ones too."""
+    league = league_of(tx)
+    for row in (row for row in UNVALUED.rows(tx.db) if row.season in league.seasons):
+        book = league.rules(row.season)
+        if any(is_plugin(word) for i in book.islands if i.id == row.island for word in i.tie_breaks):
+            season = season_of(tx, row.season, row.island)
+            yield Step(row.since, "rank", season.id, partial(_value, season))
+
+
+def _value(season: StoredSeason, tx: Writing) -> str:
+    news = plugged_tables.news(season, ShownSeason(tx, season.number, season.book, season.rules))
+    season.island.value_tables(news, tx.now)
+    tx.save(season.island)
+    return counted(sum(len(one.clubs) for one in news), "new value")
 
 
 def _of_season(tx: Reading, number: int, close: Callable[[Writing, int], str]) -> Iterator[Step]:

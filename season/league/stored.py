@@ -18,9 +18,19 @@ from domain.league.rounds import Phase, Round, UnknownRound
 from domain.league.rulebook import IslandRules, Rulebook, Stage
 from domain.league.rulings import Ruling
 from domain.league.season import Adjustment, Among, Drawn, Entrant, IslandSeason
-from domain.league.table import Meeting, Tally
-from season.engine.transaction import Reading
-from season.league.projections import bans, clubs, entries, ratings, rounds, rulings, seasons, standings
+from domain.league.table import Meeting, Tally, Values
+from season.engine.transaction import Reading, Writing
+from season.league.projections import (
+    bans,
+    clubs,
+    entries,
+    ratings,
+    rounds,
+    rulings,
+    seasons,
+    standings,
+    tie_values,
+)
 
 
 def league_of(tx: Reading) -> League:
@@ -63,6 +73,9 @@ class ShownSeason(IslandSeason):
 
     def adjustments(self) -> Sequence[Adjustment]:
         return standings.adjustments_of(self.tx.db, self.number, self.rules.id, self.as_of)
+
+    def tie_values(self, stage: str | None) -> Values | None:
+        return self.tx.once(tie_values.of_table, self.number, self.rules.id, stage, self.as_of)
 
     def dice(self, round_id: str) -> Dice:
         return Dice(league_of(self.tx).seed, "draw", round_id)
@@ -178,6 +191,9 @@ class StoredSeason(ShownSeason):
     @cached_property
     def island(self) -> Island:
         return self.tx.load(Island, self.id)
+
+    def tie_values(self, stage: str | None) -> Values | None:
+        return None if isinstance(self.tx, Writing) else super().tie_values(stage)
 
     @property
     def imported(self) -> bool:  # type: ignore[override]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from domain.league.rulebook_check import plugins_to_lend
 from season.engine.workers import Needs, share_out
 from season.odds import fast, real
 from season.odds.known import Opening, obstacle
@@ -88,8 +89,9 @@ def count(
     small = _work(position, bool(slow)) * futures < (_REAL_ALONE if slow else _FAST_ALONE)
     needs: Needs = "nothing" if small else "processes" if slow else "threads"
     total, done = _blank(position), 0
+    lent = plugins_to_lend(one.rules for one in position.together)
     progress(0)
-    for counts, share in zip(share_out(pieces, executor, needs), shares, strict=True):
+    for counts, share in zip(share_out(pieces, executor, needs, lent), shares, strict=True):
         for sum_, part in zip(total, counts, strict=True):
             sum_ += part
         done += sum(size for _, size in share)

@@ -13,6 +13,7 @@ from season.odds.tables import RESTATED, Results, Start, Units, whole
 
 # Leaves room in 64 bits for a difference of two totals.
 _LARGEST = 2**61
+_RESTATED_DRAWS = ("random", "region", "snake")
 
 
 def _amounts(position: Position) -> tuple[set[Decimal], set[Decimal]]:
@@ -60,7 +61,7 @@ def obstacle(position: Position, model: Model) -> str | None:
 def _stage_obstacle(position: Position, model: Model, stage: Stage) -> str | None:
     if stage.owns_tables or stage.slots:
         return "has groups" if stage.groups else "has slots" if stage.slots else "has a table of its own"
-    if stage.draw in ("rating", "power"):
+    if stage.draw not in _RESTATED_DRAWS:
         return f"is drawn by {stage.draw}"
     scoring = stage.scoring or position.scoring
     if stage.best_of or (stage.head_to_head and scoring.beyond_normal_time):

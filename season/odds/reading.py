@@ -127,10 +127,10 @@ def _today(season: StoredSeason) -> Today:
 
 
 def _measures(season: StoredSeason, position: Position) -> Measures:
-    draws, rounds = {stage.draw for stage in season.rules.stages}, season.island.rounds.values()
+    rules, rounds = season.rules, season.island.rounds.values()
     week = min((round_.week for round_ in rounds if round_.phase < Phase.SETTLED), default=1)
-    rated = season.ratings_before(week, position.clubs) if "rating" in draws else {}
-    return Measures(season.tx.once(powers) if "power" in draws else {}, rated, week)
+    rated = season.ratings_before(week, position.clubs) if rules.draws_read("ratings") else {}
+    return Measures(season.tx.once(powers) if rules.draws_read("powers") else {}, rated, week)
 
 
 def _record(season: StoredSeason, round_: Round) -> Record:

@@ -17,6 +17,7 @@ from domain.league.rounds import Phase, Round
 from domain.league.rulebook import Stage
 from domain.league.scoring import Report
 from domain.league.season import Among, Entrant
+from domain.plugins import is_plugin
 from season.odds import unlisted
 from season.odds.luck import Luck
 from season.odds.position import Endings, Position, copied
@@ -186,6 +187,9 @@ class _Future(SeasonInMemory):
     def dice(self, round_id: str) -> Dice:
         everyone = [club for future in self._together.values() for club in future.clubs]
         sides = self._sides(self.island.rounds[round_id], everyone)
+        if is_plugin(self.stage(self.island.rounds[round_id]).draw):
+            # It may shuffle anything, and more than once.
+            return Dice(0, round_id, *(f"{side.lot} {side.form}" for side in sides.values()))
         return Lots({club: side.lot for club, side in sides.items()})
 
     def _sides(self, round_: Round, clubs: Iterable[str], date: str = "") -> dict[str, _Side]:

@@ -28,7 +28,7 @@ CONTENT = (Rulebook, BattleRules, HexMap, Tuning, Recipe, NodeMap, Dimension, St
 _NOBODY = """region island origin Finish.to IdleMoved.to successors timezone month history table
     round stage after fed_by follows dropped cause onward battlefield label source item ban grant trace
     building cell heroes path run node room dimension monsters shelf token tokens
-    Listed.name group tie ResultRecorded.file
+    Listed.name group tie tie_break ResultRecorded.file
     regions lane digest ScoresTaken.keys"""
 # These hold clubs, but no club that has fought on a map is erased.
 IN_BATTLES = {"Opened.cities", "Captured.previous", "CityFell.to"}

@@ -1,18 +1,27 @@
 from math import ceil
+from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.chance import Dice
-from domain.league.draws import DRAWS
+from domain.league.draw_rules import DRAWS, groups_by
 from season import ClubInput
 from tests.league.builders import ids, make, play, table, to_week
 
 
-@given(st.integers(0, 500), st.sampled_from(sorted(DRAWS)))
+def drawn(name, clubs, size, regions=None):
+    level = dict.fromkeys(clubs, 0)
+    known = {"table": level, "ratings": level, "powers": level, "regions": regions or dict.fromkeys(clubs)}
+    return groups_by(
+        name, SimpleNamespace(clubs=clubs, size=size, seeds={}, shuffled=Dice(1).shuffled, **known)
+    )
+
+
+@given(st.integers(0, 500), st.sampled_from(sorted(DRAWS.built_in)))
 def test_n_entrants_make_ceil_n_over_20_battlefields_whose_sizes_differ_by_at_most_one(count, draw):
     clubs = ids("c", count)
-    groups = DRAWS[draw](clubs, 20, Dice(1), dict.fromkeys(clubs))
+    groups = drawn(draw, clubs, 20)
     assert len(groups) == ceil(count / 20)
     assert sorted(club for group in groups for club in group) == clubs
     assert {len(group) for group in groups} <= {
@@ -22,14 +31,12 @@ def test_n_entrants_make_ceil_n_over_20_battlefields_whose_sizes_differ_by_at_mo
 
 
 def test_a_snake_turns_at_each_end():
-    assert DRAWS["snake"](list("abcdefgh"), 3, Dice(1), {}) == [["a", "f", "g"], ["b", "e", "h"], ["c", "d"]]
+    assert drawn("snake", list("abcdefgh"), 3) == [("a", "f", "g"), ("b", "e", "h"), ("c", "d")]
 
 
 def by_region(**regions):
     region_of = {club: None if name == "none" else name for name, clubs in regions.items() for club in clubs}
-    return sorted(
-        "".join(sorted(group)) for group in DRAWS["region"](list(region_of), 20, Dice(1), region_of)
-    )
+    return sorted("".join(sorted(group)) for group in drawn("region", list(region_of), 20, region_of))
 
 
 def test_a_region_of_one_joins_the_smallest_other_one_at_a_time_ties_by_name():

@@ -4,13 +4,12 @@ import sys
 from datetime import datetime
 from pathlib import Path
 from string import Formatter
-from typing import get_args
 from zoneinfo import ZoneInfo
 
 import pytest
 
 import season
-from domain.league.rulebook_values import TieBreak
+from domain.league.tie_breaks import TIE_BREAKS
 from season.text.translator import CATALOGUES, Translator, message, preferred, read_catalogue
 
 
@@ -37,7 +36,7 @@ def test_every_message_that_is_asked_for_exists():
     assert len(asked) > 200 and [key for key in asked if not message(key)] == []
 
 
-@pytest.mark.parametrize("rule", get_args(TieBreak))
+@pytest.mark.parametrize("rule", [*TIE_BREAKS.built_in, "shared"])
 def test_every_tie_break_has_its_words(rule):
     assert message(f"tiebreak.{rule}") and message(f"tiebreak.{rule}.behind")
 

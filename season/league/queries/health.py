@@ -10,7 +10,7 @@ from domain.league.rounds import Phase, Round
 from domain.league.season import IslandSeason
 from domain.phrases import phrase, recalled
 from domain.text import counted
-from season.engine import clock_jumps
+from season.engine import clock_jumps, failures
 from season.engine.answers import Health, Waiting
 from season.engine.steps import agenda
 from season.engine.transaction import Reading
@@ -26,7 +26,9 @@ def health(tx: Reading, patience: timedelta) -> Health:
     waiting = list(_clock(tx))
     waiting += (item for season in islands_in_play(tx) for item in _held_up(tx, season))
     waiting += _overlap(tx)
-    for step in (step for step in steps if tx.present - step.moment >= patience):
+    waiting += (failed := list(failures.waiting(tx)))
+    named = {item.subject for item in failed}
+    for step in (s for s in steps if tx.present - s.moment >= patience and s.subject not in named):
         detail = phrase(
             "{action} is due; run `season advance`, or start `season scheduler`", action=recalled(step.action)
         )

@@ -7,6 +7,7 @@ from functools import partial
 from domain.errors import BadInput, Problem, did_you_mean
 from domain.league.league import League
 from domain.league.rulebook import Rulebook
+from domain.league.rulebook_check import plugins_to_lend
 from season.engine.workers import share_out
 from season.files.rulebook import load_rulebook
 from season.files.source import Source
@@ -84,7 +85,8 @@ def play(
         seasons * leagues <= _NOT_WORTH_PROCESSES and clubs <= usual_clubs(book) and not book.needs_ratings
     )
     tell("Playing", 0, seasons * leagues)
-    for run in share_out(pieces, executor, "nothing" if small else "processes"):
+    lent = plugins_to_lend(island for rules in plan.rulebooks for island in rules.islands)
+    for run in share_out(pieces, executor, "nothing" if small else "processes", lent):
         runs.append(run)
         tell("Playing", seasons * len(runs), seasons * leagues)
     return report(book, plan.next_to_open, runs)

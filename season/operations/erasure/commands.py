@@ -14,6 +14,7 @@ from domain.league.club import UnknownMember
 from domain.people import Holds, is_stand_in, people_in, stand_in_for
 from domain.phrases import phrase
 from domain.text import checked, counted
+from season.engine import failures
 from season.engine.answers import Outcome
 from season.engine.store.columns import Moment
 from season.engine.store.tables import UNSWEPT, events, settings
@@ -141,6 +142,8 @@ def _erase(tx: Writing, person: Person, naming: list[Found], stand_in: str, reas
         events=counted(changed, "event"),
         stand_in=stand_in,
     )
+    # A plug-in's failure may name them. One that lasts is noted again.
+    tx.set_setting(failures.SETTING, None)
     return Erased(changed, summary, notes, stand_in, trace)
 
 

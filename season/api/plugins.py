@@ -1,0 +1,23 @@
+"""A studio's own rules. Each is registered under a name with a dot, such as `studio.rule`, or installed under it."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from domain.league.club_records import ClubRecord as ClubRecord
+from domain.league.club_records import MatchRecord as MatchRecord
+from domain.league.draw_rules import DRAWS, DrawFunction
+from domain.league.draw_rules import Draw as Draw
+from domain.league.tie_breaks import TIE_BREAKS, TieBreakFunction
+
+_D = TypeVar("_D", bound=DrawFunction)
+_T = TypeVar("_T", bound=TieBreakFunction)
+
+
+def register_draw(name: str) -> Callable[[_D], _D]:
+    """Decorates a function from a `Draw` to its groups of clubs. Entry points: `season.draws`."""
+    return DRAWS.register(name)
+
+
+def register_tie_break(name: str) -> Callable[[_T], _T]:
+    """Decorates a function from a club and its table to a number. Entry points: `season.tie_breaks`."""
+    return TIE_BREAKS.register(name)
