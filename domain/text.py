@@ -13,6 +13,12 @@ LONGEST_REASON = 1_000
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
 """White space, and the invisible marks that come along when text is pasted."""
+# Accents go, and so do the strokes and ligatures that Unicode does not take apart.
+_PLAIN_LETTERS = str.maketrans(
+    dict.fromkeys(map(chr, range(0x300, 0x370)), "")
+    | dict(zip("øłđðħı’", "olddhi'", strict=True))
+    | {"æ": "ae", "œ": "oe", "þ": "th"}
+)
 
 
 class BadText(Refusal):
@@ -58,6 +64,14 @@ def spelt_as_in(known: Collection[str], word: str) -> str:
         return word
     wanted = spelt(word)
     return wanted if wanted in known else next((name for name in known if spelt(name) == wanted), wanted)
+
+
+def folded(text: str) -> str:
+    """What a search goes by: no case, accents, widths or doubled spaces."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+        text = unicodedata.normalize("NFC", text.translate(_PLAIN_LETTERS))
+    return re.sub(" {2,}", " ", text.lower()) if "  " in text else text.lower()
 
 
 def printable(text: str) -> str:

@@ -2,8 +2,10 @@
 
 from decimal import Decimal
 
+from domain.people import is_stand_in as is_stand_in
 from domain.phrases import phrase as phrase
 from domain.text import counted as counted
+from domain.text import folded as folded
 from domain.text import printable as printable
 from domain.text import spelt_as_in as spelt_as_in
 from domain.words import Words as Words

@@ -51,7 +51,7 @@ def test_hostile_names_stay_text_and_link_to_their_clubs(tmp_path):
         found["preview"] = Document(preview)
         assert HOSTILE[1] in found["preview"].text and HOSTILE[0] in found["live"].text
         for path, page in found.items():
-            assert len(page.all("script")) == 1, path
+            assert all(script["src"].startswith("/static/") for script in page.all("script")), path
             assert not [name for _, attributes in page.elements for name in attributes if name[:2] == "on"]
         links = site.read("/islands/golden").club_links
         titles = [site.read(link).text.partition(" · 伟大航路")[0] for link in links]

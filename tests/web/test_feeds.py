@@ -174,13 +174,10 @@ def test_no_seed_or_fogged_node_leaves_by_any_route_or_feed(tmp_path):
 def test_a_draw_shows_nowhere_until_it_is_published(site):
     site.league.sign_up_all()
     site.league.advance(site.league.status("grey001").locks)
-    paths = (
-        "/api/fixtures",
-        "/api/history?limit=999",
-        "/api/clubs/grey001/status",
-        "/calendar.ics?club=grey001",
-    )
+    paths = ("/api/fixtures", "/api/history?limit=999", "/api/clubs/grey001/status")
     before = [site.admin.get(path).text for path in paths]
+    assert "Against" not in site.admin.get("/calendar.ics?club=grey001").text
     (field,) = draw(site.league, "draw")
     assert not any(field.battlefield in text for text in before)
     assert all(field.battlefield in site.admin.get(path).text for path in paths)
+    assert "Against" in site.admin.get("/calendar.ics?club=grey001").text

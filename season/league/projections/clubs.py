@@ -23,6 +23,7 @@ from domain.league.club import (
     RosterSet,
 )
 from domain.league.cohort_ends import CohortFinished, IdleMoved
+from domain.text import folded
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer, among
 from season.engine.store.columns import Amount, Id, Json, Moment, Position
@@ -41,6 +42,7 @@ clubs = table(
     Column("disbanded_at", Moment),
     Column("seed", Integer),
     Column("group", Text),
+    Column("folded", Id),
     Index("clubs_by_name", "name"),
     Index("clubs_by_region", "region", "club"),
     Index("clubs_by_island", "disbanded", "island"),
@@ -109,18 +111,27 @@ REGIONS = Query(select(clubs.c.club, clubs.c.region).where(one_of(clubs.c.club, 
 project = Handlers()
 
 
+def _folded(club: str, name: str) -> str | None:
+    """Its id and name for a search. Most need none: ILIKE, which knows the case of ASCII only, finds them."""
+    both = f"{club}\n{name}"
+    if both.isascii() and "  " not in both:
+        return None
+    return None if (plain := folded(both)) == both.encode().lower().decode() else plain
+
+
 @project.on(ClubRegistered)
 def _registered(out: Writer, event: ClubRegistered, _: Recorded) -> None:
-    out.insert(clubs, **vars(event), roster=0, roster_size=0, disbanded=False)
+    plain = _folded(event.club, event.name)
+    out.insert(clubs, **vars(event), roster=0, roster_size=0, disbanded=False, folded=plain)
 
 
 @project.on(ClubsRegistered)
 def _registered_by_scores(out: Writer, event: ClubsRegistered, _: Recorded) -> None:
     rows = (
-        (club, club, region, event.island, 0, 0, False, False)
+        (club, club, region, event.island, 0, 0, False, False, _folded(club, club))
         for club, region in zip_longest(event.clubs, event.regions)
     )
-    out.insert_all(clubs, "club name region island roster roster_size auto_signup disbanded", rows)
+    out.insert_all(clubs, "club name region island roster roster_size auto_signup disbanded folded", rows)
 
 
 @project.on(CohortFinished)
@@ -136,9 +147,8 @@ def _idle_moved(out: Writer, event: IdleMoved, _: Recorded) -> None:
 
 @project.on(ClubUpdated)
 def _updated(out: Writer, event: ClubUpdated, _: Recorded) -> None:
-    out.update(
-        clubs, {"club": event.club}, name=event.name, region=event.region, auto_signup=event.auto_signup
-    )
+    changed = {"name": event.name, "region": event.region, "auto_signup": event.auto_signup}
+    out.update(clubs, {"club": event.club}, **changed, folded=_folded(event.club, event.name))
 
 
 @project.on(ClubSeeded)

@@ -69,6 +69,8 @@ battlefields = table(
     Column("starts", Moment),
     Column("ends", Moment),
     Column("drawn", Position),
+    # The last event that gave it a time, a result or none.
+    Column("revised", Position),
     Index("battlefields_by_round", "round", "state", "ends"),
 )
 figures = table(
@@ -167,16 +169,20 @@ def _drawn(out: Writer, event: BattlefieldDrawn, recorded: Recorded) -> None:
     row = {
         name: getattr(event, name) for name in ("battlefield", "round", "label", "clubs", "starts", "ends")
     }
-    out.insert(battlefields, **row, state="open", taken=False, drawn=recorded.position)
+    out.insert(
+        battlefields, **row, state="open", taken=False, drawn=recorded.position, revised=recorded.position
+    )
     out.update_all(
         entries, "battlefield", "round club", ((event.battlefield, event.round, c) for c in event.clubs)
     )
 
 
 @project.on(Scored)
-def _scored(out: Writer, event: Scored, _: Recorded) -> None:
+def _scored(out: Writer, event: Scored, recorded: Recorded) -> None:
     state = _STATES.get(type(event), "finished")
-    out.update(battlefields, {"battlefield": event.battlefield}, state=state, outage=None)
+    out.update(
+        battlefields, {"battlefield": event.battlefield}, state=state, outage=None, revised=recorded.position
+    )
     rows = ((*_of_line(line), event.round, line.club) for line in event.lines)
     out.update_all(entries, " ".join(_LINE), "round club", rows)
     for club in () if event.lines else event.clubs:
@@ -185,14 +191,17 @@ def _scored(out: Writer, event: Scored, _: Recorded) -> None:
 
 
 @project.on(BattlefieldPostponed)
-def _postponed(out: Writer, event: BattlefieldPostponed, _: Recorded) -> None:
-    out.update(battlefields, {"battlefield": event.battlefield}, starts=event.starts, ends=event.ends)
+def _postponed(out: Writer, event: BattlefieldPostponed, recorded: Recorded) -> None:
+    key = {"battlefield": event.battlefield}
+    out.update(battlefields, key, starts=event.starts, ends=event.ends, revised=recorded.position)
 
 
 @project.on(BattlefieldListed)
-def _listed(out: Writer, event: BattlefieldListed, _: Recorded) -> None:
+def _listed(out: Writer, event: BattlefieldListed, recorded: Recorded) -> None:
     key = {"battlefield": event.battlefield}
-    out.update(battlefields, key, clubs=event.clubs, starts=event.starts, ends=event.ends)
+    out.update(
+        battlefields, key, clubs=event.clubs, starts=event.starts, ends=event.ends, revised=recorded.position
+    )
 
 
 @project.on(BattlefieldRefought)

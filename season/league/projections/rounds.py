@@ -25,7 +25,7 @@ from domain.league.rounds import (
 )
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
-from season.engine.store.columns import Id, Json, Moment
+from season.engine.store.columns import Id, Json, Moment, Position
 from season.engine.store.query import Query
 
 _MOMENTS = tuple(Moments.model_fields)
@@ -49,6 +49,8 @@ rounds = table(
     Column("entrants", Integer),
     Column("locked", Moment),
     Column("settled", Moment),
+    # The last event that changed its times, or how sure they are.
+    Column("revised", Position),
     Index("rounds_by_season", "season", "island"),
 )
 
@@ -103,7 +105,7 @@ def _set(out: Writer, event: RoundEvent, **values: object) -> None:
 
 
 @project.on(IslandPlanned)
-def _planned(out: Writer, event: IslandPlanned, _: Recorded) -> None:
+def _planned(out: Writer, event: IslandPlanned, recorded: Recorded) -> None:
     for name in event.dropped:
         out.delete(rounds, round=name)
     for plan in event.rounds:
@@ -113,7 +115,9 @@ def _planned(out: Writer, event: IslandPlanned, _: Recorded) -> None:
         }
         row |= dict(plan.moments or dict.fromkeys(_MOMENTS))
         row["plan"] = plan.model_copy(update={"moments": None}).model_dump_json()
-        out.upsert(rounds, season=event.season, island=event.island, late=None, **row)
+        out.upsert(
+            rounds, season=event.season, island=event.island, late=None, revised=recorded.position, **row
+        )
 
 
 @project.on(SignupOpened)
@@ -127,8 +131,8 @@ def _locked(out: Writer, event: RoundLocked, recorded: Recorded) -> None:
 
 
 @project.on(RoundDrawn)
-def _drawn(out: Writer, event: RoundDrawn, _: Recorded) -> None:
-    _set(out, event, phase=Phase.DRAWN.value)
+def _drawn(out: Writer, event: RoundDrawn, recorded: Recorded) -> None:
+    _set(out, event, phase=Phase.DRAWN.value, revised=recorded.position)
 
 
 @project.on(RoundStarted)
@@ -147,18 +151,18 @@ def _reopened(out: Writer, event: RoundReopened, _: Recorded) -> None:
 
 
 @project.on(RoundLate)
-def _late(out: Writer, event: RoundLate, _: Recorded) -> None:
-    _set(out, event, late=event.cause)
+def _late(out: Writer, event: RoundLate, recorded: Recorded) -> None:
+    _set(out, event, late=event.cause, revised=recorded.position)
 
 
 @project.on(RoundPostponed)
-def _postponed(out: Writer, event: RoundPostponed, _: Recorded) -> None:
-    _set(out, event, late=None, **dict(event.moments))
+def _postponed(out: Writer, event: RoundPostponed, recorded: Recorded) -> None:
+    _set(out, event, late=None, revised=recorded.position, **dict(event.moments))
     out.update(rounds, {"round": event.round, "phase": Phase.STARTED.value}, phase=Phase.DRAWN.value)
 
 
 @project.on(RoundRewound)
-def _rewound(out: Writer, event: RoundRewound, _: Recorded) -> None:
-    _set(out, event, phase=Phase[event.to.upper()].value, late=None, settled=None)
+def _rewound(out: Writer, event: RoundRewound, recorded: Recorded) -> None:
+    _set(out, event, phase=Phase[event.to.upper()].value, late=None, settled=None, revised=recorded.position)
     if event.to != "locked":
         _set(out, event, entrants=None, locked=None)

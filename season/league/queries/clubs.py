@@ -6,7 +6,7 @@ from sqlalchemy import or_, select
 
 from domain.errors import NotFound
 from domain.league.joining import find_island
-from domain.text import printable
+from domain.text import folded, printable
 from season.engine.store.batches import among
 from season.engine.transaction import Reading
 from season.league.projections import entries
@@ -49,10 +49,9 @@ def listing(
     if region is not None:
         query = query.where(clubs.c.region == printable(region))
     if search:
-        found = (
-            column.icontains(printable(search), autoescape=True) for column in (clubs.c.club, clubs.c.name)
-        )
-        query = query.where(or_(*found))
+        text = folded(printable(search)) or search
+        found = (column.icontains(text, autoescape=True) for column in (clubs.c.club, clubs.c.name))
+        query = query.where(or_(*found, clubs.c.folded.contains(text, autoescape=True)))
     if after is not None:
         query = query.where(clubs.c.club > printable(after))
     return [club_row(row) for row in tx.db.execute(query)]

@@ -160,6 +160,8 @@ class Rewrite:
                 out.update(table, key, reason=self.wording.reworded(row["reason"], theirs=theirs))
         for column in whose:
             named = column is members.c.member or column is clubs.c.club
+            if column is clubs.c.club:
+                out.update(table, {"club": self.person}, folded=None)
             changed = [column.name, "name"] if named else [column.name]
             out.update(table, {column.name: self.person}, **dict.fromkeys(changed, self.wording.stand_in))
 

@@ -79,10 +79,14 @@ def events(
 
 @routes.get("/calendar.ics", **answering("text/calendar"))
 def calendar_feed(
-    league: Reader, island: Island = None, club: Club = None, season: Season = None
+    league: Reader,
+    island: Island = None,
+    club: Club = None,
+    season: Season = None,
+    lang: Annotated[str, Query(max_length=35, description="`en` or `zh`.")] = "en",
 ) -> Response:
     """The league's, an island's or a club's. In a private league, a key will do as the password."""
-    return Response(calendars.feed(league, island, club, season), media_type="text/calendar")
+    return Response(calendars.feed(league, island, club, season, lang), media_type="text/calendar")
 
 
 @routes.get("/health", openapi_extra=EVERYONE)

@@ -5,10 +5,13 @@ from season.web.pages import (
     battlefields,
     brackets,
     calendar,
+    captain,
     clubs,
+    guards,
     home,
     islands,
     organiser,
+    players,
     resuming,
     runs,
     signing_in,
@@ -22,9 +25,12 @@ _PARTS = (
     islands,
     brackets,
     calendar,
+    captain,
+    players,
     clubs,
     battlefields,
     runs,
     *organiser.PARTS,
 )
 ROUTES = [route for part in _PARTS for route in part.router.routes]
+ROUTES += guards.embedded(ROUTES)

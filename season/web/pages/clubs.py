@@ -5,9 +5,11 @@ from typing import Annotated
 from fastapi import Form, Query, Response
 from markupsafe import Markup
 
-from season.web.pages.guards import Reader, Text, page_router
+from season.text.plain import folded
+from season.web.pages.guards import MaybeCount, Reader, Text, page_router
 from season.web.pages.history import UNSHOWN, PageNarrator
 from season.web.pages.links import club_url
+from season.web.pages.players import cohort_of, rewards_of
 from season.web.pages.viewer import A_YEAR, FOLLOWED
 
 router = page_router()
@@ -17,10 +19,16 @@ Position = Annotated[int | None, Query(ge=1, le=10**15)]
 
 @router.get("/clubs")
 def directory(
-    viewer: Reader, q: Text = "", island: Text = "", after: Text = "", id: Text = "", before: Position = None
+    viewer: Reader,
+    q: Text = "",
+    island: Text = "",
+    after: Text = "",
+    id: Text = "",
+    before: Position = None,
+    season: MaybeCount = None,
 ) -> Response:
     if id:
-        return club(viewer, id, before)
+        return club(viewer, id, before, season)
     q = q.strip()
     found = viewer.league.clubs(
         search=q, island=island or None, disbanded=bool(q), after=after or None, limit=PAGE + 1
@@ -28,7 +36,7 @@ def directory(
     if q and len(found) == 1 and not after:
         return viewer.redirect(club_url(found[0].club))
     # A name that many others begin with must not be lost among them.
-    found_first = sorted(found[:PAGE], key=lambda row: q.casefold() not in (row.name.casefold(), row.club))
+    found_first = sorted(found[:PAGE], key=lambda row: folded(q) not in (folded(row.name), folded(row.club)))
     return viewer.page(
         "clubs",
         clubs=found_first,
@@ -41,18 +49,21 @@ def directory(
 
 
 @router.get("/clubs/{name}")
-def club(viewer: Reader, name: str, before: Position = None) -> Response:
+def club(viewer: Reader, name: str, before: Position = None, season: MaybeCount = None) -> Response:
     league = viewer.league
     row = league.club(name)
-    standing = viewer.standing(row.club)
+    standing, status = viewer.standing(row.club), league.status(row.club)
     events = league.history(club=row.club, before=before or 10**15, limit=EVENTS + 1, public=True)
     tell = PageNarrator(viewer, row.club).tell
     return viewer.page(
         "club",
         club=row,
-        status=league.status(row.club),
+        status=status,
+        cohort=cohort_of(viewer, status),
+        rewards=rewards_of(viewer, season, club=row.club) if status.ends else None,
         standing=standing,
-        voyage=Markup(league.voyage(row.club, last=SEASONS, language=viewer.words.language)),
+        voyage=not status.ends
+        and Markup(league.voyage(row.club, last=SEASONS, language=viewer.words.language)),
         results=league.results(club=row.club, season=standing.season) if standing else [],
         members=league.members(row.club),
         history=[(e, tell(e.type, e.data)) for e in events[::-1][:EVENTS] if e.type not in UNSHOWN],

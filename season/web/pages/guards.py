@@ -1,7 +1,7 @@
 """Who may open a page or send a form. Every router of pages is made here."""
 
 import hmac
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from functools import partial
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
+from starlette.routing import BaseRoute
 
 from season import League
 from season.api.doors import sessions
@@ -17,7 +18,7 @@ from season.web.lookout import glance_for
 from season.web.pages import live
 from season.web.pages.links import url
 from season.web.pages.typed import LARGEST_UPLOAD
-from season.web.pages.viewer import SESSION, Viewer
+from season.web.pages.viewer import EMBED, SESSION, Viewer
 from season.web.shortcut import QuickRoute
 from season.web.threads import Work
 
@@ -93,6 +94,15 @@ def _from_elsewhere(request: Request) -> bool:
 
 def page_router(prefix: str = "") -> APIRouter:
     return APIRouter(prefix=prefix, route_class=_PageRoute)
+
+
+def embedded(routes: Iterable[BaseRoute]) -> list[BaseRoute]:
+    """Every view of an island again, for other sites' frames."""
+    return [
+        _PageRoute(EMBED + route.path, route._work, methods=["GET"])
+        for route in routes
+        if isinstance(route, _PageRoute) and route.path.startswith("/islands/")
+    ]
 
 
 def _reader(request: Request) -> Viewer:

@@ -1,12 +1,13 @@
 """The addresses of pages."""
 
 import re
+from functools import partial
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 
 def url(*segments: str, **query: object) -> str:
     """Parameters that are None or empty are left out."""
-    given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
+    given = urlencode({name: value for name, value in query.items() if value not in (None, "")}, doseq=True)
     return "/" + "/".join(quote(segment, safe="") for segment in segments) + (f"?{given}" if given else "")
 
 
@@ -16,9 +17,12 @@ def with_query(address: str, **query: object) -> str:
     return parts._replace(query=urlencode(dict(parse_qsl(parts.query)) | query)).geturl()
 
 
-def club_url(club: str, **query: object) -> str:
+def _by_id(section: str, id: str, **query: object) -> str:
     """Browsers and proxies rewrite slashes and dots in a path, escaped or not, so such an id goes in the query."""
-    return url("clubs", club, **query) if re.fullmatch(r"[\w-]+", club) else url("clubs", id=club, **query)
+    return url(section, id, **query) if re.fullmatch(r"[\w-]+", id) else url(section, id=id, **query)
+
+
+club_url, player_url = partial(_by_id, "clubs"), partial(_by_id, "players")
 
 
 def local(address: str) -> str:

@@ -4,6 +4,7 @@ from fastapi import Response
 from markupsafe import Markup
 
 from season import draw_map
+from season.api.doors import players
 from season.web.pages.guards import MaybeCount, Reader, Text, page_router
 
 router = page_router()
@@ -18,7 +19,10 @@ def listing(viewer: Reader, club: Text = "", player: Text = "") -> Response:
     best = league.runs.table()[:SHOWN]
     ids = [row.club for row in latest] + [row.club for row in best]
     names = league.names(filter(None, ids))
-    return viewer.page("runs", latest=latest, best=best, names=names, owner=owner, player=player)
+    people = players.names(league, [row.player for row in latest] + [row.member or "" for row in best])
+    return viewer.page(
+        "runs", latest=latest, best=best, names=names, people=people, owner=owner, player=player
+    )
 
 
 @router.get("/runs/{name}")
@@ -30,6 +34,7 @@ def run(viewer: Reader, name: str, level: MaybeCount = None) -> Response:
         "run",
         run=view,
         chart=chart,
+        people=players.names(league, [view.player]),
         picture=Markup(draw_map(chart, language=language)),
         names=league.names([view.club] if view.club else []),
     )

@@ -23,13 +23,17 @@ def ask(request: Request, next: str = "") -> Response:
 
 @router.post("/sign-in")
 def sign_in(request: Request, key: Field = "", csrf: Field = "", next: Field = "") -> Response:
+    """A whole link that holds the key will do."""
     viewer = Viewer(request)
     check_token(csrf, request.cookies.get(GUEST, ""))
-    token = sessions.begin(viewer.league, key.strip())
+    token = sessions.begin(viewer.league, key.rpartition("#")[2].strip())
     if token is None:
         return _form(viewer, next, 403)
     sessions.end(viewer.league, viewer.token)
-    response = viewer.redirect(links.local(next))
+    caller, back = sessions.find(viewer.league, token), links.local(next)
+    # A captain who came by the menu's "Organiser" has nothing to do there.
+    is_lost = caller and caller.club and (back == "/" or back.startswith("/organiser"))
+    response = viewer.redirect("/captain" if is_lost else back)
     viewer.remember(response, SESSION, token, sessions.LIFETIME)
     return response
 

@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 from season import About, ClubRow, League, NotFound, Refusal, Standing
 from season.api.doors import access, sessions, words
 from season.api.doors.access import Caller
-from season.text.plain import number, percent
+from season.text.plain import is_stand_in, number, percent
 from season.text.translator import LANGUAGES, Translator, message, preferred
 from season.web.pages import assets, links, live
 from season.web.pages.titles import Titles
@@ -40,7 +40,14 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(url=links.url, club_url=links.club_url, message=message, asset=assets.address)
+    templates.globals.update(
+        url=links.url,
+        club_url=links.club_url,
+        player_url=links.player_url,
+        message=message,
+        asset=assets.address,
+    )
+    templates.tests["erased"] = is_stand_in
     templates.filters.update(
         number=number,
         percent=percent,
