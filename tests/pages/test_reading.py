@@ -47,7 +47,7 @@ def test_hostile_names_stay_text_and_link_to_their_clubs(tmp_path):
         assert {"/islands/golden/bracket", "/runs/R1", "/organiser/corrections"} <= set(found)
         found["live"] = site.read(f"/battlefields/{league.status(HOSTILE[0]).battlefield}")
         found["search"] = site.read("/clubs?q=<script>x")
-        preview = site.send("/organiser/corrections", kind="disqualify", club=".", reason=HOSTILE[1])
+        preview = site.send("/organiser/do/disqualify", club=".", reason=HOSTILE[1])
         found["preview"] = Document(preview)
         assert HOSTILE[1] in found["preview"].text and HOSTILE[0] in found["live"].text
         for path, page in found.items():

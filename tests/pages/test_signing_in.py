@@ -27,6 +27,9 @@ def test_a_private_league_shows_nothing_until_any_key_signs_in(night):
     access.set_private(night.league, True)
     for method, path in routes():
         answer = night.http.request(method, path)
+        if path.startswith("/embed"):
+            assert answer.status_code == 403 and "bronze0" not in answer.text
+            continue
         assert (answer.status_code, answer.text) == (303, ""), path
         assert answer.headers["location"].startswith("/sign-in")
     for page in (night.read("/sign-in"), night.read("/no-such-page", 404)):

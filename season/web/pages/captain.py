@@ -1,28 +1,27 @@
 """A captain's page. It acts for the club of the key that signed in, and no form can name another."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
-from fastapi import Depends, Query, Request, Response
+from fastapi import Depends, Response
 from starlette.datastructures import FormData
 
 from season import League, Refusal, StorageFailure
 from season.web.pages.guards import (
+    Captain,
     Forbidden,
     MaybeCount,
-    SignInFirst,
     Text,
     acting,
-    check_token,
     field,
+    form_of,
     page_router,
+    signed_form,
 )
-from season.web.pages.links import url
 from season.web.pages.players import cohort_of, rewards_of
 from season.web.pages.viewer import Viewer
 
 router = page_router("/captain")
-_MOST_FIELDS, _LONGEST_FIELD = 2_000, 4_000
 _ACTIONS: dict[str, Callable[[League, str, Sequence[str]], object]] = {
     "sign-up": lambda league, club, _: league.sign_up(club),
     "withdraw": lambda league, club, _: league.withdraw(club),
@@ -33,42 +32,27 @@ _ACTIONS: dict[str, Callable[[League, str, Sequence[str]], object]] = {
 }
 
 
-async def _form(request: Request) -> AsyncIterator[FormData]:
-    async with request.form(max_files=0, max_fields=_MOST_FIELDS, max_part_size=_LONGEST_FIELD) as form:
-        yield form
-
-
 def _own_club(viewer: Viewer) -> str:
-    if viewer.caller is None:
-        raise SignInFirst
-    if viewer.caller.club is None:
-        raise Forbidden("no_club")
+    assert viewer.caller and viewer.caller.club
     return viewer.caller.club
 
 
 @router.get("")
-def show(
-    request: Request,
-    season: MaybeCount = None,
-    saved: Text = "",
-    tick: Annotated[list[str] | None, Query()] = None,
-) -> Response:
-    """`tick` is a roster that was sent after the sign-in had ended."""
-    viewer = Viewer(request)
-    viewer.is_reading = True
-    return _page(viewer, season, saved=bool(saved), ticked=tick)
+def show(viewer: Captain, season: MaybeCount = None, saved: Text = "") -> Response:
+    return _page(viewer, season, saved=bool(saved))
+
+
+async def _sent(viewer: Captain, form: Annotated[FormData, Depends(form_of)]) -> FormData:
+    return await signed_form(viewer, form)
 
 
 @router.post("")
-def act(request: Request, form: Annotated[FormData, Depends(_form)]) -> Response:
-    viewer, action = Viewer(request), field(form, "do")
-    ticked = [str(member) for member in form.getlist("member")] if action == "roster" else None
-    if viewer.caller is None:
-        return viewer.redirect(url("sign-in", next=url("captain", tick=ticked)))
-    club = _own_club(viewer)
-    check_token(field(form, "csrf"), viewer.token)
-    if action not in _ACTIONS:
+def act(viewer: Captain, form: Annotated[FormData, Depends(_sent)]) -> Response:
+    club, action = _own_club(viewer), field(form, "do")
+    # The page may be from before another club's key signed in.
+    if action not in _ACTIONS or form.get("club") != club:
         raise Forbidden("stale")
+    ticked = [str(form[box]) for box in form if box.startswith("member-")] if action == "roster" else None
     try:
         _ACTIONS[action](acting(viewer), club, ticked or ())
     except StorageFailure:

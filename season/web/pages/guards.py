@@ -122,6 +122,17 @@ def _organiser(request: Request) -> Viewer:
     return viewer
 
 
+def _captain(request: Request) -> Viewer:
+    viewer = Viewer(request)
+    if viewer.caller is None:
+        raise SignInFirst
+    if viewer.caller.club is None:
+        raise Forbidden("no_club")
+    viewer.is_reading = request.method == "GET"
+    return viewer
+
+
+Captain = Annotated[Viewer, Depends(_captain)]
 Reader = Annotated[Viewer, Depends(_reader)]
 Organiser = Annotated[Viewer, Depends(_organiser)]
 
@@ -145,7 +156,7 @@ async def form_of(request: Request) -> AsyncIterator[FormData]:
         yield form
 
 
-async def _organisers_form(viewer: Organiser, form: Annotated[FormData, Depends(form_of)]) -> FormData:
+async def signed_form(viewer: Organiser, form: Annotated[FormData, Depends(form_of)]) -> FormData:
     sent, own = field(form, "csrf"), sessions.form_token(viewer.token)
     try:
         check_token(sent, viewer.token)
@@ -157,7 +168,7 @@ async def _organisers_form(viewer: Organiser, form: Annotated[FormData, Depends(
     return form
 
 
-Sent = Annotated[FormData, Depends(_organisers_form)]
+Sent = Annotated[FormData, Depends(signed_form)]
 
 
 def acting(viewer: Viewer, retry_key: str | None = None) -> League:
