@@ -5,7 +5,7 @@ BIN := .venv/bin
 .PHONY: demo test lint bench
 
 demo: .venv/.installed
-	$(BIN)/season --db demo.db demo
+	$(BIN)/season --db demo.db demo --under-way
 	@echo "For the season command, first run: . .venv/bin/activate"
 
 test: .venv/.tools

@@ -14,6 +14,7 @@ FIRST_MONTH = "2026-01"
 _UPPER_ISLANDS = (40, 80, 200, 280)
 # A quarter of the usual number of turns, which keeps the demo quick.
 _BOTS_PACE = 60
+_WEEKS_BEGUN, _OVERDUE, _RUNS = 2, 3, 8
 _REGIONS = ("east", "north", "south", "west")
 _ENGLISH = (
     "Salt Amber Iron Jade Coral Storm Ember Frost Tidal Onyx Copper Cloud Silver Crimson Dawn Night",
@@ -32,8 +33,12 @@ def demo(
     seasons: int = 3,
     seed: int = 1,
     progress: Progress | None = None,
+    under_way: bool = False,
 ) -> League:
-    """Make and play a demo league. It replaces an earlier demo at `location`, and never any other league."""
+    """Make and play a demo league. It replaces an earlier demo at `location`, and never any other league.
+
+    With `under_way` it goes on into one more season, in which members have made runs and some results are overdue.
+    """
     check_range(1, 1_000_000, clubs=clubs)
     check_range(1, 240, seasons=seasons)
     league = found(location, "grand-line", None, None, seed, "2025-12-28", real_time, None, demo=True)
@@ -42,11 +47,19 @@ def demo(
     report("Registering clubs and members", 0, 1)
     strengths = populate(league, clubs, seed)
     report("Registering clubs and members", 1, 1)
-    league.schedule(FIRST_MONTH, months=seasons)
+    league.schedule(FIRST_MONTH, months=seasons + under_way)
     dates = sorted({(row.season, row.week) for row in league.calendar()})
+    last = league.seasons()[-1].season
+    dates = [
+        (season, week) for season, week in dates if not under_way or season < last or week <= _WEEKS_BEGUN
+    ]
     for done, (season, week) in enumerate(dates):
         report("Playing", done, len(dates))
-        play_week(league, season, week, strengths, seed, fight=done == len(dates) - 1)
+        latest, final = done == len(dates) - 1, under_way and done == len(dates) - 1 - _WEEKS_BEGUN
+        left = _OVERDUE if under_way and latest else 0
+        play_week(league, season, week, strengths, seed, fight=latest or final, left=left)
+    if under_way:
+        _make_runs(league, seed)
     report("Playing", len(dates), len(dates))
     return league
 
@@ -86,9 +99,16 @@ def _entrants(islands: list[str], clubs: int, dice: Dice) -> Iterator[tuple[Club
 
 
 def play_week(
-    league: League, season: int, week: int, strengths: Mapping[str, float], seed: int, *, fight: bool = False
+    league: League,
+    season: int,
+    week: int,
+    strengths: Mapping[str, float],
+    seed: int,
+    *,
+    fight: bool = False,
+    left: int = 0,
 ) -> None:
-    """With `fight`, bots really play the highest island's battlefield."""
+    """With `fight`, bots really play the highest island's battlefields. The last `left` get no result."""
     rounds = [row for row in league.calendar(season=season) if row.week == week]
     if opens := [row.signup_opens for row in rounds if row.signup_opens]:
         league.advance(max(opens))
@@ -102,7 +122,20 @@ def play_week(
         )
     league.advance(max(row.ends for row in rounds if row.ends))
     waiting = league.fixtures(season=season, open=True)
+    waiting = waiting[: max(0, len(waiting) - left)]
     league.import_results(line for fixture in waiting for line in made_up(fixture, strengths, seed))
+
+
+def _make_runs(league: League, seed: int) -> None:
+    """Each takes any move that is open, and the last stops part of the way."""
+    dice, clubs = Dice(seed, "runs"), league.clubs(limit=_RUNS)
+    for number, club in enumerate(clubs, 1):
+        begin = league.runs.enter if number % 4 == 1 else league.runs.start
+        run = begin(league.members(club.club)[0].member, seed=dice.below(10**9))
+        for _ in range(6 if number == len(clubs) else 200):
+            if moves := [move for move in run.moves if move.step != "leave"]:
+                move = moves[dice.below(len(moves))]
+                run = league.runs.move(run.run, move.step, move.target)
 
 
 def made_up(fixture: FixtureRow, strengths: Mapping[str, float], seed: int) -> Iterator[ResultInput]:

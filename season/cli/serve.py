@@ -5,8 +5,10 @@ import logging
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from threading import Event
 from types import FrameType
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
     import uvicorn
+    from fastapi import FastAPI
 
 app = typer.Typer()
 PANEL = "Serve"
@@ -64,19 +67,47 @@ def serve(
         int, typer.Option(metavar="N", min=1, max=64, help="Processes that answer requests; one to a core.")
     ] = 1,
 ) -> None:
-    """Serve the API and the pages, with the scheduler inside. Any number may share one league."""
+    """Serve the API and the pages, with the scheduler inside. Any number may share one league.
+
+    Where there is no league yet, it prints a link with which to found one in a browser.
+    """
+    from season.api.doors.founding import is_vacant
     from season.cli import workers as others
 
     if keep_scheduled and not scheduler:
         raise typer.BadParameter("it needs the scheduler", param_hint="--keep-scheduled")
     shared = _Shared(GLOBALS.db, rate_limit, allow_private_webhooks, access_log)
-    with season.open(shared.db) as league, _listen(host, port) as listener:
-        own = {"scheduler": scheduler, "keep_scheduled": keep_scheduled, "webhooks": True}
-        server = _server(league, shared, worker=1 if workers > 1 else None, **own)
+    vacant = is_vacant(shared.db)
+    with _listen(host, port) as listener:
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        with others.running(workers - 1, partial(_work, shared, listener), lambda: server.should_exit):
-            say(f"Serving {address}/ until Ctrl-C. The API is described at /openapi.json.")
-            server.run([listener])
+        if vacant and not _await_a_league(shared, listener, address):
+            return
+        with season.open(shared.db) as league:
+            own = {"scheduler": scheduler, "keep_scheduled": keep_scheduled, "webhooks": True}
+            server = _server(league, shared, worker=1 if workers > 1 else None, **own)
+            with others.running(workers - 1, partial(_work, shared, listener), lambda: server.should_exit):
+                say(f"Serving {address}/ until Ctrl-C. The API is described at /openapi.json.")
+                server.run([listener])
+
+
+def _await_a_league(shared: _Shared, listener: socket.socket, address: str) -> bool:
+    """Serve only the founding pages until there is a league, from anywhere. False if it is stopped first."""
+    from season.web.founding import create_founding_app
+
+    def hand_over() -> None:
+        # Whoever connects from now on waits at the listener for the league's own server.
+        for accepting in server.servers:
+            accepting.close()
+        server.should_exit = True
+
+    stopped = Event()
+    web = create_founding_app(shared.db, hand_over)
+    server = _uvicorn(web, shared.access_log, stopped.set)
+    say("There is no league here yet. To found one, open this link, and keep it to yourself:")
+    say(f"\n  {address}{web.state.link}\n")
+    with listener.dup() as own:
+        server.run([own])
+    return not stopped.is_set()
 
 
 def _work(shared: _Shared, listener: socket.socket, number: int, pipe: "Connection") -> None:
@@ -94,25 +125,30 @@ def _work(shared: _Shared, listener: socket.socket, number: int, pipe: "Connecti
 
 
 def _server(league: "season.League", shared: _Shared, **options: Any) -> "uvicorn.Server":
-    import uvicorn
-
     from season.web.app import create_app
-    from season.web.protocol import configured
 
-    logging.getLogger("uvicorn").handlers = log_with_times()
-    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
     _tune()
     web = create_app(
         league, allow_private_webhooks=shared.allow_private_webhooks, rate_limit=shared.rate_limit, **options
     )
+    # Before the wait for requests, since one for odds would use all of it.
+    return _uvicorn(web, shared.access_log, web.state.forecasts.stop)
+
+
+def _uvicorn(web: "FastAPI", access_log: bool, on_signal: Callable[[], object]) -> "uvicorn.Server":
+    import uvicorn
+
+    from season.web.protocol import configured
+
+    logging.getLogger("uvicorn").handlers = log_with_times()
+    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
 
     class Server(uvicorn.Server):
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-            # Before the wait for requests, since one for odds would use all of it.
-            web.state.forecasts.stop()
+            on_signal()
             super().handle_exit(sig, frame)
 
-    server = Server(configured(web, access_log=shared.access_log, timeout_graceful_shutdown=_GRACE_SECONDS))
+    server = Server(configured(web, access_log=access_log, timeout_graceful_shutdown=_GRACE_SECONDS))
     # Once it has stopped, uvicorn raises its signal again, which would end the process with a failure.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)

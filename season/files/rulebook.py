@@ -1,9 +1,11 @@
 """Reading a rulebook, built in or from a TOML file, with the line of every fault."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from importlib.resources import files
 from pathlib import Path as File
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
@@ -49,9 +51,28 @@ def rulebook_text(name: str) -> str:
     return shipped_text("rulebooks", name)
 
 
-def find_zone(name: str) -> ZoneInfo:
+def as_toml(book: Rulebook | Mapping[str, Any]) -> str:
+    """A file that `load_rulebook` reads as the same rulebook."""
+    import tomli_w
+
+    def written(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {str(key): written(one) for key, one in value.items() if one is not None}
+        if isinstance(value, list | tuple):
+            return ["bye" if one is None else written(one) for one in value]
+        return int(value) if isinstance(value, Decimal) and value == int(value) else value
+
+    given = book.model_dump(by_alias=True, exclude_defaults=True) if isinstance(book, Rulebook) else book
+    return tomli_w.dumps(written(given))
+
+
+def zone_names() -> list[str]:
     # Not the system's list, whose `localtime` means another zone on the next machine, or none.
-    known = (files("tzdata") / "zones").read_text("utf-8").split()
+    return (files("tzdata") / "zones").read_text("utf-8").split()
+
+
+def find_zone(name: str) -> ZoneInfo:
+    known = zone_names()
     if name not in known:
         raise UnknownTimezone(
             "there is no time zone {name!r}{hint}; give one like Europe/Paris",

@@ -17,6 +17,7 @@ from season.files.delimited import delimited_grids
 from season.files.grid import MAX_BYTES, MAX_CELL_LENGTH, BadCell, Broken, Grid, Unreadable, quoted
 from season.files.headers import Header, find_header
 from season.files.json_tables import is_json, json_grids
+from season.files.name_lists import as_a_list
 from season.files.numbers import marks_shown
 from season.files.source import ReadOptions, Source, decode, name_of, read_bytes
 from season.files.times import parted
@@ -29,8 +30,11 @@ _MIDNIGHT = re.compile(r"[0:.]*Z?|12:00(:00)? ?AM", re.IGNORECASE)
 _MARKUP = re.compile(r"\s*(<(!doctype|html|table|\?xml)|%PDF)", re.IGNORECASE)
 
 
-def read_table(source: Source, table: Table[T], options: ReadOptions) -> Sheet[T]:
-    """Faults in rows come back in `Sheet.problems`; a file that cannot be read at all raises BadInput."""
+def read_table(source: Source, table: Table[T], options: ReadOptions, *, bare: bool = False) -> Sheet[T]:
+    """Faults in rows come back in `Sheet.problems`; a file that cannot be read at all raises BadInput.
+
+    With `bare`, a list of names needs no header.
+    """
     name = name_of(source)
     for flag, given, known in (
         ("--dates", options.dates, ("dmy", "mdy")),
@@ -58,7 +62,8 @@ def read_table(source: Source, table: Table[T], options: ReadOptions) -> Sheet[T
     )
     notes = () if encoding.startswith("utf-8") else (note,)
     try:
-        if header := _choose(_named(grids, name, options.sheet), name, table):
+        chosen = _named(grids, name, options.sheet)
+        if header := (bare and as_a_list(chosen, table.layouts[0])) or _choose(chosen, name, table):
             sheet = _read(header, options)
             return replace(sheet, notes=(*sheet.notes, *notes))
     except BadInput as faults:

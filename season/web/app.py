@@ -126,6 +126,10 @@ def _is_quiet(route: BaseRoute) -> bool:
     return not (isinstance(route, Route) and (route.work.waits or route.work.kept))
 
 
+def is_for_programs(path: str) -> bool:
+    return path.lstrip("/").partition("/")[0] in _FOR_PROGRAMS
+
+
 async def _refuse_at_once(request: Request, error: Exception) -> Response:
     """Starlette would find a plain function a thread."""
     return _refuse(request, error)
@@ -136,7 +140,7 @@ def _refuse(request: HTTPConnection, error: Exception) -> Response:
     passing = problem.status == 429 or problem.status >= 500
     if passing and is_stream(path) and request.headers.get("accept") == "text/event-stream":
         return come_back(problem.code, int(problems.headers_for(error).get("Retry-After", 5)))
-    if request.scope["type"] == "http" and path.lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
+    if request.scope["type"] == "http" and not is_for_programs(path):
         response = error_page(Request(request.scope), problem.status, problem.code, problem.detail)
     else:
         response = problems.as_response(problem)

@@ -19,7 +19,7 @@ def routes():
     return [
         (method, path.format(name=FIELD, island="bronze"))
         for method, path in sorted(found)
-        if not path.startswith(("/static", "/sign-"))
+        if not path.startswith(("/static", "/sign-", "/found"))
     ]
 
 

@@ -98,7 +98,6 @@ def test_keys_are_added_listed_and_revoked(tmp_path, run):
 
 
 def test_serving_says_why_it_cannot(tmp_path, run):
-    assert "season init" in run("serve")[2]
     make_league(tmp_path).close()
     with socket.create_server(("127.0.0.1", 0)) as taken:
         code, _, said = run("serve", "--port", taken.getsockname()[1])

@@ -76,14 +76,14 @@ def set_private(league: League, to: bool) -> None:
         tx.set_setting("private", "yes" if to else None)
 
 
-def add_key(league: League, name: str, role: Role, club: str | None = None) -> str:
-    """The new key, which is not kept and cannot be shown again."""
+def add_key(league: League, name: str, role: Role, club: str | None = None, *, key: str | None = None) -> str:
+    """The new key, which is not kept and cannot be shown again. One that is given must be as hard to guess."""
     # The name and a slash are what keep one caller's retry keys apart from another's.
     if "/" in checked(name, "the key's name", _LONGEST_NAME):
         raise BadText("the key's name {name!r} holds a slash", name=name)
     if (role == "club") != (club is not None):
         raise WrongKeyClub(phrase("a key with the role `club` needs its club, and no other key takes one"))
-    key = f"glk_{secrets.token_urlsafe(32)}"
+    key = key or f"glk_{secrets.token_urlsafe(32)}"
     with settings.changing(league) as tx:
         if tx.setting(f"key-name/{name}"):
             raise KeyExists(

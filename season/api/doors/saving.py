@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from season.engine.scratch import scratch_file as scratch_file
 from season.files.exports import export as export
 from season.files.exports import replacing
 from season.files.exports import write_csv as write_csv

@@ -1,7 +1,13 @@
 """What the league's newest rulebook calls things, without the cost of reading that rulebook."""
 
-from domain.words import PEOPLE, Words
+from typing import TYPE_CHECKING
+
+from domain.words import PEOPLE
+from domain.words import Words as Words
 from season.api.league import League
+
+if TYPE_CHECKING:
+    from domain.league.rulebook import Rulebook
 
 
 def of(league: League) -> Words:
@@ -11,3 +17,7 @@ def of(league: League) -> Words:
 def are_people(words: Words) -> bool:
     """Whether they say that each club is a person."""
     return (words.get("club", {}).get("one") or "").lower() in PEOPLE
+
+
+def in_book(book: "Rulebook") -> Words:
+    return book.words.model_dump(exclude_none=True) if book.words else {}

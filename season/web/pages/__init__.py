@@ -16,8 +16,10 @@ from season.web.pages import (
     runs,
     signing_in,
 )
+from season.web.pages.founding import welcome
 
 _PARTS = (
+    welcome,
     assets,
     signing_in,
     resuming,

@@ -27,6 +27,8 @@ MaybeCount = Annotated[int | None, Query(ge=1, le=10**9)]
 Text = Annotated[str, Query(max_length=400)]
 # Three fields for each club of the largest battlefield that a rulebook allows.
 _MOST_FIELDS = 30_100
+# A preview sends its file back as a field, in base 64.
+FORM_LIMITS = {"max_files": 1, "max_fields": _MOST_FIELDS, "max_part_size": 2 * LARGEST_UPLOAD}
 
 
 class SignInFirst(Exception):
@@ -150,9 +152,7 @@ def field(form: FormData, name: str) -> str:
 
 
 async def form_of(request: Request) -> AsyncIterator[FormData]:
-    # A preview sends its file back as a field, in base 64.
-    limits = {"max_files": 1, "max_fields": _MOST_FIELDS, "max_part_size": 2 * LARGEST_UPLOAD}
-    async with request.form(**limits) as form:
+    async with request.form(**FORM_LIMITS) as form:
         yield form
 
 

@@ -70,16 +70,18 @@ class HtmlTranslator(Translator):
 
 
 class Viewer:
-    def __init__(self, request: Request, *, own_words: bool = True) -> None:
+    def __init__(
+        self, request: Request, *, nouns: words.Words | None = None, league: League | None = None
+    ) -> None:
+        """`league` stands in for the served one, as in a preview, and `nouns` for its words."""
         self.request = request
-        self.league: League = request.app.state.league
+        self.league: League = league or request.app.state.league
         chosen = (request.query_params.get("lang"), request.cookies.get(LANGUAGE))
         language = next((code for code in chosen if code in LANGUAGES), None)
-        self.nouns = words.of(self.league) if own_words else {}
+        self.nouns = words.of(self.league) if nouns is None else nouns
         self.words = HtmlTranslator(
             language or preferred(request.headers.get("accept-language", "")), self.nouns
         )
-        self.titles = Titles(self.league, self.words)
         self.embedded: bool = request.scope["path"].startswith(f"{EMBED}/")
         """Any site may frame it, so it knows nobody and sends no form."""
         self._cookies = {} if self.embedded else request.cookies
@@ -92,6 +94,10 @@ class Viewer:
         """For the page's first question. The answers to later ones bring theirs in a header."""
         glance = self.request.scope["state"].get("glance")
         return live.stamp(glance) if glance and live.SEEN not in self.request.headers else ""
+
+    @cached_property
+    def titles(self) -> Titles:
+        return Titles(self.league, self.words)
 
     @cached_property
     def about(self) -> About:
@@ -166,6 +172,6 @@ def error_page(request: Request, status: int, code: str, detail: str) -> Respons
     kinds = {403: "forbidden", 404: "missing", 413: "large", 429: "busy"}
     kind = "broken" if status >= 500 else kinds.get(status, "refused")
     # The league's advice for what is missing names commands, which a player does not have.
-    return Viewer(request, own_words=False).page(
+    return Viewer(request, nouns={}).page(
         "error", status, kind=kind, code=code, detail="" if status == 404 else detail
     )

@@ -1,5 +1,15 @@
 """The organiser's desk."""
 
-from season.web.pages.organiser import corrections, desk, incidents, results, scores
+from season.web.pages.organiser import (
+    access,
+    backups,
+    clubs,
+    corrections,
+    desk,
+    incidents,
+    results,
+    scores,
+    seasons,
+)
 
-PARTS = (desk, results, scores, corrections, incidents)
+PARTS = (desk, results, scores, corrections, incidents, clubs, seasons, access, backups)

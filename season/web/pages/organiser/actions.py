@@ -10,7 +10,8 @@ from typing import Any
 from fastapi import APIRouter, Response
 from starlette.datastructures import FormData
 
-from season import AlreadyPublished, BadInput, League, Outcome, OutOfDate, Problem, Refusal
+from season import AlreadyPublished, League, Outcome, OutOfDate, Refusal
+from season.api.doors import foresight
 from season.web.pages import links
 from season.web.pages.guards import Organiser, Sent, acting, field, page_router
 from season.web.pages.organiser import fields, previews
@@ -37,6 +38,10 @@ class Action:
     """A page of its own, to show again what was sent, and why that was refused."""
     done: Callable[[Viewer, Any], Response] | None = None
     """A page of its own for the method's answer."""
+    foreseen: bool = False
+    """Its preview is the method itself, done and rolled back, and shows the dates and draws that would come of it."""
+    compared: Callable[[League, League], dict[str, object]] = lambda before, after: {}
+    """More for that preview to show."""
 
     @property
     def name(self) -> str:
@@ -48,7 +53,7 @@ class Action:
 
     @property
     def previewed(self) -> bool:
-        return "dry_run" in signature(self.method).parameters
+        return self.foreseen or "dry_run" in signature(self.method).parameters
 
     def call(self, league: League, values: Mapping[str, object], **terms: object) -> Any:
         bound = signature(self.method).bind_partial(league)
@@ -100,40 +105,37 @@ def _back(action: Action, sent: FormData) -> str:
     return links.local(field(sent, "next") or action.back)
 
 
-def _values(viewer: Viewer, action: Action, sent: FormData) -> dict[str, object]:
-    values, problems = {}, list[Problem]()
-    for one in action.fields:
-        try:
-            values[one.name] = one.value(viewer, sent)
-        except BadInput as error:
-            problems += error.problems
-    if problems:
-        raise BadInput(*problems)
-    return values
-
-
 def _do(viewer: Viewer, action: Action, sent: FormData) -> Response:
-    values, options = _values(viewer, action, sent), fields.options(sent)
+    values, options = fields.values(viewer, action.fields, sent), fields.options(sent)
+
+    def deed(league: League) -> Any:
+        return action.call(league, values, options=options)
 
     def preview(*problems: str) -> Response:
         def tried(choice: str | None) -> Any:
             return action.call(viewer.league, values, dry_run=True, published=choice, options=options)
 
-        return previews.show(
-            viewer,
-            tried,
-            field(sent, "published"),
-            list(problems),
-            action=action,
-            given=carried(sent, *_STEPS),
-            back=_back(action, sent),
-        )
+        def look(after: League, found: Outcome) -> Response:
+            then, more = Viewer(viewer.request, league=after), action.compared(viewer.league, after)
+            then.about = viewer.about
+            return previews.show(then, lambda _: found, "", list(problems), **page, **more)
+
+        page = {"action": action, "given": carried(sent, *_STEPS), "back": _back(action, sent)}
+        if action.foreseen:
+            return foresight.foresee(viewer.league, deed, look)
+        return previews.show(viewer, tried, field(sent, "published"), list(problems), **page)
 
     if action.previewed and not field(sent, "confirm"):
         return preview()
-    terms = {name: field(sent, name) or None for name in ("published", "version")}
+    terms, league = (
+        {name: field(sent, name) or None for name in ("published", "version")},
+        acting(viewer, _retry_key(sent)),
+    )
     try:
-        answer = action.call(acting(viewer, _retry_key(sent)), values, options=options, **terms)
+        if action.foreseen:
+            answer = foresight.carry_out(league, deed, terms["version"])
+        else:
+            answer = action.call(league, values, options=options, **terms)
     except AlreadyPublished:
         return preview(viewer.words.say("preview.undecided"))
     except OutOfDate:

@@ -3,6 +3,7 @@
 from base64 import b64decode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
@@ -18,14 +19,30 @@ from season.web.pages.viewer import Viewer
 Options = Callable[[Viewer], Iterable[tuple[object, str]]]
 """Values, each with its label."""
 _MARKS: dict[str, Literal["point", "comma"]] = {"point": "point", "comma": "comma"}
+_ORDERS: dict[str, Literal["dmy", "mdy"]] = {"dmy": "dmy", "mdy": "mdy"}
+# Some browsers have no control of their own for these.
+_WRITTEN = {"date": "%Y-%m-%d", "month": "%Y-%m", "clock": "%H:%M"}
 
 
 @dataclass(frozen=True)
 class Field:
     name: str
     """That of the method's parameter. One that is left blank keeps the method's default."""
-    kind: Literal["text", "lines", "number", "whole", "time", "date", "check", "file"] = "text"
-    """`lines` gives a tuple, and `file` an `Upload`, chosen or pasted."""
+    kind: Literal[
+        "text",
+        "lines",
+        "number",
+        "whole",
+        "time",
+        "date",
+        "month",
+        "clock",
+        "check",
+        "file",
+        "rulebook",
+        "none",
+    ] = "text"
+    """`lines` gives a tuple, and `file` or `rulebook` an `Upload`, chosen or pasted. `none` shows no control."""
     label: str = ""
     """A message's key, by default `field.NAME`. The message `KEY.hint`, if there is one, stands below."""
     required: bool = True
@@ -34,6 +51,8 @@ class Field:
     suggestions: Options | None = None
     read: Callable[[Viewer, FormData], object] | None = None
     """For a value that is made of several inputs, in an action's own form."""
+    limits: tuple[int, int] | None = None
+    """Of a whole number."""
 
     @property
     def key(self) -> str:
@@ -44,16 +63,26 @@ class Field:
             return self.read(viewer, sent)
         if self.kind == "check":
             return self.name in sent
-        if self.kind == "file":
+        if self.kind in ("file", "rulebook"):
             return upload(viewer, sent)
         if not (text := field(sent, self.name)):
             if self.required:
-                raise fault(viewer, "missing", label=_plainly(viewer).say(self.key))
+                raise missing(viewer, self.key)
             return None
         if self.kind == "lines":
             return tuple(filter(None, map(str.strip, text.splitlines())))
         if self.kind == "whole":
-            return whole(viewer, text)
+            value, (least, most) = whole(viewer, text), self.limits or (0, 0)
+            if self.limits and not least <= (value or 0) <= most:
+                raise fault(
+                    viewer, "out_of_range", label=_plainly(viewer).say(self.key), least=least, most=most
+                )
+            return value
+        if self.kind in _WRITTEN:
+            try:
+                datetime.strptime(text, _WRITTEN[self.kind])  # noqa: DTZ007
+            except ValueError:
+                raise fault(viewer, f"not_a_{self.kind}", text=text[:40]) from None
         return number(viewer, text) if self.kind == "number" else text
 
     def shown(self, viewer: Viewer, text: str) -> str:
@@ -68,6 +97,23 @@ class Field:
 
 
 REASON, FILE = Field("reason"), Field("rows", "file")
+
+
+def values(viewer: Viewer, asked: Iterable[Field], sent: FormData) -> dict[str, object]:
+    """Every fault is reported at once."""
+    found, problems = {}, list[Problem]()
+    for one in asked:
+        try:
+            found[one.name] = one.value(viewer, sent)
+        except BadInput as error:
+            problems += error.problems
+    if problems:
+        raise BadInput(*problems)
+    return found
+
+
+def missing(viewer: Viewer, label: str) -> BadInput:
+    return fault(viewer, "missing", label=_plainly(viewer).say(label))
 
 
 def decimal_comma(column: Iterable[str]) -> bool:
@@ -121,6 +167,7 @@ def upload(viewer: Viewer, sent: FormData) -> Upload:
 def options(sent: FormData) -> ReadOptions:
     return ReadOptions(
         encoding=field(sent, "encoding") or None,
+        dates=_ORDERS.get(field(sent, "dates")),
         decimal=_MARKS.get(field(sent, "decimal")),
         sheet=field(sent, "sheet") or None,
     )
