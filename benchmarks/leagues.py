@@ -102,10 +102,10 @@ def play_season(league, watch, month, strengths, midway=lambda: None):
     require(league.rewards(season=number, limit=1), f"season {number} granted no reward")
 
 
-def _first_season(clubs, finished, middle):
+def _first_season(clubs, finished, middle, members=True):
     watch = Stopwatch()
     league = create(finished)
-    strengths = populate(Timed(league, watch), clubs, SEED)
+    strengths = populate(Timed(league, watch), clubs, SEED, members=members)
     registering = watch.seconds
     play_season(league, watch, FIRST_MONTH, strengths, lambda: copy(finished, middle))
     events = league.about().events

@@ -1,6 +1,8 @@
 """A league with clubs and members on every island, played through the real engine with made-up results."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import TypeVar
 
 from domain.chance import Dice
 from season.api.league import League, Location, found
@@ -9,7 +11,10 @@ from season.engine.transaction import Progress, real_time
 from season.league.inputs import ClubInput, MemberInput, ResultInput
 from season.league.rows import FixtureRow
 
+T = TypeVar("T")
 FIRST_MONTH = "2026-01"
+# An import holds all its rows, which for millions of members would be most of the demo's memory.
+_CLUBS_TO_A_CALL = 5_000
 # The islands above the lowest, highest first, at the sizes at which they settle, of 3,000 clubs.
 _UPPER_ISLANDS = (40, 80, 200, 280)
 # A quarter of the usual number of turns, which keeps the demo quick.
@@ -64,17 +69,25 @@ def demo(
     return league
 
 
-def populate(league: League, clubs: int, seed: int) -> dict[str, float]:
+def populate(league: League, clubs: int, seed: int, *, members: bool = True) -> dict[str, float]:
     """Register clubs and members, the stronger on the higher islands. Returns each club's strength."""
-    entrants = list(_entrants([row.island for row in league.islands()], clubs, Dice(seed, "clubs")))
-    league.import_clubs(row for row, _ in entrants)
-    strengths, dice = {row.club: strength for row, strength in entrants}, Dice(seed, "members")
-    league.import_members(
-        MemberInput(club, f"{club}-{number:02}", None, round(strength * (500 + dice.below(1000))) * 1000)
-        for club, strength in strengths.items()
-        for number in range(1, 19 + dice.below(15))
-    )
+    entrants = _entrants([row.island for row in league.islands()], clubs, Dice(seed, "clubs"))
+    strengths, dice = dict[str, float](), Dice(seed, "members")
+    for some in _in_calls(entrants):
+        league.import_clubs(row for row, _ in some)
+        strengths.update((row.club, strength) for row, strength in some)
+    for owners in _in_calls(strengths.items()) if members else ():
+        league.import_members(
+            MemberInput(club, f"{club}-{number:02}", None, round(strength * (500 + dice.below(1000))) * 1000)
+            for club, strength in owners
+            for number in range(1, 19 + dice.below(15))
+        )
     return strengths
+
+
+def _in_calls(clubs: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(clubs)
+    return iter(lambda: list(islice(rest, _CLUBS_TO_A_CALL)), [])
 
 
 def _entrants(islands: list[str], clubs: int, dice: Dice) -> Iterator[tuple[ClubInput, float]]:
