@@ -250,8 +250,10 @@ class Writing(Reading):
             due = [aggregate for aggregate in self._to_snapshot.values() if not aggregate.pending]
             self._to_snapshot.clear()
             self._give_versions([item for item in batch if not item.originator_version])
-            self.log.write(batch, due, self._written[1], causes)
-            self.wiring.project(self._db, batch)
+            for start in range(0, len(batch), _BATCH):
+                part = slice(start, start + _BATCH)
+                self.log.write(batch[part], [] if start else due, self._written[1], causes[part])
+                self.wiring.project(self._db, batch[part])
             self._read.clear()
 
     def commit(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from sqlalchemy import Boolean, ColumnElement, Connection, Row, Select, Table, bindparam
@@ -16,9 +16,7 @@ _Shape = tuple[str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 
 # Well under the number of values that either database takes in one statement.
 _AT_ONCE = 2_000
-# PostgreSQL takes many rows several times as fast by COPY, which costs one more round trip.
-_WORTH_A_COPY = 20
-# Fewer rows are not worth a statement of another shape.
+# Fewer rows are not worth a statement of another shape or, on PostgreSQL, the round trip of a COPY.
 _MANY = 20
 
 
@@ -70,17 +68,44 @@ class Writer:
     def flush(self) -> None:
         runs, self._runs = self._runs, {}
         for table, of_table in runs.items():
-            for shape, rows in (_without_nulls(table, *run) for run in of_table if run[1]):
-                sql, encoders = _statement(self._db.dialect.name, table, shape)
-                encoded = list(converted(rows, encoders)) if any(encoders) else rows
-                if (
-                    shape[0] == "insert"
-                    and len(rows) >= _WORTH_A_COPY
-                    and self._db.dialect.name == "postgresql"
-                ):
-                    self._copy(table, shape[1], encoded)
-                else:
-                    self._db.exec_driver_sql(sql, encoded)
+            for shape, rows in of_table:
+                if rows:
+                    self._send(table, shape, rows)
+
+    def _send(self, table: Table, shape: _Shape, rows: list[tuple[Any, ...]]) -> None:
+        dialect, (verb, names, keys, _) = self._db.dialect.name, shape
+        encoders = _encoders(dialect, table, (*names, *keys))
+        if len(rows) >= _MANY and dialect == "sqlite":
+            self._send_many(table, shape, rows, encoders)
+            return
+        encoded = list(converted(rows, encoders)) if any(encoders) else rows
+        if len(rows) >= _MANY and verb == "insert":
+            self._copy(table, names, encoded)
+        else:
+            self._db.exec_driver_sql(_statement(dialect, table, shape), encoded)
+
+    def _send_many(
+        self, table: Table, shape: _Shape, rows: list[tuple[Any, ...]], encoders: Sequence[Convert | None]
+    ) -> None:
+        """`sqlite3` takes five times as long over None as over a number, so empty columns are spelt out as NULL.
+
+        SQLite inserts up to twice as fast when a statement has many rows.
+        """
+        with driver_of(self._db) as driver:
+            for start in range(0, len(rows), _AT_ONCE):
+                some = rows[start : start + _AT_ONCE]
+                columns = list(zip(*some, strict=True))
+                empty = tuple(c[0] is None and c.count(None) == len(c) for c in columns[: len(shape[1])])
+                values = [
+                    map(encode, column) if encode else iter(column)
+                    for column, encode, left_out in zip_longest(columns, encoders, empty)
+                    if not left_out
+                ]
+                bundles = 0 if shape[0] in ("update", "delete") else len(some) // _MANY
+                for size, count in ((_MANY, bundles), (1, len(some) - bundles * _MANY)):
+                    if count:
+                        sql = _statement("sqlite", table, shape, empty, size)
+                        driver.executemany(sql, islice(zip(*values * size, strict=True), count))
 
     def _copy(self, table: Table, names: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
         columns = ", ".join(f'"{table.c[name].name}"' for name in names)
@@ -103,21 +128,6 @@ class Writer:
         return runs[-1][1]
 
 
-def _without_nulls(
-    table: Table, shape: _Shape, rows: list[tuple[Any, ...]]
-) -> tuple[_Shape, list[tuple[Any, ...]]]:
-    """An insert leaves out its empty columns: `sqlite3` takes five times as long over None as over a number."""
-    if shape[0] != "insert" or len(rows) < _MANY or None not in rows[0]:
-        return shape, rows
-    columns = zip(shape[1], zip(*rows, strict=True), strict=True)
-    kept = {
-        name: values
-        for name, values in columns
-        if values[0] is not None or table.c[name].server_default or values.count(None) < len(rows)
-    }
-    return ("insert", tuple(kept), (), ()), list(zip(*kept.values(), strict=True))
-
-
 def _encoder(dialect: str, kind: object) -> Convert | None:
     if isinstance(kind, Coded):
         return type(kind).encode
@@ -126,24 +136,32 @@ def _encoder(dialect: str, kind: object) -> Convert | None:
 
 
 @lru_cache(maxsize=512)
-def _statement(dialect: str, table: Table, shape: _Shape) -> tuple[str, Sequence[Convert | None]]:
+def _encoders(dialect: str, table: Table, names: tuple[str, ...]) -> Sequence[Convert | None]:
+    return [_encoder(dialect, table.c[name].type) for name in names]
+
+
+@lru_cache(maxsize=512)
+def _statement(dialect: str, table: Table, shape: _Shape, empty: tuple[bool, ...] = (), rows: int = 1) -> str:
     """Both databases spell these alike. Every name comes from the table's own columns."""
     verb, names, keys, nulls = shape
     mark = "?" if dialect == "sqlite" else "%s"
     quoted = {column.name: f'"{column.name}"' for column in table.c}
     tests = [*(f"{quoted[key]} = {mark}" for key in keys), *(f"{quoted[key]} IS NULL" for key in nulls)]
     where = f" WHERE {' AND '.join(tests)}" if tests else ""
+    marks = {quoted[name]: "NULL" if null else mark for name, null in zip_longest(names, empty)}
     if verb == "update":
-        sql = f"UPDATE {table.name} SET {', '.join(f'{quoted[name]} = {mark}' for name in names)}{where}"
+        sql = f"UPDATE {table.name} SET {', '.join(map(' = '.join, marks.items()))}{where}"
     elif verb == "delete":
         sql = f"DELETE FROM {table.name}{where}"
     else:
-        columns, marks = ", ".join(quoted[name] for name in names), ", ".join([mark] * len(names))
-        sql = f"INSERT INTO {table.name} ({columns}) VALUES ({marks})"
+        # A failure ends the transaction, so SQLite need keep no journal to undo the statement's other rows.
+        insert = "INSERT OR FAIL" if rows > 1 else "INSERT"
+        values = ", ".join([f"({', '.join(marks.values())})"] * rows)
+        sql = f"{insert} INTO {table.name} ({', '.join(marks)}) VALUES {values}"
     if verb == "upsert":
         key = ", ".join(quoted[column.name] for column in table.primary_key)
         changes = (
             f"{quoted[name]} = excluded.{quoted[name]}" for name in names if not table.c[name].primary_key
         )
         sql += f" ON CONFLICT ({key}) DO UPDATE SET {', '.join(changes)}"
-    return sql, [_encoder(dialect, table.c[name].type) for name in (*names, *keys)]
+    return sql

@@ -1,13 +1,12 @@
 """Column types that read the same on SQLite and PostgreSQL."""
 
-import json
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 from sqlalchemy import BigInteger, Column, ColumnElement, Dialect, Integer, Text, TypeDecorator, type_coerce
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -21,7 +20,6 @@ Convert = Callable[[Any], Any]
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 # Ids sort by code point on both.
 Id = Text().with_variant(Text(collation="C"), "postgresql")
@@ -54,13 +52,22 @@ class Coded(TypeDecorator[T]):
         return type(self).decode(value)
 
 
+@lru_cache(maxsize=256)
+def _ticks(moment: datetime, _fold: int) -> int:
+    """Without their folds, the two times of a repeated hour are equal to Python."""
+    return (moment - EPOCH) // _TICK
+
+
+def _encode_moment(moment: Any) -> Any:
+    return moment and _ticks(moment, moment.fold)
+
+
 class Moment(Coded[datetime]):
     """Microseconds since 1970, read back in UTC."""
 
     impl = BigInteger
     cache_ok = True
-    # Not remembered: the two times of a repeated hour are equal to Python.
-    encode = _or_null(lambda moment: (moment - EPOCH) // _TICK, remember=False)
+    encode = _encode_moment
     decode = _or_null(lambda ticks: EPOCH + ticks * _TICK)
 
 
@@ -76,7 +83,7 @@ class Amount(Coded[Decimal]):
 class Json(Coded[Any]):
     impl = Text
     cache_ok = True
-    encode = _or_null(_to_json, remember=False)
+    encode = _or_null(lambda value: to_json(value).decode(), remember=False)
     decode = _or_null(from_json, remember=False)
 
 

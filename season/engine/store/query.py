@@ -7,6 +7,7 @@ from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Boolean, ColumnElement, Connection, Dialect, Integer, Select, bindparam
@@ -19,6 +20,8 @@ from season.engine.store.columns import Coded, Convert, Json
 
 Record = Any
 """A row, whose columns are its attributes."""
+# Few enough to be converted while they are in the processor's cache.
+_LOT = 256
 _TRUTH = {0: False, 1: True}.get
 
 
@@ -78,6 +81,13 @@ class Query:
         self._compiled: dict[str, _Compiled] = {}
 
     def rows(self, db: Connection, **values: Any) -> list[Record]:
+        return list(self.each(db, **values))
+
+    def each(self, db: Connection, **values: Any) -> Iterator[Record]:
+        """Without holding them all. Read to the end before anything is written."""
+        return chain.from_iterable(self._lots(db, values))
+
+    def _lots(self, db: Connection, values: dict[str, Any]) -> Iterator[Iterable[Record]]:
         dialect = db.dialect
         if dialect.name not in self._compiled:
             self._compiled[dialect.name] = _Compiled(self._statement, dialect)
@@ -87,10 +97,9 @@ class Query:
             values[name] = encode(values[name])
         given = values if query.order is None else [values[name] for name in query.order]
         with driver_of(db) as driver:
-            rows = driver.execute(query.sql, given).fetchall()
-        return list(
-            map(query.make, converted(rows, query.decoders) if rows and any(query.decoders) else rows)
-        )
+            cursor = driver.execute(query.sql, given)
+            while rows := cursor.fetchmany(_LOT):
+                yield map(query.make, converted(rows, query.decoders) if any(query.decoders) else rows)
 
     def first(self, db: Connection, **values: Any) -> Record | None:
         return next(iter(self.rows(db, **values)), None)
