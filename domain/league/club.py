@@ -13,8 +13,8 @@ from domain.people import PersonId, PersonName
 from domain.phrases import phrase
 
 
-# Not a `Value`: an import makes millions, and this takes a third of the memory.
-@dataclass(frozen=True, slots=True)
+# Neither a `Value` nor frozen: an import makes millions.
+@dataclass(slots=True, unsafe_hash=True)
 class Member:
     member: PersonId
     name: PersonName
@@ -305,11 +305,12 @@ class Club(Aggregate):
     def line_up(self, size: int, without: Collection[str] = ()) -> tuple[str, ...]:
         """Those picked, else the strongest. The next strongest fills in for one who was picked and is banned."""
         free = [m for m in self.members.values() if m.member not in without and m.member not in self.benched]
-        free.sort(key=lambda member: (-member.power, member.member))
+        if self.picked or len(free) > size:
+            free.sort(key=lambda member: (-member.power, member.member))
         if picked := set(self.picked):
             spare = [m for m in free if m.member not in picked][: len(picked.intersection(self.benched))]
             free = [m for m in free if m.member in picked] + spare
-        return tuple(sorted(member.member for member in free[:size]))
+        return tuple(sorted([member.member for member in free[:size]]))
 
     def refresh_roster(self, size: int, at: datetime) -> None:
         if (members := self.line_up(size)) != self.roster:

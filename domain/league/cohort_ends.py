@@ -1,6 +1,7 @@
 """The end of a cohort: its final ranks, who moves, and who is owed what."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from domain.events import added
@@ -64,7 +65,7 @@ def revised(
 ) -> tuple[Finish, ...]:
     """Ranks always follow the table; a move only for the players whose move is redone."""
     now = {club: rank for rank, club in enumerate(cohort.clubs, 1)}
-    kept = [f.model_copy(update={"rank": now.get(f.club, f.rank)}) for f in published if f.club not in redone]
+    kept = [replace(f, rank=now.get(f.club, f.rank)) for f in published if f.club not in redone]
     return tuple(sorted([*kept, *(f for f in by_the_rules if f.club in redone)], key=lambda f: f.rank))
 
 

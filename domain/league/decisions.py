@@ -1,7 +1,7 @@
 """What a correction changes: what an island has published, and what the rules make of today's results instead."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from domain.league import draws, entering, routes, zones
@@ -99,7 +99,7 @@ def rerouted(season: IslandSeason, round_: Round, *, redo: bool) -> tuple[list[D
     """
     published = published_ways(season, round_)
     ways = routes.destinations(season, round_, None if redo else published)
-    changed = [w for c, w in ways.items() if w.model_copy(update={"plays_off": None}) != published[c]]
+    changed = [w for c, w in ways.items() if replace(w, plays_off=None) != published[c]]
     return changed, [way.club for way in changed if published[way.club].onward and not way.onward]
 
 

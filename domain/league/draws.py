@@ -75,7 +75,7 @@ def draw(season: IslandSeason, round_: Round) -> list[Pairing]:
         return _matches(season, round_, field)
     if not field:
         return []
-    tallies, rounds = season.tallies(field), len(season.island.of_field(round_))
+    tallies, rounds = list(season.seedings(field)), len(season.island.of_field(round_))
     seeds = {tally.club: tally.seed for tally in tallies if tally.seed}
     groups = draw_rules.groups_by(stage.draw, _Asked(season, round_, tuple(field), stage.size, rounds, seeds))
     keys = {tally.club: by_seed(tally) for tally in tallies}

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 
-from domain.events import Value, added
+from domain.events import Value, added, per_club
 from domain.league.rounds import IslandEvent, RoundEvent
 from domain.league.rulebook import Rosters
 from domain.league.tally import Out
@@ -51,10 +51,11 @@ class Withdrew(SignupEvent, topic="club.withdrew.v1"):
     reason: str | None = None
 
 
-class Seat(Value):
+@per_club
+class Seat:
     club: str
     seed: int | None
-    order: int | None = added(None)
+    order: Annotated[int | None, added(None)] = None
     """Its place by id in the season. An erasure writes it in, since a stand-in sorts elsewhere."""
 
 
@@ -81,7 +82,8 @@ class ClubReseated(IslandEvent, topic="island.club_reseated.v1"):
         return (self.club,)
 
 
-class Entry(Value):
+@per_club
+class Entry:
     club: str
     seat: int
     """Its place in the order of entry, from 1: the seeding of a head-to-head stage."""
@@ -97,14 +99,15 @@ class RostersLocked(RoundEvent, topic="round.rosters_locked.v1"):
         return (entry.club for entry in self.entries)
 
 
-class Destination(Value):
+@per_club
+class Destination:
     club: str
     onward: str | None = None
     """The round that it goes on to."""
     won: bool = False
     out: int | None = None
     """Its place among those that this round put out."""
-    plays_off: Out | None = added(None)
+    plays_off: Annotated[Out | None, added(None)] = None
     """In a play-off for lower places: how far the last of its clubs had come before it."""
 
 
@@ -163,7 +166,8 @@ class TablesValued(IslandEvent, topic="island.tables_valued.v1"):
     tables: tuple[TieValues, ...]
 
 
-class Finish(Value):
+@per_club
+class Finish:
     club: str
     rank: int
     to: str

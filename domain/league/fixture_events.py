@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Annotated, Literal
 
-from domain.events import Value, added
+from domain.events import Value, added, per_club
 from domain.league.rounds import RoundEvent
 from domain.people import PersonId
 
@@ -13,16 +13,17 @@ Status = Literal["no-show", "disqualified"]
 Source = Literal["reported", "battle", "walkover"]
 
 
-class Line(Value):
+@per_club
+class Line:
     club: str
     place: int | None
     score: Decimal | None
     points: Decimal
     status: Status | None = None
-    extra_time: bool = added(False)
-    penalties: int | None = added(None)
+    extra_time: Annotated[bool, added(False)] = False
+    penalties: Annotated[int | None, added(None)] = None
     """Its goals in a shoot-out."""
-    fair_play: Decimal | None = added(None)
+    fair_play: Annotated[Decimal | None, added(None)] = None
 
 
 class Figure(Value):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from domain.aggregate import Aggregate
-from domain.events import Value
+from domain.events import per_club
 from domain.league.entries import pages
 from domain.league.league import SeasonEvent
 from domain.people import PersonId
@@ -22,7 +22,8 @@ class Claim(NamedTuple):
     item: str
 
 
-class Grant(Value):
+@per_club
+class Grant:
     club: str
     member: PersonId | None = None
     roster: int | None = None

@@ -1,7 +1,7 @@
 """Whether a published decision is taken again, and what must be taken back for that."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from domain.errors import Refusal
@@ -152,7 +152,7 @@ class Redo(Generic[S]):
             ways = self._relandings(season, {finish.club: finish.to for finish in ranked})
             moving = {club: island for club, (_, island) in ways.items()}
         else:
-            ranked = [published[finish.club].model_copy(update={"rank": finish.rank}) for finish in ranked]
+            ranked = [replace(published[finish.club], rank=finish.rank) for finish in ranked]
         return Refinish(ranked, placed, [f for f in ranked if f != published[f.club]], moving)
 
     def _relandings(self, season: S, to: Mapping[str, str]) -> dict[str, tuple[str, str]]:

@@ -16,7 +16,7 @@ def for_round(season: IslandSeason, round_: Round) -> dict[str, Owed]:
     if season.imported or not (stage.rewards or stage.personal_rewards):
         return {}
     placed = set()
-    for entry in season.entries(round_.id):
+    for entry in season.placings(round_.id):
         if entry.place:
             placed.add(entry.club)
             owe(owed, stage.rewards, entry.place, entry.club, entry.roster)
@@ -40,20 +40,19 @@ def for_season(season: IslandSeason, finishes: Sequence[Finish], placed: set[str
     if season.imported:
         return {}
     rules = season.rules
-    earning = [finish for finish in finishes if finish.club in placed or finish.zone is not None]
-    offered = [*rules.rewards, *(reward for move in rules.moves for reward in move.rewards)]
-    to_members = any(reward.to == "members" for reward in offered)
-    entries = (
-        season.entries_of(season.island.rounds, [finish.club for finish in earning]) if to_members else ()
-    )
-    last = {entry.club: entry.roster for entry in entries}
     for_rank, for_move = Owed(), Owed()
-    for finish in earning:
-        roster = last.get(finish.club, 0)
-        if finish.club in placed:
-            owe(for_rank, rules.rewards, finish.rank, finish.club, roster)
-        if finish.zone is not None:
-            owe(for_move, rules.moves[finish.zone].rewards, finish.rank, finish.club, roster)
+    earned = [(for_rank, rules.rewards, f) for f in finishes if f.club in placed]
+    earned += [(for_move, rules.moves[f.zone].rewards, f) for f in finishes if f.zone is not None]
+    to_members = {
+        finish.club
+        for _, rewards, finish in earned
+        for reward in rewards
+        if reward.to == "members" and finish.rank in ranks(reward.ranks)
+    }
+    entries = season.entries_of(season.island.rounds, to_members) if to_members else ()
+    last = {entry.club: entry.roster for entry in entries}
+    for owed, rewards, finish in earned:
+        owe(owed, rewards, finish.rank, finish.club, last.get(finish.club, 0))
     return dict(zip(season_sources(season), (for_rank, for_move), strict=True))
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -45,10 +46,10 @@ def _destinations(season: IslandSeason, round_: Round, kept: Destinations | None
     pairs_by_results = stage.head_to_head and not format_of(stage).independent
     if season.imported or not (stage.routes_in(round_.week) or pairs_by_results or stage.puts_out):
         return {}
-    field = season.entries(round_.id)
+    field = list(season.placings(round_.id))
     if stage.head_to_head:
         return kept or _after_matches(season, round_, {entry.club: entry.place == 1 for entry in field})
-    seeds = {tally.club: by_seed(tally) for tally in season.tallies([entry.club for entry in field])}
+    seeds = {tally.club: by_seed(tally) for tally in season.seedings([entry.club for entry in field])}
     showings, groups = [], defaultdict(list)
     for entry in field:
         showings.append(Showing(entry.club, entry.place, entry.score, seeds[entry.club]))
@@ -76,7 +77,7 @@ def _in_play_off(season: IslandSeason, round_: Round, ways: Collection[Destinati
     stood = [tally.out for tally in season.tallies(field) if tally.out and tally.out[0] < round_.week]
     # Clubs that no earlier stage has put out are simply ranked by this one.
     last = min(stood, key=lambda out: (out[0], -out[1])) if len(stood) == len(field) else None
-    return [way.model_copy(update={"plays_off": last}) for way in ways]
+    return [replace(way, plays_off=last) for way in ways]
 
 
 def ends_the_stage(season: IslandSeason, round_: Round, ways: Destinations) -> bool:

@@ -21,7 +21,7 @@ class BadResult(Refusal):
         """Whose line is at fault, if one club's is."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Report:
     score: Decimal | None = None
     place: int | None = None

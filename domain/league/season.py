@@ -20,6 +20,7 @@ from domain.league.rounds import Phase, Round
 from domain.league.rulebook import IslandRules, Rosters, Scoring, Stage
 from domain.league.rulings import Ruling
 from domain.league.table import Meeting, Row, Tally
+from domain.league.tally import Seeded
 from domain.plugins import is_plugin
 
 T = TypeVar("T")
@@ -109,6 +110,14 @@ class IslandSeason(ABC):
     def tables_of(self, stage: Stage, work_out: Callable[[], T]) -> T:
         """Where nothing is ever corrected, those of a stage that is over need working out only once."""
         return work_out()
+
+    def seedings(self, among: Collection[str]) -> Iterable[Seeded]:
+        """`tallies`, in no order. A store has much less to read for this."""
+        return self.tallies(among)
+
+    def placings(self, round_id: str) -> Iterable[Entrant]:
+        """`entries`, with no more than club, roster, battlefield, place and score."""
+        return self.entries(round_id)
 
     def table_before(self, week: int, among: Among = None) -> list[Tally]:
         wanted = None if among is None else set(among)

@@ -31,6 +31,14 @@ def as_drawn(lines: Sequence[L], clubs: Sequence[str]) -> tuple[L, ...]:
     return tuple(lines[::-1] if len(lines) == 2 and lines[0].club != clubs[0] else lines)
 
 
+class Seeded(Protocol):
+    """As much of a tally as orders the clubs by seed."""
+
+    club: str
+    seed: int | None
+    order: int | None
+
+
 Out = tuple[int, int]
 """The week in which a club went out, and its place among those that did."""
 PlayOff = tuple[Out, Out]

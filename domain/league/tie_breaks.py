@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from domain.amounts import DECIMALS, ZERO, NotAnAmount, amount
 from domain.league.club_records import ClubRecord
-from domain.league.tally import Meeting, Out, Tally
+from domain.league.tally import Meeting, Out, Seeded, Tally
 from domain.plugins import Nonsense, Registry
 
 _MIDDLE, _UNIT, _LAST = 1 << 95, 10**DECIMALS, 0xFFFFFFFF
@@ -136,7 +136,7 @@ def _stages(tally: Tally) -> bytes:
     return (_LAST - week).to_bytes(4) + number.to_bytes(1) + rank.to_bytes(4)
 
 
-def by_seed(tally: Tally) -> bytes:
+def by_seed(tally: Seeded) -> bytes:
     """Equal seeds go by id, or by the order that the ids had before an erasure."""
     last = b"\0" + tally.order.to_bytes(4) if tally.order else tally.club.encode()
     return (tally.seed or _LAST).to_bytes(4) + last

@@ -19,6 +19,7 @@ from domain.league.rulebook import IslandRules, Rulebook, Stage
 from domain.league.rulings import Ruling
 from domain.league.season import Adjustment, Among, Drawn, Entrant, IslandSeason
 from domain.league.table import Meeting, Tally, Values
+from domain.league.tally import Seeded
 from season.engine.transaction import Reading, Writing
 from season.league.projections import (
     bans,
@@ -140,6 +141,9 @@ class ShownSeason(IslandSeason):
     def entries(self, round_id: str) -> Sequence[Entrant]:
         return entries.of_round(self.tx.db, round_id)
 
+    def placings(self, round_id: str) -> Iterable[Entrant]:
+        return entries.PLACINGS.each(self.tx.db, round=round_id)
+
     def entries_of(self, round_ids: Iterable[str], among: Collection[str]) -> Sequence[Entrant]:
         return entries.of_clubs(self.tx.db, round_ids, among)
 
@@ -176,6 +180,12 @@ class ShownSeason(IslandSeason):
             return found
         former = {tally.club: tally for tally in self.former()}
         return [former.get(tally.club, tally) for tally in found]
+
+    def seedings(self, among: Collection[str]) -> Iterable[Seeded]:
+        found = standings.SEEDINGS.rows(
+            self.tx.db, season=self.number, island=self.rules.id, clubs=list(among)
+        )
+        return found if len(found) == len(among) else self.tallies(among)
 
     def meetings(self, without: Collection[str] = ()) -> Sequence[Meeting]:
         return standings.meetings_of(self.tx.db, self.number, self.rules.id, self.as_of, list(without))

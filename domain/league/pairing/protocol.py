@@ -17,7 +17,7 @@ class Pairing:
     clubs: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Played:
     """A pairing and its end. No winner is a draw or a void match, and in a knockout a defeat for both."""
 

@@ -51,8 +51,11 @@ def for_all(tx: Writing, calls: Sequence[Call[Any]]) -> _Known:
 
 
 def known_of(tx: Writing, rows: Sequence[ResultInput]) -> _Known:
-    tx.load_many(Fixture, map(printable, dict.fromkeys(row.battlefield for row in rows)))
-    return _Known(Directory(tx, {row.club for row in rows}), bans.clubs(tx.db))
+    """A club that is given by its id, on its own battlefield, needs no looking up."""
+    named = tx.load_many(Fixture, map(printable, dict.fromkeys(row.battlefield for row in rows)))
+    drawn = {fixture.name: fixture.draw.clubs for fixture in named if fixture.exists}
+    others = {row.club for row in rows if row.club not in drawn.get(row.battlefield, ())}
+    return _Known(Directory(tx, others), bans.clubs(tx.db))
 
 
 def import_results(
@@ -205,7 +208,7 @@ def scored(
         rows_of: dict[str, Located] = {}
         for row in group:
             with faults.at(row):
-                club = directory.find(row.club, drawn).club
+                club = row.club if row.club in drawn else directory.find(row.club, drawn).club
                 if club not in drawn:
                     raise BadResult(
                         phrase("{club!r} was not drawn in {battlefield}", club=club, battlefield=fixture.name)

@@ -1,7 +1,7 @@
 """Locking the entrants' rosters."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from sqlalchemy import bindparam, select
 
@@ -35,7 +35,7 @@ def lock(tx: Writing, season: StoredSeason, round_: Round, entrants: Collection[
     week = [other.id for other in own.values() if other.week == round_.week]
     choice = rosters.choose(
         stage,
-        dict(_CURRENT.rows(tx.db, clubs=list(entrants))),
+        dict(_CURRENT.each(tx.db, clubs=list(entrants))),
         _locks(tx, own, entrants) if stage.roster != "fresh" else (),
         _KEPT.rows(tx.db, rounds=week, first=round_.id) if round_.holds else (),
     )
@@ -43,7 +43,7 @@ def lock(tx: Writing, season: StoredSeason, round_: Round, entrants: Collection[
     for member, old, new in _MOVED.rows(tx.db, since=league_of(tx).seasons[season.number].opened):
         clubs_of[member] |= {old, new} - {None}
     if involved := set[str]().union(*clubs_of.values()):
-        locks = _locks(tx, rounds_of(islands_of(tx, season.number)), involved)
+        locks = list(_locks(tx, rounds_of(islands_of(tx, season.number)), involved))
         wanted = {(club, versions[club]) for club in involved & versions.keys()}
         lists = roster_members(tx.db, wanted | {(locked.club, locked.roster) for locked in locks})
         for name, held in rosters.held_elsewhere(
@@ -55,6 +55,6 @@ def lock(tx: Writing, season: StoredSeason, round_: Round, entrants: Collection[
     return versions
 
 
-def _locks(tx: Writing, rounds: Mapping[str, Round], among: Collection[str]) -> list[Locked]:
-    found = entries.of_clubs(tx.db, rounds, among)
-    return [Locked(e.club, e.roster, rounds[e.round].week, e.frozen, e.locked) for e in found]
+def _locks(tx: Writing, rounds: Mapping[str, Round], among: Collection[str]) -> Iterator[Locked]:
+    found = entries.LOCKS.each(tx.db, rounds=list(rounds), clubs=list(among))
+    return (Locked(club, roster, rounds[name].week, frozen, at) for club, roster, name, frozen, at in found)

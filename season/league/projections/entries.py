@@ -1,6 +1,7 @@
 """Who signed up for each round, who was in it, and how they did."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
@@ -102,11 +103,12 @@ class _OfClubs:
 _IN_ROUND = select(entries).where(entries.c.round == bindparam("round"))
 _OF_ROUND = Query(_IN_ROUND.order_by(entries.c.seat))
 _RESULTS = Query(_IN_ROUND.where(entries.c.points.is_not(None)))
-_OF_CLUBS = Query(
+_AS_LOCKED = (
     select(entries)
     .where(one_of(entries.c.round, "rounds"), one_of(entries.c.club, "clubs"))
     .order_by(entries.c.locked, entries.c.seat)
 )
+_OF_CLUBS = Query(_AS_LOCKED)
 _STANDING = (
     select(battlefields)
     .where(battlefields.c.round == bindparam("round"), battlefields.c.state != "replaced")
@@ -126,11 +128,17 @@ SENT = _OfClubs(_IN_ROUNDS.where(entries.c.onward.is_not(None)))
 SENT_TO = _OfClubs(_IN_ROUNDS.where(entries.c.onward == bindparam("to")))
 SHOWINGS = Query(_IN_ROUNDS.add_columns(*entries.c["round", "seat", "place", "points", "onward", "out"]))
 ENTRANTS = Query(_IN_ROUND.with_only_columns(entries.c.club).order_by(entries.c.seat))
+PLACINGS = Query(
+    _IN_ROUND.with_only_columns(*entries.c["club", "roster", "battlefield", "place", "score"]).order_by(
+        entries.c.seat
+    )
+)
 WON = Query(_IN_ROUND.with_only_columns(entries.c.club, entries.c.won))
+LOCKS = Query(_AS_LOCKED.with_only_columns(*entries.c["club", "roster", "round", "frozen", "locked"]))
 PAIRINGS = Query(_STANDING.with_only_columns(battlefields.c.label, battlefields.c.clubs))
 FIGURES = Query(select(figures).where(figures.c.battlefield.in_(_FINISHED)).order_by(*figures.primary_key))
 
-_LINE = [name for name in Line.model_fields if name != "club"]
+_LINE = [field.name for field in fields(Line) if field.name != "club"]
 _of_line = attrgetter(*_LINE)
 _STATES = {BattlefieldVoided: "void", BattlefieldReplaced: "replaced", BattlefieldRefought: "open"}
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache, lru_cache
 from operator import attrgetter
+from sys import intern
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -107,7 +108,11 @@ TALLY = (*PLAIN, "places", "lifts", "out_week", "out_place", "play_off", *REST, 
 _OF_SEASON = select(*(standings.c[name] for name in (*TALLY, "since"))).where(
     standings.c.season == bindparam("season")
 )
-OF_CLUBS = Query(_OF_SEASON.where(one_of(standings.c.club, "clubs"), standings.c.until == STILL))
+_OF_CLUBS = _OF_SEASON.where(one_of(standings.c.club, "clubs"), standings.c.until == STILL)
+OF_CLUBS = Query(_OF_CLUBS)
+# Joined to an empty text, or SQLite would step through the whole island's index for a few clubs.
+_HERE = standings.c.island.concat("") == bindparam("island")
+SEEDINGS = Query(_OF_CLUBS.where(_HERE).with_only_columns(*standings.c["club", "seed", "order"]))
 _IN_ORDER = (
     _OF_SEASON.where(standings.c.island == bindparam("island"))
     .order_by(standings.c.sort_key)
@@ -162,7 +167,7 @@ def of_island(
     """In the order of their sort keys."""
     query, limit = _TODAY if as_of is None else _THEN, limit or 2**31 - 1
     return list(
-        map(tally_of, query.rows(db, season=season, island=island, as_of=as_of, offset=offset, limit=limit))
+        map(tally_of, query.each(db, season=season, island=island, as_of=as_of, offset=offset, limit=limit))
     )
 
 
@@ -173,13 +178,17 @@ def _places(text: str) -> dict[int, int]:
 
 
 def tally_of(row: Record) -> Tally:
-    out = (row.out_week, row.out_place) if row.out_place else None
-    play_off = row.play_off and tuple(map(tuple, row.play_off))
-    tally = Tally(*row[: len(PLAIN)], _places(row.places).copy(), row.lifts, out, play_off, *rest_of(row))  # type: ignore[call-arg]
-    if row.earned or row.lots:
-        tally.earned, tally.lots = tuple(map(Decimal, row.earned.split())), tuple(map(tuple, row.lots or ()))
-    tally.order = row.order
-    return tally
+    """Unpacked, which takes half as long as going by names."""
+    (
+        club, island, seed, points, score, against, played, wins, draws, losses, places, lifts, out_week, out_place,
+        play_off, disqualified, fair_play, away_score, adjusted, best, earned, lots, order, _,
+    ) = row  # fmt: skip
+    return Tally(
+        club, intern(island), seed, points, score, against, played, wins, draws, losses, _places(places).copy(), lifts,
+        (out_week, out_place) if out_place else None, play_off and tuple(map(tuple, play_off)),
+        disqualified, fair_play, away_score, adjusted, best, tuple(map(Decimal, earned.split())) if earned else (),
+        tuple(map(tuple, lots)) if lots else (), order=order,
+    )  # fmt: skip
 
 
 def contenders(db: Connection, season: int, island: str, limit: int | None) -> list[Record]:
@@ -188,7 +197,7 @@ def contenders(db: Connection, season: int, island: str, limit: int | None) -> l
 
 
 def tallies(db: Connection, season: int, clubs: Iterable[str]) -> list[Tally]:
-    return list(map(tally_of, OF_CLUBS.rows(db, season=season, clubs=list(clubs))))
+    return list(map(tally_of, OF_CLUBS.each(db, season=season, clubs=list(clubs))))
 
 
 @cache

@@ -130,7 +130,7 @@ class _Working:
     def __init__(self, out: Writer, season: int, clubs: set[str]) -> None:
         self._out, self._season = out, season
         self._orders: dict[str, list[str]] = dict(ORDERS.rows(out.db, season=season))
-        stored = OF_CLUBS.rows(out.db, season=season, clubs=list(clubs))
+        stored = OF_CLUBS.each(out.db, season=season, clubs=sorted(clubs))
         self._current = {row.club: (tally_of(row), row.since) for row in stored}
         self._changed: set[str] = set()
         self._aside: dict[str, Tally] = {}
@@ -253,7 +253,7 @@ class _Working:
             *(tally.out or (None, None)),
             tally.play_off,
             *rest_of(tally),
-            " ".join(map(str, tally.earned)),
+            " ".join(map(str, tally.earned)) if tally.earned else "",
             tally.lots or None,
             tally.order,
             self._season,

@@ -1,6 +1,7 @@
 """Keeping the order of tables in which the id is the last tie-break, though a stand-in sorts elsewhere."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from sqlalchemy import select
@@ -48,7 +49,7 @@ class Seating:
         orders = self._orders[event.season]
         if isinstance(event, ClubReseated):
             return event.model_copy(update={"order": orders.get(event.club, event.order)})
-        seats = (seat.model_copy(update={"order": orders.get(seat.club, seat.order)}) for seat in event.seats)
+        seats = (replace(seat, order=orders.get(seat.club, seat.order)) for seat in event.seats)
         return event.model_copy(update={"seats": tuple(seats)})
 
     def rewrite(self, out: Writer) -> None:
