@@ -29,6 +29,13 @@ def format_of(stage: Stage) -> Format:
     )
 
 
+def most_in(stage: Stage, clubs: int) -> int:
+    """How many entrants a stage can have, on an island of so many clubs."""
+    if stage.from_outside:
+        return len(stage.sources)
+    return min(clubs, count_of(stage.cut.top, clubs)) if stage.cut else clubs
+
+
 def lay_out(
     season: int,
     island: IslandRules,
@@ -55,8 +62,7 @@ def lay_out(
             first = max(first, max(ahead, default=1))
         first = firsts[stage.id] = max(firsts.get(stage.beside, first), not_before.get(stage.id, 1))
         name = partial(round_id, season, island.id, stage.id)
-        most = min(clubs, count_of(stage.cut.top, clubs)) if stage.cut else clubs
-        most = len(stage.sources) if stage.from_outside else most
+        most = most_in(stage, clubs)
         given = [plan for plan in listed if plan.stage == stage.id]
         if stage.by_ties(dated):
             size = min(entrants.get(stage.id, most), MOST_IN_A_BRACKET)

@@ -56,20 +56,27 @@ def fill(season: IslandSeason, round_: Round, *, afresh: bool = False) -> list[s
     After a correction that was kept, a club may hold one slot and have earned another. That one goes to the club
     that it displaced, unless the slots are asked about `afresh`.
     """
-    plan, reader = round_.plan, Reader(season, season.rules.stage(round_.plan.stage))
+    plan = round_.plan
     if not plan.slots:
         clubs = [entry.club for entry in season.entries(plan.fed_by[0]) if entry.onward == round_.id]
         # A list may have given the first leg to the other side.
         hosts = [pair[0] for _, pair in season.pairings(plan.fed_by[0])] if plan.leg else []
         return sorted(clubs, key=hosts.__contains__)
+    clubs = list(dict.fromkeys(filter(None, by_slot(season, round_, afresh=afresh))))
+    return clubs[::-1] if plan.leg else clubs
+
+
+def by_slot(season: IslandSeason, round_: Round, *, afresh: bool = False) -> list[str | None]:
+    """Who each of its slots stands for today."""
+    plan, reader = round_.plan, Reader(season, season.rules.stage(round_.plan.stage))
     held = {} if afresh or not any(source.outside for source in plan.slots) else _held(season, round_)
     clubs = []
     for source in plan.slots:
         club = _seated(season, round_, source.seed) if source.seed else reader.club(source)
         while club in held:
             club = reader.club(held.pop(club))
-        clubs += [club] if club and club not in clubs else []
-    return clubs[::-1] if plan.leg else clubs
+        clubs.append(club)
+    return clubs
 
 
 def sent_to(season: IslandSeason, stage: Stage, *, as_it_stands: bool = False) -> dict[str, str]:

@@ -140,7 +140,7 @@ class Tally:
             self.wins += sign * (line.place == 1)
             return
         other = next((other for other in lines if other.club != line.club), None)
-        halves = _halves(line, other)
+        halves = halves_of(line, other)
         if other is lines[0]:
             self.away_score += sign * (line.score or ZERO)
         self.played += sign
@@ -163,7 +163,7 @@ class Tally:
 _FIELDS = attrgetter(*(one.name for one in fields(Tally)))
 
 
-def _halves(line: Line, other: Line | None) -> int:
+def halves_of(line: Line, other: Line | None) -> int:
     """2 for a win, 1 for a draw, 0 for a loss. A shoot-out decides who goes on, and leaves the match drawn."""
     if other and (
         line.place == other.place == 1 or (line.penalties is not None and line.score == other.score)
@@ -191,7 +191,7 @@ def meetings_in(lines: Sequence[Line], sign: int) -> list[Meeting]:
     return [
         Meeting(
             *(a.club, b.club, sign, sign * a.points),
-            *(sign * (a.score or ZERO), sign * (b.score or ZERO), sign * _halves(a, b)),
+            *(sign * (a.score or ZERO), sign * (b.score or ZERO), sign * halves_of(a, b)),
         )
         for a, b in (lines, lines[::-1])
     ]

@@ -5,6 +5,7 @@ from domain.battle.hexmap import *
 from domain.battle.resolver import *
 from domain.league.rulebook import IslandRules as IslandRules
 from domain.league.rulebook import Rulebook as Rulebook
+from domain.league.rulebook import Source as Source
 from domain.league.rulebook import Stage as Stage
 from domain.runs.combat import *
 from domain.runs.fog import *

@@ -4,7 +4,6 @@ A message in `catalogues/` has its key as `msgctxt`, its English as `msgid` and 
 the file that is named after its key's first part, or else in `pages.po`.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -109,14 +108,6 @@ class Translator:
 
     def name(self, named: "IslandRules | Stage") -> str:
         return (self.language == "zh" and named.name_zh) or named.name or named.id
-
-    def tie(self, stage: "Stage", label: str, leg: int = 0) -> str:
-        """Such as "Final, second leg"."""
-        name = self.term("label", label)
-        if found := re.fullmatch(r"([WL])(\d+)-(\d+)", label):
-            side = f".{found[1]}" if stage.format == "double-elimination" else ""
-            name = self.say(f"common.tie{side}", round=found[2], number=found[3])
-        return self.say(f"common.leg.{leg}", tie=name) if leg else name
 
     def place(self, place: int) -> str:
         return self.say(f"common.place.{_ordinal_form()(place)}", n=place)

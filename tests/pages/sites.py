@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from dataclasses import dataclass
 from html.parser import HTMLParser
+from itertools import pairwise
 
 import season
 from season.api.doors import access
@@ -37,6 +38,13 @@ class Document(HTMLParser):
     def club_links(self):
         return [
             link["href"] for link in self.all("a") if link.get("class") == "club" and "/clubs" in link["href"]
+        ]
+
+    @property
+    def table_links(self):
+        """The clubs that head a table's rows."""
+        return [
+            link["href"] for (_, holder), (_, link) in pairwise(self.elements) if holder.get("class") == "who"
         ]
 
 

@@ -86,7 +86,7 @@ def test_a_players_visit(page, tmp_path):
         page.get_by_role("link", name="中文").click()
         page.get_by_role("link", name="黄金天宫").click()
         page.get_by_role("link", name="对阵图").click()
-        expect(page.locator(".fate-down").first).to_contain_text("golden003")
+        expect(page.locator(".heat li:has(.sent)").first).to_contain_text("golden003")
         assert fits(page)
         page.get_by_role("link", name="伟大航路").click()
         expect(page.get_by_role("region", name="我的俱乐部")).to_contain_text("Night Herons")

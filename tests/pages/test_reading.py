@@ -79,10 +79,10 @@ def test_a_table_pages_and_finds_a_club_among_those_that_share_its_rank(tmp_path
     clubs = builders.ids("c", 120)
     league.import_history(MatchInput(a, b, 1, 1) for a, b in zip(clubs[::2], clubs[1::2], strict=True))
     with serving(league) as site:
-        listed = [site.read(f"/islands/league?page={page}").club_links for page in (1, 2, 3)]
+        listed = [site.read(f"/islands/league?page={page}").table_links for page in (1, 2, 3)]
         assert [len(links) for links in listed] == [50, 50, 20]
         assert sorted(link for links in listed for link in links) == [f"/clubs/{club}" for club in clubs]
-        assert site.read("/islands/league?find=c120").club_links == listed[2]
+        assert site.read("/islands/league?find=c120").table_links == listed[2]
         site.read("/islands/league?page=4", 404)
         assert "以 1–1 战平 c002" in site.read("/clubs/c001?lang=zh").text
 

@@ -70,9 +70,9 @@ def test_a_world_cup_shows_its_groups_and_the_ties_to_come(tmp_path):
         site.sign_in()
         read_all(site)
         text = site.read("/islands/cup").text
-        assert re.findall(r"Group stage: Group (\w) Rank", text) == list("ABCDEFGH")
-        assert re.search(rf"Group A Rank\w+ 1{away}13–13 ", text)
-        assert site.read("/islands/cup/bracket").text.count("To be decided") == 16
+        assert re.findall(r"Group (\w) #", text) == list("ABCDEFGH")
+        assert re.search(rf"GroupA#\D+1{away}110031\+23", text.replace(" ", ""))
+        assert "1st in group A 2nd in group B" in site.read("/islands/cup/bracket").text
         assert "week" not in (site.read("/").text + site.read("/calendar").text + text).lower()
         assert "Group B" not in league.voyage(home)
 
@@ -87,7 +87,7 @@ def test_third_place_is_no_title_and_a_seeding_is_no_match_day(tmp_path):
         league.report("a", 1, "b", 1, penalties=(3, 4))
         bracket = site.read("/islands/cup/bracket").text
         assert "Champion of season 1 b " in bracket
-        assert "Final b 1 (4 on penalties) ★ a 1 (3 on penalties) ×" in bracket
+        assert "Final Seed 1a 1 (3) Seed 2b ★ 1 (4)" in bracket
         assert "Seeding" not in league.voyage("a")
 
 
@@ -101,7 +101,8 @@ def test_a_play_off_against_relegation_has_no_champion(tmp_path):
     league.start()
     by_name(league)
     with serving(league) as site:
-        assert "Champion" not in site.read("/islands/high/bracket").text + site.read("/").text
+        assert not re.search("Champion|★", site.read("/islands/high/bracket").text)
+        assert "Champion of season 1 c001 " in site.read("/").text
 
 
 def test_the_desk_takes_a_shoot_out_and_keeps_it_in_a_correction(tmp_path):

@@ -1,12 +1,21 @@
 """Single and double elimination: recorded results are walked through the bracket."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from domain.league.pairing.bracket import FINAL, RESET, bracket
 from domain.league.pairing.protocol import Pairing, PastRound
+
+
+class Walk(NamedTuple):
+    places: list[str | None]
+    """Who has come to each place of the bracket."""
+    date: int
+    """The first of the bracket's dates with a match to play, from 0. Past the last, if there is none."""
+    due: list[Pairing]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,19 +33,22 @@ class Knockout:
         self, seeded: Sequence[str], past: Sequence[PastRound], present: Mapping[str, Decimal]
     ) -> list[Pairing]:
         played = {match.label: match for date in past for match in date.matches}
-        here = set(present).intersection(*(date.present for date in past))
         if FINAL in played:
             sides = played[FINAL].clubs
-            again = (here & self.survivors(seeded, past)).issuperset(sides)
+            again = (_still_here(past, present) & self.survivors(seeded, past)).issuperset(sides)
             return [Pairing(RESET, sides)] if again else []
+        return self.walk(seeded, past, present).due
 
+    def walk(self, seeded: Sequence[str], past: Sequence[PastRound], present: Collection[str]) -> Walk:
+        played = {match.label: match for date in past for match in date.matches}
+        here = _still_here(past, present)
         shape = bracket(len(seeded), self.double)
         seed = {club: at for at, club in enumerate(seeded)}
         places: list[str | None] = [*seeded, *[None] * (shape.places - len(seeded))]
         # A double forfeit drops two clubs where there is room for one. The better seed is carried
         # up, unplayed, to the losers' place that the bye of its next opponent leaves empty.
         carried: set[str] = set()
-        for ties in shape.dates:
+        for number, ties in enumerate(shape.dates):
             due = []
             for label, first, second, winner, loser, drops in ties:
                 if match := played.get(label):
@@ -60,8 +72,8 @@ class Knockout:
                 elif clubs:
                     places[winner] = clubs[0]
             if due:
-                return due
-        return []
+                return Walk(places, number, due)
+        return Walk(places, len(shape.dates), [])
 
     def survivors(self, seeded: Sequence[str], past: Sequence[PastRound]) -> set[str]:
         if not past:
@@ -76,3 +88,7 @@ class Knockout:
                 if date.matches and date.matches[0].label == FINAL:
                     left &= {date.matches[0].winner}
         return left
+
+
+def _still_here(past: Sequence[PastRound], present: Collection[str]) -> set[str]:
+    return set(present).intersection(*(date.present for date in past))

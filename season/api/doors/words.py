@@ -1,8 +1,8 @@
-"""What the league's newest rulebook calls things, without the cost of reading that rulebook."""
+"""What the league's newest rulebook calls things."""
 
 from typing import TYPE_CHECKING
 
-from domain.words import PEOPLE
+from domain.words import PEOPLE, usual_forms
 from domain.words import Words as Words
 from season.api.league import League
 
@@ -21,3 +21,11 @@ def are_people(words: Words) -> bool:
 
 def in_book(book: "Rulebook") -> Words:
     return book.words.model_dump(exclude_none=True) if book.words else {}
+
+
+def on_pages(league: League) -> Words:
+    """Where all play is head to head, a battlefield that the rulebook has no word for is a match."""
+    own = of(league)
+    if "battlefield" in own or not all(s.head_to_head for i in league.rulebook().islands for s in i.stages):
+        return own
+    return {**own, "battlefield": usual_forms("match")}

@@ -33,13 +33,11 @@ def _find(tx: Reading, battlefield: str) -> tuple[Record, Record]:
 
 
 def _fixture(tx: Reading, field: Record, round_: Record, book: Rulebook) -> FixtureRow:
-    alone = field.state in ("open", "finished") and len(field.clubs) == 1
-    state = "walkover" if alone else waits.of_field(tx, field) or field.state
     return FixtureRow(
         *(field.battlefield, round_.season, round_.island, round_.stage, round_.week),
         starts=field.starts and tx.local(field.starts),
         ends=field.ends and tx.local(field.ends),
-        state=state,
+        state=waits.state_of(tx, field),
         clubs=tuple(field.clubs),
         round=round_.round,
         label=field.label or None,

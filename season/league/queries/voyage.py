@@ -1,6 +1,7 @@
 """The course that a club has taken, round by round, as a picture."""
 
 from collections.abc import Iterator
+from datetime import tzinfo
 from itertools import groupby
 
 from sqlalchemy import and_, select
@@ -12,11 +13,12 @@ from season.league.projections.rounds import plan_of, rounds
 from season.league.projections.standings import STILL, finishes, former, standings
 from season.league.queries.lookup import Record, find_club, find_seasons, rulebook
 from season.svg.voyage import Leg, Port, voyage_picture
+from season.text.rounds import RoundNames
 from season.text.translator import Translator
 
 
 def voyage(tx: Reading, word: str, season: int | None, last: int | None, language: str) -> str:
-    club, log = find_club(tx, word), _Legs(Translator(language))
+    club, log = find_club(tx, word), _Legs(Translator(language), tx.zone)
     legs: list[Leg] = []
     seasons = {row.season: row for row in find_seasons(tx, season)}
     seated = (standings.c.season.in_(seasons), standings.c.club == club.club, standings.c.until == STILL)
@@ -31,13 +33,14 @@ def voyage(tx: Reading, word: str, season: int | None, last: int | None, languag
             elsewhere = 0
             left = select(former.c.island).where(former.c.season == row.season, former.c.club == club.club)
             for name in tx.db.scalars(left.where(former.c.until == STILL).order_by(former.c.position)).all():
-                if played := [r for r in _rounds(tx, row.season, name, club.club) if r.club]:
+                there = _rounds(tx, row.season, name, club.club)
+                if played := [r for r in there if r.club and not r.seeding]:
                     legs = legs or [log.start(rules.island(name))]
-                    legs += log.weeks(played, rules.island(name))
+                    legs += log.weeks(played, there, rules, rules.island(name))
                     elsewhere = max(elsewhere, played[-1].week)
             legs = legs or [log.start(island)]
             own = _rounds(tx, row.season, island_id, club.club)
-            legs += log.weeks([r for r in own if r.club or r.week > elsewhere], island)
+            legs += log.weeks([r for r in own if r.club or r.week > elsewhere], own, rules, island)
             ended = (finishes.c.season == row.season, finishes.c.club == club.club, finishes.c.until == STILL)
             if finish := tx.db.execute(select(finishes).where(*ended)).first():
                 legs.append(log.end(finish, island, rules))
@@ -46,41 +49,53 @@ def voyage(tx: Reading, word: str, season: int | None, last: int | None, languag
 
 
 def _rounds(tx: Reading, season: int, island: str, club: str) -> list[Record]:
-    """The island's rounds whose entrants are fixed, each with the club's entry if it has one."""
+    """The island's rounds, each with the club's entry if it has one."""
     query = (
         select(rounds, entries.c.club, entries.c.place, entries.c.status)
         .outerjoin(entries, and_(entries.c.round == rounds.c.round, entries.c.club == club))
-        .where(rounds.c.season == season, rounds.c.island == island, rounds.c.entrants > 0)
-        .where(rounds.c.seeding.is_not(True))
+        .where(rounds.c.season == season, rounds.c.island == island)
         .order_by(rounds.c.week, rounds.c.round)
     )
     return list(tx.db.execute(query))
 
 
 class _Legs:
-    def __init__(self, words: Translator) -> None:
-        self._words = words
+    def __init__(self, words: Translator, zone: tzinfo) -> None:
+        self._words, self._zone = words, zone
 
     def start(self, island: IslandRules | None) -> Leg:
         return Leg(
             self._say("start"), Port("start", self._words.name(island) if island else self._say("none"))
         )
 
-    def weeks(self, of_island: list[Record], island: IslandRules) -> Iterator[Leg]:
+    def weeks(
+        self, wanted: list[Record], every: list[Record], book: Rulebook, island: IslandRules
+    ) -> Iterator[Leg]:
         last: Record | None = None
-        for week, group in groupby(of_island, key=lambda row: row.week):
+        names = RoundNames(self._words, book.calendar, island, every, self._zone)
+        fixed = (
+            row for row in wanted if row.entrants and not row.seeding and (row.club or not names.by_days)
+        )
+        for week, group in groupby(fixed, key=lambda row: row.week):
             rows = list(group)
-            heading = self._say("week" if rows[0].starts else "round", season=rows[0].season, week=week)
             missed = [
-                self._port(row, island) for row in rows if not row.club and _within_reach(row, last, island)
+                self._port(row, island, names)
+                for row in rows
+                if not row.club and _within_reach(row, last, island)
             ]
             played = [row for row in rows if row.club]
             for last in played:
-                yield Leg(heading, self._port(last, island), missed)
+                yield Leg(self._heading(last, names), self._port(last, island, names), missed)
                 missed = []
             # In a bracket, a club that has no tie on a date has missed nothing.
             if missed and not any(row.tie for row in rows):
-                yield Leg(heading, Port(f"S{rows[0].season}-out-{week}", self._say("sat-out")), missed)
+                port = Port(f"S{rows[0].season}-out-{week}", self._say("sat-out"))
+                yield Leg(self._heading(rows[0], names), port, missed)
+
+    def _heading(self, row: Record, names: RoundNames) -> str:
+        if row.tie or names.by_days:
+            return self._say("named", season=row.season, name=names.turn(row))
+        return self._say(names.unit(row), season=row.season, week=names.number(row))
 
     def end(self, finish: Record, island: IslandRules, rules: Rulebook) -> Leg:
         def port(to: str, note: str = "") -> Port:
@@ -94,12 +109,12 @@ class _Legs:
             self._say("end", season=finish.season), taken, [port(to) for to in ways if to != finish.to]
         )
 
-    def _port(self, row: Record, island: IslandRules) -> Port:
+    def _port(self, row: Record, island: IslandRules, names: RoundNames) -> Port:
         result = row.status or ("place" if row.place else "no-result" if row.settled else "entered")
         note = self._say(result, place=row.place) if row.club else ""
         stage = island.stage(row.stage)
         if row.tie:
-            return Port(row.round, self._words.tie(stage, row.tie, plan_of(row.plan).leg), note)
+            return Port(row.round, names.tie(stage.id, row.tie, plan_of(row.plan).leg), note)
         name = self._words.say("common.group", group=row.group) if row.group else self._words.name(stage)
         return Port(row.round, name, note)
 

@@ -25,3 +25,8 @@ def of_round(tx: Reading, round_id: str) -> dict[str | None, list[Record]]:
     for row in _OF_ROUND.rows(tx.db, round=round_id):
         found.setdefault(of_field(tx, row), []).append(row)
     return found
+
+
+def state_of(tx: Reading, field: Record) -> str:
+    alone = field.state in ("open", "finished") and len(field.clubs) == 1
+    return "walkover" if alone else of_field(tx, field) or field.state

@@ -1,61 +1,25 @@
 """An island's table, today or as it stood."""
 
-from dataclasses import dataclass
+from collections import defaultdict
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import groupby, pairwise
 
 from fastapi import HTTPException, Response
 
-from season import ClubRow, RoundRow, SeasonRow, Standing
-from season.api.values import IslandRules
+from season import ClubRow, RoundRow, Standing
+from season.api.doors import competitions
 from season.web import threads
+from season.web.pages.brackets import champion_of
 from season.web.pages.guards import Count, MaybeCount, Reader, Text, page_router
 from season.web.pages.links import url
+from season.web.pages.matches import current, match_days, match_list
+from season.web.pages.shown import ShownIsland, find_island
 from season.web.pages.viewer import Viewer
 
 router = page_router()
 PAGE = 50
-_MATCHES_SHOWN = 12
-# Of periods there may be thousands.
-_NEAR = 12
-
-
-@dataclass(frozen=True)
-class ShownIsland:
-    """An island in one season, or before it has had any."""
-
-    rules: IslandRules
-    season: SeasonRow | None
-    seasons: list[SeasonRow]
-
-    @property
-    def number(self) -> int | None:
-        return self.season.season if self.season else None
-
-    @property
-    def has_bracket(self) -> bool:
-        return any(stage.puts_out for stage in self.rules.stages)
-
-
-def find_island(viewer: Viewer, island: str, season: int | None, as_of: str = "") -> ShownIsland:
-    """By default in the season that the league's own tables show, else in the island's latest."""
-    league, titles = viewer.league, viewer.titles
-    wanted = season or next((row.season for row in league.standings(limit=1, as_of=as_of or None)), None)
-    opened = [row for row in league.seasons() if row.opened]
-    near = (row for row in opened if not row.ends or abs(row.season - (wanted or opened[-1].season)) <= _NEAR)
-    seasons = [
-        row
-        for row in near
-        if any(rules.id == island for rules in titles.book(row.season).islands_in(row.season))
-    ]
-    found = next((row for row in seasons if row.season == wanted), None)
-    if found is None and season is None and seasons:
-        found = seasons[-1]
-    rules = titles.rules(island, found.season if found else None)
-    if rules is None or (season and found is None):
-        raise HTTPException(404)
-    return ShownIsland(rules, found, seasons)
+_MATCHES_SHOWN, _FORM = 12, 5
 
 
 @router.get("/islands/{island}")
@@ -69,20 +33,33 @@ def table(
     club: Text = "",
     find: Text = "",
 ) -> Response:
-    league, shown = viewer.league, find_island(viewer, island, season, as_of)
+    then = competitions.moment(viewer.league, as_of) if as_of else None
+    shown = find_island(viewer, island, season, then)
     matches = search(viewer, find, limit=_MATCHES_SHOWN) if find.strip() else []
     club = matches[0].club if len(matches) == 1 else club
     own = viewer.standing(club, shown.number, as_of) if club and shown.season else None
     if own and (find or own.island != island):
         return viewer.redirect(url("islands", own.island, season=own.season, as_of=as_of, club=club) + "#own")
-    if shown.rules.stages[0].format == "cohorts":
-        return _cohort(viewer, shown, as_of, page, own, find or ("" if own else club), matches)
+    asked = {"as_of": as_of, "find": find or ("" if own else club), "matches": matches[1:] and matches}
+    return table_page(viewer, shown, then, page, own, **asked)
+
+
+def table_page(
+    viewer: Viewer,
+    shown: ShownIsland,
+    then: datetime | None = None,
+    page: int = 1,
+    own: Standing | None = None,
+    **more: object,
+) -> Response:
+    league, rules, number = viewer.league, shown.rules, shown.number
+    more = {"as_of": "", "find": "", "matches": [], "shown": shown, "view": "table", "own": own} | more
+    if rules.stages[0].format == "cohorts":
+        return viewer.page("cohort", then=then, **_cohort(viewer, shown, then, page, own), **more)
+    ask = partial(league.standings, island=rules.id, season=number, as_of=then)
 
     def rows_of(page: int) -> list[Standing]:
-        if shown.season is None:
-            return []
-        start, then = (page - 1) * PAGE, as_of or None
-        return league.standings(island=island, season=shown.number, as_of=then, offset=start, limit=PAGE + 1)
+        return ask(offset=(page - 1) * PAGE, limit=PAGE + 1) if number else []
 
     page = (own.rank - 1) // PAGE + 1 if own else page
     rows = rows_of(page)
@@ -92,78 +69,77 @@ def table(
         rows = rows_of(page)
     if page > 1 and not rows:
         raise HTTPException(404)
-    neighbours = league.islands(season=shown.number)
-    size = next((row.clubs for row in neighbours if row.island == island), 0)
-    rounds = league.calendar(season=shown.number, island=island) if shown.season else []
-    rounds = [row for row in rounds if not row.seeding]
-    grouped = [stage for stage in shown.rules.stages if stage.groups and shown.season and page == 1]
-    tables = (
-        (stage, league.standings(island=island, season=shown.number, as_of=as_of or None, stage=stage.id))
-        for stage in reversed(grouped)
+    rounds = viewer.titles.rounds_on(rules.id, shown.planned) if shown.planned else []
+    # Where stages are ranked one above the other, points count only in each stage's own table.
+    apart = [s for s in rules.stages if s.groups or ("stages" in rules.table and not s.puts_out)]
+    tables = [(stage, ask(stage=stage.id)) for stage in reversed(apart) if number and page == 1]
+    unranked = competitions.unranked(league, number, rules.id, then) if number else set()
+    followed = (
+        number and viewer.followed and viewer.standing(viewer.followed.club, number, str(more["as_of"]))
     )
-    followed = shown.season and viewer.followed and viewer.standing(viewer.followed.club, shown.number, as_of)
-    live = bool(rows) and not as_of and shown.number == viewer.about.season
+    live = bool(rows) and not then and number == viewer.about.season
     forecaster = viewer.request.app.state.forecaster
-    odds = forecaster.latest(island, rows[0].season, viewer.about.events) if live else None
+    odds = forecaster.latest(rules.id, rows[0].season, viewer.about.events) if live else None
+    days = match_days(viewer.titles, rounds)
+    day = current(viewer, days) if days and not then else None
     return viewer.page(
         "island",
         odds=odds,
-        odds_kinds=odds.kinds if odds else [],
         odds_coming=live and odds is None,
-        shown=shown,
-        neighbours=neighbours,
-        size=size,
-        groups=[
-            (stage, [(name, list(own)) for name, own in groupby(found, lambda row: row.group)])
+        stages=[
+            (stage, [(name, list(part)) for name, part in groupby(found, lambda row: row.group)])
             for stage, found in tables
             if found
         ],
-        bands=[(key, list(band)) for key, band in groupby(rows[:PAGE], lambda row: (row.zone, row.to))],
+        rows=rows[:PAGE],
+        unranked=unranked,
+        entrants=[] if number else league.clubs(island=rules.id, limit=PAGE),
+        form={} if then or apart else _form(viewer, shown, rounds, rows[:PAGE]),
+        adjusted=competitions.adjusted(league, number, rules.id, then) if number else [],
+        champion=champion_of(viewer, number, rules.id, True) if number and _ends_alone(shown, then) else None,
+        day=day,
+        listed=day and match_list(viewer, day.rounds, limit=_MATCHES_SHOWN),
         page=page,
-        pages=max(page + 1, -(-size // PAGE)) if len(rows) > PAGE else page,
-        own=own,
-        followed=followed if followed and followed.island == island else None,
-        find=find or ("" if own else club),
-        matches=matches if len(matches) > 1 else [],
-        as_of=as_of,
-        then=as_of and _local(as_of, viewer.about.now),
-        stops=_stops(rounds, viewer.about.now),
+        pages=max(page + 1, -(-shown.size // PAGE)) if len(rows) > PAGE else page,
+        followed=followed if followed and followed.island == rules.id else None,
+        then=then,
+        stops=_stops(viewer, shown, rounds),
         rounds=rounds,
+        **more,
     )
 
 
+def _ends_alone(shown: ShownIsland, then: datetime | None) -> bool:
+    """Whether it is over, and has no island above it."""
+    return shown.closed and not then and shown.neighbours[0].island == shown.rules.id
+
+
+def _form(
+    viewer: Viewer, shown: ShownIsland, rounds: list[RoundRow], rows: list[Standing]
+) -> dict[str, list[competitions.Match]]:
+    """Each club's last matches, in the order in which they were played."""
+    stages = {s.id for s in shown.rules.stages if s.head_to_head and s.in_table and not s.knockout}
+    weeks = {row.round: row.week for row in rounds if row.stage in stages}
+    found, now = defaultdict[str, list[competitions.Match]](list), viewer.about.now
+    played = competitions.matches(viewer.league, weeks, [row.club for row in rows]) if weeks else []
+    for match in sorted(played, key=lambda match: (match.starts or now, weeks[match.round])):
+        for side in (side for side in match.sides if side.outcome):
+            found[side.club].append(match)
+    return {club: own[-_FORM:] for club, own in found.items()}
+
+
 def _cohort(
-    viewer: Viewer,
-    shown: ShownIsland,
-    as_of: str,
-    row: int,
-    own: Standing | None,
-    find: str,
-    matches: list[ClubRow],
-) -> Response:
+    viewer: Viewer, shown: ShownIsland, then: datetime | None, row: int, own: Standing | None
+) -> dict[str, object]:
     """The cohort of the player who was asked for, else the one that holds a row of the island's listing."""
-    ask = partial(viewer.league.standings, island=shown.rules.id, season=shown.number, as_of=as_of or None)
+    ask = partial(viewer.league.standings, island=shown.rules.id, season=shown.number, as_of=then)
     first = own or next(iter(ask(offset=row - 1, limit=1) if shown.season else ()), None)
     if first is None and row > 1:
         raise HTTPException(404)
     rows = ask(group=first.group) if first else []
     before = row - first.rank if first and not own else None
-    neighbours = viewer.league.islands(season=shown.number)
-    return viewer.page(
-        "cohort",
-        shown=shown,
-        neighbours=neighbours,
-        size=next((one.clubs for one in neighbours if one.island == shown.rules.id), 0),
-        rows=rows,
-        bands=[(key, list(band)) for key, band in groupby(rows, lambda one: (one.zone, one.to))],
-        earlier=before,
-        later=before is not None and ask(offset=before + len(rows), limit=1) and before + len(rows) + 1,
-        own=own,
-        find=find,
-        matches=matches if len(matches) > 1 else [],
-        as_of=as_of,
-        then=as_of and _local(as_of, viewer.about.now),
-    )
+    later = before is not None and ask(offset=before + len(rows), limit=1) and before + len(rows) + 1
+    return {"rows": rows, "earlier": before, "later": later}
 
 
 def search(viewer: Viewer, text: str, *, limit: int) -> list[ClubRow]:
@@ -174,20 +150,16 @@ def search(viewer: Viewer, text: str, *, limit: int) -> list[ClubRow]:
     return viewer.league.clubs(search=text, disbanded=True, limit=limit)
 
 
-def _local(given: str, now: datetime) -> datetime:
-    moment = datetime.fromisoformat(given.strip())
-    return moment.astimezone(now.tzinfo) if moment.tzinfo else moment.replace(tzinfo=now.tzinfo)
-
-
-def _stops(rounds: list[RoundRow], now: datetime) -> dict[int, str]:
+def _stops(viewer: Viewer, shown: ShownIsland, rounds: list[RoundRow]) -> dict[str, RoundRow]:
     """The table "after" a week is the one just before the next began, since results may come in late."""
-    starts: dict[int, datetime] = {}
+    firsts: dict[int, tuple[datetime, RoundRow]] = {}
     for row in rounds:
-        if row.starts:
-            starts[row.week] = min(row.starts, starts.get(row.week, row.starts))
-    weeks = sorted(starts)
+        if row.starts and (row.week not in firsts or row.starts < firsts[row.week][0]):
+            firsts[row.week] = row.starts, row
+    if not shown.number or viewer.titles.names(shown.rules.id, shown.number).by_days:
+        return {}
     return {
-        week: f"{starts[following] - timedelta(minutes=1):%Y-%m-%dT%H:%M}"
-        for week, following in pairwise(weeks)
-        if starts[following] <= now
+        f"{following - timedelta(minutes=1):%Y-%m-%dT%H:%M}": row
+        for (began, row), (following, _) in pairwise(firsts[week] for week in sorted(firsts))
+        if began < following <= viewer.about.now
     }

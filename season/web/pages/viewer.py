@@ -78,12 +78,15 @@ class Viewer:
         self.league: League = league or request.app.state.league
         chosen = (request.query_params.get("lang"), request.cookies.get(LANGUAGE))
         language = next((code for code in chosen if code in LANGUAGES), None)
-        self.nouns = words.of(self.league) if nouns is None else nouns
+        self._own_words = nouns is None
+        self.nouns = words.on_pages(self.league) if nouns is None else nouns
         self.words = HtmlTranslator(
             language or preferred(request.headers.get("accept-language", "")), self.nouns
         )
         self.embedded: bool = request.scope["path"].startswith(f"{EMBED}/")
         """Any site may frame it, so it knows nobody and sends no form."""
+        self.path = quote(request.scope["path"].removeprefix(EMBED if self.embedded else ""))
+        """Of the page that is shown, which the front page may take from another."""
         self._cookies = {} if self.embedded else request.cookies
         self.token = self._cookies.get(SESSION, "")
         self.is_reading = False
@@ -117,6 +120,17 @@ class Viewer:
         club = unquote(self._cookies.get(FOLLOWED, ""))
         return self.league.club(club) if club and self.league.names([club]) else None
 
+    def menu(self) -> dict[str, str]:
+        """The sections that this competition has, by their paths. Whoever may not read it learns nothing."""
+        say = self.words.say
+        if not self._own_words or (self.caller is None and self.private):
+            return {"": say("site.home")}
+        islands = self.titles.book().islands
+        runs = any(stage.map for one in islands for stage in one.stages) or self.league.runs.find(limit=1)
+        sections = ["clubs", "calendar", *["runs"] * bool(runs)]
+        front = say("site.islands") if islands[1:] else self.words.name(islands[0])
+        return {"": front} | {path: say(f"site.{path}") for path in sections}
+
     def standing(self, club: str, season: int | None = None, as_of: str = "") -> Standing | None:
         try:
             rows = self.league.standings(season=season, as_of=as_of or None, around=club, limit=1)
@@ -132,8 +146,7 @@ class Viewer:
         """This page's address with other parameters; None takes one out."""
         query = {**self.request.query_params, "lang": None, **changes}
         kept = urlencode({name: value for name, value in query.items() if value not in (None, "")})
-        path = self.request.scope["path"].removeprefix(EMBED if self.embedded else "")
-        return links.local(quote(path) + (f"?{kept}" if kept else ""))
+        return links.local(self.path + (f"?{kept}" if kept else ""))
 
     def absolute(self, address: str) -> str:
         return str(self.request.base_url).rstrip("/") + address
