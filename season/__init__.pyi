@@ -114,6 +114,7 @@ from .operations.profile import Profile as Profile
 from .operations.scheduler import Scheduler as Scheduler
 from .reach.api import reach as reach
 from .reach.report import ReachReport as ReachReport
+from .runs.rows import ContentRow as ContentRow
 from .runs.rows import MapCheck as MapCheck
 from .runs.rows import NodeRow as NodeRow
 from .runs.rows import PackRow as PackRow

@@ -61,14 +61,21 @@ class InDungeon(RunState):
         elif self.battle and self.battle.wave:
             self._next_wave(self.battle.node, self.battle.wave.number, at)
 
-    def _boss_beaten(self) -> bool:
+    def boss_beaten(self) -> bool:
         return any(self.map.by_id[room].type == "boss" for room in self.cleared)
+
+    def _can_extract(self) -> bool:
+        return self.boss_beaten() and self._entered().altar in (None, self.node)
 
     def _extract(self, at: datetime) -> None:
         self.expect("extract", "choose")
-        if not self._boss_beaten():
+        if not self.boss_beaten():
             raise errors.BossUnbeaten(
                 f"run {self.name} cannot extract: that takes a dungeon whose boss is beaten"
+            )
+        if not self._can_extract():
+            raise errors.NotAtAltar(
+                f"run {self.name} cannot extract here: go to the altar, in room {self._entered().altar}"
             )
         self._settle("extracted", at)
 
@@ -93,6 +100,8 @@ class InDungeon(RunState):
         if beaten == len(waves):
             chests = self._chests(stage) if node.type in ("treasure", "boss") else ()
             self.record(events.RoomCleared(run=self.name, room=room, chests=chests), at)
+            if room == self._entered().altar:
+                self.record(events.AltarActivated(run=self.name, room=room), at)
             return
         phases = ((1.0, stage.phase_two_health), (stage.phase_two_health, 0.0))
         wave = Wave(

@@ -85,3 +85,7 @@ class AlreadyInside(Refusal):
 
 class BossUnbeaten(Refusal):
     """Extraction comes after the boss."""
+
+
+class NotAtAltar(Refusal):
+    """The stage is left by the altar in the boss's room."""

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import JsonValue
 
-from domain.events import Event, Value
+from domain.events import Event, Value, added
 from domain.people import PersonId
 from domain.runs.combat import Battle, BattleResult
 from domain.runs.fog import Kind, view_map
@@ -54,6 +54,8 @@ class Site(Value):
     room_size: int
     deadline: datetime
     world: dict[str, JsonValue]
+    altar: str | None = added(None)
+    """The only room from which the player can extract, if the stage asks for one."""
 
 
 class RunEvent(Event):
@@ -179,6 +181,12 @@ class DungeonEntered(RunEvent, topic="dungeon.entered.v1"):
     warning: datetime | None
     deadline: datetime
 
+    @property
+    def altar(self) -> str | None:
+        if self.stage.extraction == "anywhere":
+            return None
+        return next(room.id for room in self.map.nodes if room.type == "boss")
+
     def site(self, zone: tzinfo = UTC) -> Site:
         return Site(
             stage=self.stage.id,
@@ -187,6 +195,7 @@ class DungeonEntered(RunEvent, topic="dungeon.entered.v1"):
             room_size=self.dimension.base_room_size + self.stage.scalars.room_size_bonus,
             deadline=self.deadline.astimezone(zone),
             world=self.dimension.model_dump(include=WORLD_KEYS, exclude_none=True),
+            altar=self.altar,
         )
 
     def public(self) -> dict[str, Any]:
@@ -207,6 +216,10 @@ class ReinforcementsCame(RunEvent, topic="dungeon.reinforcements_came.v1"):
 class RoomCleared(RunEvent, topic="dungeon.room_cleared.v1"):
     room: str
     chests: tuple[Chest, ...]
+
+
+class AltarActivated(RunEvent, topic="dungeon.altar_activated.v1"):
+    room: str
 
 
 class TimeWarned(RunEvent, topic="dungeon.time_warned.v1"):

@@ -91,7 +91,7 @@ def _rooms_known(chart: NodeMap, path: Sequence[str]) -> set[str]:
     return {seen for room in set(path) for seen in (room, *chart.exits(room, both_ways=True))}
 
 
-def cell_of(room: NodeView) -> tuple[int, int]:
+def cell_of(room: str) -> tuple[int, int]:
     """A dungeon's room is named by its row and column."""
-    row, _, column = room.node.partition("-")
+    row, _, column = room.partition("-")
     return int(row), int(column)

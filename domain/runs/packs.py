@@ -1,14 +1,14 @@
 """Dungeon packs: dimensions and their stages, with the keys that their authors write."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import ConfigDict, Field, JsonValue, model_validator
 from pydantic.alias_generators import to_camel
 
 from domain.errors import did_you_mean
-from domain.events import Value
+from domain.events import Value, added
 from domain.runs.errors import UnknownStage
 from domain.runs.maps import Count, Name, Positive, Share
 from domain.runs.tuning import Factor
@@ -129,6 +129,8 @@ class Stage(Titled):
     time_limit_minutes: Positive = 30
     warning_minutes: Count = 5
     """Before the end. A warning that would not fall within the time limit is not given."""
+    extraction: Literal["anywhere", "altar"] = added("anywhere")
+    """The altar stands in the boss's room, and its defeat activates it."""
 
     def waves(self, room: str) -> list[WavePlan]:
         """The waves of a combat, elite or treasure room, with every fallback applied."""
@@ -164,6 +166,11 @@ class Pack:
     dimensions: dict[str, Dimension]
     stages: dict[str, Stage]
     """In the order in which they unlock."""
+
+    @classmethod
+    def of(cls, dimensions: Iterable[Dimension], stages: Iterable[Stage]) -> "Pack":
+        in_order = sorted(stages, key=lambda stage: (stage.order, stage.id))
+        return cls({it.id: it for it in dimensions}, {it.id: it for it in in_order})
 
     def stage(self, name: str) -> Stage:
         if name not in self.stages:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from domain.runs import errors, events
 from domain.runs.combat import BattleResult, BuiltInCombat, CombatSide
 from domain.runs.dungeons import InDungeon
+from domain.runs.fog import Kind
 from domain.runs.generator import Level
+from domain.runs.packs import Pack, Stage
 from domain.runs.tuning import Tuning
 from domain.runs.walking import Walking
 
@@ -24,10 +26,10 @@ class Move(NamedTuple):
 @dataclass
 class Run(Walking, InDungeon):
     def open_moves(self) -> list[Move]:
-        """Every move that would be accepted now, but for leaving and disconnecting."""
+        """Every move that would be accepted now, but for giving up, and for confirming an empty reward."""
         match self.phase:
             case "choose":
-                out = [Move("extract")] if self._boss_beaten() else []
+                out = [Move("extract")] if self._can_extract() else []
                 return out + [Move("choose", node) for node in self.exits]
             case "pick":
                 return [Move("take", token) for token in self.offer]
@@ -106,26 +108,34 @@ class Run(Walking, InDungeon):
         (self._arrive_in_room if self.dungeon else self._arrive_at_node)(node, at)
 
 
-def rehearse(
-    levels: Sequence[Level],
-    tuning: Tuning,
-    seed: int,
-    play: Callable[[Run, list[Move]], Move],
-    first_level: int = 1,
-) -> Run:
+Player = Callable[[Run, list[Move]], Move]
+"""Picks one of the open moves."""
+# No time passes in a rehearsal.
+_AT = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+def rehearse(levels: Sequence[Level], tuning: Tuning, seed: int, play: Player, first_level: int = 1) -> Run:
     """Play checked levels to the end in memory, with the built-in combat. `Run.pending` holds the events."""
-    run, at = Run("rehearsal"), datetime(2000, 1, 1, tzinfo=UTC)
-    setup = events.RunStarted(
-        run=run.name,
-        owner=events.Owner(player="rehearsal"),
-        kind="node-map",
-        combat="built-in",
-        seed=seed,
-        tuning=tuning,
-        levels=tuple(levels),
-        first_level=first_level,
+    run = Run("rehearsal")
+    run.start(_rehearsal("node-map", tuning, seed, levels=tuple(levels), first_level=first_level), _AT)
+    return _played(run, play)
+
+
+def rehearse_stage(pack: Pack, stage: Stage, tuning: Tuning, seed: int, play: Player) -> Run:
+    """The same for a stage of a dungeon, as if it were unlocked."""
+    run = Run("rehearsal")
+    run.enter(_rehearsal("dungeon", tuning, seed), pack, stage, _AT, completed=pack.stages)
+    return _played(run, play)
+
+
+def _rehearsal(kind: Kind, tuning: Tuning, seed: int, **more: Any) -> events.RunStarted:
+    owner = events.Owner(player="rehearsal")
+    return events.RunStarted(
+        run="rehearsal", owner=owner, kind=kind, combat="built-in", seed=seed, tuning=tuning, **more
     )
-    run.start(setup, at)
+
+
+def _played(run: Run, play: Player) -> Run:
     while moves := run.open_moves():
-        run.make(play(run, moves), at)
+        run.make(play(run, moves), _AT)
     return run

@@ -57,6 +57,8 @@ class RunState(Aggregate):
     level_result: events.LevelResult | None = None
     path: list[str] = field(default_factory=list)
     offer: tuple[str, ...] = ()
+    passed_through: bool = False
+    """The node had nothing to offer, and has not been confirmed all the same."""
     visit: ShopVisit = field(default_factory=ShopVisit)
     battle: Battle | None = None
     """The latest one."""
@@ -118,10 +120,11 @@ class RunState(Aggregate):
         match event:
             case events.NodeChosen():
                 self.path.append(event.node)
+                self.passed_through = False
                 self.phase = "choose" if self.dungeon else "confirm"
                 self._count(nodes=event.node not in self.cleared)
             case events.Confirmed():
-                self.phase, self.offer = "choose", ()
+                self.phase, self.offer, self.passed_through = "choose", (), False
             case events.BattleStarted():
                 self.phase, self.battle, self.undecided = "battle", event.battle, True
             case events.BattleReported(result=result):
@@ -145,6 +148,8 @@ class RunState(Aggregate):
                 self._count(levels=event.result == "won")
             case events.RunEnded():
                 self.phase, self.ended, self.offer = "ended", event, ()
+            case events.TokensOffered(tokens=()) if not self.level_result:
+                self.phase, self.passed_through = "choose", True
             case events.TokensOffered():
                 self.phase, self.offer = "pick" if event.tokens else "confirm", event.tokens
             case events.TokenTaken():

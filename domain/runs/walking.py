@@ -44,7 +44,9 @@ class Walking(RunState):
             self._close_level("won", at)
 
     def _confirm(self, at: datetime) -> None:
-        self.expect("confirm", "confirm", "shop")
+        # Clients have always confirmed an empty reward, and may still.
+        if not (self.passed_through and self.phase == "choose"):
+            self.expect("confirm", "confirm", "shop")
         self.record(events.Confirmed(run=self.name), at)
         if self.level_result:
             self._start_level(self.level + 1, at)

@@ -2,25 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike
 from typing import Literal, get_args
 
-from domain.errors import BadInput, Problem, did_you_mean
+from domain.errors import BadInput, Problem
 from domain.runs.combat import BattleResult, CombatSide
-from domain.runs.errors import UnknownLevel
 from domain.runs.events import Combat as Combat
 from domain.runs.fog import MapView
 from domain.runs.generator import Level
 from domain.runs.run import Move
 from domain.runs.run import Step as Step
+from domain.runs.tuning import Tuning
 from domain.runs.view import RunView
+from season.engine.answers import Outcome
 from season.engine.handle import Handle, Time, check_range
-from season.files.source import Source, Upload
-from season.runs import commands, queries
-from season.runs.levels import LEVELS, load_levels, load_tuning
-from season.runs.packs import Folder, load_pack
+from season.files.source import Source
+from season.league.inputs import Terms
+from season.runs import commands, content, queries
+from season.runs.content import LeftOut
+from season.runs.levels import LevelName as LevelName
+from season.runs.levels import load_levels, load_tuning, shipped_levels
+from season.runs.packs import SHIPPED, PackSource, load_pack, shipped_pack
 from season.runs.queries import LARGEST
-from season.runs.rows import RunEventRow, RunRow, RunStanding, StageRow
+from season.runs.rows import ContentRow, RunEventRow, RunRow, RunStanding, StageRow
+
+SHIPPED_PACK = SHIPPED
 
 
 class Runs:
@@ -28,6 +33,30 @@ class Runs:
 
     def __init__(self, handle: Handle) -> None:
         self._handle = handle
+
+    def use(
+        self,
+        *,
+        levels: Sequence[Source | Level] | None = None,
+        pack: PackSource | None = None,
+        tuning: Source | None = None,
+        reason: str = "new content for runs",
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Adopt these for every run that starts from now on. What is left out stays as it is."""
+        if levels is None and pack is None and tuning is None:
+            raise BadInput(Problem("levels, pack and tuning", "give at least one to adopt"))
+        return (self._handle.try_out if dry_run else self._handle.write)(
+            content.adopt_content,
+            None if levels is None else load_levels(levels),
+            None if pack is None else load_pack(pack),
+            None if tuning is None else load_tuning(tuning),
+            Terms(reason).reason,
+        )
+
+    def content(self) -> list[ContentRow]:
+        """The levels, stages and tuning that a new run gets."""
+        return self._handle.read(content.list_content)
 
     def start(
         self,
@@ -41,16 +70,17 @@ class Runs:
     ) -> RunView:
         """Start a run through node maps. A member's run belongs to their club, which `club` only checks."""
         _check_setup(combat, seed)
-        levels = LEVELS if levels is None else levels
-        loaded = load_levels([levels] if isinstance(levels, str | PathLike | Upload) else levels)
-        return self._handle.write(commands.start_run, player, club, loaded, load_tuning(tuning), combat, seed)
+        loaded: tuple[Level, ...] | LeftOut = LeftOut(shipped_levels)
+        if levels is not None:
+            loaded = load_levels(levels, self._handle.read(content.adopted_levels))
+        return self._handle.write(commands.start_run, player, club, loaded, _tuning(tuning), combat, seed)
 
     def enter(
         self,
         player: str,
         *,
         stage: str | None = None,
-        pack: Folder | None = None,
+        pack: PackSource | None = None,
         tuning: Source | None = None,
         combat: Combat = "built-in",
         club: str | None = None,
@@ -58,7 +88,7 @@ class Runs:
     ) -> RunView:
         """Start a run through a dungeon: by default, the first stage that the player has not completed."""
         _check_setup(combat, seed)
-        loaded, tuned = load_pack(pack), load_tuning(tuning)
+        loaded, tuned = LeftOut(shipped_pack) if pack is None else load_pack(pack), _tuning(tuning)
         return self._handle.write(commands.enter_dungeon, player, club, loaded, stage, tuned, combat, seed)
 
     def move(self, run: str, step: Step, target: str = "", *, version: int | None = None) -> RunView:
@@ -113,8 +143,8 @@ class Runs:
         _check_choice("by", by, ("member", "club"))
         return self._handle.read(queries.run_table, season, by)
 
-    def stages(self, player: str, *, pack: Folder | None = None) -> list[StageRow]:
-        return self._handle.read(queries.list_stages, player, load_pack(pack))
+    def stages(self, player: str, *, pack: PackSource | None = None) -> list[StageRow]:
+        return self._handle.read(queries.list_stages, player, None if pack is None else load_pack(pack))
 
     def find(
         self,
@@ -130,12 +160,8 @@ class Runs:
         return self._handle.read(queries.list_runs, season, player, club, under_way, limit)
 
 
-def shipped_level(name: str) -> str:
-    """For a caller who must not name a file, since `Runs.start` takes any other text for a path."""
-    if name not in LEVELS:
-        hint = did_you_mean(name, LEVELS)
-        raise UnknownLevel(f"there is no level {name!r}{hint}; levels: {', '.join(LEVELS)}")
-    return name
+def _tuning(source: Source | None) -> Tuning | LeftOut:
+    return LeftOut(load_tuning) if source is None else load_tuning(source)
 
 
 def _check_setup(combat: str, seed: int | None) -> None:

@@ -17,7 +17,7 @@ app = typer.Typer()
 maps = typer.Typer(help="Check, generate or draw a map. No league is needed.", no_args_is_help=True)
 app.add_typer(maps, name="map", rich_help_panel="Battles, runs and maps")
 
-LevelFile = Annotated[str, typer.Argument(help="A JSON file, or first-descent, coral-maze or storm-keep.")]
+LevelFile = Annotated[str, typer.Argument(help="A JSON file, or a level that ships, such as first-descent.")]
 Language = Annotated[Literal["en", "zh"], typer.Option(help="English or Simplified Chinese.")]
 MapSeed = Annotated[int, typer.Option(metavar="S", help="Which map of a generated level.")]
 SvgFile = Annotated[

@@ -1,4 +1,4 @@
-"""`season reach`: what can be reached in a story or a level, and how often."""
+"""`season reach`: what can be reached in a story, in levels or in a dungeon, and how often."""
 
 from enum import StrEnum
 from functools import partial
@@ -17,7 +17,7 @@ from season.text.plain import printable
 app = typer.Typer()
 
 _picture = partial(typer.Option, rich_help_panel="Pictures")
-_level = partial(typer.Option, rich_help_panel="Levels only")
+_level = partial(typer.Option, rich_help_panel="Levels and dungeons")
 
 
 class FailOn(StrEnum):
@@ -32,9 +32,18 @@ class FailOn(StrEnum):
 
 @app.command(rich_help_panel="Analyse")
 def reach(
-    file: Annotated[str, typer.Argument(help="A story, a node map, or the name of a level that ships.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            help="A story, a level, a pack's folder, or the name of a level, set or pack that ships."
+        ),
+    ],
+    more: Annotated[
+        list[str] | None,
+        typer.Argument(help="Further levels, for whole runs through them all.", show_default=False),
+    ] = None,
     walks: Annotated[
-        int | None, typer.Option(min=1, help="How many walks.", show_default="20,000; for a level 2,000")
+        int | None, typer.Option(min=1, help="How many walks.", show_default="20,000; 2,000 runs")
     ] = None,
     seed: Annotated[
         int, typer.Option(help="The same seed gives the same walks on every machine.")
@@ -44,7 +53,10 @@ def reach(
         typer.Option(metavar="NAME=N", help="Ask about this threshold too. May be repeated."),
     ] = None,
     witness: Annotated[
-        str | None, typer.Option(metavar="NAME=N", help="Show one walk that reaches this threshold.")
+        str | None,
+        typer.Option(
+            metavar="NAME=N", help="Show one walk that reaches this threshold, or the one so named."
+        ),
     ] = None,
     fail_on: Annotated[
         list[FailOn] | None, typer.Option(help="Exit 1 if there is a fault of this kind. May be repeated.")
@@ -69,27 +81,34 @@ def reach(
         int | None, _level(min=1, help="Foes grow stronger with it.", show_default="1")
     ] = None,
     map_seed: Annotated[int | None, _level(help="Which map of a generated level.", show_default="1")] = None,
+    stage: Annotated[str | None, _level(metavar="ID", help="Only this stage of a pack.")] = None,
 ) -> None:
-    """Tell what can be reached in a story or a level, and how often.
+    """Tell what can be reached in a story, in levels or in a dungeon, and how often.
 
     As CSV or a workbook, the report is its thresholds alone.
     """
     pictures = [path for path in (graph, heat_map) if path]
     if any(path.suffix.lower() != ".svg" for path in pictures) or len(set(pictures)) < len(pictures):
         raise typer.BadParameter("each picture needs a name of its own that ends in .svg")
-    report = season.reach(
-        file,
-        walks=walks,
-        seed=seed,
-        thresholds=[_goal(text, "--threshold") for text in threshold or ()],
-        witness=None if witness is None else _goal(witness, "--witness"),
-        exact_limit=exact_limit,
-        play=play,
-        tuning=tuning,
-        level_number=level_number,
-        map_seed=map_seed,
-        progress=progress,
-    )
+    try:
+        report = season.reach(
+            [file, *more] if more else file,
+            walks=walks,
+            seed=seed,
+            thresholds=[_goal(text, "--threshold") for text in threshold or ()],
+            witness=_goal(witness, "--witness") if witness and "=" in witness else witness,
+            exact_limit=exact_limit,
+            play=play,
+            tuning=tuning,
+            level_number=level_number,
+            map_seed=map_seed,
+            stage=stage,
+            progress=progress,
+        )
+    except season.BadInput as refusal:
+        if refusal.problems[0].where == "witness":
+            raise typer.BadParameter(refusal.problems[0].cause, param_hint="--witness") from None
+        raise
     progress.stop()
     for path, draw in ((graph, report.branch_graph), (heat_map, report.heat_map)):
         if path:

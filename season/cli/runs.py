@@ -7,6 +7,8 @@ import typer
 
 import season
 from season.cli.context import reading, writing
+from season.cli.context import report as tell
+from season.cli.corrections import DryRun
 from season.cli.map import Language, SvgFile, deliver
 from season.cli.options import Club, Limit, OfClub, OfSeason
 from season.cli.output import FormatOption, OutputOption, listing, show
@@ -18,14 +20,15 @@ app = typer.Typer()
 run = typer.Typer(help="Play through node maps or a dungeon, and look at runs.", no_args_is_help=True)
 app.add_typer(run, name="run", rich_help_panel="Battles, runs and maps")
 PLAY, STEPS, GAME, LOOK = "Play", "One step at a time", "For a game's own combat", "Look"
+OWN = "Your own levels and dungeons"
 
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="Such as R1.")]
 Player = Annotated[str, typer.Argument(help="A member's id, or any other name.")]
 Levels = Annotated[
     list[str] | None,
-    typer.Option("--level", metavar="FILE", help="A file or a level that ships. May be repeated."),
+    typer.Option("--level", metavar="FILE", help="A file, or the name of a level or set. May be repeated."),
 ]
-Pack = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Another pack than the one that ships.")]
+Pack = Annotated[str | None, typer.Option(metavar="FOLDER", help="A dungeon pack, or sunken-vault.")]
 Stage = Annotated[str | None, typer.Option(metavar="ID", help="By default the first not yet complete.")]
 Tuning = Annotated[Path | None, typer.Option(metavar="FILE", help="Another hero, pool, shop or combat.")]
 Combat = Annotated[Literal["built-in", "game"], typer.Option(help="Who fights the battles.")]
@@ -192,6 +195,30 @@ def inventory_cleared(name: RunId, level: int, format_: ViewFormat = "table") ->
     """Say that a level's inventory is cleared, on which the level ends."""
     with writing() as league:
         _print(league, league.runs.inventory_cleared(name, level), format_)
+
+
+@run.command(rich_help_panel=OWN)
+def use(
+    levels: Levels = None,
+    pack: Pack = None,
+    tuning: Tuning = None,
+    reason: Annotated[str, typer.Option(help="For the history.")] = "new content for runs",
+    dry_run: DryRun = False,
+) -> None:
+    """Adopt levels, a pack or a tuning for every new run. What is left out stays as it is."""
+    if not (levels or pack or tuning):
+        raise typer.BadParameter("give --level, --pack or --tuning")
+    with writing() as league:
+        tell(
+            league.runs.use(levels=levels, pack=pack, tuning=tuning, reason=reason, dry_run=dry_run), dry_run
+        )
+
+
+@run.command(rich_help_panel=OWN)
+@listing("")
+def content(league: "season.League") -> list["season.ContentRow"]:
+    """The levels, stages and tuning that a new run gets."""
+    return league.runs.content()
 
 
 @run.command("show", rich_help_panel=LOOK)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
 
-from season.reach.evaluator import Evaluator, Transition, moved
+from season.reach.evaluator import Effect, Evaluator, Transition, moved
 from season.svg.layers import columns_of
 
 
@@ -16,15 +16,16 @@ class Optimist:
             len(evaluator.ids),
             ((transition.source, transition.target) for transition in evaluator.transitions),
         )
-        self._amounts: list[dict[Transition, int]] = [{} for _ in evaluator.names]
+        self._effects: list[dict[Transition, Effect]] = [{} for _ in evaluator.names]
         for transition in evaluator.transitions:
-            for variable, amount, _, _ in transition.effects:
-                self._amounts[variable][transition] = amount
+            for effect in transition.effects:
+                self._effects[effect[0]][transition] = effect
 
     def most(self, variable: int, allowed: Callable[[Transition], bool] = lambda _: True) -> int:
-        evaluator, amounts = self._evaluator, self._amounts[variable]
+        evaluator, effects = self._evaluator, self._effects[variable]
         limits = evaluator.story.variables[evaluator.names[variable]]
-        if all(amount <= 0 for amount in amounts.values()):
+        unchanged = variable, 0, limits.min, limits.max
+        if all(amount <= 0 and low <= limits.initial for _, amount, low, _ in effects.values()):
             return limits.initial
         best = {evaluator.start: limits.initial}
         came_by: dict[int, Transition] = {}
@@ -36,12 +37,16 @@ class Optimist:
             while queue:
                 rank, node = heappop(queue)
                 for transition in filter(allowed, evaluator.outgoing[node]):
-                    value = moved(best[node], amounts.get(transition, 0), limits.min, limits.max)
+                    _, amount, low, high = effects.get(transition, unchanged)
+                    value = moved(best[node], amount, low, high)
                     if value == limits.max:
                         return value
                     if transition.target in best and value <= best[transition.target]:
                         continue
                     best[transition.target], came_by[transition.target] = value, transition
+                    if low == high:
+                        # A cycle through a `set` gains nothing by being walked again.
+                        del came_by[transition.target]
                     if (later := direction * self._rank[transition.target]) <= rank:
                         waiting.add(transition.target)
                     elif transition.target not in queued:
@@ -49,7 +54,7 @@ class Optimist:
                         heappush(queue, (later, transition.target))
             # A cycle that gains can be walked until the maximum stops it.
             if any(
-                sum(amounts.get(transition, 0) for transition in cycle) > 0
+                sum(effects.get(transition, unchanged)[1] for transition in cycle) > 0
                 for cycle in _cycles(came_by, waiting)
             ):
                 return limits.max

@@ -27,12 +27,14 @@ class Solution:
         self.states = list(self._came_by)
         numbers = {state: number for number, state in enumerate(self.states)}
         moves = [
-            (numbers[state], numbers[onward], len(state.transitions))
+            (numbers[state], numbers[onward], transition.choice.weight)
             for state in self.states
-            for onward in state.onward
+            for transition, onward in zip(state.transitions, state.onward, strict=True)
             if onward
         ]
-        self._sources, self._targets, self._among = np.array(moves, dtype=np.int64).reshape(-1, 3).T.copy()
+        self._sources, self._targets, weights = np.array(moves, dtype=np.int64).reshape(-1, 3).T.copy()
+        # A state's choices are all followed or none is, so these are all that are open there.
+        self._among = np.bincount(self._sources, weights)[self._sources] / weights
         self.cut_short = any(None in state.onward for state in self.states)
         """Whether more steps might lead to more states."""
 

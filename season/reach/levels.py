@@ -1,130 +1,91 @@
-"""The report on a level, from runs played by the run's own rules."""
+"""The report on one map of a level, and on whole runs through several levels."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import pairwise
 
-from domain.chance import derive
-from domain.errors import BadInput, Problem, did_you_mean
+from domain.errors import BadInput, Problem
 from domain.runs.fog import view_map
+from domain.runs.generator import Level
 from domain.runs.maps import NodeMap
-from domain.runs.run import Move, Run, rehearse
-from domain.runs.tuning import Hero, Tuning
+from domain.runs.run import rehearse
+from domain.runs.tuning import Tuning
 from domain.runs.walking import check_levels
-from season.reach.playing import PLAYS, Taste
+from season.reach.playing import level_player
 from season.reach.question import Question
 from season.reach.report import ReachReport
-from season.reach.rows import Coverage, Death, Fault, Finding, Pair, Peak, Step, Traffic, Witness, per_mille
-from season.reach.walks import minstd
+from season.reach.rows import Fault
+from season.reach.trials import Trials, first_choices, kind_of_place, never_completed, stage_result
 from season.runs.pictures import map_graph
+from season.svg.graph import Edge, Graph, Node
+from season.text.translator import Translator
 
-VARIABLES = ("gold", "health", "max_health", "attack", "armour", "actions")
 MAX_LEVEL_NUMBER = 1_000
-
-
-_Heroes = list[tuple[int, Hero]]
-"""The hero after each move, with the number of nodes entered by then."""
 
 
 def level_report(chart: NodeMap, tuning: Tuning, play: str, number: int, question: Question) -> ReachReport:
     """`number` is the level's place in a run, which sets the strength of its foes."""
-    if play not in PLAYS:
-        raise BadInput(
-            Problem("play", f"the ways are {', '.join(PLAYS)}, not {play!r}{did_you_mean(play, PLAYS)}")
-        )
-    if not 1 <= number <= MAX_LEVEL_NUMBER:
-        raise BadInput(Problem("level number", f"should be from 1 to {MAX_LEVEL_NUMBER:,}, not {number:,}"))
-    check_levels([chart], tuning)
-    met = dict.fromkeys(question.goals(VARIABLES), 0)
-    highest = dict.fromkeys(VARIABLES, 0)
-    won: Counter[str] = Counter()
-    fell: Counter[str] = Counter()
-    taken: Counter[Pair] = Counter()
-    witness, draws = None, minstd(question.seed)
-    for walk in range(question.walks):
-        run, heroes = _play(chart, tuning, derive(question.seed, "run", walk), number, PLAYS[play], draws)
-        (won if run.level_result == "won" else fell)[run.path[-1]] += 1
-        taken.update(pairwise(run.path))
-        peaks = {name: max(getattr(hero, name) for _, hero in heroes) for name in VARIABLES}
-        highest = {name: max(peak, highest[name]) for name, peak in peaks.items()}
-        for name, value in met:
-            met[name, value] += peaks[name] >= value
-        if question.witness and not witness and met[question.witness]:
-            witness = Witness.of(*question.witness, list(_steps(run, heroes)))
-        question.progress("Playing", walk + 1, question.walks)
-
+    player, trials = level_player(play, question.seed), Trials(question, lambda run: run.node or "")
+    _check([chart], tuning, number)
+    runs = trials.runs(lambda seed, player: rehearse([chart], tuning, seed, player, number), player)
+    won = Counter(run.node for run in runs if run.level_result == "won")
     endings = {node.id: won[node.id] for node in chart.nodes if node.boss_name}
     bosses: Counter[str] = Counter()
     for node in chart.nodes:
         if node.boss_name:
             bosses[node.boss_name] += won[node.id]
-    findings = [_finding(name, value, count, question.walks) for (name, value), count in met.items()]
-    unbeaten = [
-        Fault("not-seen", node, f"no run beat the boss at {node!r}") for node in endings if not won[node]
-    ]
-    edges = [Traffic(*pair, taken[pair], taken[pair]) for pair in dict.fromkeys(chart.edges)]
-    first = list(_first_choices(chart))
-    return ReachReport(
+    return trials.report(
+        lambda language: map_graph(view_map(chart, whole=True), language),
+        list(first_choices(chart)),
+        [Fault("not-seen", node, f"no run beat the boss at {node!r}") for node in endings if not won[node]],
         title=chart.id,
         play=play,
         level_number=number,
-        walks=question.walks,
-        seed=question.seed,
-        dead=fell.total(),
         endings=endings,
         bosses=dict(bosses),
-        thresholds=findings,
-        peaks=[Peak(name, peak, None) for name, peak in highest.items()],
-        deaths=[Death(node, "fell", count) for node, count in fell.most_common()],
-        exact=None,
-        coverage=Coverage.of(edges, first, len(edges), exact=False),
-        faults=[*unbeaten, *(fault for it in findings for fault in it.faults())],
-        witness=witness,
-        first_choice_walk=first,
-        edges=edges,
-        _graph=lambda language: map_graph(view_map(chart, whole=True), language),
     )
 
 
-def _play(
-    chart: NodeMap, tuning: Tuning, seed: int, number: int, taste: Taste, draws: Iterator[int]
-) -> tuple[Run, _Heroes]:
-    heroes = []
+def run_report(
+    levels: Sequence[Level], tuning: Tuning, play: str, number: int, question: Question
+) -> ReachReport:
+    """Each run has maps of its own, so the report's nodes are the levels."""
+    ids = [level.id for level in levels]
+    names = ids if len(set(ids)) == len(ids) else [f"{at}. {name}" for at, name in enumerate(ids, number)]
+    player, trials = (
+        level_player(play, question.seed),
+        Trials(question, lambda run: names[run.level - number]),
+    )
+    _check(levels, tuning, number)
+    completed: Counter[str] = Counter()
+    fell = {name: Counter[str]() for name in names}
+    for run in trials.runs(lambda seed, player: rehearse(levels, tuning, seed, player, number), player):
+        completed.update(names[: run.tally.levels])
+        if run.level_result == "fell":
+            fell[names[run.tally.levels]][kind_of_place(run)] += 1
+    stages = [stage_result(name, completed[name], fell[name]) for name in names]
 
-    def choose(run: Run, moves: list[Move]) -> Move:
-        heroes.append((len(run.path), run.hero))
-        scores = [taste(run, move) for move in moves]
-        most = max(scores)
-        best = [move for move, score in zip(moves, scores, strict=True) if score == most]
-        return best[next(draws) % len(best)]
+    def graph(language: str) -> Graph:
+        titles = [Translator(language).term("runs.name", name) for name in names]
+        nodes = [
+            Node(name, title, ending=name == names[-1]) for name, title in zip(names, titles, strict=True)
+        ]
+        return Graph(" → ".join(titles), nodes, [Edge(*pair) for pair in pairwise(names)])
 
-    run = rehearse([chart], tuning, seed, choose, number)
-    return run, [*heroes, (len(run.path), run.hero)]
-
-
-def _finding(name: str, value: int, count: int, walks: int) -> Finding:
-    reason = "" if count else "no run got there, which proves nothing"
-    return Finding(
-        name, value, None, "reached" if count else "not seen", count, per_mille(count, walks), None, reason
+    return trials.report(
+        graph,
+        names,
+        never_completed(stages),
+        title=", ".join(ids),
+        play=play,
+        level_number=number,
+        endings={names[-1]: completed[names[-1]]},
+        bosses={},
+        stages=stages,
     )
 
 
-def _steps(run: Run, heroes: _Heroes) -> Iterator[Step]:
-    """A step for each node entered, and one more for each later change there."""
-    nodes: list[str | None] = [None, *run.path]
-    before: dict[str, int] = {}
-    was_at = 0
-    for at, hero in heroes:
-        now = {name: getattr(hero, name) for name in VARIABLES}
-        changed = {name: value for name, value in now.items() if value != before.get(name)}
-        choice = run.map.exits(nodes[was_at]).index(run.path[at - 1]) if at != was_at else None
-        if changed or choice is not None:
-            yield Step(nodes[at] or "", choice, changed)
-        before, was_at = now, at
-
-
-def _first_choices(chart: NodeMap) -> Iterator[str]:
-    node = None
-    while exits := chart.exits(node):
-        node = exits[0]
-        yield node
+def _check(levels: Sequence[Level], tuning: Tuning, number: int) -> None:
+    if not 1 <= number <= MAX_LEVEL_NUMBER:
+        raise BadInput(Problem("level number", f"should be from 1 to {MAX_LEVEL_NUMBER:,}, not {number:,}"))
+    check_levels(levels, tuning)

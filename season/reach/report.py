@@ -38,6 +38,9 @@ class ReachReport:
     level_number: int | None = None
     map_seed: int | None = None
     """For a generated level, the one map on which every run was played."""
+    stages: list[rows.StageResult] = field(default_factory=list)
+    labels: list[rows.Label] = field(default_factory=list)
+    choices: list[rows.Chosen] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
         data = asdict(self)
@@ -56,13 +59,25 @@ class ReachReport:
 
 def _branches(report: ReachReport, graph: Graph, language: str) -> Graph:
     say = Translator(language).say
+    picked: dict[str, dict[str, None]] = {}
     if witness := report.witness:
         walk = [step.node for step in witness.steps]
         subtitle = say("picture.reach.witness", variable=witness.variable, threshold=witness.threshold)
+        goal = witness.variable, witness.threshold
+        names = [it.name for it in report.thresholds if it.name and (it.variable, it.threshold) == goal]
+        subtitle = " · ".join([subtitle, *names])
+        for before, step in pairwise(witness.steps):
+            if step.choice_id:
+                picked.setdefault(before.node, {})[f"→ {step.choice_id}"] = None
     else:
         walk, subtitle = report.first_choice_walk, say("picture.reach.first")
     passed, walked = set(walk), set(pairwise(walk))
-    nodes = [replace(node, state="passed") if node.id in passed else node for node in graph.nodes]
+    nodes = [
+        replace(node, state="passed", note=" ".join(picked.get(node.id, [node.note])))
+        if node.id in passed
+        else node
+        for node in graph.nodes
+    ]
     edges = [replace(edge, walked=(edge.source, edge.target) in walked) for edge in graph.edges]
     return replace(graph, nodes=nodes, edges=edges, subtitle=subtitle)
 
@@ -74,6 +89,7 @@ def _heat(report: ReachReport, graph: Graph, language: str) -> Graph:
         deaths[death.node] += death.count
     visited = {end for edge in report.edges if edge.taken for end in (edge.source, edge.target)}
     visited |= {*deaths, *(ending for ending, count in report.endings.items() if count)}
+    visited |= {it.stage for it in report.stages if it.runs}
     nodes = []
     for node in graph.nodes:
         notes = []
@@ -85,13 +101,11 @@ def _heat(report: ReachReport, graph: Graph, language: str) -> Graph:
             notes.append(say("picture.reach.fell" if report.play else "picture.reach.dead", share=share))
         node = replace(node, note=" · ".join(filter(None, [node.note, *notes])), fault=node.fault or died > 0)
         nodes.append(node if node.id in visited else replace(node, state="missed"))
+    hints = {(it.source, it.target): f"{it.source} → {it.target}: {it.walks:,}" for it in report.edges}
+    for choice in report.choices:
+        hints[choice.node, choice.to] += f" · {choice.id}: {choice.walks:,}"
     edges = [
-        Edge(
-            it.source,
-            it.target,
-            heat=it.walks / report.walks,
-            hint=f"{it.source} → {it.target}: {it.walks:,}",
-        )
+        Edge(it.source, it.target, heat=it.walks / report.walks, hint=hints[it.source, it.target])
         for it in report.edges
     ]
     subtitle = say("picture.reach.heat", walks=report.walks, seed=report.seed)

@@ -32,10 +32,13 @@ class Finding:
     per_mille: float
     exact: float | None
     reason: str
+    name: str | None = None
 
     def faults(self) -> Iterator["Fault"]:
         if kind := _FAULTS.get(self.verdict):
-            yield Fault(kind, self.variable, f"{self.variable} ≥ {self.threshold}: {self.reason}")
+            goal = f"{self.variable} ≥ {self.threshold}"
+            goal = f"{self.name} ({goal})" if self.name else goal
+            yield Fault(kind, self.variable, f"{goal}: {self.reason}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +95,39 @@ class Traffic:
 
 
 @dataclass(frozen=True, slots=True)
+class Chosen:
+    """How many times a choice that has an id was taken, and by how many walks."""
+
+    node: str
+    id: str
+    to: str
+    taken: int
+    walks: int
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """The endings that share a label, and the walks that come to any of them."""
+
+    label: str
+    endings: list[str]
+    count: int
+    exact: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class StageResult:
+    """A stage of a pack, or one of several levels: the runs that came to it, and how they fared."""
+
+    stage: str
+    runs: int
+    completed: int
+    per_mille: float
+    fell: dict[str, int]
+    """By the type of the room or node."""
+
+
+@dataclass(frozen=True, slots=True)
 class Fault:
     kind: FaultKind
     subject: str
@@ -106,6 +142,7 @@ class Step:
     node: str
     choice: int | None
     values: dict[str, int]
+    choice_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,12 @@
 """The states of a story, each worked out once, when it is first met.
 
-A state holds only the variables that some `when` further on still reads, and one more that is watched.
+A state holds only the variables that a condition may read before they are set anew, and one that is watched.
 Walks that differ in nothing else have the same future, so a story has far fewer states than values.
 """
 
 from dataclasses import dataclass
 
-from season.reach.evaluator import Effect, Evaluator, Transition, Values, after
+from season.reach.evaluator import Effect, Evaluator, Transition, Values, after, tickets_of
 
 # So many variables and choices take about the memory and the time of one more state.
 BULK_OF_A_STATE = 32
@@ -20,6 +20,8 @@ class State:
     """The open choices."""
     onward: list["State | None"]
     """Where each leads, once it has been followed."""
+    tickets: list[int] | None
+    """For `drawn`, in a story that has weights."""
 
 
 class States:
@@ -46,7 +48,8 @@ class States:
         state = self._known.get(key)
         if state is None:
             transitions = self._evaluator.open(node, values)
-            state = self._known[key] = State(node, values, transitions, [None] * len(transitions))
+            tickets = tickets_of(transitions) if self._evaluator.weighted else None
+            state = self._known[key] = State(node, values, transitions, [None] * len(transitions), tickets)
             self.size += 1 + (len(values) + len(self._evaluator.outgoing[node])) // BULK_OF_A_STATE
         return state
 
@@ -59,16 +62,19 @@ class States:
 
 
 def _still_read(evaluator: Evaluator, always: int) -> list[int]:
-    """For each node, a bit for each variable that is read there or anywhere after it."""
+    """For each node, a bit for each variable whose value there may yet be read."""
     kept = [always] * len(evaluator.ids)
+    overwritten = []
     for transition in evaluator.transitions:
-        for variable, _, _ in transition.when:
+        for variable in transition.reads():
             kept[transition.source] |= 1 << variable
+        fixed = (it[0] for it in transition.effects if evaluator.names[it[0]] in transition.choice.set)
+        overwritten.append(sum(1 << variable for variable in fixed))
     waiting = list(range(len(kept)))
     while waiting:
         node = waiting.pop()
         for transition in evaluator.incoming[node]:
-            if kept[node] & ~kept[transition.source]:
-                kept[transition.source] |= kept[node]
+            if more := kept[node] & ~overwritten[transition.number] & ~kept[transition.source]:
+                kept[transition.source] |= more
                 waiting.append(transition.source)
     return kept

@@ -10,10 +10,12 @@ from season.reach.model import ENDLESS, Story, Threshold
 from season.reach.question import Question
 from season.reach.report import ReachReport
 from season.reach.rows import (
+    Chosen,
     Coverage,
     Death,
     Exact,
     Finding,
+    Label,
     Peak,
     Step,
     Traffic,
@@ -68,18 +70,20 @@ def story_report(story: Story, question: Question) -> ReachReport:
         if solution
         else [transition for node in evaluator.ahead_of_start() for transition in evaluator.outgoing[node]]
     )
+    counts = {ids[node]: found.stopped[node] for node in endings}
+    exact = _exact(solution, ids, endings) if solution else None
     return ReachReport(
         title=story.title,
         play=None,
         walks=question.walks,
         seed=question.seed,
         dead=sum(death.count for death in deaths),
-        endings={ids[node]: found.stopped[node] for node in endings},
+        endings=counts,
         bosses={},
         thresholds=findings,
         peaks=peaks,
         deaths=sorted(deaths, key=lambda death: (-death.count, death.node, death.cause)),
-        exact=_exact(solution, ids, endings) if solution else None,
+        exact=exact,
         coverage=Coverage.of(edges, first, len(set(map(evaluator.pair, reachable))), solution is not None),
         faults=[
             *structural_faults(evaluator),
@@ -90,6 +94,12 @@ def story_report(story: Story, question: Question) -> ReachReport:
         first_choice_walk=first,
         edges=edges,
         _graph=lambda _: story_graph(story),
+        labels=list(_labels(story, counts, exact)),
+        choices=[
+            Chosen(ids[it.source], it.choice.id, it.choice.to, found.chosen[it], found.walks_choosing[it])
+            for it in evaluator.transitions
+            if it.choice.id
+        ],
     )
 
 
@@ -110,9 +120,9 @@ class _Judge:
     def finding(self, threshold: Threshold, count: int, walks: int) -> Finding:
         exact = _rounded(self._solution.chance(threshold.value)) if self._solution else None
         verdict, reason = self._verdict(threshold, count)
-        name = self._evaluator.names[self._variable]
+        name, share = self._evaluator.names[self._variable], per_mille(count, walks)
         return Finding(
-            name, threshold.value, threshold.by, verdict, count, per_mille(count, walks), exact, reason
+            name, threshold.value, threshold.by, verdict, count, share, exact, reason, threshold.name
         )
 
     def _verdict(self, threshold: Threshold, count: int) -> tuple[Verdict, str]:
@@ -163,6 +173,16 @@ def _exact(solution: Solution, ids: Sequence[str], endings: Sequence[int]) -> Ex
     return Exact(chances, _rounded(sum(stops.values()) + out_of_steps), len(solution.states))
 
 
+def _labels(story: Story, counts: dict[str, int], exact: Exact | None) -> Iterator[Label]:
+    labelled: dict[str, list[str]] = {}
+    for node in story.nodes:
+        if node.label:
+            labelled.setdefault(node.label, []).append(node.id)
+    for label, endings in labelled.items():
+        chance = _rounded(sum(exact.endings[it] for it in endings)) if exact else None
+        yield Label(label, endings, sum(counts[it] for it in endings), chance)
+
+
 def _rounded(chance: float) -> float:
     """Without the last digits, which are the noise of adding floats."""
     return float(f"{chance:.12g}")
@@ -183,4 +203,4 @@ def _steps(evaluator: Evaluator, transitions: Sequence[Transition]) -> Iterator[
     for transition in transitions:
         before, values = values, after(values, transition.effects)
         changed = {name: now for name, was, now in zip(names, before, values, strict=True) if now != was}
-        yield Step(evaluator.ids[transition.target], transition.option, changed)
+        yield Step(evaluator.ids[transition.target], transition.option, changed, transition.choice.id)

@@ -54,5 +54,6 @@ def _locked(evaluator: Evaluator, solution: Solution) -> Iterator[Fault]:
             continue
         for transition in evaluator.outgoing[number]:
             if transition not in taken and transition.target in entered:
-                choice = f"choices[{transition.option}] of {name!r}, to {evaluator.ids[transition.target]!r}"
-                yield Fault("locked", name, f"{choice}, is never open")
+                choice = transition.choice
+                which = f"choice {choice.id!r}" if choice.id else f"choices[{transition.option}]"
+                yield Fault("locked", name, f"{which} of {name!r}, to {choice.to!r}, is never open")

@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from domain.errors import BadInput, Problem
-from season.reach.evaluator import STEPS, Evaluator, Transition, after
+from season.reach.evaluator import STEPS, Evaluator, Transition, after, drawn, tickets_of
 from season.reach.states import States
 
 MULTIPLIER = 48271
@@ -22,6 +23,7 @@ BATCH = 2_500
 # Past this many, states seldom come twice, and remembering one costs more than working it out.
 STATES_REMEMBERED = 20_000
 
+T = TypeVar("T")
 Numbers = NDArray[np.int64]
 Goal = tuple[int, int]
 """A variable's number, and a value for it to reach."""
@@ -37,6 +39,9 @@ class Sample:
     out_of_steps: Counter[int] = field(default_factory=Counter)
     taken: Counter[tuple[str, str]] = field(default_factory=Counter)
     walks_taking: Counter[tuple[str, str]] = field(default_factory=Counter)
+    chosen: Counter[Transition] = field(default_factory=Counter)
+    walks_choosing: Counter[Transition] = field(default_factory=Counter)
+    """Like the two before, for the choices that have an id."""
 
 
 def minstd(seed: int) -> Iterator[int]:
@@ -74,20 +79,21 @@ def _walk(
     """The choices that some walks took, end to end, and where in that list each walk stops."""
     taken: list[int] = []
     stops = []
-    open_at = evaluator.open
+    open_at, weighted = evaluator.open, evaluator.weighted
     for _ in range(walks):
         state = states.start
         node, transitions = state.node, state.transitions
         steps = islice(draws, STEPS if transitions else 0)
         for draw in steps:
-            pick = draw % len(transitions)
+            pick = drawn(state.tickets, draw) if state.tickets else draw % len(transitions)
             transition = transitions[pick]
             taken.append(transition.number)
             node, onward = transition.target, state.onward[pick]
             if onward is None and states.size > STATES_REMEMBERED:
                 values = after(state.values, transition.effects)
                 while (transitions := open_at(node, values)) and (draw := next(steps, 0)):
-                    transition = transitions[draw % len(transitions)]
+                    pick = drawn(tickets_of(transitions), draw) if weighted else draw % len(transitions)
+                    transition = transitions[pick]
                     taken.append(transition.number)
                     node, values = transition.target, after(values, transition.effects)
                 break
@@ -117,6 +123,7 @@ class _Tally:
         self._edge = np.array(
             [numbers[evaluator.pair(transition)] for transition in evaluator.transitions], dtype=np.int64
         )
+        self._named = np.array([bool(transition.choice.id) for transition in evaluator.transitions])
 
     def add(self, taken: Numbers, stops: Numbers, found: Sample) -> None:
         lengths = np.diff(stops, prepend=0)
@@ -129,11 +136,11 @@ class _Tally:
             if len(meeting) and goal not in found.first_to_meet:
                 numbers = taken[starts[meeting[0]] : stops[meeting[0]]]
                 found.first_to_meet[goal] = [self._evaluator.transitions[number] for number in numbers]
-        edges = self._edge[taken]
-        by_walk = np.sort(edges * BATCH + np.repeat(np.arange(len(stops)), lengths))
-        once_a_walk = by_walk[np.diff(by_walk, prepend=-1) != 0] // BATCH
-        for counter, seen in ((found.taken, edges), (found.walks_taking, once_a_walk)):
-            counter.update(dict(zip(self._pairs, np.bincount(seen).tolist(), strict=False)))
+        walks = np.repeat(np.arange(len(stops)), lengths)
+        _count(self._pairs, self._edge[taken], walks, found.taken, found.walks_taking)
+        if self._named.any():
+            named, choices = self._named[taken], self._evaluator.transitions
+            _count(choices, taken[named], walks[named], found.chosen, found.walks_choosing)
 
     def _peaks(self, taken: Numbers, starts: Numbers, lengths: Numbers) -> Numbers:
         """A row for each walk, a column for each variable."""
@@ -152,3 +159,11 @@ class _Tally:
             values[cells] = now = np.clip(values[cells] + amount[effects], low[effects], high[effects])
             peaks[cells] = np.maximum(peaks[cells], now)
         return peaks.reshape(len(starts), width)
+
+
+def _count(things: Sequence[T], seen: Numbers, walks: Numbers, times: Counter[T], by: Counter[T]) -> None:
+    """How many `times` each thing was seen, and `by` how many of the walks."""
+    by_walk = np.sort(seen * BATCH + walks)
+    once_a_walk = by_walk[np.diff(by_walk, prepend=-1) != 0] // BATCH
+    for counter, numbers in ((times, seen), (by, once_a_walk)):
+        counter.update(dict(zip(things, np.bincount(numbers).tolist(), strict=False)))

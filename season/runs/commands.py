@@ -19,6 +19,7 @@ from season.league.queries.bans import must_be_free
 from season.league.queries.lookup import find_club
 from season.league.queries.spellings import note_spelling, stored_spelling
 from season.league.stored import league_of
+from season.runs.content import LeftOut, levels_of, pack_of, tuning_of
 from season.runs.projections import room_groups, runs
 from season.runs.queries import completed_stages, load_run
 
@@ -31,11 +32,12 @@ def start_run(
     tx: Writing,
     player: str,
     club: str | None,
-    levels: tuple[Level, ...],
-    tuning: Tuning,
+    asked: tuple[Level, ...] | LeftOut,
+    tuned: Tuning | LeftOut,
     combat: Combat,
     seed: int | None,
 ) -> RunView:
+    levels, tuning = levels_of(tx, asked), tuning_of(tx, tuned)
     walking.check_levels(levels, tuning)
     run, owner, seed = _new_run(tx, player, club, seed)
     setup = RunStarted(
@@ -49,12 +51,13 @@ def enter_dungeon(
     tx: Writing,
     player: str,
     club: str | None,
-    pack: Pack,
+    asked: Pack | LeftOut,
     stage_id: str | None,
-    tuning: Tuning,
+    tuned: Tuning | LeftOut,
     combat: Combat,
     seed: int | None,
 ) -> RunView:
+    pack, tuning = pack_of(tx, asked), tuning_of(tx, tuned)
     run, owner, seed = _new_run(tx, player, club, seed)
     under_way = (runs.c.player == owner.player, runs.c.outcome.is_(None), runs.c.kind == "dungeon")
     if inside := tx.db.scalar(select(runs.c.run).where(*under_way)):

@@ -1,43 +1,82 @@
 """Levels and tuning, from files or by the names of those that ship."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import chain
 from pathlib import Path, PurePath
 
 from pydantic import ValidationError
 
 from domain.errors import BadInput, Problem, did_you_mean
+from domain.runs.errors import UnknownLevel
 from domain.runs.generator import Level, Recipe
 from domain.runs.legality import faults_of
 from domain.runs.maps import NodeMap
 from domain.runs.tuning import Tuning
 from season.files.document import place_of, problems_of, read_json
-from season.files.source import Source, name_of
+from season.files.source import Source, Upload, name_of
 
 FOLDER = Path(__file__).parent.parent / "data" / "levels"
-LEVELS = ("first-descent", "coral-maze", "storm-keep")
+SETS = {
+    "standard": ("first-descent", "coral-maze", "storm-keep"),
+    "perilous": ("reef-run", "dead-calm", "black-tide"),
+}
+LEVELS = tuple(chain(*SETS.values()))
+
+
+class LevelName(str):
+    """For a caller who must not name a file: any other text may be taken for a path."""
+
+    __slots__ = ()
 
 
 def find_level(source: Source) -> Source:
     """The file of a level that ships, if `source` is the name of one."""
     if isinstance(source, str) and source in LEVELS:
         return FOLDER / f"{source}.json"
-    if isinstance(source, str) and (hint := did_you_mean(source, LEVELS)) and not Path(source).exists():
-        raise BadInput(Problem(source, f"there is no such file or level{hint}"))
+    if isinstance(source, str) and not os.path.exists(source):
+        if source in SETS:
+            raise BadInput(Problem(source, f"this is a set; name one of {', '.join(SETS[source])}"))
+        if hint := did_you_mean(source, [*LEVELS, *SETS]):
+            raise BadInput(Problem(source, f"there is no such file or level{hint}"))
     return source
 
 
-def load_levels(sources: Iterable[Source | Level]) -> tuple[Level, ...]:
-    """Refused with the faults of every one of them."""
-    levels, problems = [], list[Problem]()
-    for source in sources:
+def unpacked(
+    sources: Source | Iterable[Source | Level], but: Collection[str] = ()
+) -> Iterator[Source | Level]:
+    """One level or several, with the levels of a set that ships in place of its name."""
+    for source in [sources] if isinstance(sources, str | os.PathLike | Upload) else sources:
+        if isinstance(source, str) and source in SETS and source not in but:
+            yield from SETS[source]
+        else:
+            yield source
+
+
+def load_levels(
+    sources: Source | Iterable[Source | Level], adopted: Mapping[str, Level] | None = None
+) -> tuple[Level, ...]:
+    """Refused with the faults of every one of them. The id of an `adopted` level comes before any other name."""
+    levels, problems, own = [], list[Problem](), adopted or {}
+    for source in unpacked(sources, own):
+        if isinstance(source, LevelName) and source not in own and source not in LEVELS:
+            known = list(dict.fromkeys([*own, *LEVELS, *SETS]))
+            hint = did_you_mean(source, known)
+            raise UnknownLevel(f"there is no level {source!r}{hint}; levels: {', '.join(known)}")
         try:
-            levels.append(load_level(source))
+            levels.append(own[source] if isinstance(source, str) and source in own else load_level(source))
         except BadInput as refusal:
             problems += refusal.problems
     if problems:
         raise BadInput(*problems)
     return tuple(levels)
+
+
+@cache
+def shipped_levels() -> tuple[Level, ...]:
+    """Those of a run that asks for none, in a league that has adopted none."""
+    return load_levels("standard")
 
 
 def load_level(source: Source | Level) -> Level:

@@ -1,9 +1,10 @@
-"""Dungeon packs, read from a folder."""
+"""Dungeon packs, read from a folder or from their files in memory."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -12,7 +13,7 @@ from pydantic import ValidationError
 from domain.errors import BadInput, Problem
 from domain.runs.packs import Dimension, Pack, Stage
 from season.files.document import place_of, problems_of, read_json
-from season.files.source import Upload, read_bytes
+from season.files.source import Source, Upload, read_bytes
 
 SHIPPED = Path(__file__).parent.parent / "data" / "packs" / "sunken-vault"
 DIMENSIONS, STAGES = "roguelike_dimension_profiles", "roguelike_stages"
@@ -21,6 +22,8 @@ MAX_FILE_BYTES = 2**20
 MAX_ENTRIES = 200_000
 
 Folder = str | os.PathLike[str]
+PackSource = Folder | Sequence[Upload]
+"""A folder, the name of the pack that ships, or files named by their paths within such a folder."""
 T = TypeVar("T", Dimension, Stage)
 
 
@@ -35,7 +38,7 @@ class _Shelf(Generic[T]):
     """By the file that names it."""
     unreadable: bool = False
 
-    def read(self, path: Path, name: str) -> Iterator[Problem]:
+    def read(self, path: Source, name: str) -> Iterator[Problem]:
         try:
             data = read_json(Upload(name, read_bytes(path, MAX_FILE_BYTES)))
         except BadInput as refusal:
@@ -56,15 +59,21 @@ class _Shelf(Generic[T]):
                 self.loaded.append((name, self.model.model_validate(data, extra="ignore")))
 
 
-def load_pack(folder: Folder | None = None) -> Pack:
-    """The pack under a folder, or the one that ships. Refused with every fault of every file."""
-    root = SHIPPED if folder is None else Path(folder)
+def is_pack(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and (source == SHIPPED.name or os.path.isdir(source))
+
+
+@cache
+def shipped_pack() -> Pack:
+    return load_pack(SHIPPED)
+
+
+def load_pack(source: PackSource = SHIPPED) -> Pack:
+    """Refused with every fault of every file."""
     dimensions, stages = _Shelf(Dimension), _Shelf(Stage)
     problems: list[Problem] = []
-    for kind, path in _files(root):
-        problems += (dimensions if kind == DIMENSIONS else stages).read(
-            path, path.relative_to(root).as_posix()
-        )
+    for name, file in _files(source):
+        problems += (dimensions if _kind(name) == DIMENSIONS else stages).read(file, name)
 
     by_id = {dimension.id: dimension for _, dimension in dimensions.loaded}
     named = set(stages.dimensions_named.values())
@@ -81,29 +90,49 @@ def load_pack(folder: Folder | None = None) -> Pack:
             problems.append(Problem(place_of(name, ["dimensionId"]), cause))
     if problems:
         raise BadInput(*problems)
-    in_order = sorted((stage for _, stage in stages.loaded), key=lambda stage: (stage.order, stage.id))
-    return Pack(by_id, {stage.id: stage for stage in in_order})
+    return Pack.of(by_id.values(), (stage for _, stage in stages.loaded))
 
 
-def _files(root: Path) -> list[tuple[str, Path]]:
-    def refuse(cause: str) -> BadInput:
-        return BadInput(Problem(str(root), cause))
+def _kind(name: str) -> str | None:
+    """Which of the two folders a file counts in, if it counts."""
+    *folders, file = parts = name.replace("\\", "/").split("/")
+    # Hidden entries are the likes of .git, and the ._ twins that macOS puts in archives.
+    if not file.lower().endswith(".json") or any(part.startswith(".") and part != "." for part in parts):
+        return None
+    return next((folder for folder in reversed(folders) if folder in (DIMENSIONS, STAGES)), None)
+
+
+def _files(source: PackSource) -> list[tuple[str, Source]]:
+    entries: Iterator[tuple[str, Source]]
+    if isinstance(source, str | os.PathLike):
+        root = SHIPPED if source == SHIPPED.name and not os.path.isdir(source) else Path(source)
+        place, entries = str(root), _entries(root)
+    else:
+        place, entries = "the pack", ((file.name, file) for file in source)
+    found: list[tuple[str, Source]] = []
+    for count, (name, file) in enumerate(entries, 1):
+        if _kind(name):
+            found.append((name, file))
+        if len(found) > MAX_FILES or count > MAX_ENTRIES:
+            cause = f"a pack has at most {MAX_FILES:,} JSON files, among {MAX_ENTRIES:,} of any kind"
+            raise BadInput(Problem(place, cause))
+    if not found:
+        raise BadInput(
+            Problem(place, f"there is no JSON file in any {DIMENSIONS} or {STAGES} folder under it")
+        )
+    return found
+
+
+def _entries(root: Path) -> Iterator[tuple[str, Path]]:
+    """All that is under a folder, by its path within it. A folder's ends in a slash."""
 
     def unreadable(error: OSError) -> None:
         raise BadInput(Problem(str(error.filename), f"the folder cannot be read: {error.strerror}"))
 
     if not os.path.isdir(root):
-        raise refuse("there is no such folder")
-    found, entries = [], 0
+        raise BadInput(Problem(str(root), "there is no such folder"))
     for here, folders, names in os.walk(root, onerror=unreadable):
-        # Hidden entries are the likes of .git, and the ._ twins that macOS puts in archives.
         folders[:] = sorted(folder for folder in folders if not folder.startswith("."))
-        if kinds := [part for part in Path(here).relative_to(root).parts if part in (DIMENSIONS, STAGES)]:
-            wanted = (name for name in sorted(names) if name.lower().endswith(".json") and name[0] != ".")
-            found += [(kinds[-1], Path(here, name)) for name in wanted]
-        entries += len(folders) + len(names)
-        if len(found) > MAX_FILES or entries > MAX_ENTRIES:
-            raise refuse(f"a pack has at most {MAX_FILES:,} JSON files, among {MAX_ENTRIES:,} of any kind")
-    if not found:
-        raise refuse(f"there is no JSON file in any {DIMENSIONS} or {STAGES} folder under it")
-    return found
+        within = Path(here).relative_to(root)
+        yield f"{within.as_posix()}/", Path(here)
+        yield from (((within / name).as_posix(), Path(here, name)) for name in sorted(names))

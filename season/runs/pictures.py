@@ -26,7 +26,7 @@ def map_graph(view: MapView, language: str = "en") -> Graph:
 
 def _node(node: NodeView, view: MapView, words: Translator) -> Node:
     kind = "elite" if node.elite else node.type
-    row, column = cell_of(node) if view.kind == "dungeon" else (None, None)
+    row, column = cell_of(node.node) if view.kind == "dungeon" else (None, None)
     return Node(
         node.node,
         words.term("runs.name", node.boss or kind or ""),

@@ -18,6 +18,7 @@ from season.engine.store.tables import events
 from season.engine.transaction import Reading
 from season.league.queries.lookup import find_club
 from season.league.queries.spellings import stored_spelling
+from season.runs.content import pack_of
 from season.runs.projections import room_groups, run_maps, run_steps, runs
 from season.runs.rows import RunEventRow, RunRow, RunStanding, StageRow
 
@@ -122,10 +123,13 @@ def run_table(tx: Reading, season: int | None, by: Literal["member", "club"]) ->
     ]
 
 
-def list_stages(tx: Reading, player: str, pack: Pack) -> list[StageRow]:
-    completed = completed_stages(tx, player)
-    in_use = select(room_groups.c.dimension, func.count()).group_by(room_groups.c.dimension)
-    taken: dict[str, int] = dict(tx.db.execute(in_use).all())
+def list_stages(tx: Reading, player: str, asked: Pack | None) -> list[StageRow]:
+    pack, completed = pack_of(tx, asked), completed_stages(tx, player)
+    free = {name: dimension.room_group_count for name, dimension in pack.dimensions.items()}
+    for name, number in tx.db.execute(select(room_groups.c.dimension, room_groups.c.number)):
+        # A run from an earlier pack may hold a group that this one does not have.
+        if name in free and number < pack.dimensions[name].room_group_count:
+            free[name] -= 1
     return [
         StageRow(
             stage.id,
@@ -134,7 +138,7 @@ def list_stages(tx: Reading, player: str, pack: Pack) -> list[StageRow]:
             stage.title_key,
             stage.description_key,
             "locked" if pack.locked_by(stage, completed) else "complete" if stage.id in completed else "open",
-            max(0, pack.dimensions[stage.dimension_id].room_group_count - taken.get(stage.dimension_id, 0)),
+            free[stage.dimension_id],
         )
         for stage in pack.stages.values()
     ]

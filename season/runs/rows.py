@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from domain.errors import Problem
 
@@ -80,3 +80,14 @@ class PackRow:
     stage: str
     order: int
     dimension: str
+
+
+@dataclass(frozen=True, slots=True)
+class ContentRow:
+    """A part of what new runs are played on."""
+
+    kind: Literal["level", "stage", "tuning"]
+    id: str | None
+    order: int | None
+    adopted: bool
+    """Else it is what ships."""

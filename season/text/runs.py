@@ -15,7 +15,7 @@ from season.text.translator import Translator
 # A column of nodes takes about this many characters.
 COLUMN_WIDTH = 15
 _NEWS = {
-    *("wave", "won_battle", "lost_battle", "empty_pool", "level_won", "chests"),
+    *("wave", "won_battle", "lost_battle", "empty_pool", "level_won", "chests", "dungeon.altar_activated"),
     *("run.level_started", "run.healed", "run.token_taken", "run.token_bought"),
     *("dungeon.room_sealed", "dungeon.room_cleared", "dungeon.reinforcements_came", "dungeon.time_warned"),
 }
@@ -44,6 +44,8 @@ def status(view: RunView, words: Translator) -> Iterator[str]:
         yield words.say("runs.summary", **dict(view.summary))
     elif view.site:
         yield words.say("runs.until", time=view.site.deadline.strftime("%H:%M %Z"))
+        if view.site.altar:
+            yield words.say("runs.altar", room=view.site.altar)
     for offer in view.offer:
         if offer.price and offer.price > view.hero.gold:
             yield words.say("runs.too-dear", what=f"{_ware(offer, words)}, {offer.price}")
@@ -69,7 +71,9 @@ def describe(move: OpenMove, view: RunView, words: Translator) -> str:
 def chart(view: MapView, words: Translator, width: int) -> Table:
     """A dungeon's rooms as they lie, or a level by depth from the player's on: as many as fit the width."""
     here = next((node for node in view.nodes if node.state == "current"), None)
-    places = {node.node: cell_of(node)[1] if view.kind == "dungeon" else node.depth for node in view.nodes}
+    places = {
+        node.node: cell_of(node.node)[1] if view.kind == "dungeon" else node.depth for node in view.nodes
+    }
     fit = max(2, width // COLUMN_WIDTH - (view.kind != "dungeon"))
     own = places[here.node] if here else 0
     first = max(0, min(own - (fit // 2 if view.kind == "dungeon" else 0), max(places.values()) + 1 - fit))

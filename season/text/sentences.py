@@ -147,6 +147,10 @@ def _token(event: Telling) -> Choice:
     return choice(token=event.words.term("runs.name", event["token"]))
 
 
+def _adopted(event: Telling, parts: str) -> Choice:
+    return choice(names=event.words.listed(event.words.term("runs.name", it["id"]) for it in event[parts]))
+
+
 def _room_cleared(event: Telling) -> Choice:
     chests = event["chests"]
     return choice("chests" if chests else "", chests=len(chests), gold=sum(c["gold"] for c in chests))
@@ -172,6 +176,8 @@ FOR_A_CLUB: dict[str, Callable[[Telling], Choice]] = {
 }
 FOR_ANYONE: dict[str, Callable[[Telling], Choice]] = {
     "league.created": lambda e: choice("created_manual" if e["manual_clock"] else ""),
+    "league.levels_adopted": lambda e: _adopted(e, "levels"),
+    "league.pack_adopted": lambda e: _adopted(e, "stages"),
     "island.planned": lambda e: choice(n=len(e["rounds"])),
     "island.clubs_seated": lambda e: choice(n=len(e["seats"])),
     "island.lots_drawn": lambda e: choice(

@@ -188,7 +188,7 @@ def test_every_unknown_name_is_refused_at_once():
         ({}, {"seed": 2147483647}, "stream of zeros"),
         ({}, {"walks": 0}, "walks: should be from 1"),
         ({}, {"witness": ("y", 1)}, "there is no variable 'y'"),
-        ({}, {"play": "bold"}, "only a level takes a way of playing"),
+        ({}, {"play": "bold"}, "a story, which takes no way of playing"),
     ],
 )
 def test_bad_input(variable, options, message):

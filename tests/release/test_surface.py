@@ -4,9 +4,19 @@ import pytest
 
 from tests.release import pins, surface
 
+# Help that says more than the release's did, since a league can adopt levels and packs, and more of them ship.
+REWORDED = (
+    *(f"/commands/run/commands/{it}/options/--level/help" for it in ("play", "start")),
+    *(f"/commands/run/commands/{it}/options/--pack/help" for it in ("play", "enter", "stages")),
+    *(f"/commands/map/commands/{it}/arguments/0/help" for it in ("check", "draw", "generate")),
+    *(f"/commands/reach/{it}" for it in ("help", "arguments/0/help", "options/--witness/help")),
+    "/paths//api/runs/dungeon/post/description",
+    "/components/schemas/RunStart/properties/levels/description",
+)
+
 
 def kept(name, today):
-    lost = list(pins.lost(pins.load(name), today))
+    lost = [it for it in pins.lost(pins.load(name), today) if it.partition(" was ")[0] not in REWORDED]
     assert not lost, "\n".join(lost)
 
 

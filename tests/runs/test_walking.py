@@ -10,7 +10,7 @@ from domain.runs.maps import Node, NodeMap
 from domain.runs.node_types import NODE_TYPES, NodeType
 from domain.runs.run import Move, rehearse
 from domain.runs.tuning import Tuning
-from season.runs.levels import LEVELS, load_level, load_tuning
+from season.runs.levels import SETS, load_levels, load_tuning
 from tests.runs.builders import AT, chart, happened, play, started, topics, tuned
 
 
@@ -169,8 +169,9 @@ def test_the_built_in_side_picks_foes_by_bands_of_depth():
         assert met == set(rules.bands[band].groups)
 
 
-def test_each_level_that_ships_is_won_and_lost():
-    levels, results = [load_level(name) for name in LEVELS], set()
+@pytest.mark.parametrize("name", SETS)
+def test_each_level_that_ships_is_won_and_lost(name):
+    levels, results = load_levels(name), set()
     for seed in range(60):
         dice = Dice(seed)
         run = rehearse(levels, load_tuning(), seed, lambda _, moves, dice=dice: moves[dice.below(len(moves))])

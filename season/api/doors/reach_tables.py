@@ -1,18 +1,23 @@
 """A report as people read it: a few small tables."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from season.reach.report import ReachReport
 from season.reach.rows import Finding as Finding
 from season.reach.rows import per_mille
 
-DEATHS_SHOWN = 20
+ROWS_SHOWN = 20
 Section = tuple[str, tuple[str, ...], Sequence[tuple[str | float | None, ...]]]
 """A title, columns and rows."""
 
 
 def headline(report: ReachReport) -> str:
     line = f"{report.title}: {report.walks:,} walks, seed {report.seed}"
+    if report.stages and report.level_number is None:
+        return f"{line}, way of playing: {report.play}. So many for each stage, each with a new hero and new rooms."
+    if report.stages:
+        return f"{line}, way of playing: {report.play}. Whole runs from level {report.level_number}, each on new maps."
     if report.play:
         one_map = "" if report.map_seed is None else f", all on the one map of --map-seed {report.map_seed}"
         return f"{line}, way of playing: {report.play}. A new hero at level {report.level_number}{one_map}."
@@ -32,28 +37,19 @@ def sections(report: ReachReport) -> Iterator[Section]:
 
 
 def _sections(report: ReachReport) -> Iterator[Section]:
-    def share(count: int) -> tuple[int, float]:
-        return count, per_mille(count, report.walks)
-
+    share = partial(_share, report)
     yield (
         "Thresholds, by each walk's peak",
-        ("variable", "threshold", "by", "verdict", "walks", "‰", "exact ‰"),
+        ("name", "variable", "threshold", "by", "verdict", "walks", "‰", "exact ‰"),
         [
-            (it.variable, it.threshold, it.by, it.verdict, *share(it.count), _odds(it.exact))
+            (it.name, it.variable, it.threshold, it.by, it.verdict, *share(it.count), _odds(it.exact))
             for it in report.thresholds
         ],
     )
-    exact = report.exact
-    endings = [
-        (name, *share(count), _odds(exact.endings[name] if exact else None))
-        for name, count in (report.bosses or report.endings).items()
-    ]
-    dead = ("(fell)" if report.play else "(dead)", *share(report.dead), _odds(exact.dead if exact else None))
-    title, column = ("Bosses beaten", "boss") if report.play else ("Endings", "ending")
-    yield title, (column, "walks", "‰", "exact ‰"), [*endings, dead]
+    yield from _stages(report) if report.stages else _endings(report)
 
-    deaths = [(it.node, str(it.cause), *share(it.count)) for it in report.deaths[:DEATHS_SHOWN]]
-    if rest := report.deaths[DEATHS_SHOWN:]:
+    deaths = [(it.node, str(it.cause), *share(it.count)) for it in report.deaths[:ROWS_SHOWN]]
+    if rest := report.deaths[ROWS_SHOWN:]:
         deaths.append((f"({len(rest):,} more)", "", *share(sum(it.count for it in rest))))
     yield "Where walks die", ("node", "cause", "walks", "‰"), deaths
 
@@ -66,14 +62,15 @@ def _sections(report: ReachReport) -> Iterator[Section]:
         "these walks": covered.sample,
         "all that can be reached" + ("" if covered.reachable_is_exact else ", at most"): covered.reachable,
     }
-    yield f"Coverage of {covered.edges:,} edges", ("by", "‰"), list(shares.items())
+    if not report.stages:
+        yield f"Coverage of {covered.edges:,} edges", ("by", "‰"), list(shares.items())
 
     if witness := report.witness:
         steps = [
             (
                 at,
                 step.node or "(start)",
-                step.choice,
+                step.choice_id or step.choice,
                 ", ".join(f"{name} {value}" for name, value in step.values.items()),
                 "met" if at == witness.met_at else "",
             )
@@ -82,6 +79,40 @@ def _sections(report: ReachReport) -> Iterator[Section]:
         title = f"A walk on which {witness.variable} reaches {witness.threshold}"
         yield title, ("step", "node", "choice", "now", ""), steps
     yield "Faults", ("kind", "what"), [(fault.kind, fault.message) for fault in report.faults]
+
+
+def _endings(report: ReachReport) -> Iterator[Section]:
+    share = partial(_share, report)
+    exact, labels = report.exact, {ending: it.label for it in report.labels for ending in it.endings}
+    endings = [
+        (name, labels.get(name), *share(count), _odds(exact.endings[name] if exact else None))
+        for name, count in (report.bosses or report.endings).items()
+    ]
+    dead = (
+        "(fell)" if report.play else "(dead)",
+        None,
+        *share(report.dead),
+        _odds(exact.dead if exact else None),
+    )
+    title, column = ("Bosses beaten", "boss") if report.play else ("Endings", "ending")
+    yield title, (column, "label", "walks", "‰", "exact ‰"), [*endings, dead]
+    if len(report.labels) < len(labels):
+        totals = [(it.label, *share(it.count), _odds(it.exact)) for it in report.labels]
+        yield "Endings by label", ("label", "walks", "‰", "exact ‰"), totals
+    chosen = [(it.node, it.id, *share(it.walks)) for it in sorted(report.choices, key=lambda it: it.walks)]
+    title = "Choices" if len(chosen) <= ROWS_SHOWN else f"The {ROWS_SHOWN} rarest of {len(chosen):,} choices"
+    yield title, ("node", "choice", "walks", "‰"), chosen[:ROWS_SHOWN]
+
+
+def _stages(report: ReachReport) -> Iterator[Section]:
+    fared = [(it.stage, it.runs, it.completed, it.per_mille) for it in report.stages]
+    yield "Stages completed", ("stage", "runs", "completed", "‰"), fared
+    ends = [(it.stage, kind, n, per_mille(n, it.runs)) for it in report.stages for kind, n in it.fell.items()]
+    yield "Where runs end", ("stage", "fell in", "runs", "‰"), ends
+
+
+def _share(report: ReachReport, count: int) -> tuple[int, float]:
+    return count, per_mille(count, report.walks)
 
 
 def _odds(chance: float | None) -> float | None:

@@ -5,8 +5,19 @@ from typing import Annotated, Any, Literal
 from fastapi import Query
 from pydantic import Field
 
-from season import BattleResult, MapView, RunEventRow, RunRow, RunStanding, RunView, StageRow, Upload
-from season.api.runs import Combat, Step, shipped_level
+from season import (
+    BattleResult,
+    ContentRow,
+    MapView,
+    Outcome,
+    RunEventRow,
+    RunRow,
+    RunStanding,
+    RunView,
+    StageRow,
+    Upload,
+)
+from season.api.runs import SHIPPED_PACK, Combat, LevelName, Step
 from season.web.encoding import to_json
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
 from season.web.problems import Denied
@@ -27,13 +38,28 @@ from season.web.routing import (
 routes = router("Runs")
 Number = Annotated[int | None, Query(ge=1, le=10**9)]
 
+Document = dict[str, Any]
+Levels = Annotated[list[str | Document], Field(max_length=100)]
+
+
+class RunContent(Body):
+    """What is left out stays as it is."""
+
+    levels: Levels | None = None
+    """Names of levels or sets that ship, or level documents."""
+    pack: dict[str, Document] | Literal["sunken-vault"] | None = None
+    """Each file's document by its path, such as `roguelike_stages/crypt.json`; or the pack that ships."""
+    tuning: Document | None = None
+    reason: str = "new content for runs"
+    dry_run: bool = False
+
 
 class RunStart(Body):
     player: str
     combat: Combat = "built-in"
-    levels: Annotated[list[str | dict[str, Any]], Field(max_length=100)] | None = None
-    """Names of levels that ship, or level documents. Not for a club's key."""
-    tuning: dict[str, Any] | None = None
+    levels: Levels | None = None
+    """Names of levels that the league has adopted or that ship, or level documents. Not for a club's key."""
+    tuning: Document | None = None
     """A tuning document. Not for a club's key."""
 
 
@@ -81,15 +107,36 @@ def start_run(league: Writer, caller: Who, body: RunStart) -> RunView:
     """Start a run through node maps."""
     if caller.club and (body.levels, body.tuning) != (None, None):
         raise Denied(403, "wrong-role", "choosing a run's levels or tuning needs the role admin or game")
-    levels = None if body.levels is None else [_level(n, level) for n, level in enumerate(body.levels, 1)]
-    tuning = None if body.tuning is None else Upload("tuning", to_json(body.tuning))
+    levels, tuning = _levels(body.levels), _tuning(body.tuning)
     return league.runs.start(body.player, levels=levels, tuning=tuning, combat=body.combat, club=caller.club)
 
 
 @routes.post("/api/runs/dungeon", openapi_extra=ANY_KEY)
 def enter_dungeon(league: Writer, caller: Who, body: DungeonEntry) -> RunView:
-    """Start a run through a stage of the pack that ships."""
+    """Start a run through a stage of the league's pack."""
     return league.runs.enter(body.player, stage=body.stage, combat=body.combat, club=caller.club)
+
+
+@routes.get("/api/runs/content")
+def run_content(league: Reader) -> Page[ContentRow]:
+    """The levels, stages and tuning that a new run gets."""
+    return Page(league.runs.content())
+
+
+@routes.post("/api/runs/content")
+def use_run_content(league: Writer, body: RunContent) -> Outcome:
+    """Adopt levels, a dungeon pack or a tuning. Runs under way keep what they began with."""
+    return league.runs.use(
+        levels=_levels(body.levels),
+        pack=[Upload(path, to_json(file)) for path, file in body.pack.items()]
+        if isinstance(body.pack, dict)
+        else SHIPPED_PACK
+        if body.pack
+        else None,
+        tuning=_tuning(body.tuning),
+        reason=body.reason,
+        dry_run=body.dry_run,
+    )
 
 
 @routes.get("/api/runs/table")
@@ -151,5 +198,14 @@ def inventory_cleared(league: Writer, run: str, body: ClearedLevel) -> RunView:
     return league.runs.inventory_cleared(run, body.level)
 
 
-def _level(number: int, level: str | dict[str, Any]) -> Upload | str:
-    return Upload(f"level-{number}", to_json(level)) if isinstance(level, dict) else shipped_level(level)
+def _levels(levels: Levels | None) -> list[Upload | LevelName] | None:
+    if levels is None:
+        return None
+    return [
+        LevelName(level) if isinstance(level, str) else Upload(f"level-{number}", to_json(level))
+        for number, level in enumerate(levels, 1)
+    ]
+
+
+def _tuning(tuning: Document | None) -> Upload | None:
+    return None if tuning is None else Upload("tuning", to_json(tuning))
