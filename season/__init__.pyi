@@ -17,7 +17,9 @@ from .api.maps import generate_map as generate_map
 from .api.plugins import ClubRecord as ClubRecord
 from .api.plugins import Draw as Draw
 from .api.plugins import MatchRecord as MatchRecord
+from .api.plugins import Projection as Projection
 from .api.plugins import register_draw as register_draw
+from .api.plugins import register_projection as register_projection
 from .api.plugins import register_tie_break as register_tie_break
 from .api.runs import Runs as Runs
 from .api.values import Action as Action

@@ -10,6 +10,7 @@ from domain.league.rulebook import Stage
 from domain.league.season import IslandSeason
 from domain.league.stage_tables import Tables
 from domain.league.table import Row
+from domain.plugins import PluginFailed, PluginMissing
 
 
 def of_island(season: IslandSeason) -> list[Row]:
@@ -32,7 +33,11 @@ def champion(season: IslandSeason, last: Round) -> str | None:
         r.phase < Phase.SETTLED and decides(r) for r in season.island.rounds.values()
     ):
         return None
-    first = [row.tally.club for row in of_island(season) if row.rank == 1]
+    try:
+        first = [row.tally.club for row in of_island(season) if row.rank == 1]
+    except (PluginFailed, PluginMissing):
+        # The step that ranks the table waits, and says why.
+        return None
     return first[0] if len(first) == 1 else None
 
 

@@ -95,6 +95,12 @@ class League(BansAndGrants, Outages, People, Placing, Reporting, Scores):
 
         return self._handle.read(copies.export_log, file)
 
+    def project(self, name: str, *, rebuild: bool = False) -> Outcome:
+        """Give a studio's `Projection` the events that it lacks. After an erasure or a restore, it starts again."""
+        from season.operations import projecting
+
+        return projecting.project(self._handle, name, rebuild)
+
     def close(self) -> None:
         self._handle.database.close()
 

@@ -8,7 +8,10 @@ from domain.league.club_records import MatchRecord as MatchRecord
 from domain.league.draw_rules import DRAWS, DrawFunction
 from domain.league.draw_rules import Draw as Draw
 from domain.league.tie_breaks import TIE_BREAKS, TieBreakFunction
+from season.operations.projecting import PROJECTIONS
+from season.operations.projecting import Projection as Projection
 
+_P = TypeVar("_P", bound=Callable[[], Projection])
 _D = TypeVar("_D", bound=DrawFunction)
 _T = TypeVar("_T", bound=TieBreakFunction)
 
@@ -21,3 +24,8 @@ def register_draw(name: str) -> Callable[[_D], _D]:
 def register_tie_break(name: str) -> Callable[[_T], _T]:
     """Decorates a function from a club and its table to a number. Entry points: `season.tie_breaks`."""
     return TIE_BREAKS.register(name)
+
+
+def register_projection(name: str) -> Callable[[_P], _P]:
+    """Decorates a subclass of `Projection`, or whatever else makes one. Entry points: `season.projections`."""
+    return PROJECTIONS.register(name)

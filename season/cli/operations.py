@@ -75,6 +75,21 @@ def backup(
         report(league.backup(file, before_fast_clock=before_fast_clock))
 
 
+@app.command(rich_help_panel=PANEL)
+def project(
+    name: Annotated[str, typer.Argument(help="An installed projection, such as studio.wins.")],
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Start again from the first event.")] = False,
+    follow: Annotated[bool, typer.Option("--follow", help="Look again every second, until stopped.")] = False,
+) -> None:
+    """Bring a projection of your own up to date with the log."""
+    with season.open(GLOBALS.db, progress=progress) as league:
+        report(league.project(name, rebuild=rebuild))
+        while follow:
+            time.sleep(1)
+            if (outcome := league.project(name)).changed:
+                report(outcome)
+
+
 @export.command("log")
 def export_log(
     file: Annotated[Path, typer.Argument(help="A new file. One that ends in .gz is compressed.")],

@@ -102,5 +102,10 @@ def last_of(db: Connection) -> tuple[Mark, datetime]:
     return (last.position, Moment.decode(last.written)), Moment.decode(last.at)
 
 
+def written_at(db: Connection, position: int) -> object:
+    """When that event was written, as it is stored; None if there is none."""
+    return _WRITTEN.value(db, position=position)
+
+
 def holds(db: Connection, mark: Mark) -> bool:
-    return bool(_WRITTEN.value(db, position=mark[0]) == Moment.encode(mark[1]))
+    return written_at(db, mark[0]) == Moment.encode(mark[1])

@@ -28,7 +28,7 @@ unvalued = table("unvalued", [Column("season", Integer), Column("island", Id)], 
 _CHANGES = (
     *(fixture_events.Scored, rounds.RoundLocked, rounds.RoundRewound, entries.RostersLocked),
     *(entries.ClubsSeated, entries.ClubReseated, entries.PointsAdjusted, rounds.SeatTaken),
-    *(rounds.RoundSettled, rounds.IslandPlanned),
+    *(rounds.RoundSettled, rounds.IslandPlanned, entries.BestCounted),
 )
 UNVALUED = Query(select(unvalued).order_by(*unvalued.primary_key))
 _UNTIL = Query(
