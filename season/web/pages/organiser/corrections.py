@@ -8,7 +8,7 @@ from starlette.datastructures import FormData
 from season import League
 from season.web.pages.guards import Organiser, field
 from season.web.pages.links import url
-from season.web.pages.organiser import incidents, offers, result_form, scores
+from season.web.pages.organiser import backups, incidents, offers, result_form, scores, seasons
 from season.web.pages.organiser.actions import Action, router_for
 from season.web.pages.organiser.fields import FILE, REASON, Field
 from season.web.pages.organiser.offers import CLUB, SEASON, battlefields, has_battlefields
@@ -96,16 +96,6 @@ DATES = (
         (replace(_ONE, choices=battlefields("interrupted")), REASON),
         offers.held_up("interrupted"),
     ),
-    Action(
-        "act.postpone-season",
-        League.postpone_season,
-        (
-            Field("season", "whole", choices=offers.coming_seasons),
-            Field("month", label="field.later"),
-            REASON,
-        ),
-        lambda viewer: viewer.titles.book().calendar.dated,
-    ),
 )
 router = router_for(action for action in (*RESULTS, *DATES) if action is not scores.TAKE_BACK)
 
@@ -122,12 +112,12 @@ def _amending(viewer: Viewer, name: str, sent: FormData, problems: list[str]) ->
 def choose(viewer: Organiser) -> Response:
     groups = {
         "results": RESULTS,
-        "dates": DATES,
+        "dates": (*DATES, *seasons.POSTPONING),
         "bans": incidents.BANS,
         "grants": incidents.GRANTS,
         "clubs": incidents.CLUBS,
         "people": incidents.PEOPLE,
-        "league": incidents.LEAGUE,
+        "league": (*seasons.CLOCK, incidents.CONFIRM_CLOCK, backups.CHECK, backups.REBUILD),
     }
     bans = viewer.league.bans()[-LISTED:]
     return viewer.page(

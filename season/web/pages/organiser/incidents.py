@@ -53,12 +53,6 @@ def _advanced(viewer: Viewer, answer: Advance) -> Response:
     )
 
 
-def _checked(viewer: Viewer, differences: list[str]) -> Response:
-    if not differences:
-        return report(viewer, CHECK, viewer.words.say("act.check.done"), [])
-    return report(viewer, CHECK, viewer.words.say("act.check.failed"), differences[:50], 409)
-
-
 def _erased(viewer: Viewer, answer: Outcome) -> Response:
     said = viewer.words.say("act.erase.done" if answer.changed else "act.nothing.done")
     return report(viewer, ERASE, said, previews.notes(viewer, (answer.summary, *answer.notes)))
@@ -146,19 +140,10 @@ ADVANCE = Action(
     "act.advance",
     League.advance,
     (Field("to", "time", "desk.advance_to", required=False),),
-    lambda viewer: viewer.about.clock == "manual",
     done=_advanced,
 )
-START = Action("act.start", League.start)
-CHECK = Action("act.check", League.check_replay, back=BACK, done=_checked)
-LEAGUE = (
-    ADVANCE,
-    Action("act.confirm-clock", League.confirm_clock, (REASON,), offers.held_up("jumped")),
-    Action("act.real-clock", League.go_live, applies=ADVANCE.applies),
-    CHECK,
-    Action("act.rebuild", League.replay, back=BACK),
-)
-router = router_for((START, *BANS, *GRANTS, *CLUBS, *PEOPLE, *LEAGUE))
+CONFIRM_CLOCK = Action("act.confirm-clock", League.confirm_clock, (REASON,), offers.held_up("jumped"))
+router = router_for((*BANS, *GRANTS, *CLUBS, *PEOPLE, ADVANCE, CONFIRM_CLOCK))
 
 
 @router.get("/organiser/person")

@@ -75,11 +75,6 @@ def rounds(viewer: Viewer, *, drawn: bool = False) -> Offered:
     return [(row.round, viewer.titles.subject(row.round)) for row in wanted[:MOST]]
 
 
-def coming_seasons(viewer: Viewer) -> Offered:
-    numbers = [row.season for row in viewer.league.seasons() if row.state != "closed"]
-    return [(number, viewer.words.say("common.season", season=number)) for number in numbers]
-
-
 def banned_members(viewer: Viewer) -> Offered:
     return [(ban.member, ban.member) for ban in viewer.league.bans() if ban.member]
 

@@ -147,6 +147,7 @@ ADOPT = _course(
     back=_RULES,
     compared=_rule_changes,
 )
+POSTPONING = tuple(action for action in SEASONS if action.method is League.postpone_season)
 router = router_for((*SEASONS, *CLOCK, LIST, ADOPT))
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from season import FixtureRow, Health, SeasonRow, Waiting
 from season.api.doors import webhooks
 from season.web.pages.links import url
+from season.web.pages.organiser.seasons import POSTPONING
 from season.web.pages.viewer import Viewer
 
+DESK = "/organiser"
 MOST_OF_A_KIND = 5
 
 
@@ -49,17 +51,18 @@ def _held_up(viewer: Viewer, health: Health, ready: list[FixtureRow]) -> Iterato
 
 
 def _remedy(viewer: Viewer, item: Waiting) -> Task:
-    name = item.subject
+    name, season = item.subject, item.subject.removeprefix("season ")
+    later = (one for one in POSTPONING if item.state == "blocked" and one.applies(viewer))
     controls = {
         "jumped": (_do("confirm-clock"),),
         "ahead": (),
         "due": (("todo.run", url("organiser", "do", "advance")),),
         "interrupted": (_do("refight", battlefields=name), _do("accept", battlefields=name)),
         "late": (_do("postpone", round_or_battlefield=name),),
-        "blocked": (_do("postpone-season", season=name.removeprefix("season ")),),
+        "blocked": tuple((one.key, one.url(season=season, next=DESK)) for one in later),
     }
     values = {"subject": viewer.titles.subject(name), "since": viewer.words.when(item.since)}
-    return Task(item.state, values | {"season": name.removeprefix("season ")}, controls[item.state], True)
+    return Task(item.state, values | {"season": season}, controls[item.state], True)
 
 
 def _webhooks(viewer: Viewer) -> Iterator[Task]:
@@ -73,7 +76,7 @@ def _webhooks(viewer: Viewer) -> Iterator[Task]:
 def _season(viewer: Viewer, ready: list[FixtureRow]) -> Iterator[Task]:
     seasons, calendar, when = viewer.league.seasons(), viewer.titles.book().calendar, viewer.words.when
     coming = next((row for row in seasons if row.state != "closed"), None)
-    start, entrants = _do("start"), ("todo.add_entrants", "/organiser/clubs")
+    start, entrants = url("organiser", "do", "start", next=DESK), ("todo.add_entrants", "/organiser/clubs")
     if viewer.about.clubs < 2 and not calendar.live:
         yield Task("no_entrants", {}, (entrants,))
     elif coming and coming.state == "open" and (calendar.dated or coming.starts):
@@ -86,10 +89,10 @@ def _season(viewer: Viewer, ready: list[FixtureRow]) -> Iterator[Task]:
             (("todo.see_seasons", "/organiser/seasons"),),
         )
     elif closed := [row for row in seasons if row.state == "closed"]:
-        controls = (("todo.start_next", start[1]), ("todo.see_tables", "/"))
+        controls = (("todo.start_next", start), ("todo.see_tables", "/"))
         yield Task("over", {"season": closed[-1].season}, controls)
     else:
-        yield Task("not_started", {"n": viewer.about.clubs}, (start, entrants))
+        yield Task("not_started", {"n": viewer.about.clubs}, (("todo.start", start), entrants))
 
 
 def _under_way(viewer: Viewer, season: SeasonRow, ready: list[FixtureRow]) -> Iterator[Task]:
@@ -104,4 +107,4 @@ def _under_way(viewer: Viewer, season: SeasonRow, ready: list[FixtureRow]) -> It
     if locks := [row.locks for row in rounds if row.state == "open" and row.locks and row.signup_opens]:
         yield Task("signup", {"locks": when(min(locks))}, (("todo.see_signups", "/organiser/sign-ups"),))
     if not ready and any(row.awaited and row.state != "settled" for row in rounds):
-        yield Task("awaited", {}, (("todo.upload_list", "/organiser/seasons"),))
+        yield Task("awaited", {}, (("todo.upload_list", "/organiser/fixtures"),))
