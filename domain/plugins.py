@@ -30,16 +30,9 @@ class PluginMissing(Refusal):
 
 
 class PluginFailed(Refusal):
-    """It raised, or its answer cannot be used."""
+    """It raised, or its answer cannot be used. The text of its exception may hold a secret, so is only in the cause."""
 
-    def __init__(self, plugin: str, brief: str, detail: str = "") -> None:
-        """Anyone may be told `brief`. The `detail` is the text of the studio's exception, and may hold a secret."""
-        super().__init__(plugin, brief, detail)
-        self.plugin, self.brief, self._detail = plugin, brief, detail
-
-    @property
-    def phrase(self) -> str:
-        return f"{self.brief}: {self._detail}" if self._detail else self.brief
+    plugin = ""
 
 
 class Nonsense(Exception):
@@ -84,7 +77,8 @@ class Registry(Generic[T]):
         try:
             self[name]
         except (PluginMissing, PluginFailed) as refusal:
-            return str(refusal)
+            lacking = refusal.__cause__.name if isinstance(refusal.__cause__, ImportError) else None
+            return f"{refusal} for {lacking!r}" if lacking else str(refusal)
         return None
 
     def lent(self, names: Iterable[str]) -> Lent:
@@ -99,10 +93,10 @@ class Registry(Generic[T]):
         except (Exception, SystemExit) as error:
             if not is_plugin(name):
                 raise
-            ours = isinstance(error, Nonsense)
-            cause, detail = (str(error), "") if ours else (f"raised {type(error).__name__}", str(error))
-            brief = f"the {self.kind} {name!r} {cause:.300}"
-            raise PluginFailed(name, printable(brief), printable(detail[:300])) from error
+            cause = str(error) if isinstance(error, Nonsense) else f"raised {type(error).__name__}"
+            failure = PluginFailed(printable(f"the {self.kind} {name!r} {cause:.300}"))
+            failure.plugin = name
+            raise failure from (None if isinstance(error, Nonsense) else error)
 
     def _load(self, name: str) -> Callable[..., Any]:
         from importlib.metadata import entry_points

@@ -14,11 +14,14 @@ from .api.maps import check_map as check_map
 from .api.maps import check_pack as check_pack
 from .api.maps import draw_map as draw_map
 from .api.maps import generate_map as generate_map
+from .api.plugins import Arrival as Arrival
 from .api.plugins import ClubRecord as ClubRecord
 from .api.plugins import Draw as Draw
 from .api.plugins import MatchRecord as MatchRecord
+from .api.plugins import NodeOutcome as NodeOutcome
 from .api.plugins import Projection as Projection
 from .api.plugins import register_draw as register_draw
+from .api.plugins import register_node_type as register_node_type
 from .api.plugins import register_projection as register_projection
 from .api.plugins import register_tie_break as register_tie_break
 from .api.runs import Runs as Runs

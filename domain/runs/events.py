@@ -115,6 +115,22 @@ class Healed(RunEvent, topic="run.healed.v1"):
     health: int
 
 
+class HeroChange(Value):
+    health: int
+    max_health: int
+    attack: int
+    armour: int
+    actions: int
+    gold: int
+
+
+class HeroChanged(RunEvent, topic="run.hero_changed.v1"):
+    """By a studio's own type of node."""
+
+    change: HeroChange
+    hero: Hero
+
+
 class TokensOffered(RunEvent, topic="run.tokens_offered.v1"):
     tokens: tuple[str, ...]
 

@@ -1,9 +1,10 @@
 """What makes a level illegal, and what only deserves a warning."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import count
+from itertools import count, islice
 
 from domain.errors import did_you_mean
+from domain.plugins import is_plugin
 from domain.runs.generator import Level, Recipe
 from domain.runs.maps import NodeMap
 from domain.runs.node_types import NODE_TYPES
@@ -42,10 +43,11 @@ def warnings_of(chart: NodeMap) -> Iterator[Fault]:
 
 
 def _weight_faults(recipe: Recipe) -> Iterator[Fault]:
+    unknown = _unknown_types(recipe.weights)
     for name, weight in recipe.weights.items():
-        if name not in NODE_TYPES:
-            yield ("weights", name), _unknown_type(name)
-        elif weight and not NODE_TYPES[name].weighted:
+        if name in unknown:
+            yield ("weights", name), unknown[name]
+        elif weight and not is_plugin(name) and not NODE_TYPES[name].weighted:
             yield ("weights", name), f"a {name} takes no weight: the generator ends every path with one"
     if not any(recipe.weights.values()):
         yield ("weights",), "at least one type needs a weight above 0"
@@ -55,16 +57,17 @@ def _node_faults(chart: NodeMap, tokens: Collection[str] | None) -> Iterator[Fau
     # An edge to an unknown node is its own fault, and does not make its source a dead end as well.
     has_way_on = {source for source, _ in chart.edges}
     first: dict[str, int] = {}
+    unknown = _unknown_types(node.type for node in chart.nodes)
     for index, node in enumerate(chart.nodes):
         place = ("nodes", index)
         if first.setdefault(node.id, index) != index:
             yield place, f"the id {node.id!r} is already used by nodes[{first[node.id]}]"
             continue
-        if node.type not in NODE_TYPES:
-            yield (*place, "type"), f"node {node.id!r}: {_unknown_type(node.type)}"
+        if node.type in unknown:
+            yield (*place, "type"), f"node {node.id!r}: {unknown[node.type]}"
             continue
         for key, given in (("boss", node.boss), ("elite", node.elite), ("sells", node.sells is not None)):
-            if given and key not in NODE_TYPES[node.type].keys:
+            if given and (is_plugin(node.type) or key not in NODE_TYPES[node.type].keys):
                 yield (*place, key), f"{node.id!r} is a {node.type} node, which takes no {key!r}"
         yield from _unknown_tokens((*place, "sells"), node.sells, tokens)
         if node.type == "boss" and chart.ways_on[node.id]:
@@ -115,8 +118,17 @@ def _unknown_tokens(
             yield (*place, index), f"there is no token {token!r}; the tokens are {_listed(list(tokens))}"
 
 
-def _unknown_type(name: str) -> str:
-    return f"there is no type {name!r}; the types are {', '.join(NODE_TYPES)}"
+def _unknown_types(names: Iterable[str]) -> dict[str, str]:
+    """Each with its fault. A search for a plug-in reads every installed package, so only a few may fail."""
+    others, ours = (
+        dict.fromkeys(n for n in names if n not in NODE_TYPES.built_in),
+        ", ".join(NODE_TYPES.built_in),
+    )
+    missing = ((name, cause) for name in filter(is_plugin, others) if (cause := NODE_TYPES.fault(name)))
+    misspelt = {
+        name: f"there is no type {name!r}; the types are {ours}" for name in others if not is_plugin(name)
+    }
+    return misspelt | dict(islice(missing, SUGGESTIONS))
 
 
 def _listed(names: list[str], most: int = 20) -> str:

@@ -133,6 +133,8 @@ class RunState(Aggregate):
                 self._count(battles=result.won)
             case events.Healed():
                 self.hero_now = self.hero.but(health=event.health)
+            case events.HeroChanged():
+                self.hero_now = event.hero
             case events.RunStarted():
                 self.started, self.started_at, self.hero_now = event, at, event.tuning.hero
                 self.pool = {kind: token.stock for kind, token in event.tuning.tokens.items()}

@@ -8,7 +8,7 @@ from domain.errors import BadInput, Problem
 from domain.runs import errors, events
 from domain.runs.generator import Level, Recipe, generate
 from domain.runs.legality import faults_of
-from domain.runs.node_types import NODE_TYPES
+from domain.runs.node_types import arrive
 from domain.runs.state import RunState
 from domain.runs.tuning import Tuning, draw_tokens
 
@@ -34,8 +34,7 @@ class Walking(RunState):
         self._start_level(setup.first_level, at)
 
     def _arrive_at_node(self, node: str, at: datetime) -> None:
-        here = self.map.by_id[node]
-        self.record(NODE_TYPES[here.type].resolve(self, here), at)
+        self.record(arrive(self, self.map.by_id[node]), at)
 
     def _after_node_battle(self, won: bool, at: datetime) -> None:
         if not won:

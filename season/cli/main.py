@@ -92,6 +92,8 @@ def main(arguments: list[str] | None = None) -> None:
             _app(rest[0] if rest else None)(first + rest, prog_name="season")
     except Refusal as refusal:
         say(f"Refused: {refusal}" if "\n" not in str(refusal) else f"Refused:\n{refusal}")
+        if refusal.code == "plugin-failed" and refusal.__cause__:
+            say(f"  {refusal.__cause__}")
         sys.exit(1)
     except OSError as error:
         # Standard output is a full disk, say. Python must not try it again on the way out.

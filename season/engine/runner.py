@@ -152,7 +152,7 @@ class Runner:
             yield
         except PluginFailed as failure:
             logger.error("%s", failure, exc_info=True)
-            steps.unnoted += [] if dry_run else [(failure.plugin, failure.brief, None)]
+            steps.unnoted += [] if dry_run else [(failure.plugin, str(failure), None)]
             raise
         finally:
             while steps.unnoted:
@@ -265,8 +265,7 @@ class Runner:
             )
             steps.failed[step.action, step.subject] = Waiting(step.subject, "failed", since, cause)
             if isinstance(error, PluginFailed | PluginMissing):
-                brief = error.brief if isinstance(error, PluginFailed) else error
-                steps.unnoted.append((step.subject, f"{step.action} failed: {brief}", step))
+                steps.unnoted.append((step.subject, cause, step))
             traced = isinstance(error, PluginFailed) or not isinstance(error, Refusal)
             logger.error("%s: %s", step.subject, cause, exc_info=traced)
             return None

@@ -67,7 +67,7 @@ def project(handle: Handle, name: str, rebuild: bool) -> Outcome:
             with PROJECTIONS.asking(name):
                 own.close()
     except PluginFailed as failure:
-        handle.runner.note(name, failure.brief)
+        handle.runner.note(name, str(failure))
         raise
     if any(item.subject == name for item in handle.read(lambda tx: list(failures.waiting(tx)))):
         handle.runner.note(name, None)

@@ -16,7 +16,14 @@ from season.text.translator import Translator
 COLUMN_WIDTH = 15
 _NEWS = {
     *("wave", "won_battle", "lost_battle", "empty_pool", "level_won", "chests", "dungeon.altar_activated"),
-    *("run.level_started", "run.healed", "run.token_taken", "run.token_bought"),
+    *(
+        "run.level_started",
+        "run.healed",
+        "run.hero_changed",
+        "hero_unchanged",
+        "run.token_taken",
+        "run.token_bought",
+    ),
     *("dungeon.room_sealed", "dungeon.room_cleared", "dungeon.reinforcements_came", "dungeon.time_warned"),
 }
 _LOOKS = {

@@ -143,6 +143,11 @@ def _battle_reported(event: Telling) -> Choice:
     return choice("won_battle" if result["won"] else "lost_battle", **result | {"foes": foes})
 
 
+def _hero_changed(event: Telling) -> Choice:
+    changes = [event.part(f"hero.{name}", amount=signed(by)) for name, by in event["change"].items() if by]
+    return choice("" if changes else "hero_unchanged", changes=event.words.listed(changes))
+
+
 def _token(event: Telling) -> Choice:
     return choice(token=event.words.term("runs.name", event["token"]))
 
@@ -207,6 +212,7 @@ FOR_ANYONE: dict[str, Callable[[Telling], Choice]] = {
     "run.ended": lambda e: choice("", e.words.term("state", e["outcome"])),
     "run.battle_started": _battle_started,
     "run.battle_reported": _battle_reported,
+    "run.hero_changed": _hero_changed,
     "run.tokens_offered": lambda e: choice("" if e["tokens"] else "empty_pool"),
     "run.token_taken": _token,
     "run.token_bought": _token,

@@ -6,6 +6,7 @@ from pathlib import Path
 import season
 from domain.league.draw_rules import DRAWS
 from domain.league.tie_breaks import TIE_BREAKS
+from domain.runs.node_types import NODE_TYPES
 from season.operations.projecting import PROJECTIONS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text("utf-8")
@@ -23,7 +24,7 @@ def example(name):
 
 def forget():
     """As in a process that has no plug-in."""
-    for registry in (DRAWS, TIE_BREAKS, PROJECTIONS):
+    for registry in (DRAWS, TIE_BREAKS, NODE_TYPES, PROJECTIONS):
         registry._registered.clear()
         registry._loaded.clear()
 

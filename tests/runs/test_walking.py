@@ -3,11 +3,9 @@ from copy import deepcopy
 import pytest
 
 from domain.chance import Dice
-from domain.runs import errors, events, walking
+from domain.runs import errors, events
 from domain.runs.combat import BattleResult, BuiltInCombat
-from domain.runs.generator import Recipe
 from domain.runs.maps import Node, NodeMap
-from domain.runs.node_types import NODE_TYPES, NodeType
 from domain.runs.run import Move, rehearse
 from domain.runs.tuning import Tuning
 from season.runs.levels import SETS, load_levels, load_tuning
@@ -146,19 +144,6 @@ def test_health_gold_and_tokens_carry_over_and_the_inventory_does_not():
     assert happened(run, events.LevelStarted)[1].health == 40
     assert (run.node, run.hero.gold, run.tokens, run.inventory) == (None, 27, ["attack"], ())
     assert play(run, "choose b, lose, clear").ended.outcome == "fell"
-
-
-def test_a_new_type_is_one_class_and_a_weight():
-    class Trap(NodeType, name="trap"):
-        def resolve(self, run, node):
-            return events.Healed(run="r1", amount=-1, health=run.hero.health - 1)
-
-    try:
-        recipe = Recipe(id="g", layers=4, width=2, weights={"trap": 1}, bosses=("x",))
-        walking.check_levels([recipe], load_tuning())
-        assert play(started(recipe), "choose 0-0").hero.health == 99
-    finally:
-        del NODE_TYPES["trap"]
 
 
 def test_the_built_in_side_picks_foes_by_bands_of_depth():
