@@ -79,3 +79,8 @@ def battle_night(where, **islands):
     league = builders.make(where, **islands)
     builders.to_week(league, 1)
     return league
+
+
+def tasks(site):
+    """What the desk's first screen says needs doing."""
+    return [card["data-task"] for card in site.read("/organiser").all("div") if "data-task" in card]

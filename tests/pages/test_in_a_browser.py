@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from season import MemberInput
 from tests.league import builders
 from tests.pages.sites import battle_night, serving
+from tests.tournaments.books import started
 
 expect.set_options(timeout=30_000)
 
@@ -172,3 +173,31 @@ def test_an_organisers_battle_night(page, tmp_path):
         page.get_by_role("button", name="Sign out").click()
         page.get_by_role("link", name="Organiser").click()
         expect(page.get_by_label("Key")).to_be_visible()
+
+
+def test_what_is_typed_at_the_desk_outlasts_the_network_and_a_reload(page, tmp_path):
+    with serving(league := started(tmp_path, "cup", "abcd")) as site:
+        page.goto(f"{site.url}/sign-in?next=/islands/cup/bracket")
+        page.locator("[name=key]").fill(site.key)
+        page.keyboard.press("Enter")
+        page.locator("a[href^='/organiser/battlefields/']").first.click()
+        expect(page.locator(".score").first).to_be_focused()
+        page.wait_for_load_state()
+        page.context.set_offline(True)
+        page.keyboard.type("2\n1\n")
+        expect(page.get_by_role("status")).to_contain_text("nothing was saved")
+        page.context.set_offline(False)
+        page.reload()
+        expect(page.locator(".score").last).to_have_value("1")
+        assert league.results() == [] and fits(page)
+        page.get_by_role("button", name="Save", exact=True).click()
+        page.wait_for_url("**/islands/cup/bracket")
+        assert [(row.club, row.score) for row in league.results()] == [("a", 2), ("d", 1)]
+
+        page.goto(f"{site.url}/organiser/do/ban-club?club=a&reason=why")
+        page.context.set_offline(True)
+        page.get_by_role("button", name="Preview the change").click()
+        expect(page.get_by_role("status")).to_contain_text("nothing was saved")
+        page.context.set_offline(False)
+        page.get_by_role("button", name="Preview the change").click()
+        expect(page.get_by_role("button", name="Confirm")).to_be_visible()

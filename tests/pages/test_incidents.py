@@ -1,12 +1,14 @@
 """Corrections and incidents at the desk: nothing happens until the preview is confirmed, and then what it said."""
 
 from collections import Counter
+from datetime import UTC, datetime, timedelta
 
+import season
+from season import MemberInput
 from season.web.pages import organiser
-from tests.pages.sites import Document, serving
+from tests.league import builders
+from tests.pages.sites import Document, battle_night, serving, tasks
 from tests.web.servers import make_league
-
-FIELD = "S7-grey-weekly-1-001"
 
 
 def do(site, name, files=None, **typed):
@@ -20,7 +22,7 @@ def do(site, name, files=None, **typed):
     page = Document(preview)
     assert (preview.status_code, site.league.history()[-1].position) == (200, before), page.text
     assert site.http.post(address, data=page.hidden, follow_redirects=True).status_code == 200
-    assert site.league.history()[-1].actor == "key:referee"
+    assert "key:referee" in {row.actor for row in site.league.history() if row.position > before}
     return page.text
 
 
@@ -40,3 +42,105 @@ def test_a_club_is_placed_merged_and_brought_back(tmp_path):
         assert len(league.members("grey002")) == 6
         do(site, "restore", club="bronze001")
         assert len(league.members("bronze001")) == 3
+
+
+def held(league, item):
+    totals = Counter()
+    for row in league.rewards():
+        totals[row.member or row.club] += row.amount * (row.item == item)
+    return {who: total for who, total in totals.items() if total}
+
+
+def test_bans_and_grants(tmp_path):
+    with serving(league := make_league(tmp_path, grey=2)) as site:
+        site.sign_in()
+        assert "grey001grey001-2cake+1,000" in do(
+            site, "grant-club", club="grey001", item="cake", amount="1,000", to="members"
+        )
+        do(site, "grant-member", member="grey002-1", item="cake", amount="5")
+        do(site, "grant-many", whom="island:grey", item="cake", amount="7", to="club")
+        assert "cake-1,000" in do(site, "ban-member", member="grey001-1", claw_back="yes")
+        do(site, "take-back", grant=league.grants()[1].grant)
+        assert held(league, "cake") == {"grey001-2": 1000, "grey001-3": 1000, "grey001": 7, "grey002": 7}
+        do(site, "ban-club", club="grey002", until="2027-04-01T10:00")
+        assert {ban.member or ban.club for ban in league.bans()} == {"grey001-1", "grey002"}
+        do(site, "unban-member", member="grey001-1")
+        do(site, "unban-club", club="grey002")
+        assert league.bans() == []
+
+
+def test_a_person_is_shown_and_erased(tmp_path):
+    with serving(league := make_league(tmp_path, grey=1)) as site:
+        site.sign_in()
+        assert site.http.get("/organiser/person.json?member=grey001-2").json()["power"] == 200
+        assert "grey001" in site.read("/organiser/person?member=grey001-2").text
+        do(site, "erase", member="grey001-2")
+        assert "grey001-2" not in {row.member for row in league.members()}
+        site.read("/organiser/person?member=grey001-2", 404)
+        assert league.erasures()[0].stand_in in site.http.get("/organiser/erasures.csv").text
+
+
+def test_a_whole_round_is_voided_at_once(tmp_path):
+    with serving(league := battle_night(tmp_path, bronze=40, blue=2)) as site:
+        site.sign_in()
+        assert "Weekly, week 1: all 2 battlefields" in site.read("/organiser/do/void").text
+        do(site, "void", battlefields="S7-bronze-weekly-1")
+        assert [(row.island, row.state) for row in league.fixtures(week=1)] == [
+            ("bronze", "void"),
+            ("bronze", "void"),
+            ("blue", "overdue"),
+        ]
+
+
+def test_an_outage_is_one_task_however_many_battles_it_spoiled(tmp_path):
+    now = [datetime(2027, 2, 28, tzinfo=UTC)]
+    league = builders.make(tmp_path, bronze=40, options={"manual_clock": None, "clock": lambda: now[0]})
+    league.import_members(MemberInput(club, f"{club}-1") for club in builders.ids("bronze", 40))
+    now[0] = league.calendar(island="bronze")[0].draw
+    league.advance()
+    now[0] = league.fixtures()[0].starts
+    league.scheduler().tick()
+    for row in league.fixtures():
+        league.battles.enter(row.battlefield, f"{row.clubs[0]}-1")
+        league.battles.set_team(row.battlefield, f"{row.clubs[0]}-1", ["scout"])
+    now[0] += timedelta(hours=2)
+    league.scheduler().tick()
+    with serving(league) as site:
+        site.sign_in()
+        assert tasks(site) == ["interrupted"]
+        links = [link["href"] for link in site.read("/organiser").all("a")]
+        assert "/organiser/do/accept?battlefields=S7-bronze-weekly-1" in links
+        do(site, "accept", battlefields="S7-bronze-weekly-1")
+        assert [row.state for row in league.fixtures()] == ["finished"] * 2
+
+
+def test_a_wrong_clock_is_confirmed_or_gone_back_from(tmp_path):
+    now = [then := datetime(2027, 2, 28, tzinfo=UTC)]
+    league = builders.make(tmp_path, grey=4, options={"manual_clock": None, "clock": lambda: now[0]})
+    with serving(league) as site:
+        site.sign_in()
+        assert site.send("/organiser/do/go-back").status_code == 422
+        now[0] += timedelta(days=365)
+        site.sign_in()
+        assert tasks(site) == ["jumped"]
+        assert "Late: it needs a new date" in do(site, "confirm-clock")
+        assert tasks(site) == ["late"]
+        now[0] = then + timedelta(hours=1)
+        assert tasks(site)[0] == "ahead"
+        (tmp_path / "mended.db").write_bytes(site.send("/organiser/do/go-back").content)
+    with season.open(tmp_path / "mended.db", clock=lambda: now[0]) as mended:
+        assert (mended.health().ok, len(mended.clubs())) == (True, 4)
+
+
+def test_a_redo_that_cannot_be_done_is_not_offered(tmp_path):
+    league = builders.make(tmp_path, golden=4)
+    builders.play(league, 1, 2)
+    first = league.fixtures(week=1)[0]
+    swapped = {f"score-{seat}": str(sorted(first.clubs).index(club)) for seat, club in enumerate(first.clubs)}
+    with serving(league) as site:
+        site.sign_in()
+        page = Document(
+            site.send("/organiser/do/amend", battlefield=first.battlefield, reason="a", **swapped)
+        )
+        assert "redo" not in [button.get("value") for button in page.all("button")]
+        assert "It has been played on, so it stays" in page.text and page.hidden["published"] == "keep"

@@ -144,10 +144,12 @@ class Titles:
             island = escape(self.island(row.island, season))
             if name == row.round:
                 return Markup("{} · {}").format(island, self.round(name))
-            if re.fullmatch(rf"{re.escape(row.round)}-\d{{3,}}", name):
+            if re.fullmatch(rf"{re.escape(row.round)}(-r\d+)?-\d{{3,}}", name):
                 return Markup("{} · {} · {}").format(island, self.round(row.round), self.battlefield(name))
             if name == f"S{season}-{row.island}":
                 return island
+            if cohort := re.fullmatch(rf"S{season}-{re.escape(row.island)}-(C\d+)", name):
+                return Markup("{} · {}").format(island, self._words.say("cohort.title", name=cohort[1]))
         return escape(name)
 
     def battlefield(self, name: str) -> str:

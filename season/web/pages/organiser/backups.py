@@ -1,21 +1,14 @@
 """Backups and exports to download, and checking the tables against the events."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields
-from operator import attrgetter
-from pathlib import Path
-from tempfile import gettempdir
-from typing import Any, BinaryIO
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from fastapi import HTTPException, Response
-from fastapi.responses import StreamingResponse
 
 import season
 from season import League
-from season.api.doors import saving
-from season.text.json_forms import key_of
 from season.web.pages.guards import Organiser, Sent, field
-from season.web.pages.organiser import offers
+from season.web.pages.organiser import downloads, offers
 from season.web.pages.organiser.actions import Action, router_for
 from season.web.pages.viewer import Viewer
 
@@ -66,26 +59,10 @@ def download(viewer: Organiser, sent: Sent) -> Response:
         raise HTTPException(422)
     name = f"{what if what in _LISTINGS else 'league'}-{viewer.about.now:%Y-%m-%d-%H%M}.{ending}"
     try:
-        with saving.scratch_file(Path(gettempdir()), "season-download-") as draft:
-            path = draft.with_name(name)
-            if what in _LISTINGS:
-                kind, read = _LISTINGS[what]
-                columns = [column.name for column in fields(kind)]
-                rows = read(viewer.league, int(number) if number.isdecimal() and len(number) < 10 else None)
-                saving.export([*map(key_of, columns)], map(attrgetter(*columns), rows), path)
-            else:
-                _COPIES[ending](viewer.league, path)
-            # An open file outlives its folder, so nothing is left however the download ends.
-            file, size = path.open("rb"), path.stat().st_size
+        if what in _LISTINGS:
+            kind, read = _LISTINGS[what]
+            rows = read(viewer.league, int(number) if number.isdecimal() and len(number) < 10 else None)
+            return downloads.listing(name, kind, rows)
+        return downloads.attachment(name, lambda path: _COPIES[ending](viewer.league, path))
     except season.Refusal as refusal:
         return _page(viewer, *viewer.problems(refusal))
-    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
-    return StreamingResponse(
-        _pieces(file), headers=headers | {"Content-Length": str(size)}, media_type="application/octet-stream"
-    )
-
-
-def _pieces(file: BinaryIO) -> Iterator[bytes]:
-    with file:
-        while piece := file.read(2**20):
-            yield piece

@@ -12,12 +12,16 @@ from season.web.pages.organiser import backups, incidents, offers, result_form, 
 from season.web.pages.organiser.actions import Action, router_for
 from season.web.pages.organiser.fields import FILE, REASON, Field
 from season.web.pages.organiser.offers import CLUB, SEASON, battlefields, has_battlefields
+from season.web.pages.titles import season_of
 from season.web.pages.viewer import Viewer
 
 LISTED = 10
 TO = Field("to", "time")
 _ONE = Field("battlefields", label="field.battlefield")
 _WAITING, _DECIDED = result_form.WAITING, ("finished", "void", "walkover")
+_SPOILED = ("interrupted",)
+_FOUGHT = (*_WAITING, *_SPOILED, "finished")
+_VOIDABLE = (*_FOUGHT, "walkover")
 
 
 def _dated(viewer: Viewer) -> offers.Offered:
@@ -28,6 +32,15 @@ def _dated(viewer: Viewer) -> offers.Offered:
 def _goes_by_lots(viewer: Viewer) -> bool:
     islands = viewer.titles.book().islands
     return any("lots" in (*island.table, *stage.table) for island in islands for stage in island.stages)
+
+
+def _voided(viewer: Viewer, sent: FormData) -> object:
+    """A round stands for its battlefields."""
+    name = str(_ONE.value(viewer, sent))
+    season = season_of(name)
+    whole = viewer.titles.rounds(season).get(name) if season else None
+    rows = viewer.league.fixtures(season=whole.season, island=whole.island) if whole else []
+    return tuple(row.battlefield for row in rows if row.round == name and row.state in _VOIDABLE) or name
 
 
 def _amended(viewer: Viewer, sent: FormData) -> object:
@@ -50,7 +63,7 @@ RESULTS = (
     Action(
         "act.void",
         League.void,
-        (replace(_ONE, choices=battlefields(*_WAITING, "finished", "interrupted", "walkover")), REASON),
+        (replace(_ONE, choices=battlefields(*_VOIDABLE, together=_VOIDABLE), read=_voided), REASON),
         lambda viewer: (
             has_battlefields(viewer) and not all(stage.puts_out for stage in offers.stages(viewer))
         ),
@@ -87,13 +100,13 @@ DATES = (
     Action(
         "act.refight",
         League.refight,
-        (replace(_ONE, choices=battlefields(*_WAITING, "finished", "void", "interrupted")), TO, REASON),
+        (replace(_ONE, choices=battlefields(*_FOUGHT, "void", together=_SPOILED)), TO, REASON),
         has_battlefields,
     ),
     Action(
         "act.accept",
         League.accept,
-        (replace(_ONE, choices=battlefields("interrupted")), REASON),
+        (replace(_ONE, choices=battlefields(*_SPOILED, together=_SPOILED)), REASON),
         offers.held_up("interrupted"),
     ),
 )
@@ -117,7 +130,13 @@ def choose(viewer: Organiser) -> Response:
         "grants": incidents.GRANTS,
         "clubs": incidents.CLUBS,
         "people": incidents.PEOPLE,
-        "league": (*seasons.CLOCK, incidents.CONFIRM_CLOCK, backups.CHECK, backups.REBUILD),
+        "league": (
+            *seasons.CLOCK,
+            incidents.CONFIRM_CLOCK,
+            incidents.GO_BACK,
+            backups.CHECK,
+            backups.REBUILD,
+        ),
     }
     bans = viewer.league.bans()[-LISTED:]
     return viewer.page(

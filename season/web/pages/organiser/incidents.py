@@ -1,6 +1,7 @@
 """Bans, grants, people's data, clubs in the wrong place, and the league's own clock and log."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from fastapi import Response
@@ -142,8 +143,14 @@ ADVANCE = Action(
     (Field("to", "time", "desk.advance_to", required=False),),
     done=_advanced,
 )
+GO_BACK = Action(
+    "act.go-back",
+    lambda league: downloads.attachment("mended.db", partial(league.backup, before_fast_clock=True)),
+    applies=offers.held_up("ahead"),
+    done=lambda viewer, file: file,
+)
 CONFIRM_CLOCK = Action("act.confirm-clock", League.confirm_clock, (REASON,), offers.held_up("jumped"))
-router = router_for((*BANS, *GRANTS, *CLUBS, *PEOPLE, ADVANCE, CONFIRM_CLOCK))
+router = router_for((*BANS, *GRANTS, *CLUBS, *PEOPLE, ADVANCE, CONFIRM_CLOCK, GO_BACK))
 
 
 @router.get("/organiser/person")
@@ -155,7 +162,8 @@ def person(viewer: Organiser, member: Text = "") -> Response:
 
 @router.get("/organiser/person.json")
 def person_file(viewer: Organiser, member: Text = "") -> Response:
-    return downloads.attachment("person.json", to_json(viewer.league.member(member)))
+    held = viewer.league.member(member)
+    return downloads.attachment("person.json", lambda path: path.write_bytes(to_json(held)))
 
 
 @router.get("/organiser/erasures.csv")

@@ -1,5 +1,6 @@
 """What the desk's fields offer to choose from, so that nobody has to know an id."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from markupsafe import Markup
@@ -45,15 +46,25 @@ def _recent(viewer: Viewer) -> list[int]:
     return [row.season for row in viewer.league.seasons() if row.opened][-2:]
 
 
-def battlefields(*states: str) -> Options:
-    """Those that wait come oldest first, and the others newest first."""
+def battlefields(*states: str, together: tuple[str, ...] = ()) -> Options:
+    """Those that wait come oldest first, and the others newest first.
+
+    A round that has several in the states `together` is offered too, and stands for those.
+    """
 
     def offered(viewer: Viewer) -> Offered:
         found = (row for number in _recent(viewer) for row in viewer.league.fixtures(season=number))
         rows = [row for row in found if row.state in states]
-        rows = (rows[::-1] if "finished" in states else rows)[:MOST]
+        rows = rows[::-1] if "finished" in states else rows
+        counts, rows = Counter(row.round for row in rows if row.state in together), rows[:MOST]
+        phrase = "field.all_interrupted" if together == ("interrupted",) else "field.whole_round"
+        whole = [
+            (name, viewer.words.say(phrase, round=viewer.titles.subject(name), n=count))
+            for name, count in counts.items()
+            if count > 1
+        ]
         names = viewer.league.names(club for row in rows if len(row.clubs) == 2 for club in row.clubs)
-        return [(row.battlefield, called(viewer, row, names)) for row in rows]
+        return [*((row.battlefield, called(viewer, row, names)) for row in rows), *whole[:MOST]]
 
     return offered
 

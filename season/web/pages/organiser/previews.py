@@ -28,6 +28,9 @@ def show(
     shown = {name: rows[:CHANGES_SHOWN] for name, rows in lists.items()}
     ledger = found.ledger[:CHANGES_SHOWN]
     clubs = [*(change.club for rows in shown.values() for change in rows), *(line.club for line in ledger)]
+    rounds = dict[str, list[str]]()
+    for row in found.rounds:
+        rounds.setdefault(row.round, []).append(row.change)
     return viewer.page(
         "organiser/preview",
         409 if problems else 200,
@@ -35,6 +38,7 @@ def show(
         changes=shown,
         counts={name: len(rows) for name, rows in lists.items()},
         ledger=ledger,
+        rounds=rounds,
         notes=notes(viewer, found.notes if found.results or found.table else (found.summary, *found.notes)),
         names=viewer.league.names(clubs),
         choice=choice,

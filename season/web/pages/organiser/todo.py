@@ -1,7 +1,8 @@
 """What needs doing now, each with the control that does it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from season import FixtureRow, Health, SeasonRow, Waiting
 from season.api.doors import webhooks
@@ -43,6 +44,8 @@ def _held_up(viewer: Viewer, health: Health, ready: list[FixtureRow]) -> Iterato
             since = viewer.words.when(min(item.since for item in items))
             yield Task(state, {"n": len(missing), "since": since}, (("todo.enter", first),), True)
             continue
+        if state == "interrupted":
+            items = _by_round(viewer, items)
         # A round that waits for another is put right with that one.
         items = [item for item in items if state != "blocked" or item.subject.startswith("season ")]
         yield from (_remedy(viewer, item) for item in items[: 1 if state == "due" else MOST_OF_A_KIND])
@@ -50,12 +53,20 @@ def _held_up(viewer: Viewer, health: Health, ready: list[FixtureRow]) -> Iterato
             yield Task("more", {"n": len(items) - MOST_OF_A_KIND})
 
 
+def _by_round(viewer: Viewer, battles: list[Waiting]) -> list[Waiting]:
+    """An outage spoils many at once, and their round stands for them all."""
+    rounds = defaultdict[str, list[Waiting]](list)
+    for item in battles:
+        rounds[viewer.league.fixture(item.subject).round].append(item)
+    return [replace(own[0], subject=name) if own[1:] else own[0] for name, own in rounds.items()]
+
+
 def _remedy(viewer: Viewer, item: Waiting) -> Task:
     name, season = item.subject, item.subject.removeprefix("season ")
     later = (one for one in POSTPONING if item.state == "blocked" and one.applies(viewer))
     controls = {
         "jumped": (_do("confirm-clock"),),
-        "ahead": (),
+        "ahead": (_do("go-back"),),
         "due": (("todo.run", url("organiser", "do", "advance")),),
         "interrupted": (_do("refight", battlefields=name), _do("accept", battlefields=name)),
         "late": (_do("postpone", round_or_battlefield=name),),

@@ -1,7 +1,24 @@
-// A result's form works without this. It keeps what is typed, and takes scores as a spreadsheet does.
+// The desk's forms work without this. It keeps what is typed, and takes scores as a spreadsheet does.
 "use strict";
 
 (() => {
+  const notice = document.querySelector("[data-offline]");
+  function tell(text) {
+    [notice.hidden, notice.textContent] = [false, text];
+    notice.scrollIntoView({ block: "nearest" });
+  }
+
+  // The browser's own error page would take the form away, so the server is tried first.
+  let reached = false;
+  document.querySelector("main").addEventListener("submit", async (event) => {
+    if (reached || event.target.method !== "post") return;
+    event.preventDefault();
+    const asked = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(8000) };
+    reached = await fetch("/static/icon.svg", asked).then((answer) => answer.status < 500, () => false);
+    reached ? event.target.requestSubmit(event.submitter) : tell(notice.dataset.offline);
+    [notice.hidden, reached] = [reached, false];
+  });
+
   const draftOf = (battlefield) => `draft:${battlefield}`;
   const drafts = (() => {
     try {
@@ -20,13 +37,7 @@
   const property = (box) => (box.type === "checkbox" ? "checked" : "value");
   const typed = () => boxes.map((box) => box[property(box)]);
   // A draft belongs to the form as the league filled it in: once the result has changed, it no longer applies.
-  const served = JSON.stringify([form.action, form.elements.home?.value, typed()]);
-
-  function tell(text) {
-    const notice = form.querySelector("[data-says]");
-    [notice.hidden, notice.textContent] = [false, text];
-    notice.scrollIntoView({ block: "nearest" });
-  }
+  const served = JSON.stringify([form.action, form.dataset.starts, form.elements.home?.value, typed()]);
 
   function changed() {
     drafts?.setItem(key, JSON.stringify({ served, values: typed() }));
@@ -44,16 +55,7 @@
     tell(form.dataset.restored);
   }
   form.addEventListener("input", changed);
-
-  // The browser's own error page would take the form away, so the server is tried first.
-  let reached = false;
-  form.addEventListener("submit", async (event) => {
-    if (reached) return (reached = false);
-    event.preventDefault();
-    const asked = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(8000) };
-    reached = await fetch("/static/icon.svg", asked).then((answer) => answer.status < 500, () => false);
-    reached ? form.requestSubmit(event.submitter) : tell(form.dataset.offline);
-  });
+  form.querySelector("[data-discards]").addEventListener("click", () => drafts?.removeItem(key));
 
   const column = (box) => (box.matches(".score, .place") ? [...form.querySelectorAll(`input.${box.className}`)] : []);
   const below = (box) => column(box).slice(column(box).indexOf(box));
