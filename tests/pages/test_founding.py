@@ -36,7 +36,9 @@ class Wizard:
         return submit(self.http, self.read(path), path, status, **({"name": "Ours"} | answers))
 
     def enter(self, pasted, status=200, **more):
-        return submit(self.http, self.read("/found/entrants"), "/found/entrants", status, pasted=pasted, **more)
+        return submit(
+            self.http, self.read("/found/entrants"), "/found/entrants", status, pasted=pasted, **more
+        )
 
     def preview(self, kind, pasted, **answers):
         self.answer(kind, **answers)
@@ -89,7 +91,8 @@ def test_a_cup_is_drawn_in_the_order_that_its_seeds_were_given(wizard):
     seeds = wizard.enter("Ash\nBirch\nCedar\nAsh\n<i>Elm</i>")
     assert "Ash is listed twice" in seeds.text
     preview = submit(wizard.http, seeds, "/found/seeds", **{"place-4": "1"})
-    assert "<i>Elm</i>" in preview.text
+    drawn = [line["data-club"] for line in preview.all("li") if "data-club" in line]
+    assert drawn == ["<i>Elm</i>", "Cedar", "Ash", "Birch"]
     with wizard.founded(preview) as league:
         assert pairs(league) == {frozenset(("<i>Elm</i>", "Cedar")), frozenset(("Ash", "Birch"))}
         assert [(key.name, key.role) for key in access.list_keys(league)] == [("organiser", "admin")]
@@ -132,15 +135,17 @@ def test_five_islands_take_a_spreadsheet_of_clubs(wizard):
     wizard.answer("grand-line", month="2090-03", private="yes")
     table = "name;island\nÉlan;bronze\n海鸥;\nTerns;\n".encode("utf-16")
     seeds = wizard.enter("", files={"file": ("clubs.csv", table)})
-    with wizard.founded(submit(wizard.http, seeds, "/found/seeds", **{"island-3": "silver"})) as league:
+    with wizard.founded(submit(wizard.http, seeds, "/found/seeds", **{"island-3": "blue"})) as league:
         found = {row.name: (row.island, row.auto_signup) for row in league.clubs()}
-        assert found == {"Élan": ("bronze", True), "海鸥": ("grey", True), "Terns": ("silver", True)}
+        assert found == {"Élan": ("bronze", True), "海鸥": ("grey", True), "Terns": ("blue", True)}
         assert (len(league.islands()), access.is_private(league)) == (5, True)
 
 
 def test_cohorts_need_no_entrants(wizard):
-    with wizard.founded(wizard.preview("weekly-cohorts", "", length="1d", size="10", up="2", down="2")) as league:
-        assert [row.state for row in league.seasons()][0] == "open"
+    with wizard.founded(
+        wizard.preview("weekly-cohorts", "", length="1d", size="10", up="2", down="2")
+    ) as league:
+        assert league.seasons()[0].state == "open"
         assert league.rulebook().islands[0].stages[0].size == 10
 
 
@@ -164,8 +169,8 @@ def test_what_is_refused_is_kept_and_a_stale_preview_founds_nothing(wizard, tmp_
     assert "three" in page.text and "366" in page.text
     assert fields_of(page, "/found/rules/football")["name"] == "Sunday League"
     assert "Europe/Paris" in wizard.answer("cup", 422, timezone="Europe/Pariss").text
-    stale = wizard.preview("cup", names(4))
-    assert "Ash,first" in wizard.enter("name,seed\nAsh,first", 422).text
+    stale = wizard.preview("cup", names(4), timezone="Europe/Paris")
+    assert "Ash,Atlantis" in wizard.enter("name,island\nAsh,Atlantis", 422).text
     wizard.enter(names(5))
     assert wizard.start(stale).status_code == 409
     assert list(tmp_path.iterdir()) == []

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import cache
 from hmac import compare_digest
 from typing import Annotated
 
@@ -14,8 +15,10 @@ from starlette.datastructures import FormData
 from season import ClubInput, FixtureInput, League, Rulebook
 from season.api.doors.founding import Plan
 from season.api.doors.words import in_book
+from season.text.translator import Translator
 from season.web.pages.guards import FORM_LIMITS, Forbidden, check_token
 from season.web.pages.guards import field as typed
+from season.web.pages.titles import Titles
 from season.web.pages.typed import LARGEST_UPLOAD
 from season.web.pages.viewer import Viewer
 
@@ -74,6 +77,16 @@ class Drafts:
         return browser
 
 
+class _Untitled(Titles):
+    """Until there is a league, ids stand as they are."""
+
+    def __init__(self, words: Translator) -> None:
+        self._words, self.rounds = words, cache(lambda season: {})
+
+    def rules(self, island: str, season: int | None = None) -> None:
+        return None
+
+
 class Founder(Viewer):
     """A viewer without a league, or with the rehearsal of one."""
 
@@ -84,7 +97,7 @@ class Founder(Viewer):
         self.known, self.draft = self.token in self.drafts.by_browser, draft or Draft()
         self.caller = None
         if league is None:
-            vars(self)["titles"] = None
+            self.titles = _Untitled(self.words)
 
 
 async def _founder(request: Request) -> Founder:

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from starlette.datastructures import FormData
@@ -10,6 +11,7 @@ from starlette.datastructures import FormData
 from season import ClubInput, OutOfDate, Refusal, load_rulebook
 from season.api.doors import founding
 from season.api.doors.founding import LeagueExists, Plan
+from season.web.pages.brackets import drawing
 from season.web.pages.founding.drafts import COOKIE, LASTING, Founder, Holder, Sent
 from season.web.pages.founding.kinds import KINDS, Kind
 from season.web.pages.guards import field
@@ -190,6 +192,7 @@ def _preview(founder: Founder, problems: list[str]) -> Response:
         with founding.rehearsed(plan := draft.plan()) as rehearsal:
             viewer = Founder(founder.request, draft, rehearsal.league)
             values = {"plan": plan, "rehearsal": rehearsal, "notes": previews.notes(viewer, rehearsal.notes)}
+            values["drawing"] = partial(drawing, viewer.titles)
             return viewer.page("founding/preview", 409 if problems else 200, problems=problems, **values)
     except Refusal as refusal:
         return founder.page("founding/preview", 422, rehearsal=None, problems=founder.problems(refusal))

@@ -1,14 +1,17 @@
 """Clubs, their seeds, their members and their sign-ups."""
 
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from fastapi import Response
 from starlette.datastructures import FormData
 
-from season import ClubInput, League, MemberInput, Outcome, ReadOptions, Upload
+from season import ClubInput, League, MemberInput, NotFound, Outcome, ReadOptions, Upload
 from season.api.doors import founding
 from season.web.pages.guards import Organiser, Text, field
-from season.web.pages.organiser import offers, seeds
+from season.web.pages.organiser import fields, offers, seeds
 from season.web.pages.organiser.actions import Action, router_for
 from season.web.pages.organiser.fields import FILE, Field
 from season.web.pages.typed import carried
@@ -34,17 +37,22 @@ def _groups(viewer: Viewer) -> offers.Offered:
 def _add(
     league: League,
     name: str,
-    id: str | None = None,
+    id: str,
     region: str | None = None,
     island: str | None = None,
     seed: int | None = None,
     group: str | None = None,
     auto_signup: bool = False,
 ) -> Outcome:
-    known = league.names([id or name])
-    return league.import_clubs(
-        [ClubInput(id or name, name, region, island, auto_signup or (None if known else False), seed, group)]
-    )
+    return league.import_clubs([ClubInput(id, name, region, island, auto_signup, seed, group)])
+
+
+def _new_club(viewer: Viewer, sent: FormData) -> str:
+    """An import would change the club that has this id. A confirmation that is sent twice finds its own."""
+    wanted = field(sent, "id") or field(sent, "name")
+    if viewer.league.names([wanted]) and not field(sent, "confirm"):
+        raise fields.fault(viewer, "id_taken", id=wanted)
+    return wanted
 
 
 def _edit(
@@ -90,8 +98,19 @@ def _seeds_form(viewer: Viewer, sent: FormData, problems: list[str]) -> Response
     )
 
 
-def _add_member(league: League, club: str, name: str, id: str | None = None, power: Any = None) -> Outcome:
-    return league.import_members([MemberInput(club, id or name, name, power)])
+def _add_member(league: League, club: str, name: str, id: str, power: Decimal | None = None) -> Outcome:
+    return league.import_members([MemberInput(club, id, name, power)])
+
+
+def _member_id(viewer: Viewer, sent: FormData) -> str:
+    """A name alone never transfers its namesake from another club."""
+    if given := field(sent, "id"):
+        return given
+    league, name = viewer.league, field(sent, "name")
+    with suppress(NotFound):
+        if league.member(name).club not in (None, league.club(field(sent, "club")).club):
+            raise fields.fault(viewer, "id_taken", id=name)
+    return name
 
 
 def _ticked(viewer: Viewer, sent: FormData) -> tuple[str, ...]:
@@ -114,7 +133,7 @@ def _has_sign_ups(viewer: Viewer) -> bool:
     )
 
 
-_NAME, _ID, _REGION = asked("name", required=True), asked("id"), asked("region")
+_NAME, _REGION = asked("name", required=True), asked("region")
 _SEEDING = (asked("seed", "whole"), asked("group", choices=_groups))
 _STANDING, _WHICH = (
     asked("auto_signup", "check"),
@@ -131,16 +150,30 @@ RESEED = Action(
     foreseen=True,
 )
 CLUBS = (
-    Action("manage.add-club", _add, (_NAME, _ID, _REGION, _ISLAND, *_SEEDING, _STANDING), back=_CLUBS),
+    Action(
+        "manage.add-club",
+        _add,
+        (_NAME, asked("id", read=_new_club), _REGION, _ISLAND, *_SEEDING, _STANDING),
+        back=_CLUBS,
+        foreseen=True,
+    ),
     Action("manage.import-clubs", _import, (FILE,), back=_CLUBS, foreseen=True),
     RESEED,
     Action("manage.unseed", _unseed, (), offers.has_battlefields, _CLUBS, foreseen=True),
 )
-EDIT = Action("manage.edit-club", _edit, (offers.CLUB, _NAME, _REGION, *_SEEDING, _STANDING), back=_CLUBS)
+EDIT = Action(
+    "manage.edit-club",
+    _edit,
+    (offers.CLUB, _NAME, replace(_REGION, label="manage.field.new_region"), *_SEEDING, _STANDING),
+    back=_CLUBS,
+)
 RETIRE = Action("manage.retire", League.disband, (_WHICH,), back=_CLUBS, foreseen=True)
 MEMBERS = (
     Action(
-        "manage.add-member", _add_member, (offers.CLUB, _NAME, _ID, asked("power", "number")), back=_MEMBERS
+        "manage.add-member",
+        _add_member,
+        (offers.CLUB, _NAME, asked("id", read=_member_id), asked("power", "number")),
+        back=_MEMBERS,
     ),
     Action("manage.import-members", League.import_members, (FILE,), back=_MEMBERS, foreseen=True),
 )
