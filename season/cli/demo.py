@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from itertools import islice
 from typing import Annotated
 
 import typer
@@ -54,7 +55,12 @@ def _sights(league: "season.League") -> list[str]:
 
     number, key = league.about().season, doors.access.add_key(league, "demo", "admin")
     islands = league.islands()
-    fought = league.fixtures(season=number, island=islands[0].island)[-1:]
+    highest = (
+        row
+        for one in (number, _closed(league)[-1])
+        for row in league.fixtures(season=one, island=islands[0].island)[::-1]
+    )
+    fought = islice((row for row in highest if league.battles.feed(row.battlefield, limit=1)), 1)
     return [
         f"Season {number} is under way. Once it is served:",
         f"  odds                {_SITE}/islands/{islands[len(islands) // 2].island}",

@@ -92,6 +92,7 @@ def serve(
 
 def _await_a_league(shared: _Shared, listener: socket.socket, address: str) -> bool:
     """Serve only the founding pages until there is a league, from anywhere. False if it is stopped first."""
+    from season.api.doors.founding import place_name
     from season.web.founding import create_founding_app
 
     def hand_over() -> None:
@@ -103,7 +104,9 @@ def _await_a_league(shared: _Shared, listener: socket.socket, address: str) -> b
     stopped = Event()
     web = create_founding_app(shared.db, hand_over)
     server = _uvicorn(web, shared.access_log, stopped.set)
-    say("There is no league here yet. To found one, open this link, and keep it to yourself:")
+    say(
+        f"There is no league at {place_name(shared.db)}. To found one, open this link, and keep it to yourself:"
+    )
     say(f"\n  {address}{web.state.link}\n")
     with listener.dup() as own:
         server.run([own])

@@ -20,6 +20,8 @@ def as_a_list(grids: list[Grid], layout: Layout[T]) -> Header[T] | None:
     if not readings or any(match(grid, rows[0], layout).positions for grid, rows in readings):
         return None
     grid, rows = max(readings, key=lambda reading: sum(len(cells) for _, cells in reading[1]))
+    if len(rows) == 1 and len(rows[0][1]) == 1 and not _NUMBERED.match(rows[0][1][0]):
+        rows = [(rows[0][0], rows[0][1][0].split("、"))]
     wide = sum(len(cells) > 1 for _, cells in rows)
     if len(rows) == 1 and wide:
         rows = [(rows[0][0], [name]) for name in rows[0][1]]

@@ -62,7 +62,12 @@ def as_toml(book: Rulebook | Mapping[str, Any]) -> str:
             return ["bye" if one is None else written(one) for one in value]
         return int(value) if isinstance(value, Decimal) and value == int(value) else value
 
-    given = book.model_dump(by_alias=True, exclude_defaults=True) if isinstance(book, Rulebook) else book
+    if not isinstance(book, Rulebook):
+        return tomli_w.dumps(written(book))
+    given = book.model_dump(by_alias=True, exclude_defaults=True)
+    if any(stage.head_to_head and not stage.knockout for one in book.islands for stage in one.stages):
+        # The rule that is most often edited is there to be found, even at its default.
+        given["scoring"] = book.scoring.model_dump(include={"win", "draw", "loss"}) | given.get("scoring", {})
     return tomli_w.dumps(written(given))
 
 

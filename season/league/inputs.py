@@ -66,7 +66,11 @@ class ClubInput(Located):
 
     club: Annotated[
         str,
-        Column(own_id, f"{_CLUB_IDS} id {_CLUB_WORDS} code {_CLUB_NAMES} {_NAMES} clubs teams {_PLAYERS}"),
+        Column(
+            own_id,
+            f"{_CLUB_IDS} id {_CLUB_WORDS} code {_CLUB_NAMES} {_NAMES} clubs teams {_PLAYERS} "
+            "names players participants entrants driver drivers 姓名 参赛者",
+        ),
     ]
     name: Annotated[str | None, Column(text, f"{_CLUB_NAMES} {_NAMES} {_CLUB_WORDS}")] = None
     region: Annotated[str | None, Column(text, _REGIONS)] = None

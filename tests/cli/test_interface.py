@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -11,6 +12,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 from rich.cells import cell_len
 
+from season import open as open_league
+from season.api.doors import access
 from tests.cli.shell import run
 
 KEYS = {
@@ -156,3 +159,13 @@ def test_what_needs_no_league_does_not_load_the_database_libraries(command):
     loaded = {row.rpartition("|")[2].strip() for row in imports.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"sqlalchemy", "numpy", "fastapi"}
+
+
+def test_a_demo_under_way_leaves_something_to_see_and_to_do(season, tmp_path):
+    season("demo --clubs 30 --seasons 1 --under-way")
+    with open_league(tmp_path / "season.db") as league:
+        assert [row.state for row in league.seasons()] == ["closed", "open"]
+        assert {row.state for row in league.fixtures(open=True)} == {"overdue"}
+        assert league.battles.feed(re.search(r"/battlefields/(\S+)", season.err)[1], limit=1)
+        assert access.find_caller(league, re.search(r"/sign-in#(\S+)", season.err)[1]).role == "admin"
+        assert league.runs.find()

@@ -79,6 +79,8 @@ def _done(tx: Writing, deed: _Deed) -> Foreseen:
 
     def do() -> Correction:
         done = deed.do(league)
+        # A transaction reads the league's row once, and the deed may have changed its rulebook.
+        vars(tx).pop("about", None)
         return Correction(done.changed, done.summary, done.notes)
 
     def ahead() -> tuple[dict[object, RoundRow], dict[object, FixtureRow]]:

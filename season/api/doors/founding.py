@@ -66,6 +66,12 @@ def is_vacant(location: Location) -> bool:
         return not stored_format(db, database.name)
 
 
+def place_name(location: Location) -> str:
+    """Without its password."""
+    with closing(Database(location, create=True)) as database:
+        return database.name
+
+
 def read_clubs(source: Upload, options: ReadOptions) -> tuple[list[ClubInput], tuple[Problem, ...]]:
     """The rows of a table or of a bare list of names, and the notes on them."""
     sheet = read_table(source, inputs.CLUBS, options, bare=True)

@@ -98,6 +98,11 @@ class Viewer:
         glance = self.request.scope["state"].get("glance")
         return live.stamp(glance) if glance and live.SEEN not in self.request.headers else ""
 
+    @property
+    def of_people(self) -> bool:
+        """Whether the rulebook's words say that each club is a person."""
+        return words.are_people(self.nouns)
+
     @cached_property
     def titles(self) -> Titles:
         return Titles(self.league, self.words)

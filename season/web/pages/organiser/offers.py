@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from markupsafe import Markup
 
 from season import FixtureRow
-from season.api.doors.words import are_people
 from season.api.values import Stage
 from season.web.pages.organiser.fields import Field, Options
 from season.web.pages.viewer import Viewer
@@ -127,7 +126,7 @@ def held_up(state: str) -> Callable[[Viewer], bool]:
 
 def has_members(viewer: Viewer) -> bool:
     """Not where the rulebook calls its clubs people, unless some have been given members."""
-    return not are_people(viewer.nouns) or (viewer.about.clubs <= MOST and bool(viewer.league.members()))
+    return not viewer.of_people or (viewer.about.clubs <= MOST and bool(viewer.league.members()))
 
 
 def stages(viewer: Viewer) -> Iterator[Stage]:
