@@ -18,13 +18,16 @@ ROWS = (
     *("around", "as_of", "bracket", "http", "reads", "status", "night", "erasure"),
     *("scores", "cohorts"),
 )
+# These take as long as all the others, so they run only when they are named.
+LONG = ("million",)
 # The release has no such rows.
-NEWER = ("reads", "erasure", "scores", "cohorts")
+NEWER = ("reads", "erasure", "scores", "cohorts", "million")
 
 
 def options():
+    known = ", ".join((*ROWS, *LONG))
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", metavar="ROW[,ROW]", default=",".join(ROWS), help=", ".join(ROWS))
+    parser.add_argument("--only", metavar="ROW[,ROW]", default=",".join(ROWS), help=known)
     parser.add_argument("--scale", type=float, default=1, help="0.1 tries it at a tenth of the size")
     parser.add_argument(
         "--beside-release",
@@ -36,8 +39,8 @@ def options():
     )
     given = parser.parse_args()
     given.only = given.only.split(",")
-    if unknown := [name for name in given.only if name not in ROWS]:
-        parser.error(f"there is no row {unknown[0]!r}; the rows are {', '.join(ROWS)}")
+    if unknown := [name for name in given.only if name not in (*ROWS, *LONG)]:
+        parser.error(f"there is no row {unknown[0]!r}; the rows are {known}")
     if not 0.01 <= given.scale <= 1:
         parser.error("--scale must be from 0.01 to 1")
     if given.beside_release is not None and given.beside_release < 1:
@@ -73,7 +76,7 @@ def main():
     given, began, verdicts = options(), perf_counter(), []
     CACHE.mkdir(exist_ok=True)
     print(report.heading(given.scale), flush=True)
-    names, rounds = [name for name in ROWS if name in given.only], given.beside_release
+    names, rounds = [name for name in (*ROWS, *LONG) if name in given.only], given.beside_release
     for figure in (
         beside_release(names, given.scale, rounds) if rounds else beside_targets(names, given.scale)
     ):

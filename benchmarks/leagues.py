@@ -65,7 +65,7 @@ class Bench:
         if clubs not in self._played:
             print(f"Playing a season of {clubs:,} clubs", file=sys.stderr)
             files = self.folder / f"{clubs}.db", self.folder / f"{clubs}-middle.db"
-            figures, peak = apart(_first_season, clubs, *files)
+            figures, peak = apart(first_season, clubs, *files)
             self._played[clubs] = Played(clubs, *files, *figures, files[0].stat().st_size, peak)
         return self._played[clubs]
 
@@ -102,12 +102,13 @@ def play_season(league, watch, month, strengths, midway=lambda: None):
     require(league.rewards(season=number, limit=1), f"season {number} granted no reward")
 
 
-def _first_season(clubs, finished, middle, members=True):
+def first_season(clubs, finished, middle=None, members=True):
+    """Its seconds, those of them that went on registering, and how many events it makes."""
     watch = Stopwatch()
     league = create(finished)
     strengths = populate(Timed(league, watch), clubs, SEED, members=members)
     registering = watch.seconds
-    play_season(league, watch, FIRST_MONTH, strengths, lambda: copy(finished, middle))
+    play_season(league, watch, FIRST_MONTH, strengths, lambda: middle and copy(finished, middle))
     events = league.about().events
     with watch:
         league.close()

@@ -32,7 +32,7 @@ def measure(bench):
     (ours, tables), peak = apart(replay, big)
     reading, raw = floor.read_log(big.finished), floor.write(big.finished, tables)
     yield at_most(
-        4,
+        2.5,
         ours / (reading + raw.seconds),
         f"`replay` of {big.events:,} events",
         seconds(ours),
