@@ -62,7 +62,9 @@ def beside_targets(names, scale):
     with TemporaryDirectory(prefix="run-", dir=CACHE) as folder:
         bench = Bench(Path(folder), scale)
         for name in names:
+            began = perf_counter()
             yield from figures(name, bench)
+            print(f"`{name}` took {perf_counter() - began:.0f} s", file=sys.stderr)
 
 
 def beside_release(names, scale, rounds):
