@@ -17,6 +17,8 @@ class NotAnAmount(Refusal):
 
 def plain(value: Decimal) -> Decimal:
     """The one spelling of a number: 2.50 is 2.5, 1E+2 is 100 and -0 is 0."""
+    if not value:
+        return ZERO
     whole = int(value)
     return Decimal(whole) if whole == value else value.normalize()
 

@@ -68,14 +68,17 @@ class Row(NamedTuple):
         basis, club, found = self.basis, self.tally.club, dict[str, Shown]()
         for word in basis.order:
             rule = _OURS.get(word)
-            if is_plugin(word) or isinstance(rule, ByRecords):
-                found[word] = basis.value(word, club)
-            elif isinstance(rule, ByTally) and rule.shown:
-                found[word] = rule.shown(self.tally)
+            if isinstance(rule, ByTally) and rule.shown:
+                value = rule.shown(self.tally)
             elif isinstance(rule, ByMeetings) and rule.shown:
                 tie = Tie(club, basis.level.get((word, club), {club}), basis.tallies)
-                found[word] = rule.shown(basis.met.get(club, ()), tie)
-        return {word: plain(value) if isinstance(value, Decimal) else value for word, value in found.items()}
+                value = rule.shown(basis.met.get(club, ()), tie)
+            elif rule is None or isinstance(rule, ByRecords):
+                value = basis.value(word, club)
+            else:
+                continue
+            found[word] = plain(value) if isinstance(value, Decimal) else value
+        return found
 
 
 def needs_meetings(order: Sequence[str]) -> bool:

@@ -93,8 +93,12 @@ _HEAD_TO_HEAD = ByMeetings(
 
 
 def _countback(tally: Tally) -> bytes:
-    runs = ((place << 16 | 0xFFFF - times).to_bytes(4) for place, times in sorted(tally.places.items()))
+    runs = [(place << 16 | 0xFFFF - times).to_bytes(4) for place, times in sorted(tally.places.items())]
     return b"".join(runs) + b"\xff\xff"
+
+
+def _every_place(tally: Tally) -> tuple[int, ...]:
+    return tuple([place for place, times in sorted(tally.places.items()) for _ in range(times)])
 
 
 def _buchholz(club: ClubRecord, table: Mapping[str, ClubRecord]) -> Number:
@@ -152,7 +156,7 @@ TIE_BREAKS.built_in |= {
     "conceded": fewer(lambda tally: tally.against),
     "fair-play": more(lambda tally: tally.fair_play),
     "head-to-head": _HEAD_TO_HEAD,
-    "countback": ByTally(_countback, lambda tally: tuple(sorted(Counter(tally.places).elements()))),
+    "countback": ByTally(_countback, _every_place),
     "buchholz": ByRecords(_buchholz),
     "buchholz-less-lowest": ByRecords(_buchholz_less_the_lowest),
     "sonneborn-berger": ByRecords(_sonneborn_berger),

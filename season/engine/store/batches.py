@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice, zip_longest
+from itertools import islice, repeat, zip_longest
+from operator import is_
 from typing import Any
 
 from sqlalchemy import Boolean, ColumnElement, Connection, Row, Select, Table, bindparam
@@ -97,7 +98,7 @@ class Writer:
                 columns = list(zip(*some, strict=True))
                 empty = tuple(c[0] is None and c.count(None) == len(c) for c in columns[: len(shape[1])])
                 values = [
-                    map(encode, column) if encode else iter(column)
+                    _encoded(column, encode)
                     for column, encode, left_out in zip_longest(columns, encoders, empty)
                     if not left_out
                 ]
@@ -126,6 +127,14 @@ class Writer:
         if not runs or runs[-1][0] != shape:
             runs.append((shape, []))
         return runs[-1][1]
+
+
+def _encoded(column: Sequence[Any], encode: Convert | None) -> Iterator[Any]:
+    """Most of a step's moments and amounts are one object all the way down."""
+    if not encode:
+        return iter(column)
+    first = column[0]
+    return repeat(encode(first), len(column)) if all(map(is_, column, repeat(first))) else map(encode, column)
 
 
 def _encoder(dialect: str, kind: object) -> Convert | None:

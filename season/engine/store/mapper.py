@@ -13,11 +13,19 @@ from domain.events import TOPICS, Event, Recorded
 from season.engine.store.errors import NewerFormat, damaged
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Logged(Notification):
     """A stored event with its league time. Its `id` is its position."""
 
     at: datetime
+
+    def __init__(
+        self, stream: str, version: int, topic: str, state: bytes, position: int, at: datetime
+    ) -> None:
+        # A frozen dataclass's own takes three times as long, and there is one for each event.
+        vars(self).update(
+            originator_id=stream, originator_version=version, topic=topic, state=state, id=position, at=at
+        )
 
 
 class EventMapper(Mapper[str]):
