@@ -127,7 +127,8 @@ class _Writer:
         event.add("dtstart", _utc(timed.starts))
         event.add("dtend", _utc(max(timed.ends, timed.starts + timedelta(minutes=1))))
         where = self.titles.island(row.island, row.season)
-        summary = say("ical.summary", island=where, round=self.titles.round(row.round))
+        season, live = say("common.season", season=row.season), self.titles.book(row.season).calendar.live
+        summary = say("ical.summary", island=where, round=season if live else self.titles.round(row.round))
         event.add("summary", f"{entry.heading} ({summary})" if entry.heading else summary)
         moved = field and row.locks and field.starts != row.starts
         opens = revisions.entry(self._league, field.battlefield) if field and moved else row.entry
@@ -135,9 +136,9 @@ class _Writer:
         times = (
             say(f"ical.{name}", at=f"{self._words.date(at, 'full')} {at:%Z}")
             for name, at in moments.items()
-            if at and row.locks and not self.titles.book(row.season).calendar.live
+            if at and row.locks and not live
         )
-        lines = say("common.season", season=row.season), entry.note.strip(), *times
+        lines = season, entry.note.strip(), *times
         event.add("description", "\n".join(filter(None, lines)))
         sure, void = entry.sure and row.state != "late", field and field.state == "void"
         event.add("status", "CANCELLED" if void else "CONFIRMED" if sure else "TENTATIVE")

@@ -84,3 +84,8 @@ def battle_night(where, **islands):
 def tasks(site):
     """What the desk's first screen says needs doing."""
     return [card["data-task"] for card in site.read("/organiser").all("div") if "data-task" in card]
+
+
+def fits(page):
+    page.wait_for_load_state()
+    return page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")

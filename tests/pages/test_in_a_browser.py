@@ -2,44 +2,14 @@
 
 import csv
 import io
-import shutil
 from datetime import timedelta
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from season import MemberInput
 from tests.league import builders
-from tests.pages.sites import battle_night, serving
+from tests.pages.sites import battle_night, fits, serving
 from tests.tournaments.books import started
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        pytest.skip("needs Chromium on PATH: apt-get install chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture
-def page(browser):
-    """A phone. A script's error, or anything that the security policy stops, fails the test."""
-    context, faults = browser.new_context(viewport={"width": 360, "height": 740}, locale="en-GB"), []
-    page = context.new_page()
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    yield page
-    context.close()
-    assert faults == []
-
-
-def fits(page):
-    page.wait_for_load_state()
-    return page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_a_phone_shows_what_a_redo_does_to_each_round(page, tmp_path):

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import httpx
 import uvicorn
+from icalendar import Calendar
 
 import season
 from season.api.doors import access
@@ -61,9 +62,9 @@ class Site:
 
 
 @contextmanager
-def running(app):
+def running(app, port=0):
     server = uvicorn.Server(configured(app, access_log=False, timeout_graceful_shutdown=1))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
@@ -191,6 +192,13 @@ def events_in(lines):
             last = int(value)
         elif name == "data":
             yield last, json.loads(value)
+
+
+def calendar_of(site, **query):
+    answer = site.anyone.get("/calendar.ics", params=query)
+    assert answer.headers["content-type"] == "text/calendar; charset=utf-8"
+    assert max(map(len, answer.content.split(b"\r\n"))) <= 75
+    return Calendar.from_ical(answer.content)
 
 
 def lines_of(fixture):

@@ -1,20 +1,29 @@
 import json
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from itertools import islice, pairwise
 from unittest.mock import patch
 
 import pytest
-from icalendar import Calendar
 from prometheus_client.parser import text_string_to_metric_families
 
 import season
-from season.api.doors import access
+from season.api.doors import access, sessions
 from season.engine.steps import Step
 from season.web import limits
 from season.web.metrics import Metrics
 from season.web.streams import Streams
-from tests.web.servers import Receiver, draw, events_in, eventually, make_league, ok, refusal, serving
+from tests.web.servers import (
+    Receiver,
+    calendar_of,
+    draw,
+    events_in,
+    eventually,
+    make_league,
+    ok,
+    refusal,
+    serving,
+)
 
 HOSTILE = '</script>",;\\n END:VEVENT data: x'
 
@@ -76,27 +85,47 @@ def test_streams_are_limited_and_a_closed_one_gives_its_place_back(site, monkeyp
     eventually(lambda: site.anyone.get("/api/events?follow=false").status_code == 200)
 
 
-def calendar_of(site, **query):
-    answer = site.anyone.get("/calendar.ics", params=query)
-    assert answer.headers["content-type"] == "text/calendar; charset=utf-8"
-    assert max(map(len, answer.content.split(b"\r\n"))) <= 75
-    return Calendar.from_ical(answer.content)
+def test_a_browsers_stream_is_told_to_come_back_and_not_refused(site, monkeypatch):
+    """Any status but 200 would end an EventSource for good."""
+
+    def away(*_):
+        raise season.StorageFailure("the database is out of reach")
+
+    browser = {"accept": "text/event-stream"}
+    with patch("season.api.doors.log.head", away):
+        answers = [site.anyone.get("/api/events", headers=browser)]
+    monkeypatch.setattr(limits, "STREAMS_A_CALLER", 0)
+    answers.append(site.anyone.get("/api/events", headers=browser))
+    for answer in answers:
+        assert answer.status_code == 200 and answer.headers["content-type"].startswith("text/event-stream")
+        assert re.search(r"^retry: \d+$", answer.text, re.MULTILINE)
 
 
-def test_calendars_hold_every_round_of_the_league_or_an_island(site):
-    for query in ({}, {"island": "grey"}):
-        events, rounds = calendar_of(site, **query).walk("VEVENT"), site.league.calendar(**query)
-        assert [event.start for event in events] == [row.starts.astimezone(UTC) for row in rounds]
-        assert len({event["uid"] for event in events}) == len(rounds)
+def test_a_session_opens_a_private_leagues_feeds_and_nothing_more(site):
+    access.set_private(site.league, True)
+    paths = ("/api/events?follow=false", "/calendar.ics")
+    assert [site.anyone.get(path).status_code for path in paths] == [401, 401]
+    site.anyone.cookies[sessions.COOKIE] = sessions.begin(site.league, site.keys["admin"])
+    assert [site.anyone.get(path).status_code for path in paths] == [200, 200]
+    assert site.anyone.get("/api/webhooks").status_code == 401
 
 
-def test_a_clubs_entry_keeps_its_uid_through_the_draw_and_a_postponement(site):
-    (planned,) = calendar_of(site, club="grey001").walk("VEVENT")
-    (field,) = draw(site.league, "draw")
-    site.league.postpone(field.battlefield, "2027-03-07T10:00+00:00", reason="storm")
-    (moved,) = calendar_of(site, club="grey001").walk("VEVENT")
-    assert (planned["status"], moved["status"], moved["uid"]) == ("TENTATIVE", "CONFIRMED", planned["uid"])
-    assert moved.start.isoformat() == "2027-03-07T10:00:00+00:00"
+def test_other_origins_may_read_but_send_no_key_and_write_nothing(site):
+    origin = {"origin": "https://game.example"}
+    for path in ("/api/standings", "/api/clubs/nobody", "/api/events?follow=false", "/calendar.ics"):
+        headers = site.anyone.get(path, headers=origin).headers
+        assert (
+            headers["access-control-allow-origin"] == "*"
+            and "access-control-allow-credentials" not in headers
+        )
+    assert "access-control-allow-origin" not in site.anyone.get("/", headers=origin).headers
+    for method, header, status in (
+        ("GET", "if-none-match", 200),
+        ("GET", "authorization", 400),
+        ("POST", "accept", 400),
+    ):
+        asks = {"access-control-request-method": method, "access-control-request-headers": header}
+        assert site.anyone.options("/api/clubs", headers=origin | asks).status_code == status
 
 
 def test_hostile_names_stay_text_in_every_feed(site):

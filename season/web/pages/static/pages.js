@@ -5,7 +5,8 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 
 // In a bracket, pointing at a club lights up its whole way.
 for (const type of ["pointerover", "focusin"]) {
-  document.querySelector(".bracket")?.addEventListener(type, ({ target }) => {
+  document.addEventListener(type, ({ target }) => {
+    if (!target.closest?.(".bracket")) return;
     const club = target.closest("[data-club]")?.dataset.club;
     all("[data-club]").forEach((row) => row.classList.toggle("own", row.dataset.club === club));
   });
