@@ -9,7 +9,7 @@ import pytest
 from fastapi.responses import HTMLResponse
 from playwright.sync_api import expect
 
-from season import MemberInput, Upload
+from season import MemberInput, ResultInput, Upload
 from season.api.doors import access
 from season.web import limits
 from season.web.app import create_app
@@ -133,7 +133,7 @@ def test_a_phone_follows_a_player_along_their_map(page, tmp_path):
     league.import_members([MemberInput("bronze001", "m1", "Ada")])
     nodes = [f"n{number}" for number in range(10)]
     level = {
-        "nodes": [{"id": node, "type": "boss" if node == "n9" else "reward"} for node in nodes],
+        "nodes": [{"id": node, "type": "boss" if node == "n9" else "recovery"} for node in nodes],
         "edges": list(pairwise(nodes)),
     }
     run = league.runs.start("m1", levels=[Upload("long.json", json.dumps(level).encode())]).run
@@ -141,6 +141,15 @@ def test_a_phone_follows_a_player_along_their_map(page, tmp_path):
         page.goto(f"{site.url}/runs/{run}")
         expect(page.get_by_role("heading", level=1)).to_have_text("Ada's run")
         for node in nodes[:8]:
-            league.runs.move(run, "enter", node)
+            league.runs.move(run, "choose", node)
+            league.runs.move(run, "confirm")
         expect(page.locator("[data-node=n7][data-state=current]")).to_be_in_viewport(ratio=1)
         assert page.locator("[data-node=n7]").bounding_box()["width"] > 44 and fits(page)
+
+
+def test_a_match_is_shown_home_side_first_whoever_won(tmp_path):
+    league = started(tmp_path, "cup", "ab")
+    (match,) = league.fixtures(open=True)
+    league.import_results([ResultInput(match.battlefield, "a", 0), ResultInput(match.battlefield, "b", 2)])
+    with serving(league) as site:
+        assert "Result a 0–2 b" in site.read(f"/battlefields/{match.battlefield}").text

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from markupsafe import Markup
 
+from season.api.doors import competitions
 from season.api.doors.battle_maps import badges_of, battle_picture
 from season.web.pages.guards import Reader, page_router
 
@@ -29,8 +30,12 @@ def battlefield(viewer: Reader, name: str, at: Seconds = None, earlier: Number =
         if at is not None and at < length:
             state = league.battles.state(name, at=now.starts.astimezone(UTC) + timedelta(seconds=at))
     results = [] if earlier else league.results(battlefield=name)
+    round_ = viewer.titles.round_of(name)
+    paired = round_ and viewer.titles.stage_of(round_).head_to_head
+    matches = competitions.matches(league, [fixture.round], fixture.clubs) if paired else []
     return viewer.page(
         "battlefield",
+        match=next((match for match in matches if match.battlefield == name), None),
         fixture=fixture,
         results=results,
         final={row.club: row for row in results} if state is now else {},
