@@ -5,7 +5,7 @@ from contextlib import ExitStack, asynccontextmanager
 from functools import cache
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
+from fastapi.exceptions import RequestValidationError, WebSocketRequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.routing import BaseRoute
@@ -117,7 +117,8 @@ def create_app(
     app.state.battle_news, app.state.rate = BattleNews(league, app.state.lookout), RateLimit(rate_limit)
     app.add_middleware(Gate, rate=app.state.rate, metrics=metrics, refuse=_refuse)
     app.add_middleware(OtherOrigins)
-    for kind in (Refusal, HTTPException, RequestValidationError, ClientDisconnect, Exception):
+    invalid = RequestValidationError, WebSocketRequestValidationError
+    for kind in (Refusal, HTTPException, *invalid, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _refuse_at_once)
     return app
 

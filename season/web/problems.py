@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any
 
 from fastapi import Response
-from fastapi.exceptions import RequestValidationError
+from fastapi.exceptions import RequestValidationError, WebSocketRequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -53,7 +53,7 @@ def overloaded() -> Denied:
 
 
 def describe(error: Exception) -> ProblemDetails:
-    if isinstance(error, RequestValidationError):
+    if isinstance(error, RequestValidationError | WebSocketRequestValidationError):
         error = BadInput(*(Problem(_place(e["loc"]), _cause(e)) for e in error.errors()[:PROBLEMS_SHOWN]))
     if isinstance(error, HTTPException):
         general = HTTPStatus(error.status_code).name.lower().replace("_", "-")
