@@ -43,15 +43,24 @@ class Writes:
             while line:
                 group = line[: crowds.how_many_fit(call.rows for call, _ in line)]
                 del line[: len(group)]
+                began = loop.time()
                 with threads.READING.giving_way():
                     await threads.SHARING.run(crowds.do, self._league, [call for call, _ in group])
                 for _, done in group:
                     if not done.cancelled():
                         done.set_result(None)
-                # Those who were answered are on their way back; without a pause the first would commit alone.
-                seen, expected = -1, len(line) + len(group)
-                while len(group) > 1 and seen < len(line) < expected:
-                    seen = len(line)
-                    await asyncio.sleep(0.001)
+                await _pause(line, len(group), loop.time() - began)
         finally:
             del self._lines[loop]
+
+
+async def _pause(line: _Line, answered: int, seconds: float) -> None:
+    """Between two commits. Reads gave way to the last for so many seconds, and may have as long."""
+    loop, seen, expected = asyncio.get_running_loop(), -1, len(line) + answered
+    reads_until = loop.time() + min(seconds, threads.TURN_SECONDS)
+    # Those who were answered are on their way back; without a pause the first would commit alone.
+    while answered > 1 and seen < len(line) < expected:
+        seen = len(line)
+        await asyncio.sleep(0.001)
+    while threads.READING.unfinished and loop.time() < reads_until:
+        await asyncio.sleep(0.001)
