@@ -16,12 +16,12 @@ from benchmarks.surroundings import CACHE, RELEASE, Absent
 ROWS = (
     *("season", "growth", "age", "replay", "store", "single"),
     *("around", "as_of", "bracket", "http", "reads", "status", "night", "erasure"),
-    *("sockets", "scores", "cohorts"),
+    *("sockets", "servers", "scores", "cohorts"),
 )
 # These take as long as all the others, so they run only when they are named.
 LONG = ("million",)
 # The release has no such rows.
-NEWER = ("reads", "night", "sockets", "erasure", "scores", "cohorts", "million")
+NEWER = ("reads", "night", "sockets", "servers", "erasure", "scores", "cohorts", "million")
 
 
 def options():

@@ -16,9 +16,9 @@ FIGHTING_FIELDS, WAITING_FIELDS = 100, 1_500
 
 
 class Night:
-    def __init__(self, location, bench, python, tree, waiting=None):
+    def __init__(self, location, bench, python, tree, fighting=None, waiting=None):
         self.location, self._folder, self._side = location, bench.folder, (python, tree)
-        sizes = bench.scaled(FIGHTING_FIELDS, 4), waiting or bench.scaled(WAITING_FIELDS, 30)
+        sizes = fighting or bench.scaled(FIGHTING_FIELDS, 4), waiting or bench.scaled(WAITING_FIELDS, 30)
         vars(self).update(json.loads(self._run(ROOT / "benchmarks" / "peers" / "night.py", location, *sizes)))
         self.key = self._run("-m", "season", "--db", location, "keys", "add", "game", "--role", "game")
         self._numbers = count()

@@ -46,7 +46,11 @@ def request(method, path, body=None, headers=()):
 
 
 def drive(port, seconds, *crowds):
-    """A crowd is a number of connections and an iterator of requests, and gets a tally.
+    return drive_each(seconds, [(port, *crowd) for crowd in crowds])
+
+
+def drive_each(seconds, crowds):
+    """A crowd is a port, a number of connections and an iterator of requests, and gets a tally.
 
     A connection sends its next request when it has an answer. All stop together, when the time is up or any
     crowd has no request left.
@@ -54,7 +58,7 @@ def drive(port, seconds, *crowds):
     tallies, began = [Tally() for _ in crowds], perf_counter()
     deadline = began + seconds
 
-    async def connection(requests, tally):
+    async def connection(port, requests, tally):
         nonlocal deadline
         try:
             reader, writer = await asyncio.open_connection(HOST, port)
@@ -69,8 +73,8 @@ def drive(port, seconds, *crowds):
 
     async def everyone():
         tasks = [
-            asyncio.create_task(connection(requests, tally))
-            for (count, requests), tally in zip(crowds, tallies, strict=True)
+            asyncio.create_task(connection(port, requests, tally))
+            for (port, count, requests), tally in zip(crowds, tallies, strict=True)
             for _ in range(count)
         ]
         for stuck in (await asyncio.wait(tasks, timeout=seconds + _PATIENCE_SECONDS))[1]:

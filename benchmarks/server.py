@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from http.client import HTTPConnection
+from itertools import count
 
 from benchmarks.surroundings import ROOT
 from benchmarks.timing import require
 
 HOST, EMPTY = "127.0.0.1", "/api/empty"
 ADDRESS = rf"http://{HOST}:(\d+)\D"
+_NUMBERS = count()
 
 
 class Clock:
@@ -36,7 +38,9 @@ def serving(location, folder, offset=0.0, python=sys.executable, tree=ROOT):
     command = [python, "-m", "benchmarks.server", str(offset), "--db", str(location), "serve"]
     options = ["--host", HOST, "--port", "0", "--rate-limit", "0"]
     environment = os.environ | {"PYTHONPATH": str(tree)}
-    with running(command + options, folder / "server.log", ADDRESS, environment, tree) as found:
+    with running(
+        command + options, folder / f"server-{next(_NUMBERS)}.log", ADDRESS, environment, tree
+    ) as found:
         first = HTTPConnection(HOST, int(found[1]), timeout=60)
         first.request("GET", EMPTY)
         require(first.getresponse().status == 200, "the server lacks the empty route")
