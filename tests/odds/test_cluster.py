@@ -9,6 +9,7 @@ import pytest
 
 import season
 from season.engine import cluster
+from tests.plugins.studio import changed, example, forget
 
 distributed = pytest.importorskip("distributed")
 LOCAL = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
@@ -44,6 +45,13 @@ def test_the_figures_are_those_of_one_process(address, tmp_path):
     assert season.balance("grand-line", **SMALL, executor=address) == alone
     with distributed.Client(address, set_as_default=False) as client:
         assert season.balance("grand-line", **SMALL, executor=client.get_executor()) == alone
+
+
+def test_a_registered_plugin_is_sent_to_the_workers(address, request):
+    request.addfinalizer(forget)
+    example("studio.best-win")
+    rules, few = changed("swiss", '"buchholz"', '"studio.best-win"'), {"clubs": 8, "seasons": 1, "leagues": 2}
+    assert season.balance(rules, **few, executor=address) == season.balance(rules, **few)
 
 
 def test_the_piece_of_a_lost_worker_is_done_by_another(address, tmp_path):

@@ -108,4 +108,4 @@ def written_at(db: Connection, position: int) -> object:
 
 
 def holds(db: Connection, mark: Mark) -> bool:
-    return written_at(db, mark[0]) == Moment.encode(mark[1])
+    return bool(written_at(db, mark[0]) == Moment.encode(mark[1]))
