@@ -153,6 +153,7 @@ def test_what_is_typed_at_the_desk_outlasts_the_network_and_a_reload(page, tmp_p
         page.locator("a[href^='/organiser/battlefields/']").first.click()
         expect(page.locator(".score").first).to_be_focused()
         page.wait_for_load_state()
+        expect(page.get_by_role("button", name="Save", exact=True)).to_be_in_viewport(ratio=1)
         page.context.set_offline(True)
         page.keyboard.type("2\n1\n")
         expect(page.get_by_role("status")).to_contain_text("nothing was saved")

@@ -8,6 +8,7 @@ from season import MemberInput
 from season.web.pages import organiser
 from tests.league import builders
 from tests.pages.sites import Document, battle_night, serving, tasks
+from tests.tournaments.books import LEAGUE, one, started
 from tests.web.servers import make_league
 
 
@@ -144,3 +145,33 @@ def test_a_redo_that_cannot_be_done_is_not_offered(tmp_path):
         )
         assert "redo" not in [button.get("value") for button in page.all("button")]
         assert "It has been played on, so it stays" in page.text and page.hidden["published"] == "keep"
+
+
+def test_points_figures_and_rewards_from_pasted_rows(tmp_path):
+    builders.play(league := make_league(tmp_path, grey=2, auto=True), 1)
+    field = "S7-grey-weekly-1-001"
+    with serving(league) as site:
+        site.sign_in()
+        preview = do(site, "adjust-file", pasted="club\tpoints\treason\ngrey001\t-3\tlate")
+        assert "Rank 1, 20 pointsRank 2, 17 points" in preview
+        assert builders.table(league, "grey") == ["grey002", "grey001"]
+        do(
+            site,
+            "figures",
+            pasted=f"battlefield,club,member,kills,deaths,sieges,score\n{field},grey001,grey001-1,3,1,0,50",
+        )
+        assert [(row.member, row.kills) for row in league.rankings(field)] == [("grey001-1", 3)]
+        coins = held(league, "salt-coin")["grey001"]
+        do(site, "multiply", round="S7-grey-weekly-2", factor="2")
+        builders.play(league, 2)
+        assert held(league, "salt-coin")["grey001"] == 3 * coins
+
+
+def test_lots_order_a_group_that_is_level(tmp_path):
+    league = started(tmp_path, one(LEAGUE | {"table": ["points", "lots"]}), "abc")
+    with serving(league) as site:
+        site.sign_in()
+        league.report("a", 0, "b", 0)
+        for order in ("ba", "ab"):
+            do(site, "lots", clubs="\r\n".join(order))
+            assert builders.table(league, stage="league")[:2] == list(order)

@@ -37,7 +37,8 @@
   const property = (box) => (box.type === "checkbox" ? "checked" : "value");
   const typed = () => boxes.map((box) => box[property(box)]);
   // A draft belongs to the form as the league filled it in: once the result has changed, it no longer applies.
-  const served = JSON.stringify([form.action, form.dataset.starts, form.elements.home?.value, typed()]);
+  const given = boxes.map((box) => [box.defaultValue, box.defaultChecked, box.querySelector("[selected]")?.value]);
+  const served = JSON.stringify([form.action, form.dataset.starts, form.elements.home?.value, given]);
 
   function changed() {
     drafts?.setItem(key, JSON.stringify({ served, values: typed() }));
