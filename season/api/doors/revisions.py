@@ -26,7 +26,7 @@ def of(league: League, names: Collection[str]) -> dict[str, Revision]:
     """For the ids of rounds and of battlefields."""
 
     def read(tx: Reading) -> dict[str, Revision]:
-        found = {}
+        found: dict[str, Revision] = {}
         for key in (rounds.c.round, battlefields.c.battlefield):
             query = select(key, events.c.position, events.c.written)
             rows = among(tx.db, query.where(events.c.position == key.table.c.revised), key, names)
