@@ -94,13 +94,28 @@ def test_a_player_sees_their_cohort_its_zones_and_what_they_won(tmp_path):
         assert "第 1 赛季最终排名 30 宝石" in site.read("/players/p30?lang=zh").text
 
 
-def test_a_search_ignores_accents_case_width_and_spacing(site):
-    names = {"a": "Élan  Vital", "b": "Łódź", "c": "ＦＣ Köln", "d": "Спартак", "e": "Twins", "f": "Twins"}
-    site.league.import_clubs(ClubInput(club, name) for club, name in names.items())
+def test_a_search_ignores_accents_case_width_and_spacing(location):
+    names = {"a": "Élan  Vital", "b": "Łódź", "c": "ＦＣ Köln", "d": "Спартак"}
     asked = {"élan": "a", "elan vital": "a", "ＥＬＡＮ": "a", "lodz": "b", "fc  koln": "c", "СПАРТАК": "d"}
-    for text, club in asked.items():
-        assert site.http.get("/clubs", params={"q": text}).headers["location"] == f"/clubs/{club}", text
-    site.league.update_club("a", name="Herons")
-    assert site.league.clubs(search="elan") == []
+    with builders.make(location, months=0) as league:
+        league.import_clubs(ClubInput(club, name) for club, name in names.items())
+        for text, club in asked.items():
+            assert [row.club for row in league.clubs(search=text)] == [club], text
+        league.update_club("a", name="Herons")
+        assert league.clubs(search="elan") == []
+
+
+def test_a_search_tells_two_clubs_of_one_name_apart(site):
+    site.league.import_clubs(ClubInput(club, "Twins") for club in ("north", "south"))
     for path in ("/clubs?q=twins", "/islands/grey?find=twins"):
-        assert "Twins e" in site.read(path).text and "Twins f" in site.read(path).text
+        text = site.read(path).text
+        assert "Twins north" in text and "Twins south" in text
+
+
+def test_a_search_no_longer_finds_a_player_who_was_erased(tmp_path):
+    with season.create(tmp_path / "league.db", rules="weekly-cohorts", manual_clock="2027-03-03") as league:
+        league.start()
+        league.submit_score("Zoë", 1)
+        assert len(league.clubs(search="zoe")) == 1
+        league.erase_member("Zoë")
+        assert league.clubs(search="zoe", disbanded=True) == [] and league.check_replay() == []
