@@ -119,3 +119,12 @@ def test_a_search_no_longer_finds_a_player_who_was_erased(tmp_path):
         assert len(league.clubs(search="zoe")) == 1
         league.erase_member("Zoë")
         assert league.clubs(search="zoe", disbanded=True) == [] and league.check_replay() == []
+
+
+def test_runs_are_found_and_shown_by_their_players_name(site):
+    site.league.import_members([season.MemberInput("grey001", "m1", "Ada")])
+    own, other = (site.league.runs.start(player).run for player in ("m1", "grey002-1"))
+    for asked in ("ada", "m1"):
+        page = site.read(f"/runs?player={asked}")
+        links = {link["href"] for link in page.all("a")}
+        assert "Ada" in page.text and f"/runs/{own}" in links and f"/runs/{other}" not in links

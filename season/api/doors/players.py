@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from domain.people import is_stand_in
 from domain.text import printable
@@ -16,7 +16,7 @@ from season.league.queries.spellings import stored_spelling
 from season.operations.profile import PersonalFigures
 from season.runs.projections import runs
 
-_BATTLES = 20
+_BATTLES, _NAMESAKES = 20, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,14 @@ def names(league: League, ids: Iterable[str]) -> dict[str, str]:
     known = {one: one for one in ids if not is_stand_in(one)}
     query = select(members.c.member, members.c.name)
     return known | league._handle.read(lambda tx: dict(among(tx.db, query, members.c.member, list(known))))
+
+
+def called(league: League, name: str) -> list[str]:
+    """The ids of the first few members of that name who have made a run."""
+    query = select(members.c.member).where(
+        members.c.member.in_(select(runs.c.player)), func.lower(members.c.name) == func.lower(printable(name))
+    )
+    return league._handle.read(lambda tx: list(tx.db.scalars(query.limit(_NAMESAKES))))
 
 
 def find(league: League, person: str) -> Player | None:

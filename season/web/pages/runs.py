@@ -1,5 +1,7 @@
 """Runs: the season's best, and one run's map as its player sees it."""
 
+from functools import partial
+
 from fastapi import Response
 from markupsafe import Markup
 
@@ -15,7 +17,10 @@ SHOWN = 30
 def listing(viewer: Reader, club: Text = "", player: Text = "") -> Response:
     league = viewer.league
     owner = league.club(club) if club else None
-    latest = league.runs.find(club=owner.club if owner else None, player=player.strip() or None, limit=SHOWN)
+    player, find = player.strip(), partial(league.runs.find, club=owner.club if owner else None, limit=SHOWN)
+    latest = find(player=player or None)
+    if player and not latest:
+        latest = [row for one in players.called(league, player) for row in find(player=one)]
     best = league.runs.table()[:SHOWN]
     ids = [row.club for row in latest] + [row.club for row in best]
     names = league.names(filter(None, ids))
