@@ -73,7 +73,7 @@ class Row(NamedTuple):
             elif isinstance(rule, ByMeetings) and rule.shown:
                 tie = Tie(club, basis.level.get((word, club), {club}), basis.tallies)
                 value = rule.shown(basis.met.get(club, ()), tie)
-            elif rule is None or isinstance(rule, ByRecords):
+            elif is_plugin(word) or isinstance(rule, ByRecords):
                 value = basis.value(word, club)
             else:
                 continue
