@@ -21,7 +21,8 @@ from season.runs import commands, content, queries
 from season.runs.content import LeftOut
 from season.runs.levels import LevelName as LevelName
 from season.runs.levels import load_levels, load_tuning, shipped_levels
-from season.runs.packs import SHIPPED, PackSource, load_pack, shipped_pack
+from season.runs.packs import SHIPPED, load_pack, shipped_pack
+from season.runs.packs import PackSource as PackSource
 from season.runs.queries import LARGEST
 from season.runs.rows import ContentRow, RunEventRow, RunRow, RunStanding, StageRow
 

@@ -123,11 +123,12 @@ class Passage(Value):
 
     @model_validator(mode="before")
     @classmethod
-    def _no_in_quotes(cls, data: Any) -> Any:
+    def _yes_or_no_in_quotes(cls, data: Any) -> Any:
         """Such a word is no label. Only where nothing leads on can "F" or "N" be meant as one."""
         if isinstance(data, dict) and isinstance(word := data.get("ending"), str):
-            noes = ("false", "no", "off", "0", "f", "n") if data.get("choices") else ("false", "no")
-            return data | {"ending": False} if word.lower() in noes else data
+            noes = ("false", "no", "off", "0", *(("f", "n") if data.get("choices") else ()))
+            if word.lower() in ("true", "yes", *noes):
+                return data | {"ending": word.lower() not in noes}
         return data
 
     @property

@@ -72,6 +72,8 @@ def _branches(report: ReachReport, graph: Graph, language: str) -> Graph:
     else:
         walk, subtitle = report.first_choice_walk, say("picture.reach.first")
     passed, walked = set(walk), set(pairwise(walk))
+    if not graph.directed:
+        walked |= set(pairwise(walk[::-1]))
     nodes = [
         replace(node, state="passed", note=" ".join(picked.get(node.id, [node.note])))
         if node.id in passed

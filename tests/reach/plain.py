@@ -5,21 +5,32 @@ from fractions import Fraction
 from math import inf
 
 
+def holds(when, values):
+    for name, it in when.items():
+        low, high = it.get("min", -inf), it.get("max", inf)
+        if not values.get(low, low) <= values[name] <= values.get(high, high):
+            return False
+    return True
+
+
 def open_choices(node, values):
-    return [
-        choice
-        for choice in node.get("choices", [])
-        if all(
-            it.get("min", -inf) <= values[name] <= it.get("max", inf)
-            for name, it in choice.get("when", {}).items()
-        )
-    ]
+    """Each as many times as its weight."""
+    choices = []
+    for choice in node.get("choices", []):
+        if holds(choice.get("when", {}), values) and (
+            "when_any" not in choice or any(holds(when, values) for when in choice["when_any"])
+        ):
+            choices += [choice] * choice.get("weight", 1)
+    return choices
 
 
 def take(story, choice, values, peaks):
+    values.update(choice.get("set", ()))
     for name, amount in choice.get("effects", {}).items():
         variable = story["variables"][name]
         values[name] = max(variable["min"], min(variable["max"], values[name] + amount))
+        peaks[name] = max(peaks[name], values[name])
+    for name in choice.get("set", ()):
         peaks[name] = max(peaks[name], values[name])
 
 

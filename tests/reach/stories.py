@@ -39,15 +39,21 @@ def report(document, walks=200, **options):
 def stories(draw, cycles=True, widest=4):
     count, small = draw(st.integers(2, 6)), st.integers(-widest, widest)
     names = st.sampled_from("xy")
-    bounds = st.dictionaries(st.sampled_from(["min", "max"]), small, max_size=1)
+    bounds = st.dictionaries(st.sampled_from(["min", "max"]), small | names, max_size=1)
+    when = st.dictionaries(names, bounds, max_size=1)
     nodes = {}
     for at in range(count - 1):
         choices = st.fixed_dictionaries(
             {
                 "to": st.integers(0 if cycles else at + 1, count - 1).map(str),
-                "when": st.dictionaries(names, bounds, max_size=1),
+                "when": when,
                 "effects": st.dictionaries(names, small),
-            }
+            },
+            optional={
+                "when_any": st.lists(when, min_size=1, max_size=2),
+                "set": st.dictionaries(names, st.integers(0, 1)),
+                "weight": st.integers(1, 3),
+            },
         )
         nodes[str(at)] = draw(st.lists(choices, min_size=1, max_size=3))
     variables = {

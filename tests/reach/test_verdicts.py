@@ -25,12 +25,10 @@ def test_the_bound_is_the_most_with_every_when_true(document):
         seen = new = {("0", 0)}
         while new:
             new = {
-                (
-                    it["to"],
-                    min(limits["max"], max(limits["min"], value + it["effects"].get(peak.variable, 0))),
-                )
+                (it["to"], min(limits["max"], max(limits["min"], base + it["effects"].get(peak.variable, 0))))
                 for node, value in new
                 for it in nodes[node]
+                for base in [it.get("set", {}).get(peak.variable, value)]
             } - seen
             seen = seen | new
         assert peak.bound == max(value for _, value in seen)

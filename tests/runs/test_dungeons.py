@@ -61,6 +61,24 @@ def test_doors_join_neighbours_both_ways_wherever_the_start_is(tmp_path):
     assert len(waves(through(run, "1-1", "0-1"))) == battles
 
 
+def test_a_stage_may_be_left_only_by_the_altar_that_the_boss_s_defeat_activates(tmp_path):
+    run = through(hall(tmp_path, extraction="altar"), "0-1")
+    assert view_run(run).site.altar == "0-2"
+    play(run, "choose 0-2, win")
+    assert not happened(run, events.AltarActivated)
+    play(run, "win, choose 0-1")
+    assert "extract" not in [move.step for move in run.open_moves()]
+    with pytest.raises(errors.NotAtAltar, match="room 0-2"):
+        play(run, "extract")
+    assert play(run, "choose 0-2, extract").ended.outcome == "extracted"
+    assert [it.room for it in happened(run, events.AltarActivated)] == ["0-2"]
+
+
+def test_any_room_will_do_for_a_stage_that_asks_for_no_altar(tmp_path):
+    run = play(through(hall(tmp_path), "0-1", "0-2", "0-1"), "extract")
+    assert (run.ended.outcome, happened(run, events.AltarActivated)) == ("extracted", [])
+
+
 def test_a_room_stays_sealed_until_its_last_wave_and_treasure_comes_after(tmp_path):
     guards = [{"monsterMin": 1, "monsterMax": 1}, {"monsterMin": 2, "monsterMax": 2, "monsterPool": ["bat"]}]
     run = hall(

@@ -94,6 +94,16 @@ def test_an_empty_pool_and_an_empty_shelf_pass():
     assert play(run, "confirm, choose z, win, clear, confirm").level == 2
 
 
+def test_an_empty_reward_needs_no_confirming_and_takes_it_once():
+    passed = play(started("r h z", tuning=tuned({})), "choose r")
+    assert (passed.phase, passed.open_moves()) == ("choose", [Move("choose", "h")])
+    with pytest.raises(errors.OutOfTurn):
+        play(deepcopy(passed), "confirm, confirm")
+    with pytest.raises(errors.OutOfTurn):
+        play(passed, "choose h, confirm, confirm")
+    assert (passed.node, topics(passed).count("confirmed")) == ("h", 1)
+
+
 def test_rewards_shops_and_the_pick_after_a_level_share_one_pool():
     run = play(
         started("r s z", "z", tuning=tuned({"attack": 1, "armour": 1, "heal": 2}, gold=60)), "choose r"

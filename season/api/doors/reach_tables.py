@@ -15,7 +15,7 @@ Section = tuple[str, tuple[str, ...], Sequence[tuple[str | float | None, ...]]]
 def headline(report: ReachReport) -> str:
     line = f"{report.title}: {report.walks:,} walks, seed {report.seed}"
     if report.stages and report.level_number is None:
-        return f"{line}, way of playing: {report.play}. So many for each stage, each with a new hero and new rooms."
+        return f"{line}, way of playing: {report.play}. That many in each stage, each with a new hero and new rooms."
     if report.stages:
         return f"{line}, way of playing: {report.play}. Whole runs from level {report.level_number}, each on new maps."
     if report.play:

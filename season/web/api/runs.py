@@ -17,7 +17,7 @@ from season import (
     StageRow,
     Upload,
 )
-from season.api.runs import SHIPPED_PACK, Combat, LevelName, Step
+from season.api.runs import SHIPPED_PACK, Combat, LevelName, PackSource, Step
 from season.web.encoding import to_json
 from season.web.paging import Count, Cursor, Limit, Page, page, place, sliced
 from season.web.problems import Denied
@@ -40,6 +40,7 @@ Number = Annotated[int | None, Query(ge=1, le=10**9)]
 
 Document = dict[str, Any]
 Levels = Annotated[list[str | Document], Field(max_length=100)]
+PackFiles = dict[str, Document] | Literal["sunken-vault"]
 
 
 class RunContent(Body):
@@ -47,7 +48,7 @@ class RunContent(Body):
 
     levels: Levels | None = None
     """Names of levels or sets that ship, or level documents."""
-    pack: dict[str, Document] | Literal["sunken-vault"] | None = None
+    pack: PackFiles | None = None
     """Each file's document by its path, such as `roguelike_stages/crypt.json`; or the pack that ships."""
     tuning: Document | None = None
     reason: str = "new content for runs"
@@ -128,11 +129,7 @@ def use_run_content(league: Writer, body: RunContent) -> Outcome:
     """Adopt levels, a dungeon pack or a tuning. Runs under way keep what they began with."""
     return league.runs.use(
         levels=_levels(body.levels),
-        pack=[Upload(path, to_json(file)) for path, file in body.pack.items()]
-        if isinstance(body.pack, dict)
-        else SHIPPED_PACK
-        if body.pack
-        else None,
+        pack=_pack(body.pack),
         tuning=_tuning(body.tuning),
         reason=body.reason,
         dry_run=body.dry_run,
@@ -205,6 +202,12 @@ def _levels(levels: Levels | None) -> list[Upload | LevelName] | None:
         LevelName(level) if isinstance(level, str) else Upload(f"level-{number}", to_json(level))
         for number, level in enumerate(levels, 1)
     ]
+
+
+def _pack(pack: PackFiles | None) -> PackSource | None:
+    if isinstance(pack, dict):
+        return [Upload(path, to_json(file)) for path, file in pack.items()]
+    return SHIPPED_PACK if pack else None
 
 
 def _tuning(tuning: Document | None) -> Upload | None:
