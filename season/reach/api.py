@@ -17,7 +17,7 @@ from season.reach.report import ReachReport
 from season.reach.stories import story_report
 from season.reach.story_file import story_of, threshold_named
 from season.runs.levels import SETS, find_level, is_story, load_levels, load_tuning, parse_level
-from season.runs.packs import is_pack, load_pack
+from season.runs.packs import SHIPPED, is_pack, load_pack
 
 STORY_WALKS = 20_000
 # A run goes through the real rules, which take about a hundred times as long as a story's walk.
@@ -63,7 +63,7 @@ def reach(
         only(name, "a dungeon pack", "way of playing", "tuning", "stage")
         stages = list(pack.stages.values()) if stage is None else [pack.stage(stage)]
         return pack_report(name, pack, stages, load_tuning(tuning), way, asked())
-    source = find_level(source)
+    source = find_level(source, [SHIPPED.name])
     document, name = read_json(source), name_of(source)
     if is_story(document):
         only(name, "a story")

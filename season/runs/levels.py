@@ -31,25 +31,23 @@ class LevelName(str):
     __slots__ = ()
 
 
-def find_level(source: Source) -> Source:
-    """The file of a level that ships, if `source` is the name of one."""
+def find_level(source: Source, others: Iterable[str] = ()) -> Source:
+    """The file of a level that ships, if `source` is the name of one. The caller also knows the `others`."""
     if isinstance(source, str) and source in LEVELS:
         return FOLDER / f"{source}.json"
     if isinstance(source, str) and not os.path.exists(source):
         if source in SETS:
             raise BadInput(Problem(source, f"this is a set; name one of {', '.join(SETS[source])}"))
-        if hint := did_you_mean(source, [*LEVELS, *SETS]):
+        if hint := did_you_mean(source, [*LEVELS, *SETS, *others]):
             raise BadInput(Problem(source, f"there is no such file or level{hint}"))
     return source
 
 
-def unpacked(
-    sources: Source | Iterable[Source | Level], but: Collection[str] = ()
-) -> Iterator[Source | Level]:
+def _unpacked(sources: Source | Iterable[Source | Level], but: Collection[str]) -> Iterator[Source | Level]:
     """One level or several, with the levels of a set that ships in place of its name."""
     for source in [sources] if isinstance(sources, str | os.PathLike | Upload) else sources:
         if isinstance(source, str) and source in SETS and source not in but:
-            yield from SETS[source]
+            yield from map(find_level, SETS[source])
         else:
             yield source
 
@@ -59,13 +57,16 @@ def load_levels(
 ) -> tuple[Level, ...]:
     """Refused with the faults of every one of them. The id of an `adopted` level comes before any other name."""
     levels, problems, own = [], list[Problem](), adopted or {}
-    for source in unpacked(sources, own):
+    for source in _unpacked(sources, own):
         if isinstance(source, LevelName) and source not in own and source not in LEVELS:
             known = list(dict.fromkeys([*own, *LEVELS, *SETS]))
             hint = did_you_mean(source, known)
             raise UnknownLevel(f"there is no level {source!r}{hint}; levels: {', '.join(known)}")
         try:
-            levels.append(own[source] if isinstance(source, str) and source in own else load_level(source))
+            if isinstance(source, str):
+                levels.append(own.get(source) or load_level(find_level(source, own)))
+            else:
+                levels.append(load_level(source))
         except BadInput as refusal:
             problems += refusal.problems
     if problems:

@@ -1,7 +1,7 @@
 """Dungeon packs, read from a folder or from their files in memory."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -103,12 +103,12 @@ def _kind(name: str) -> str | None:
 
 
 def _files(source: PackSource) -> list[tuple[str, Source]]:
-    entries: Iterator[tuple[str, Source]]
+    entries: Iterable[tuple[str, Source]]
     if isinstance(source, str | os.PathLike):
         root = SHIPPED if source == SHIPPED.name and not os.path.isdir(source) else Path(source)
         place, entries = str(root), _entries(root)
     else:
-        place, entries = "the pack", ((file.name, file) for file in source)
+        place, entries = "the pack", [(upload.name, upload) for upload in source]
     found: list[tuple[str, Source]] = []
     for count, (name, file) in enumerate(entries, 1):
         if _kind(name):

@@ -75,9 +75,10 @@ def test_on_the_perilous_set_care_pays_and_is_not_always_enough():
     [
         ("sunken-vault", {"map_seed": 2}, "a dungeon pack, which takes no map seed"),
         ("perilous", {"stage": "x"}, "several levels, which takes no stage"),
+        ("sunken-valt", {}, "did you mean 'sunken-vault'"),
         ("reef-run", {"witness": "rich"}, "only a story names its thresholds"),
     ],
 )
-def test_an_option_that_does_not_apply_is_refused(source, options, message):
+def test_a_wrong_name_or_option_is_refused(source, options, message):
     with pytest.raises(BadInput, match=message):
         reach(source, **options)

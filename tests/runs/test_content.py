@@ -80,3 +80,13 @@ def test_over_http_a_studio_adopts_its_own_and_players_see_nothing_that_fog_hide
 
         ok(site.admin.post("/api/runs/content", json={"pack": "sunken-vault"}))
         assert ok(site.game.post("/api/runs/dungeon", json={"player": "r"}))["site"]["stage"] == OUTER
+
+
+def test_an_adopted_level_is_asked_for_by_its_id_but_a_set_is_always_as_it_ships(tmp_path):
+    with make(tmp_path / "league.db", grey=2, months=0) as league:
+        cove = chart("h z").model_copy(update={"id": "cove"})
+        league.runs.use(levels=[cove, cove.model_copy(update={"id": "first-descent"})])
+        own, shipped = (league.runs.start("ann", levels=[name]) for name in ("first-descent", "standard"))
+        assert (own.map.nodes[0].node, shipped.map.nodes[0].node) == ("h", "0-0")
+        with pytest.raises(BadInput, match="did you mean 'cove'"):
+            league.runs.start("ann", levels=["covee"])
