@@ -103,12 +103,14 @@ def _kind(name: str) -> str | None:
 
 
 def _files(source: PackSource) -> list[tuple[str, Source]]:
-    entries: Iterable[tuple[str, Source]]
-    if isinstance(source, str | os.PathLike):
-        root = SHIPPED if source == SHIPPED.name and not os.path.isdir(source) else Path(source)
-        place, entries = str(root), _entries(root)
-    else:
-        place, entries = "the pack", [(upload.name, upload) for upload in source]
+    if not isinstance(source, str | os.PathLike):
+        return _counting("the pack", ((file.name, file) for file in source))
+    root = SHIPPED if source == SHIPPED.name and not os.path.isdir(source) else Path(source)
+    return _counting(str(root), _entries(root))
+
+
+def _counting(place: str, entries: Iterable[tuple[str, Source]]) -> list[tuple[str, Source]]:
+    """The entries that are a pack's files."""
     found: list[tuple[str, Source]] = []
     for count, (name, file) in enumerate(entries, 1):
         if _kind(name):
