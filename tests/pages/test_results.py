@@ -99,3 +99,10 @@ def test_running_scores_are_typed_pasted_and_taken_back(tmp_path):
         assert "S1-bronze" not in preview.text and league.status("ann").total == 3677
         site.http.post("/organiser/do/take-back-scores", data=preview.hidden)
         assert league.status("ann").total == 10
+
+
+def test_going_on_does_not_come_back_to_a_match_that_was_passed_over(tmp_path):
+    with serving(league := started(tmp_path, "cup", "abcdefgh")) as site:
+        site.sign_in()
+        forms = [f"/organiser/battlefields/{row.battlefield}" for row in league.fixtures()]
+        assert site.send(forms[1], onward="yes", **scores("1", "0")).headers["location"].startswith(forms[2])

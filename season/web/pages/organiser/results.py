@@ -1,5 +1,7 @@
 """Taking results: typed, or on a sheet."""
 
+from itertools import takewhile
+
 from fastapi import Response
 
 from season import FixtureRow, League, Outcome, Refusal, SheetRow
@@ -45,7 +47,7 @@ def result(viewer: Organiser, name: str) -> Response:
 
 @router.post("/organiser/battlefields/{name}")
 def record(viewer: Organiser, name: str, sent: Sent) -> Response:
-    problems = []
+    problems, queue = [], [row.battlefield for row in waiting(viewer)[0]] if field(sent, "onward") else []
     try:
         answer = acting(viewer).import_results(result_form.read(viewer, name, sent))
         # The league passes over a first result that is sent again after a correction, with a note.
@@ -58,7 +60,8 @@ def record(viewer: Organiser, name: str, sent: Sent) -> Response:
         return result_form.show(viewer, name, sent, problems or previews.notes(viewer, answer.notes))
     back = links.local(field(sent, "next") or "/organiser")
     if field(sent, "onward") and (ready := waiting(viewer)[0]):
-        return viewer.redirect(
-            links.url("organiser", "battlefields", ready[0].battlefield, saved=name, next=back)
-        )
+        # Those that were passed over come last, or one missing result would come up after every other.
+        passed = set(takewhile(name.__ne__, queue))
+        following = min(ready, key=lambda row: row.battlefield in passed).battlefield
+        return viewer.redirect(links.url("organiser", "battlefields", following, saved=name, next=back))
     return viewer.redirect(links.with_query(back, saved=name) if back.startswith("/organiser") else back)
