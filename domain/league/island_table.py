@@ -6,7 +6,7 @@ from operator import attrgetter
 from domain.league import slots, stage_tables, table
 from domain.league.pairing.bracket import THIRD
 from domain.league.rounds import Phase, Round
-from domain.league.rulebook import Stage
+from domain.league.rulebook import IslandRules, Stage
 from domain.league.season import IslandSeason
 from domain.league.stage_tables import Tables
 from domain.league.table import Row
@@ -58,14 +58,19 @@ def _standing(season: IslandSeason) -> dict[str, tuple[int, int, int]]:
     return found
 
 
+def holds_ranks_back(rules: IslandRules) -> bool:
+    """Whether its table goes by how far clubs come, which is not known of those that play on."""
+    return rules.table[0] == "stages" or (rules.table[0] == "progress" and rules.stages[0].puts_out)
+
+
 def unranked(season: IslandSeason) -> set[str]:
     """The clubs whose rank says nothing yet: they are still in a bracket, or in a group that is being played."""
-    rules, tallies = season.rules, season.tallies()
-    if rules.table[0] == "progress" and rules.stages[0].puts_out:
-        return {tally.club for tally in tallies if not (tally.out or tally.struck)}
-    if rules.table[0] != "stages":
+    rules = season.rules
+    if not holds_ranks_back(rules):
         return set()
-    found = {tally.club: True for tally in tallies}
+    if rules.table[0] == "progress":
+        return {tally.club for tally in season.tallies() if not (tally.out or tally.struck)}
+    found = {tally.club: True for tally in season.tallies()}
     for stage in (stage for stage in rules.stages if stage.in_table):
         playing = {r.plan.group for r in season.island.of_stage(stage.id) if r.phase < Phase.SETTLED}
         for group, rows in of_stage(season, stage).items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from season.svg.elements import FAINT_INK, INK, Element, document, shortened
 
-_ROW, _TOP, _LEFT, _NAMES, _WIDEST, _LEAST_STEP = 24, 40, 40, 190, 860, 6
+_ROW, _TOP, _LEFT, _NAMES, _WIDEST, _LEAST_STEP = 24, 40, 40, 210, 860, 6
 _COLOURS = ("#b23a34", "#1c64ad", "#27743f", "#7a3fa6", "#ad5410", "#0c7480", "#ad2f68", "#44509e", "#756414")
 
 
@@ -59,7 +59,7 @@ def ranks_picture(
             *(Element("circle", cx=x, cy=y_, r=4, fill=colour) for x, y_ in points if course.marked),
             Element(
                 "text",
-                shortened(course.name, _NAMES - 26),
+                shortened(f"{course.ranks[-1]}. {course.name}", _NAMES - 26),
                 x=right + 20,
                 y=named + 4,
                 fill=INK if course.marked else FAINT_INK if faint else colour,

@@ -63,9 +63,13 @@ def starts(league: League, season: int) -> dict[str, list[datetime]]:
 
 def unranked(league: League, season: int, island: str, as_of: datetime | None = None) -> set[str]:
     """The clubs that are still in a bracket or a group, so that their rank on the island says nothing."""
-    return league._handle.read(
-        lambda tx: island_table.unranked(exactly(queries.shown(tx, season, island, as_of)))
-    )
+
+    def read(tx: Reading) -> set[str]:
+        shown = queries.shown(tx, season, island, as_of)
+        # Looking back exactly reads the island's whole history.
+        return island_table.unranked(exactly(shown)) if island_table.holds_ranks_back(shown.rules) else set()
+
+    return league._handle.read(read)
 
 
 def ranks_by_week(league: League, season: int, island: str) -> dict[int, dict[str, int]]:

@@ -5,10 +5,12 @@ from typing import Annotated
 from fastapi import Form, Query, Response
 from markupsafe import Markup
 
+from season.api.doors import competitions
 from season.text.plain import folded
 from season.web.pages.guards import MaybeCount, Reader, Text, page_router
 from season.web.pages.history import UNSHOWN, PageNarrator
 from season.web.pages.links import club_url
+from season.web.pages.matches import matches_of
 from season.web.pages.players import cohort_of, rewards_of
 from season.web.pages.viewer import A_YEAR, FOLLOWED
 
@@ -55,6 +57,10 @@ def club(viewer: Reader, name: str, before: Position = None, season: MaybeCount 
     standing, status = viewer.standing(row.club), league.status(row.club)
     events = league.history(club=row.club, before=before or 10**15, limit=EVENTS + 1, public=True)
     tell = PageNarrator(viewer, row.club).tell
+    table = (standing.island, standing.season) if standing else None
+    matches = matches_of(viewer, [row.club], *table) if table else []
+    # On a lone island, a voyage of matches would only repeat their list.
+    sails = not status.ends and not (matches and len(viewer.titles.book().islands) == 1)
     return viewer.page(
         "club",
         club=row,
@@ -62,9 +68,10 @@ def club(viewer: Reader, name: str, before: Position = None, season: MaybeCount 
         cohort=cohort_of(viewer, status),
         rewards=rewards_of(viewer, season, club=row.club) if status.ends else None,
         standing=standing,
-        voyage=not status.ends
-        and Markup(league.voyage(row.club, last=SEASONS, language=viewer.words.language)),
-        results=league.results(club=row.club, season=standing.season) if standing else [],
+        still_in=table and row.club in competitions.unranked(league, table[1], table[0]),
+        matches=matches,
+        voyage=sails and Markup(league.voyage(row.club, last=SEASONS, language=viewer.words.language)),
+        results=league.results(club=row.club, season=standing.season) if standing and not matches else [],
         members=league.members(row.club),
         history=[(e, tell(e.type, e.data)) for e in events[::-1][:EVENTS] if e.type not in UNSHOWN],
         earlier=events[1].position if len(events) > EVENTS else None,

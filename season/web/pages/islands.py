@@ -13,7 +13,7 @@ from season.web import threads
 from season.web.pages.brackets import champion_of
 from season.web.pages.guards import Count, MaybeCount, Reader, Text, page_router
 from season.web.pages.links import url
-from season.web.pages.matches import current, match_days, match_list
+from season.web.pages.matches import current, match_days, match_list, matches_of
 from season.web.pages.shown import ShownIsland, find_island
 from season.web.pages.viewer import Viewer
 
@@ -94,7 +94,7 @@ def table_page(
         rows=rows[:PAGE],
         unranked=unranked,
         entrants=[] if number else league.clubs(island=rules.id, limit=PAGE),
-        form={} if then or apart else _form(viewer, shown, rounds, rows[:PAGE]),
+        form={} if then or apart else _form(viewer, shown, rows[:PAGE]),
         adjusted=competitions.adjusted(league, number, rules.id, then) if number else [],
         champion=champion_of(viewer, number, rules.id, True) if number and _ends_alone(shown, then) else None,
         day=day,
@@ -114,16 +114,14 @@ def _ends_alone(shown: ShownIsland, then: datetime | None) -> bool:
     return shown.closed and not then and shown.neighbours[0].island == shown.rules.id
 
 
-def _form(
-    viewer: Viewer, shown: ShownIsland, rounds: list[RoundRow], rows: list[Standing]
-) -> dict[str, list[competitions.Match]]:
-    """Each club's last matches, in the order in which they were played."""
-    stages = {s.id for s in shown.rules.stages if s.head_to_head and s.in_table and not s.knockout}
-    weeks = {row.round: row.week for row in rounds if row.stage in stages}
-    found, now = defaultdict[str, list[competitions.Match]](list), viewer.about.now
-    played = competitions.matches(viewer.league, weeks, [row.club for row in rows]) if weeks else []
-    for match in sorted(played, key=lambda match: (match.starts or now, weeks[match.round])):
-        for side in (side for side in match.sides if side.outcome):
+def _form(viewer: Viewer, shown: ShownIsland, rows: list[Standing]) -> dict[str, list[competitions.Match]]:
+    """Each club's last matches that count in a league table."""
+    if not shown.number or "crosstable" not in shown.views:
+        return {}
+    found, rounds = defaultdict[str, list[competitions.Match]](list), viewer.titles.rounds(shown.number)
+    for match in matches_of(viewer, [row.club for row in rows], shown.rules.id, shown.number):
+        stage = viewer.titles.stage_of(rounds[match.round])
+        for side in (side for side in match.sides if side.outcome and stage.in_table and not stage.knockout):
             found[side.club].append(match)
     return {club: own[-_FORM:] for club, own in found.items()}
 

@@ -91,6 +91,14 @@ def match_list(viewer: Viewer, rounds: Sequence[RoundRow], page: int = 1, limit:
     return MatchList(found[start : start + limit], rest, -(-(count + len(coming)) // limit))
 
 
+def matches_of(viewer: Viewer, clubs: Sequence[str], island: str, season: int) -> list[Match]:
+    """Those of some clubs, in the order of play."""
+    titles, now = viewer.titles, viewer.about.now
+    weeks = {r.round: r.week for r in titles.rounds_on(island, season) if titles.stage_of(r).head_to_head}
+    found = competitions.matches(viewer.league, weeks, clubs) if weeks else []
+    return sorted(found, key=lambda match: (match.starts or now, weeks[match.round]))
+
+
 def _view(viewer: Viewer, island: str, season: int | None, view: str) -> tuple[ShownIsland, list[RoundRow]]:
     shown = find_island(viewer, island, season)
     if view not in shown.views:

@@ -58,7 +58,7 @@ class Titles:
 
     def theme(self, island: str | None, season: int | None = None) -> str:
         rules = self.rules(island, season) if island else None
-        return rules.theme if rules and rules.theme in THEMES else THEMES[0]
+        return rules.theme if rules and rules.theme in THEMES else "sea"
 
     def stage(self, island: str, stage: str, season: int | None = None) -> str:
         rules = self.rules(island, season)
