@@ -13,7 +13,7 @@ class Phrase(str):
     __slots__ = ("template", "values")
     template: str
     """Empty if it is only its values, one after the other."""
-    values: Mapping[Any, object]
+    values: Mapping[Any, Any]
 
     def __add__(self, other: str) -> str:
         return series((self, other), "") if other else self
@@ -25,7 +25,7 @@ class Phrase(str):
         return str, (str(self),)
 
 
-def _made(text: str, template: str, values: Mapping[Any, object]) -> Phrase:
+def _made(text: str, template: str, values: Mapping[Any, Any]) -> Phrase:
     made = Phrase(text)
     made.template, made.values = template, values
     return made
@@ -52,6 +52,16 @@ def series(parts: Iterable[str], between: str = ", ") -> str:
     joint = recalled(between)
     pieces = [piece for part in parts for piece in (joint, part)][1:]
     return _made("".join(pieces), "", dict(enumerate(pieces)))
+
+
+def replaced(text: str, old: str, new: str) -> str:
+    """`text.replace(old, new)` for a value, which keeps it a phrase."""
+    if not isinstance(text, Phrase):
+        return text.replace(old, new)
+    values = {
+        name: replaced(one, old, new) if isinstance(one, str) else one for name, one in text.values.items()
+    }
+    return _made(text.replace(old, new), text.template, values)
 
 
 def timed(moment: datetime) -> str:

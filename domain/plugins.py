@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from typing import Any, Generic, TypeVar
 
 from domain.errors import Refusal, did_you_mean
+from domain.phrases import phrase, recalled
 from domain.text import printable
 
 T = TypeVar("T")
@@ -78,7 +79,7 @@ class Registry(Generic[T]):
             self[name]
         except (PluginMissing, PluginFailed) as refusal:
             lacking = refusal.__cause__.name if isinstance(refusal.__cause__, ImportError) else None
-            return f"{refusal} for {lacking!r}" if lacking else str(refusal)
+            return f"{refusal} for {lacking!r}" if lacking else refusal.phrase
         return None
 
     def lent(self, names: Iterable[str]) -> Lent:
@@ -108,11 +109,20 @@ class Registry(Generic[T]):
                 name, [*self.built_in, *self._registered, *filter(is_plugin, installed.names)]
             )
             advice = (
-                f"install the package that has it as an entry point of {self.group}, or register it first"
+                phrase(
+                    "install the package that has it as an entry point of {group}, or register it first",
+                    group=self.group,
+                )
                 if is_plugin(name) or not self.built_in
-                else f"the built-in ones are {', '.join(self.built_in)}"
+                else phrase("the built-in ones are {known}", known=", ".join(self.built_in))
             )
-            raise PluginMissing(f"there is no {self.kind} {name!r:.100}{hint}; {advice}")
+            raise PluginMissing(
+                "there is no {kind} {name!r:.100}{hint}; {advice}",
+                kind=recalled(self.kind),
+                name=name,
+                hint=hint,
+                advice=advice,
+            )
         with self.asking(name):
             if len(found) > 1:
                 raise Nonsense(f"is installed twice, as {' and '.join(sorted(found))}")

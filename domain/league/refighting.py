@@ -27,7 +27,7 @@ def at_stake(season: IslandSeason, round_: Round) -> list[Decision]:
 def in_doubt(season: IslandSeason, decision: Decision, clubs: Collection[str]) -> list[Change]:
     published, what = decisions.as_published(season, decision), f"{decision.subject} {decision.kind}"
     return [
-        Change(what, club, published.get(club, phrase("not in")), "by the new battle")
+        Change(what, club, published.get(club, phrase("not in")), phrase("by the new battle"))
         for club in sorted(clubs)
     ]
 

@@ -41,7 +41,9 @@ def score(
     if missing := [club for club in clubs if club not in reports]:
         names = ", ".join(map(repr, missing[:20]))
         raise BadResult(
-            phrase("the result leaves out {names}; give each a score, or the status no-show", names=names)
+            phrase(
+                "the result leaves out {left_out}; give each a score, or the status no-show", left_out=names
+            )
         )
     shown = [club for club in clubs if not reports[club].status and not reports[club].unplaced]
     scoring = stage.scoring or scoring

@@ -35,7 +35,7 @@ def _sheet(rows: Rows[T], table: Table[T], options: ReadOptions) -> Sheet[T]:
 
 
 def _noted(outcome: Answer, *sheets: Sheet[Any] | None) -> Answer:
-    notes = (str(note) for sheet in sheets if sheet for note in sheet.notes)
+    notes = (note.phrase for sheet in sheets if sheet for note in sheet.notes)
     return replace(outcome, notes=(*outcome.notes, *notes))
 
 

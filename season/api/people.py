@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from domain.phrases import replaced
 from domain.text import LONGEST_REASON, checked
 from season.api.commands import Commands, Rows, _sheet
 from season.engine.answers import Outcome
@@ -29,7 +30,7 @@ class People(Commands):
         if dry_run:
             # The real thing draws another stand-in, so this one must not be noted down.
             tried = self._handle.try_out(commands.erase, member, reason)
-            told = [text.replace(str(tried.stand_in), "erased-…") for text in (tried.summary, *tried.notes)]
+            told = [replaced(text, str(tried.stand_in), "erased-…") for text in (tried.summary, *tried.notes)]
             return replace(tried, summary=told[0], notes=tuple(told[1:]), stand_in=None, trace=None)
         erased = self._handle.write(commands.erase, member, reason)
         sweeping.sweep(self._handle)

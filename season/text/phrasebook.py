@@ -1,7 +1,8 @@
 """The league's phrases as a page says them: in the visitor's language, with no flag and no command.
 
 An entry in `phrases/` has a template as `msgid` and its Chinese as `msgstr`. Where a page words it otherwise, the
-template is the `msgctxt`, and the `msgid` is the page's English.
+template is the `msgctxt`, and the `msgid` is the page's English. Either language names a page's control by the key
+of its label, as in `<act.amend>`.
 """
 
 import re
@@ -11,17 +12,20 @@ from functools import cache
 from pathlib import Path
 from string import Formatter
 
-from domain.phrases import Phrase, phrase, recalled
+from domain.phrases import Phrase as Phrase
+from domain.phrases import phrase, recalled
 from season.text.translator import Translator
 
 PHRASES = Path(__file__).parent / "phrases"
+CONTROL = re.compile(r"<(\w+\.[\w.-]+)>")
 # Every row of a file has its place, so that is plain text: `clubs.xlsx, sheet Clubs, row 7`.
-_PLACE = re.compile(r"(?:^|, )(?:(line|row|item|column) (\d+)(?=$|, |\))|(sheet|cells?) ([^,]+))")
+_PLACE = re.compile(r"(?:^|, )(?:(line|row|item|column|season) (\d+)(?=$|, |\))|(sheet|cells?) ([^,]+))")
 _PLACES = {
     "line": phrase("line {n}"),
     "row": phrase("row {n}"),
     "item": phrase("item {n}"),
     "column": phrase("column {n}"),
+    "season": phrase("season {n}"),
     "sheet": phrase("sheet {n}"),
     "cell": phrase("cell {n}"),
     "cells": phrase("cells {n}"),
@@ -58,6 +62,7 @@ class Phrasebook:
         if entry is None and not told.values:
             return str(told)
         template = self._words.reworded(entry[self._words.language] if entry else told.template)
+        template = CONTROL.sub(lambda found: f"“{self._words.say(found[1])}”", template)
         if not told.values:
             return template
         pieces = []
@@ -66,22 +71,20 @@ class Phrasebook:
         return self._joined(pieces)
 
     def sentences(self, text: str) -> list[str]:
-        """One for each line. A name at the beginning keeps its small letter."""
+        """One for each line."""
         told = recalled(text)
         lines = (
             [part for part in told.values.values() if part != "\n"]
             if "\n" in told.values.values()
             else [told]
         )
-        return [self._sentence(str(line) if not isinstance(line, str) else line) for line in lines]
+        said, stop = [self.label(line) for line in lines], "。" if self._chinese else "."
+        return [line if line.rstrip(")）").endswith(tuple(".?。？")) else line + stop for line in said]
 
-    def _sentence(self, text: str) -> str:
+    def label(self, text: str) -> str:
+        """With a capital, unless it begins with a name."""
         said = self.say(text)
-        if self._is_ours(text):
-            said = said[:1].upper() + said[1:]
-        return (
-            said if said.rstrip(")）").endswith(tuple(".?。？")) else said + ("。" if self._chinese else ".")
-        )
+        return said[:1].upper() + said[1:] if self._is_ours(text) else said
 
     def _is_ours(self, text: object) -> bool:
         """Whether it begins with a word of ours."""
@@ -94,14 +97,15 @@ class Phrasebook:
 
     def _value(self, name: str, value: object, spec: str = "", conversion: str | None = None) -> str:
         if conversion:
-            shown = repr(value)
+            shown = repr(self._named(name, value) if name == "club" and isinstance(value, str) else value)
             return format(f"“{shown[1:-1]}”" if isinstance(value, str) else shown, spec)
         if isinstance(value, Phrase):
             return self.say(value)
         if isinstance(value, datetime) and not spec:
             return self._words.date(value, "full")
         if isinstance(value, str):
-            return _PLACE.sub(self._place, value) if name == "where" else self._named(name, value)
+            named = self._named(name, value)
+            return _PLACE.sub(self._place, named) if name == "where" else named
         return format(value, spec)
 
     def _place(self, found: re.Match[str]) -> str:

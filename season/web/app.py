@@ -142,7 +142,7 @@ def _refuse(request: HTTPConnection, error: Exception) -> Response:
     if passing and is_stream(path) and request.headers.get("accept") == "text/event-stream":
         return come_back(problem.code, int(problems.headers_for(error).get("Retry-After", 5)))
     if request.scope["type"] == "http" and not is_for_programs(path):
-        response = error_page(Request(request.scope), problem.status, problem.code, problem.detail)
+        response = error_page(Request(request.scope), problem, error)
     else:
         response = problems.as_response(problem)
     response.headers.update(problems.headers_for(error))

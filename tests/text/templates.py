@@ -13,6 +13,9 @@ UNREACHED = (
     *("season/cli/", "season/odds/balance/", "season/engine/store/", "season/engine/replay.py"),
     *("season/operations/log_file.py", "season/operations/clock_back.py", "season/web/api/"),
     *("season/web/parameters.py", "season/web/problems.py", "season/files/exports.py"),
+    *("season/api/battles.py", "season/battles/commands.py", "season/battles/simulation.py"),
+    *("season/engine/cluster.py", "season/engine/workers.py", "season/league/commands/collecting.py"),
+    *("season/operations/copies.py", "season/operations/new_file.py", "season/operations/projecting.py"),
 )
 TEMPLATE_AT = {"phrase": 0, "Broken": 0, "series": 1, "checked": 1, "amount": 1, "exact": 1, "over_limit": 2}
 PHRASE_AT = {"Problem": 1, "BadCell": 0, "Outcome": 1, "Correction": 1, "Reported": 1, "Waiting": 3}
@@ -42,7 +45,7 @@ def refusals():
     names = {"Refusal"}
     while more := {n.name for _, n in nodes(ast.ClassDef) if names & set(map(name_of, n.bases))} - names:
         names |= more
-    return names - {"StorageFailure"}
+    return names - {"BadPlugin"}
 
 
 def literals(node):
@@ -75,7 +78,7 @@ def templates():
 
 def bare():
     """Messages that are put together at once, and so cannot be said anew."""
-    formatted = arguments({"phrase": 0} | dict.fromkeys(refusals(), 0))
+    formatted = arguments({"phrase": 0} | dict.fromkeys(refusals() - {"StorageFailure"}, 0))
     places = [place for place, _, text in formatted if isinstance(text, ast.JoinedStr)]
     places += [place for place, _, text in arguments(PHRASE_AT) if getattr(text, "value", True)]
     return [place for place in places if not place.startswith("domain/text.py")]

@@ -75,7 +75,7 @@ def _in_a_period(season: ShownSeason, club: str, period: Record) -> Status:
     found = replace(row(season, club, Outlook("idle", round_)), locks=None, ends=tx.local(period.ends))
     cohort = cohorts.of_club(tx, season.number, club)
     if cohort is None:
-        return replace(found, reason="its first score of the season puts it in a cohort")
+        return replace(found, reason=phrase("its first score of the season puts it in a cohort"))
     index = cohort.clubs.index(club)
     (own,) = cohorts.listed(tx, [(cohort, range(index, index + 1))], None)
     return replace(found, state="scoring", group=own.group, rank=own.rank, total=own.score, zone=own.zone)

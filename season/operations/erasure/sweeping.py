@@ -21,5 +21,6 @@ def sweep(handle: Handle) -> None:
                 tx.commit()
     except StorageFailure as failure:
         raise StorageFailure(
-            f"the person is erased, but may still be in the file's unused bytes, so run this command again: {failure}"
+            "the person is erased, but may still be in the file's unused bytes, so run this command again: {failure}",
+            failure=failure.phrase,
         ) from failure

@@ -82,7 +82,7 @@ class _PageRoute(QuickRoute):
                 back = viewer.here() if request.method == "GET" else None
                 return viewer.redirect(url("sign-in", next=back))
             except Forbidden as why:
-                return Viewer(request).page("error", 403, kind=str(why), code="forbidden", detail="")
+                return Viewer(request).page("error", 403, kind=str(why), code="forbidden")
 
         return guarded
 

@@ -17,7 +17,9 @@ from season.api.doors.access import Caller
 from season.text.plain import is_stand_in, number, percent
 from season.text.translator import LANGUAGES, Translator, message, preferred
 from season.web.pages import assets, links, live
+from season.web.pages.messages import Messages
 from season.web.pages.titles import Titles
+from season.web.problems import ProblemDetails
 
 SESSION, LANGUAGE, FOLLOWED = sessions.COOKIE, "season_language", "season_club"
 A_YEAR = timedelta(days=365)
@@ -108,6 +110,10 @@ class Viewer:
         return Titles(self.league, self.words)
 
     @cached_property
+    def messages(self) -> Messages:
+        return Messages(Translator(self.words.language, self.nouns), self.league, self.titles)
+
+    @cached_property
     def about(self) -> About:
         return self.league.about()
 
@@ -145,7 +151,7 @@ class Viewer:
 
     def problems(self, refusal: Refusal) -> list[str]:
         """Why it was refused: a sentence for each fault."""
-        return str(refusal).splitlines()
+        return self.messages.sentences([refusal.phrase])
 
     def here(self, **changes: object) -> str:
         """This page's address with other parameters; None takes one out."""
@@ -185,11 +191,14 @@ class Viewer:
         return response
 
 
-def error_page(request: Request, status: int, code: str, detail: str) -> Response:
+def error_page(request: Request, problem: ProblemDetails, error: Exception) -> Response:
     """It reads nothing from the league, which may be private or out of reach."""
     kinds = {403: "forbidden", 404: "missing", 413: "large", 429: "busy"}
-    kind = "broken" if status >= 500 else kinds.get(status, "refused")
-    # The league's advice for what is missing names commands, which a player does not have.
-    return Viewer(request, nouns={}).page(
-        "error", status, kind=kind, code=code, detail="" if status == 404 else detail
-    )
+    kind = "broken" if problem.status >= 500 else kinds.get(problem.status, "refused")
+    viewer, details = Viewer(request, nouns={}), []
+    # Any other detail is written for programs, or gives advice that only an organiser can follow.
+    if kind == "refused" and isinstance(error, Refusal):
+        details = Messages(Translator(viewer.words.language, {})).sentences([error.phrase])
+    elif kind == "refused":
+        details = [viewer.words.say("error.parameter", name=fault.where) for fault in problem.errors]
+    return viewer.page("error", problem.status, kind=kind, code=problem.code, details=details)

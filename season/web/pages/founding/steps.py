@@ -15,7 +15,7 @@ from season.web.pages.brackets import drawing
 from season.web.pages.founding.drafts import COOKIE, LASTING, Founder, Holder, Sent
 from season.web.pages.founding.kinds import KINDS, Kind
 from season.web.pages.guards import field
-from season.web.pages.organiser import fields, previews, seeds
+from season.web.pages.organiser import fields, seeds
 from season.web.pages.typed import carried
 
 router = APIRouter(prefix="/found")
@@ -119,7 +119,7 @@ def take_entrants(founder: Holder, sent: Sent) -> Response:
     except Refusal as refusal:
         draft.clubs = None
         return _entrants(founder, founder.problems(refusal))
-    draft.notes += previews.notes(founder, map(str, notes))
+    draft.notes += founder.messages.sentences(note.phrase for note in notes)
     return onward
 
 
@@ -191,7 +191,11 @@ def _preview(founder: Founder, problems: list[str]) -> Response:
     try:
         with founding.rehearsed(plan := draft.plan()) as rehearsal:
             viewer = Founder(founder.request, draft, rehearsal.league)
-            values = {"plan": plan, "rehearsal": rehearsal, "notes": previews.notes(viewer, rehearsal.notes)}
+            values = {
+                "plan": plan,
+                "rehearsal": rehearsal,
+                "notes": viewer.messages.sentences(rehearsal.notes),
+            }
             values["drawing"] = partial(drawing, viewer.titles)
             return viewer.page("founding/preview", 409 if problems else 200, problems=problems, **values)
     except Refusal as refusal:

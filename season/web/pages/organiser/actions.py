@@ -154,7 +154,7 @@ def _done(viewer: Viewer, action: Action, answer: object, back: str) -> Response
     key = "act.nothing" if isinstance(answer, Outcome) and not answer.changed else action.key
     if isinstance(answer, Outcome) and answer.notes and not action.previewed:
         said = viewer.words.say(f"{key}.done")
-        return report(viewer, replace(action, back=back), said, previews.notes(viewer, answer.notes))
+        return report(viewer, replace(action, back=back), said, viewer.messages.sentences(answer.notes))
     return viewer.redirect(links.with_query(back, done=key) if back.startswith("/organiser") else back)
 
 

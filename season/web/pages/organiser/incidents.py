@@ -11,7 +11,7 @@ from season.api.doors.arguments import To
 from season.web.encoding import to_json
 from season.web.pages.guards import Organiser, Text
 from season.web.pages.links import url
-from season.web.pages.organiser import downloads, offers, previews
+from season.web.pages.organiser import downloads, offers
 from season.web.pages.organiser.actions import Action, report, router_for
 from season.web.pages.organiser.fields import FILE, REASON, Field
 from season.web.pages.organiser.offers import CLUB, MEMBER, SEASON
@@ -56,7 +56,7 @@ def _advanced(viewer: Viewer, answer: Advance) -> Response:
 
 def _erased(viewer: Viewer, answer: Outcome) -> Response:
     said = viewer.words.say("act.erase.done" if answer.changed else "act.nothing.done")
-    return report(viewer, ERASE, said, previews.notes(viewer, (answer.summary, *answer.notes)))
+    return report(viewer, ERASE, said, viewer.messages.sentences((answer.summary, *answer.notes)))
 
 
 BANS = (

@@ -1,12 +1,11 @@
 """A dry run, as the page that is confirmed."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from fastapi import Response
 
 from season import Correction, Outcome
-from season.web.pages import preview_words
 from season.web.pages.viewer import Viewer
 
 CHANGES_SHOWN = 200
@@ -31,6 +30,8 @@ def show(
     rounds = dict[str, list[str]]()
     for row in found.rounds:
         rounds.setdefault(row.round, []).append(row.change)
+    # The page lists the rounds that are done again, and the changes that a summary would count.
+    notes = found.notes if found.results or found.table else (found.summary, *found.notes)
     return viewer.page(
         "organiser/preview",
         409 if problems else 200,
@@ -39,15 +40,11 @@ def show(
         counts={name: len(rows) for name, rows in lists.items()},
         ledger=ledger,
         rounds=rounds,
-        notes=notes(viewer, found.notes if found.results or found.table else (found.summary, *found.notes)),
+        notes=viewer.messages.sentences(note for note in notes if not note.endswith("is done again")),
         names=viewer.league.names(clubs),
         choice=choice,
-        side=lambda text: preview_words.side(viewer, text),
+        side=viewer.messages.side,
         confirm=secrets.token_hex(16),
         problems=problems,
         **values,
     )
-
-
-def notes(viewer: Viewer, texts: Iterable[str]) -> list[str]:
-    return [said for text in texts if (said := preview_words.note(viewer, text))]

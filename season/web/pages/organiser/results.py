@@ -7,7 +7,7 @@ from fastapi import Response
 from season import FixtureRow, League, Outcome, Refusal, SheetRow
 from season.web.pages import links
 from season.web.pages.guards import Organiser, Sent, acting, field
-from season.web.pages.organiser import downloads, previews, result_form
+from season.web.pages.organiser import downloads, result_form
 from season.web.pages.organiser.actions import Action, report, router_for
 from season.web.pages.organiser.fields import FILE
 from season.web.pages.viewer import Viewer
@@ -15,7 +15,7 @@ from season.web.pages.viewer import Viewer
 
 def _uploaded(viewer: Viewer, answer: Outcome) -> Response:
     said = viewer.words.say("upload.imported" if answer.changed else "upload.nothing_new", n=answer.changed)
-    return report(viewer, UPLOAD, said, previews.notes(viewer, answer.notes))
+    return report(viewer, UPLOAD, said, viewer.messages.sentences(answer.notes))
 
 
 UPLOAD = Action("act.upload", League.import_results, (FILE,), done=_uploaded)
@@ -57,7 +57,7 @@ def record(viewer: Organiser, name: str, sent: Sent) -> Response:
     if not taken:
         if (state := viewer.league.fixture(name).state) in ("finished", "void"):
             return result_form.show(viewer, name, sent, [viewer.words.say(f"result.meanwhile.{state}")], 409)
-        return result_form.show(viewer, name, sent, problems or previews.notes(viewer, answer.notes))
+        return result_form.show(viewer, name, sent, problems or viewer.messages.sentences(answer.notes))
     back = links.local(field(sent, "next") or "/organiser")
     if field(sent, "onward") and (ready := waiting(viewer)[0]):
         # Those that were passed over come last, or one missing result would come up after every other.

@@ -1,0 +1,49 @@
+"""The league's refusals, warnings and previews on a page, which has names where the league has ids."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+
+from markupsafe import Markup
+
+from season import League, NotFound
+from season.text.phrasebook import Phrase, Phrasebook
+from season.text.translator import Translator
+from season.web.pages.titles import Titles, season_of
+
+# By the names of a template's placeholders.
+_CLUBS = {"club", "home", "away", "host", "other", "champion", "around", "holders", "left_out"}
+_ISLANDS = {"island", "to", "old", "new", "here"}
+
+
+class Messages:
+    """It answers in plain text. Without a league, ids stay as they are."""
+
+    def __init__(self, words: Translator, league: League | None = None, titles: Titles | None = None) -> None:
+        self._league, self._titles, self._words = league, titles, words
+        self._phrases = Phrasebook(words, cache(self._named))
+
+    def sentences(self, texts: Iterable[str]) -> list[str]:
+        return [sentence for text in texts for sentence in self._phrases.sentences(text)]
+
+    def side(self, text: str) -> str:
+        """What a club has before a change, or after it. That of a move is an island."""
+        return self._phrases.label(text) if isinstance(text, Phrase) else self._named("island", text)
+
+    def _named(self, placeholder: str, text: str) -> str:
+        """`text` is an id, a list of them, or anything else."""
+        if not (self._league and self._titles):
+            return text
+        if placeholder in _ISLANDS:
+            return self._titles.island(text)
+        if placeholder == "item":
+            return self._words.term("item", text)
+        ids = text.split(", ")
+        if placeholder in _CLUBS and (names := self._league.names(ids)):
+            return self._words.listed(names.get(one, one) for one in ids)
+        if all(map(season_of, ids)):
+            # A file may be named like a season that there is not.
+            with suppress(NotFound):
+                titles = [Markup(self._titles.subject(one)).unescape() for one in ids]
+                return self._phrases.say("; ").join(titles)
+        return text
