@@ -2,7 +2,7 @@
 
 import re
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -124,10 +124,11 @@ def test_an_event_begins_with_the_matches_that_were_shown(wizard, kind, entrants
     ],
 )
 def test_a_season_has_the_dates_that_were_asked_for(wizard, kind, answers, days):
-    when = {"first_day": "2090-03-03", "at": "23:30", "timezone": "Europe/Paris"}
+    when = {"first_day": "2090-03-03", "at": "23:30", "lead": "3", "timezone": "Europe/Paris"}
     with wizard.founded(wizard.preview(kind, names(4), **when, **answers)) as league:
         starts = sorted({row.starts for row in league.calendar() if row.starts})
         assert starts[0] == datetime(2090, 3, 3, 23, 30, tzinfo=ZoneInfo("Europe/Paris"))
+        assert min(row.draw for row in league.calendar() if row.draw) == starts[0] - timedelta(hours=3)
         assert [(start.day, start.hour) for start in starts] == [(day, 23) for day in days]
 
 
@@ -162,6 +163,18 @@ def test_a_rulebook_of_ones_own_may_wait_for_its_start(wizard):
     wizard.enter(names(4))
     with wizard.founded(wizard.read("/found/preview")) as league:
         assert (league.seasons(), league.rulebook()) == ([], season.load_rulebook("swiss"))
+
+
+def test_a_cup_may_be_founded_before_anyone_has_entered(wizard):
+    with wizard.founded(wizard.preview("cup", "", held="yes")) as league:
+        assert (league.clubs(), league.seasons()) == ([], [])
+
+
+def test_answers_that_clash_are_refused(wizard):
+    assert "fewer hours" in wizard.answer("football", 422, every_days="1", lead="24").text
+    assert "No race would count" in wizard.answer("grand-prix", 422, races="3", drop_worst="3").text
+    assert "than a cohort holds" in wizard.answer("weekly-cohorts", 422, size="11", up="7", down="5").text
+    assert "Choose fewer groups" in wizard.preview("world-cup", names(7), groups="4").text
 
 
 def test_what_is_refused_is_kept_and_a_stale_preview_founds_nothing(wizard, tmp_path):

@@ -50,6 +50,13 @@ class Draft:
         moves = self.book and any(island.moves for island in self.book.islands)
         return not (self.fixtures or moves) and any(s.knockout or s.format == "swiss" for s in stages)
 
+    @property
+    def may_be_empty(self) -> bool:
+        """Entrants can be added before it begins, or come with their scores."""
+        return bool(
+            self.book and self.terms and (self.book.calendar.live or self.terms.held or self.terms.begins)
+        )
+
     def plan(self) -> Plan:
         assert self.terms
         clubs = (

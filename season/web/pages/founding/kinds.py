@@ -19,6 +19,7 @@ from season.web.pages.viewer import Viewer
 
 Book = dict[str, Any]
 Answers = Mapping[str, Any]
+_PLAYING_HOURS = 2
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
@@ -49,7 +50,12 @@ ZONE = _ask("timezone", suggestions=lambda viewer: ((zone, zone) for zone in zon
 LAST = (_ask("private", "check"), _ask("manual_clock", "check"))
 _WHO = _one_of("who", "player", "team", "pair", "club", "guild", "driver")
 _WHEN = (_ask("held", "check"), _ask("begins", "time", required=False))
-_DATES = (_ask("first_day", "date"), _ask("at", "clock"), _ask("every_days", "whole", limits=(1, 366)))
+_DATES = (
+    _ask("first_day", "date"),
+    _ask("at", "clock"),
+    _ask("every_days", "whole", limits=(1, 366)),
+    _ask("lead", "whole", limits=(1, 144)),
+)
 _POINTS = (_ask("win", "number"), _ask("draw", "number"), _ask("loss", "number"))
 _THIRD, _RESET, _LEGS = _ask("third_place", "check"), _ask("reset", "check"), _one_of("legs", 1, 2, 3, 4)
 _BEST_OF = _one_of("best_of", 1, 3, 5, 7)
@@ -113,7 +119,7 @@ class Kind:
         saturday = today + timedelta(days=2 + (3 - today.weekday()) % 7)
         month = (today.replace(day=1) + timedelta(days=31)).strftime("%Y-%m")
         usual = {"timezone": "UTC", "who": "player", "best_of": "1", "win": "3", "draw": "1", "loss": "0"}
-        return usual | {"first_day": saturday.isoformat(), "month": month, **self.usual}
+        return usual | {"lead": "24", "first_day": saturday.isoformat(), "month": month, **self.usual}
 
     def rulebook(self, answers: Answers) -> Upload:
         if self.rules is None:
@@ -134,7 +140,18 @@ class Kind:
             stage |= {name: answers[name] for name in _OF_STAGE if name in answers}
             stage["best_of"] = answers["best_of"] if answers.get("best_of", 1) > 1 else None
         self.finish(book, answers)
-        return Upload(answers["name"], as_toml(book).encode())
+        return Upload("rulebook", as_toml(book).encode())
+
+
+def clash(answers: Answers) -> str | None:
+    """The fault of answers that are each allowed, and together are surely not meant."""
+    if "lead" in answers and answers["lead"] + _PLAYING_HOURS >= 24 * answers["every_days"]:
+        return "long_lead"
+    if "races" in answers and answers["drop_worst"] >= answers["races"]:
+        return "all_dropped"
+    if "up" in answers and answers["up"] + answers["down"] > answers["size"]:
+        return "zones_overlap"
+    return None
 
 
 def _calendar(answers: Answers) -> Book:
@@ -144,12 +161,12 @@ def _calendar(answers: Answers) -> Book:
         days = (at.date() - starts.date()).days
         return f"{f'{days:+}d ' if days else ''}{at:%H:%M}"
 
-    locks = moment(starts - timedelta(hours=24 if answers["every_days"] > 2 else 1))
+    locks = moment(starts - timedelta(hours=answers["lead"]))
     times = {
         "locks": locks,
         "draw": locks,
         "starts": moment(starts),
-        "ends": moment(starts + timedelta(hours=2)),
+        "ends": moment(starts + timedelta(hours=_PLAYING_HOURS)),
     }
     return {"day": _DAYS[starts.weekday()], "every_days": answers["every_days"], "times": times}
 
@@ -182,7 +199,9 @@ KINDS = {
     "football": Kind("football", (_WHO, _LEGS, *_DATES, *_POINTS), _LEAGUE),
     "list": Kind("football", (_WHO, _LEGS, *_POINTS), _LEAGUE, listed=True),
     "double-elimination": Kind(
-        "double-elimination", (_WHO, *_DATES, _RESET), {"at": "19:00", "every_days": "1", "reset": "yes"}
+        "double-elimination",
+        (_WHO, *_DATES, _RESET),
+        {"at": "19:00", "every_days": "1", "lead": "1", "reset": "yes"},
     ),
     "grand-prix": Kind(
         "grand-prix",

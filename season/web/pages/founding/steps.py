@@ -13,7 +13,7 @@ from season.api.doors import founding
 from season.api.doors.founding import LeagueExists, Plan
 from season.web.pages.brackets import drawing
 from season.web.pages.founding.drafts import COOKIE, LASTING, Founder, Holder, Sent
-from season.web.pages.founding.kinds import KINDS, Kind
+from season.web.pages.founding.kinds import KINDS, Kind, clash
 from season.web.pages.guards import field
 from season.web.pages.organiser import fields, seeds
 from season.web.pages.typed import carried
@@ -60,6 +60,8 @@ def answer(founder: Holder, name: str, sent: Sent) -> Response:
     draft.answers[name] = carried(sent)
     try:
         answers = fields.values(founder, kind.asks, sent)
+        if fault := clash(answers):
+            raise fields.fault(founder, fault)
         if "timezone" in answers:
             founding.find_zone(str(answers["timezone"]))
         begins = next((answers[one] for one in ("begins", "first_day", "month") if answers.get(one)), "")
@@ -110,7 +112,7 @@ def take_entrants(founder: Holder, sent: Sent) -> Response:
         if listed:
             draft.fixtures, notes = founding.read_fixtures(fields.upload(founder, sent), fields.options(sent))
             draft.clubs = []
-        elif draft.book.calendar.live and not (field(sent, "pasted") or typed.get("file_name")):
+        elif draft.may_be_empty and not (field(sent, "pasted") or typed.get("file_name")):
             draft.clubs, notes = [], ()
         else:
             rows, notes = founding.read_clubs(fields.upload(founder, sent), fields.options(sent))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fastapi import Response
 
 from season import Correction, Outcome
+from season.api.doors.foresight import Foreseen
 from season.web.pages.viewer import Viewer
 
 CHANGES_SHOWN = 200
@@ -31,7 +32,8 @@ def show(
     for row in found.rounds:
         rounds.setdefault(row.round, []).append(row.change)
     # The page lists the rounds that are done again, and the changes that a summary would count.
-    notes = found.notes if found.results or found.table else (found.summary, *found.notes)
+    counted = (found.results or found.table) and not isinstance(found, Foreseen)
+    notes = found.notes if counted else (found.summary, *found.notes)
     return viewer.page(
         "organiser/preview",
         409 if problems else 200,
