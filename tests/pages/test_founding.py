@@ -210,3 +210,22 @@ def test_two_servers_found_one_league_and_both_go_on_to_serve_it(postgres_url, t
             assert len(ok(http.get("/api/clubs"))["items"]) == 4
             assert (http.get(spent).status_code, key in http.get("/found/done").text) == (410, False)
         assert ok(other.get("/api/keys", headers={"Authorization": f"Bearer {key}"}))
+
+
+def test_a_phones_keyboard_orders_the_seeds(wizard, page):
+    page.goto(str(wizard.http.base_url.join(wizard.link)))
+    page.get_by_role("link", name="Cup", exact=True).click()
+    page.get_by_label("Its name").fill("Friday")
+    page.keyboard.press("Enter")
+    page.get_by_label("Type them").fill("Ash\nBirch\nCedar\nElm")
+    page.get_by_role("button", name="Continue").click()
+    page.wait_for_selector("[data-by]:visible")
+    page.get_by_label("The seed of Elm").focus()
+    for _ in range(3):
+        page.keyboard.press("ArrowUp")
+    page.get_by_label("Move Ash down").press("Enter")
+    page.get_by_role("button", name="Continue").press("Enter")
+    with page.expect_response("**/found/start"):
+        page.get_by_role("button", name="Found the league").click()
+    with season.open(wizard.location) as league:
+        assert {row.club: row.seed for row in league.clubs()} == {"Elm": 1, "Birch": 2, "Ash": 3, "Cedar": 4}
