@@ -11,7 +11,7 @@ from fastapi.routing import APIRoute
 from season import BadInput, Problem
 
 # These narrow nothing down, so an answer that ignores them is still right.
-_NO_FILTERS = {"limit", "cursor", "follow", "version"}
+_NO_FILTERS = {"limit", "cursor", "follow", "version", "lang"}
 _LONGEST = 40
 
 
