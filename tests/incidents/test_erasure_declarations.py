@@ -45,6 +45,7 @@ REWRITTEN = {
     "reason",
     "members.name",
     "clubs.name",
+    "clubs.folded",
 }
 REWRITTEN |= {"scores.key", "score_keys.key", "standings.sort_key", "former.tally"}
 

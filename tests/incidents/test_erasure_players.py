@@ -12,7 +12,7 @@ from tests.incidents.erased import files_of, left_in
 
 # The id sorts last, and a stand-in among the first.
 ZED, NAME = "zed/ö-77", "Zed Quillon"
-WORDS = (ZED, "zed%2F", "Quillon", "own-key")
+WORDS = (ZED, "zed/o-77", "zed%2F", "Quillon", "own-key")
 DATA = files("season") / "data" / "rulebooks"
 
 

@@ -4,8 +4,10 @@ import pytest
 
 from tests.release import pins, surface
 
-# Help that says more than the release's did, since a league can adopt levels and packs, and more of them ship.
+# Help that says more than the release's did, since a league can adopt levels and packs, and more of them ship,
+# and a league can be founded in a browser.
 REWORDED = (
+    "/commands/serve/help",
     *(f"/commands/run/commands/{it}/options/--level/help" for it in ("play", "start")),
     *(f"/commands/run/commands/{it}/options/--pack/help" for it in ("play", "enter", "stages")),
     *(f"/commands/map/commands/{it}/arguments/0/help" for it in ("check", "draw", "generate")),
