@@ -1,6 +1,6 @@
 """The league's own sentences. Each is English text that remembers how it was made, so a page can say it anew."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -52,6 +52,11 @@ def series(parts: Iterable[str], between: str = ", ") -> str:
     joint = recalled(between)
     pieces = [piece for part in parts for piece in (joint, part)][1:]
     return _made("".join(pieces), "", dict(enumerate(pieces)))
+
+
+def spaced(ids: Sequence[str]) -> str:
+    """As a command takes them. A page has titles instead, which hold spaces."""
+    return retold(" ".join(ids), series(ids, "; "))
 
 
 def replaced(text: str, old: str, new: str) -> str:

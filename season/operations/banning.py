@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import select
 
 from domain.league.club import UnknownMember
-from domain.phrases import phrase
+from domain.phrases import phrase, spaced
 from domain.text import checked
 from season.battles.commands import put_out
 from season.engine.transaction import Writing
@@ -64,7 +64,7 @@ def _ban(
             notes.append(
                 phrase(
                     "already drawn, and takes no place while it is banned: {waiting}",
-                    waiting=" ".join(waiting),
+                    waiting=spaced(waiting),
                 )
             )
         if since is not None:

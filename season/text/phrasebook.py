@@ -13,7 +13,8 @@ from pathlib import Path
 from string import Formatter
 
 from domain.phrases import Phrase as Phrase
-from domain.phrases import phrase, recalled
+from domain.phrases import phrase as phrase
+from domain.phrases import recalled
 from season.text.translator import Translator
 
 PHRASES = Path(__file__).parent / "phrases"
@@ -30,7 +31,9 @@ _PLACES = {
     "cell": phrase("cell {n}"),
     "cells": phrase("cells {n}"),
 }
-_CRAMPED = re.compile("[\u4e00-\u9fff][A-Za-z0-9]|[A-Za-z0-9][\u4e00-\u9fff]")
+_NAMES = ("club", "home", "away", "host", "champion", "holders", "here")
+"""Placeholders of one thing that has a name. Chinese quotes it, having no spaces to set it apart."""
+_CRAMPED = re.compile("[\u4e00-\u9fff][A-Za-z0-9']|[A-Za-z0-9'…][\u4e00-\u9fff]")
 
 
 @cache
@@ -96,8 +99,10 @@ class Phrasebook:
         return not first or (isinstance(value := text.values.get(first[1]), Phrase) and self._is_ours(value))
 
     def _value(self, name: str, value: object, spec: str = "", conversion: str | None = None) -> str:
+        if name in _NAMES and isinstance(value, str) and (conversion or self._chinese):
+            return f"“{self._named(name, value)}”"
         if conversion:
-            shown = repr(self._named(name, value) if name == "club" and isinstance(value, str) else value)
+            shown = repr(value)
             return format(f"“{shown[1:-1]}”" if isinstance(value, str) else shown, spec)
         if isinstance(value, Phrase):
             return self.say(value)

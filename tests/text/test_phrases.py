@@ -79,7 +79,7 @@ def test_it_is_said_in_the_rulebooks_words(language, said):
 
 @pytest.mark.parametrize("name", ["is void", "{club}", "<act.amend>", "Fight Club"])
 def test_a_users_text_stays_as_it_is(name):
-    assert CHINESE.say(phrase("{club} is unchanged", club=name)).startswith(name)
+    assert CHINESE.say(phrase("{club} is unchanged", club=name)) == f"“{name}”没有变化"
 
 
 def test_each_fault_of_a_file_is_a_sentence_with_its_place():

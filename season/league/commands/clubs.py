@@ -8,7 +8,7 @@ from sqlalchemy import select
 from domain.errors import PROBLEMS_SHOWN
 from domain.league.club import Club, Disbanded
 from domain.league.joining import Joining
-from domain.phrases import phrase, series
+from domain.phrases import phrase, spaced
 from domain.text import checked, counted, spelt
 from season.engine.answers import Outcome
 from season.engine.store.batches import among
@@ -138,7 +138,7 @@ def still_drawn(tx: Writing, going: list[str]) -> tuple[str, ...]:
     waiting = select(battlefields).where(battlefields.c.state == "open")
     found = among(tx.db, waiting, battlefields.c.battlefield, drawn)
     rows = sorted(found, key=lambda row: (row.starts or tx.now, row.battlefield))
-    left = series((row.battlefield for row in rows), " ")
+    left = spaced([row.battlefield for row in rows])
     voidable = {r.id for s in seasons for r in s.island.rounds.values() if not s.stage(r).puts_out}
     how = phrase("a result (no-show)") + (
         phrase(" or made void") if all(row.round in voidable for row in rows) else ""
