@@ -4,10 +4,14 @@ import os
 import re
 from collections import defaultdict
 from html import unescape
+from itertools import pairwise
 
 import pytest
 
+from domain.league.pairing.bracket import bracket
 from season import MatchInput
+from season.api.doors.competitions import Tie
+from season.web.pages.layout import lay_out
 from tests.league import builders
 from tests.pages.sites import serving
 from tests.tournaments.books import DAILY, OPEN, one, started, win
@@ -121,3 +125,52 @@ def test_the_halves_are_apart_and_an_organiser_taps_a_match_for_its_form(tmp_pat
         saved = site.send(form, **site.read(upper).hidden, **{"score-0": "1", "score-1": "2"})
         assert saved.headers["location"].startswith(PAGE)
         assert ties(site)["W2-1"] == {"a": (False, ["1"]), "b": (True, ["2"])}
+
+
+@pytest.mark.parametrize("double", [False, True])
+def test_every_tie_has_one_cell_and_its_line_leads_where_its_winner_goes(double):
+    for size in [*range(2, 70), 128, 129, 300]:
+        shape = [tie for date in bracket(size, double).dates for tie in date]
+        entered_at = {place: tie.label for tie in shape for place in (tie.first, tie.second)}
+        onward = {tie.label: entered_at.get(tie.winner) for tie in shape}
+        blank = [Tie(label, ("bye", "bye"), (), (), False, None, None) for label in onward]
+        parts = lay_out(blank, double).parts
+        views = [lay_out(blank, double, part=part + 1) for part in range(parts)]
+        found = set()
+        for layout in [*views, lay_out(blank, double, first=parts.bit_length())]:
+            for columns in layout.halves.values():
+                for at, column in enumerate(columns):
+                    for row, cell in enumerate(column.cells):
+                        if cell.tie:
+                            found.add(cell.tie.label)
+                            reached = follow(columns[at:], row)
+                            assert reached == onward[cell.tie.label] or column is columns[-1], size
+        assert found == set(onward), size
+
+
+def follow(columns, row):
+    for column, following in pairwise(columns):
+        row = {"on": row, "down": row // 2, "up": row // 2}[column.cells[row].exit]
+        assert following.cells[row].entered
+        if tie := following.cells[row].tie:
+            return tie.label
+    return None
+
+
+def test_battlefields_of_many_keep_their_published_ways_after_a_correction(tmp_path):
+    league = builders.make(tmp_path, golden=4)
+    builders.play(league, 1)
+    builders.to_week(league, 2, "draw")
+    first = league.fixtures(week=1)[0]
+    league.amend(
+        builders.in_order(first.battlefield, sorted(first.clubs)[::-1]),
+        reason="upside down",
+        published="keep",
+    )
+    with serving(league) as site:
+        text = site.read("/islands/golden/bracket").text
+        assert "1golden004 Losers 2golden003 Losers 3golden002 → 4golden001 →" in text
+        assert [row.next for row in league.bracket() if row.week == 1] == [
+            *["S7-golden-losers-2"] * 2,
+            *["S7-golden-winners-2"] * 2,
+        ]
