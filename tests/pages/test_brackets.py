@@ -104,8 +104,8 @@ def test_every_bye_of_a_large_bracket_is_shown(tmp_path):
         assert sorted(ties(site, "?first=6")) == ["W6-1", "W6-2", "final", "third"]
 
 
-def test_the_halves_are_apart_and_an_organiser_taps_a_match_for_its_form(tmp_path):
-    with serving(league := started(tmp_path, "double-cup", "abcd")) as site:
+def test_the_halves_are_apart_and_an_organiser_taps_a_match_for_its_form(location):
+    with serving(league := started(str(location), "double-cup", "abcd")) as site:
         win(league, "ad", "bc")
         halves = site.http.get(PAGE).text.split('<section class="half')[1:]
         assert [re.findall('data-tie="(.+?)"', half) for half in halves] == [

@@ -9,7 +9,8 @@ import season
 from season import FixtureInput, MatchInput
 from tests.league import builders
 from tests.pages.sites import serving
-from tests.tournaments.books import started
+from tests.tournaments.books import by_name, started
+from tests.tournaments.test_odds import BOOKS, field
 
 LEAGUE = "/islands/league"
 DAYS = [
@@ -90,8 +91,8 @@ def test_every_view_is_live_and_can_be_embedded_in_both_languages(football, view
         assert "data-swap" in football.read(framed).all("main")[0]
 
 
-def test_a_past_season_that_has_only_days_counts_no_weeks(tmp_path):
-    league = season.create(tmp_path / "league.db", rules="football", manual_clock="2023-07-01")
+def test_a_past_season_that_has_only_days_counts_no_weeks(location):
+    league = season.create(location, rules="football", manual_clock="2023-07-01")
     league.import_history(
         MatchInput(home, away, 1, 0, date=day)
         for home, away, day in [
@@ -117,6 +118,14 @@ def test_a_swiss_crosstable_has_each_round_s_result_and_opponent(tmp_path):
         assert table["a"].startswith(f"{a} a 1 L {b} W Bye")
         assert table["b"].startswith(f"{b} b 1 W {a} v {c}")
         assert table["c"].startswith(f"{c} c 1 W Bye v {b}")
+
+
+def test_a_split_league_shows_its_top_half_first_and_what_came_before_last(tmp_path):
+    league = field(tmp_path, *BOOKS["split"])
+    league.start()
+    by_name(league)
+    with serving(league) as site:
+        assert re.findall(r"(\w+) # ?Club", site.read("/").text)[:3] == ["top", "rest", "league"]
 
 
 @pytest.fixture(scope="module")

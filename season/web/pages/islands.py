@@ -72,7 +72,9 @@ def table_page(
     rounds = viewer.titles.rounds_on(rules.id, shown.planned) if shown.planned else []
     # Where stages are ranked one above the other, points count only in each stage's own table.
     apart = [s for s in rules.stages if s.groups or ("stages" in rules.table and not s.puts_out)]
-    tables = [(stage, ask(stage=stage.id)) for stage in reversed(apart) if number and page == 1]
+    begins = {row.stage: row.week for row in reversed(rounds)}
+    apart.sort(key=lambda stage: -begins.get(stage.id, 0))
+    tables = [(stage, ask(stage=stage.id)) for stage in apart if number and page == 1]
     unranked = competitions.unranked(league, number, rules.id, then) if number else set()
     followed = (
         number and viewer.followed and viewer.standing(viewer.followed.club, number, str(more["as_of"]))
