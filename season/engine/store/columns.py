@@ -7,7 +7,17 @@ from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import BigInteger, Column, ColumnElement, Dialect, Integer, Text, TypeDecorator, type_coerce
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Dialect,
+    Integer,
+    LargeBinary,
+    Text,
+    TypeDecorator,
+    type_coerce,
+)
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.elements import ColumnClause
@@ -94,6 +104,7 @@ def as_stored(column: Column[Any]) -> ColumnElement[Any]:
 
 
 class _Bytes(FunctionElement[bytes]):
+    type = LargeBinary()
     inherit_cache = True
 
 

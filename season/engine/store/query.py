@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Boolean, ColumnElement, Connection, Dialect, Integer, Select, bindparam
+from sqlalchemy import Boolean, ColumnElement, Connection, Dialect, Integer, LargeBinary, Select, bindparam
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -71,6 +71,9 @@ class _Compiled:
             type(kind).decode if isinstance(kind, Coded) else _TRUTH if isinstance(kind, Boolean) else None
             for kind in (column.type for column in statement.selected_columns)
         ]
+        # PostgreSQL would spell bytes out in hexadecimal.
+        raw = any(isinstance(column.type, LargeBinary) for column in statement.selected_columns)
+        self.options = {"binary": True} if raw and dialect.name == "postgresql" else {}
         shape = namedtuple("Record", statement.selected_columns.keys(), rename=True)  # type: ignore[misc]
         self.make = partial(tuple.__new__, shape)
 
@@ -97,7 +100,7 @@ class Query:
             values[name] = encode(values[name])
         given = values if query.order is None else [values[name] for name in query.order]
         with driver_of(db) as driver:
-            cursor = driver.execute(query.sql, given)
+            cursor = driver.execute(query.sql, given, **query.options)
             while rows := cursor.fetchmany(_LOT):
                 yield map(query.make, converted(rows, query.decoders) if any(query.decoders) else rows)
 
