@@ -23,6 +23,11 @@ def table(name: str, key: Sequence[Column[Any]], *rest: Column[Any] | Index) -> 
     return Table(name, metadata, *key, *rest, sqlite_with_rowid=False)
 
 
+def index_for_queries(name: str, *columns: str) -> Index:
+    """One that no projection reads, so that a replay may build it last, by sorting."""
+    return Index(name, *columns, info={"for_queries": True})
+
+
 class Handlers:
     """A projection made of one function for each kind of event, subclasses included."""
 

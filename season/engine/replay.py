@@ -1,6 +1,7 @@
 """Rebuilding every projection from the events, in place or to compare."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import gettempdir
@@ -33,10 +34,29 @@ def replay(tx: Writing, *, reshape: bool = False) -> Outcome:
     tables.metadata.create_all(db)
     for table in (*metadata.sorted_tables, tables.snapshots):
         db.execute(table.delete())
-    events = _project(tx, db)
+    with _indexed_last(db, metadata) if db.dialect.name == "sqlite" else nullcontext():
+        events = _project(tx, db)
     return Outcome(
         events, f"rebuilt {counted(len(metadata.tables), 'table')} from {counted(events, 'event')}"
     )
+
+
+@contextmanager
+def _indexed_last(db: Connection, metadata: MetaData) -> Iterator[None]:
+    late = [
+        index for table in metadata.sorted_tables for index in table.indexes if index.info.get("for_queries")
+    ]
+    for index in late:
+        index.drop(db)
+    yield
+    # SQLite sorts in as much memory as its cache may take, and on top of it.
+    usual = db.exec_driver_sql("PRAGMA cache_size").scalar_one()
+    db.exec_driver_sql("PRAGMA cache_size = -4096")
+    try:
+        for index in late:
+            index.create(db)
+    finally:
+        db.exec_driver_sql(f"PRAGMA cache_size = {usual}")
 
 
 def upgrade(handle: Handle, found: int) -> None:

@@ -24,7 +24,7 @@ from domain.league.club import (
 )
 from domain.league.cohort_ends import CohortFinished, IdleMoved
 from domain.text import folded
-from season.engine.projection import Handlers, table
+from season.engine.projection import Handlers, index_for_queries, table
 from season.engine.store.batches import Writer, among
 from season.engine.store.columns import Amount, Id, Json, Moment, Position
 from season.engine.store.query import Query, Record, one_of
@@ -70,7 +70,7 @@ members = table(
     Column("club", Id),
     Column("name", Text),
     Column("power", Amount),
-    Index("members_by_club", "club"),
+    index_for_queries("members_by_club", "club"),
 )
 departures = table(
     "departures",

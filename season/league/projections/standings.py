@@ -13,7 +13,6 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
-    Index,
     Integer,
     LargeBinary,
     Text,
@@ -25,7 +24,7 @@ from sqlalchemy import (
 from domain.amounts import plain
 from domain.league.season import Adjustment
 from domain.league.table import Meeting, Tally
-from season.engine.projection import table
+from season.engine.projection import index_for_queries, table
 from season.engine.store.columns import Amount, Id, Json, Moment, Position
 from season.engine.store.query import Query, Record, one_of
 
@@ -52,7 +51,7 @@ standings = table(
     Column("earned", Text),
     Column("lots", Json),
     Column("order", Integer),
-    Index("standings_in_order", "season", "island", "until", "sort_key"),
+    index_for_queries("standings_in_order", "season", "island", "until", "sort_key"),
 )
 # The tallies that clubs left behind when they were placed on another island. Corrections still reach them.
 former = table(
