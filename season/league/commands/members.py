@@ -33,8 +33,9 @@ def import_members(tx: Writing, sheet: Sheet[MemberInput]) -> Outcome:
     faults, directory = Faults(sheet), Directory(tx, {row.club for row in sheet.rows})
     ids = [printable(str(row.member)) for row in sheet.rows]
     meant = stored_spelling(tx, ids, members.c.member)
-    known = {row.member: row for row in _BY_ID.rows(tx.db, members=list(map(meant, ids)))}
-    banned = bans.of_members(tx.db, bans.members(tx.db).intersection(map(meant, ids)))
+    ids = list(map(meant, ids))
+    known = {row.member: row for row in _BY_ID.each(tx.db, members=ids)}
+    banned = bans.of_members(tx.db, bans.members(tx.db).intersection(ids))
     seen: dict[str, MemberInput] = {}
     coming: dict[str, list[Member]] = defaultdict(list)
     leaving: dict[str, list[str]] = defaultdict(list)

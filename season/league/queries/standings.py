@@ -14,7 +14,7 @@ from season.engine.store.query import Query
 from season.engine.transaction import Reading
 from season.league.looking_back import exactly
 from season.league.projections import standings as stored
-from season.league.projections.clubs import by_id
+from season.league.projections.clubs import NAMES
 from season.league.projections.seasons import seasons
 from season.league.projections.standings import finishes, standings, valid
 from season.league.queries import cohorts
@@ -175,7 +175,7 @@ def _listed(
     ids = [row.tally.club for _, row in rows]
     if not ids:
         return []
-    about = by_id(tx.db, ids)
+    names = dict(NAMES.each(tx.db, clubs=ids))
     if season.closed and season.closed <= (as_of or stored.STILL):
         dropped, rest = set[str](), None
         with_cuts = [stage.id for stage in rules.stages if stage.cut or stage.from_outside]
@@ -197,7 +197,7 @@ def _listed(
         zone = "disbanded" if gone else to and ways[to]
         listed.append(
             Standing(
-                *(season.season, rules.id, rank, t.club, about[t.club].name, t.points, t.score),
+                *(season.season, rules.id, rank, t.club, names[t.club], t.points, t.score),
                 *(t.played, t.wins, t.draws, t.losses, t.against, t.seed, behind_on),
                 cut=cuts.get(t.club),
                 zone=zone,
