@@ -66,7 +66,7 @@ def _sights(league: "season.League") -> list[str]:
         f"  odds                {_SITE}/islands/{islands[len(islands) // 2].island}",
         *(f"  a battle to replay  {_SITE}/battlefields/{row.battlefield}" for row in fought),
         f"  runs                {_SITE}/runs",
-        f"  the desk            {key_link(_SITE, key)}",
+        f"  the desk            {key_link(_SITE, key, '/organiser')}",
         "That link signs you in as the organiser, who has results to enter.",
     ]
 

@@ -64,8 +64,11 @@ class Phrasebook:
         entry = entries().get(told.template)
         if entry is None and not told.values:
             return str(told)
-        template = self._words.reworded(entry[self._words.language] if entry else told.template)
-        template = CONTROL.sub(lambda found: f"“{self._words.say(found[1])}”", template)
+        # Every other part is a control's key, whose nouns are not the rulebook's to change.
+        parts = enumerate(CONTROL.split(entry[self._words.language] if entry else told.template))
+        template = "".join(
+            f"“{self._words.say(part)}”" if at % 2 else self._words.reworded(part) for at, part in parts
+        )
         if not told.values:
             return template
         pieces = []

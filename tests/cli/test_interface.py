@@ -167,5 +167,5 @@ def test_a_demo_under_way_leaves_something_to_see_and_to_do(season, tmp_path):
         assert [row.state for row in league.seasons()] == ["closed", "open"]
         assert {row.state for row in league.fixtures(open=True)} == {"overdue"}
         assert league.battles.feed(re.search(r"/battlefields/(\S+)", season.err)[1], limit=1)
-        assert access.find_caller(league, re.search(r"/sign-in#(\S+)", season.err)[1]).role == "admin"
+        assert access.find_caller(league, re.search(r"/sign-in\S*#(\S+)", season.err)[1]).role == "admin"
         assert league.runs.find()

@@ -174,6 +174,10 @@ def test_answers_that_clash_are_refused(wizard):
     assert "fewer hours" in wizard.answer("football", 422, every_days="1", lead="24").text
     assert "No race would count" in wizard.answer("grand-prix", 422, races="3", drop_worst="3").text
     assert "than a cohort holds" in wizard.answer("weekly-cohorts", 422, size="11", up="7", down="5").text
+    assert "Choose a later one" in wizard.answer("cup", 422, begins="2020-01-01T10:00").text
+    wizard.answer("swiss")
+    wizard.enter("Solo")
+    assert "Add entrants to the list" in Document(wizard.http.get("/found/preview")).text
     assert "Choose fewer groups" in wizard.preview("world-cup", names(7), groups="4").text
 
 

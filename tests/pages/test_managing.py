@@ -115,6 +115,17 @@ def test_a_start_makes_the_draw_that_was_shown_or_shows_it_again(tmp_path):
         assert [row.clubs for row in site.league.fixtures()] == [("Elm", "Cedar"), ("Ash", "Birch")]
 
 
+def test_a_refusal_names_a_control_in_the_rulebooks_words(tmp_path):
+    with serving(season.create(tmp_path / "league.db", rules="cup")) as site:
+        site.sign_in()
+        assert "“Players”" in do(site, "start", 422).text
+
+
+def test_a_rule_in_a_list_is_told_apart(grey):
+    text = grey.http.get("/organiser/rules.toml").text.replace("top = 160", "top = 150")
+    assert "islands.grey.moves.1.top160150" in do(grey, "use-rules", pasted=text, reason="fewer").text
+
+
 def test_seasons_are_scheduled_and_postponed(tmp_path):
     with serving(builders.make(tmp_path, grey=4, months=0)) as site:
         site.sign_in()

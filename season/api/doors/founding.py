@@ -83,7 +83,7 @@ def read_clubs(source: Upload, options: ReadOptions) -> tuple[list[ClubInput], t
 def import_clubs(league: League, source: Upload, options: ReadOptions) -> Outcome:
     rows, notes = read_clubs(source, options)
     done = league.import_clubs(rows)
-    return replace(done, notes=(*done.notes, *map(str, notes)))
+    return replace(done, notes=(*done.notes, *(note.phrase for note in notes)))
 
 
 def read_fixtures(source: Upload, options: ReadOptions) -> tuple[list[FixtureInput], tuple[Problem, ...]]:

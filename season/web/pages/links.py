@@ -30,6 +30,6 @@ def local(address: str) -> str:
     return address if re.fullmatch(r"/(?!/)[!-\[\]-~]*", address) else "/"
 
 
-def key_link(site: str, key: str) -> str:
+def key_link(site: str, key: str, to: str | None = None) -> str:
     """A link that signs a captain in. Browsers send its fragment to no server, and in no `Referer`."""
-    return f"{site.rstrip('/')}/sign-in#{key}"
+    return f"{site.rstrip('/')}{url('sign-in', next=to)}#{key}"

@@ -12,10 +12,10 @@ from cachetools import LRUCache
 from fastapi import Depends, HTTPException, Request
 from starlette.datastructures import FormData
 
-from season import ClubInput, FixtureInput, League, Rulebook
+from season import ClubInput, FixtureInput, League, Refusal, Rulebook
 from season.api.doors.founding import Plan
 from season.api.doors.words import in_book
-from season.text.translator import Translator
+from season.text.translator import Translator, message
 from season.web.pages.guards import FORM_LIMITS, Forbidden, check_token
 from season.web.pages.guards import field as typed
 from season.web.pages.titles import Titles
@@ -105,6 +105,11 @@ class Founder(Viewer):
         self.caller = None
         if league is None:
             self.titles = _Untitled(self.words)
+
+    def problems(self, refusal: Refusal) -> list[str]:
+        """The league's own advice for some names controls of the desk, which is not there yet."""
+        own = f"found.refused.{refusal.code}"
+        return [self.words.say(own)] if message(own) else super().problems(refusal)
 
 
 async def _founder(request: Request) -> Founder:

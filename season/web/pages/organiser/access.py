@@ -38,8 +38,10 @@ def _add_club_key(league: League, club: str, name: str | None = None) -> str:
 
 
 def _show_key(viewer: Viewer, key: str) -> Response:
-    holder, link = access.find_caller(viewer.league, key), links.key_link(str(viewer.request.base_url), key)
-    return viewer.page("organiser/new_key", key=key, holder=holder, link=link)
+    holder = access.find_caller(viewer.league, key)
+    to = "/organiser" if holder and holder.role == "admin" else None
+    link = links.key_link(str(viewer.request.base_url), key, to)
+    return viewer.page("organiser/new_key", action=KEYS[0], key=key, holder=holder, link=link)
 
 
 def _other_keys(viewer: Viewer) -> offers.Offered:
@@ -105,7 +107,7 @@ PUT = Action(
         Field("check", "none", read=_check),
     ),
     back=_WEBHOOKS,
-    done=lambda viewer, hook: viewer.page("organiser/new_webhook", hook=hook),
+    done=lambda viewer, hook: viewer.page("organiser/new_webhook", action=PUT, hook=hook),
 )
 DELETE = Action(
     "manage.delete-webhook",

@@ -65,14 +65,13 @@ def _adopt(
 
 
 def differences(before: Any, after: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """The keys of two rulebooks whose values differ. Islands and stages are matched by their ids."""
+    """The keys of two rulebooks whose values differ. Items of a list are matched by id, or else by place."""
     if isinstance(before, Rulebook):
         before, after = (book.model_dump(mode="json", by_alias=True) for book in (before, after))
-    if all(
-        isinstance(side, list) and side and all(isinstance(one, dict) and "id" in one for one in side)
-        for side in (before, after)
-    ):
-        before, after = ({one["id"]: one for one in side} for side in (before, after))
+    if all(isinstance(side, list) and side and isinstance(side[0], dict) for side in (before, after)):
+        before, after = (
+            {one.get("id", str(at)): one for at, one in enumerate(side, 1)} for side in (before, after)
+        )
         if list(before) != list(after):
             yield path, list(before), list(after)
         before, after = (
