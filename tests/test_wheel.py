@@ -41,6 +41,13 @@ def run(*command, **options):
     return done.stdout
 
 
+def starts(folder):
+    """Has a shell write the files of the README's three starts, and list their commands for one process to run."""
+    section = (ROOT / "README.md").read_text("utf-8").split("\n## Three ways to start\n")[1].split("\n## ")[0]
+    blocks = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
+    return run("sh", "-ec", 'season() { echo "$*"; }\n' + "".join(blocks), cwd=folder).splitlines()
+
+
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     """`build` makes the wheel out of the source archive, so this tries both."""
@@ -77,7 +84,7 @@ def test_nothing_in_it_names_a_module_by_its_place_in_the_checkout(installed):
     ] == []
 
 
-def test_the_demo_and_an_organisers_month_run_beside_a_games_own_packages(installed, tmp_path):
+def test_the_demo_the_three_starts_and_a_month_run_beside_a_games_own_packages(installed, tmp_path):
     for package in ("domain", "schedulers"):
         (tmp_path / package).mkdir()
         (tmp_path / package / "__init__.py").write_text('OWNER = "the game"')
@@ -92,9 +99,11 @@ def test_the_demo_and_an_organisers_month_run_beside_a_games_own_packages(instal
     )
     assert "Grey Salt Island" in demo
     month = re.findall(r"^\$ season (.*)$", (ROOT / "docs" / "month.md").read_text("utf-8"), re.MULTILINE)
-    assert "herons: Promoted from grey to bronze" in run(
-        sys.executable, "game.py", installed, *month, **there
-    )
+    printed = run(sys.executable, "game.py", installed, *starts(tmp_path), *month, **there)
+    assert re.search(r"1 +ada +1 +700 +▲ silver", printed)
+    assert re.search(r"Ada +2–1 +Dee +Ada to ", printed)
+    assert re.search(r"1 +Ashby +1 +1 +0 +0 +2 +0 +3 .*%", printed)
+    assert "herons: Promoted from grey to bronze" in printed
 
     # Nothing that it stored may depend on where its modules lie.
     with season.open(tmp_path / "season.db") as league:

@@ -103,10 +103,24 @@ def test_every_method_and_league_event_is_in_the_manual():
     assert [name for name in own if f"`{name}`" not in page("events.md")] == []
 
 
-def test_every_link_leads_somewhere():
-    for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text("utf-8")):
-            assert (path.parent / target).exists(), f"{path.name}: {target}"
+def prose(path):
+    return re.sub(r"```.*?```", "", path.read_text("utf-8"), flags=re.DOTALL)
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)$", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_the_index_has_every_page():
+    readme, pages = ROOT / "README.md", sorted((ROOT / "docs").glob("*.md"))
+    for path in (readme, *pages):
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(path)):
+            target = path.parent / name if name else path
+            assert target.exists(), f"{path.name}: {name}"
+            assert not anchor or anchor in anchors(target), f"{path.name}: {name}#{anchor}"
+    index = prose(readme).split("\n## Manual\n")[1]
+    assert [path.name for path in pages if f"(docs/{path.name})" not in index] == []
 
 
 def test_every_public_name_exists():
