@@ -38,8 +38,8 @@ def previewed(site, action, **typed):
     return preview
 
 
-def four(where, rules):
-    league = season.create(where / "league.db", rules=rules, seed=1, manual_clock="2027-01-01")
+def four(location, rules):
+    league = season.create(location, rules=rules, seed=1, manual_clock="2027-01-01")
     league.import_clubs(ClubInput(name) for name in ("Ash", "Birch", "Cedar", "Elm"))
     return league
 
@@ -56,7 +56,7 @@ def grey(tmp_path):
 
 @pytest.mark.parametrize("rules", ["grand-line", "world-cup", "weekly-cohorts"])
 def test_every_page_and_the_forms_that_it_offers_open(tmp_path, rules):
-    with serving(four(tmp_path, rules)) as site:
+    with serving(four(tmp_path / "league.db", rules)) as site:
         site.sign_in()
         links = {
             link["href"].partition("?")[0]: link["href"]
@@ -102,8 +102,8 @@ def test_sign_ups_and_the_draw_that_turning_the_clock_would_make(grey):
     assert [sorted(row.clubs) for row in grey.league.fixtures()] == [["grey001", "grey002", "grey003"]]
 
 
-def test_a_start_makes_the_draw_that_was_shown_or_shows_it_again(tmp_path):
-    with serving(four(tmp_path, "cup")) as site:
+def test_a_start_makes_the_draw_that_was_shown_or_shows_it_again(location):
+    with serving(four(location, "cup")) as site:
         site.sign_in()
         previewed(site, "reseed")
         stale = do(site, "start")
@@ -136,7 +136,7 @@ def test_seasons_are_scheduled_and_postponed(tmp_path):
 
 def test_a_fixture_list_is_imported(tmp_path):
     listed = "date,home,away\n02/03/2027,Ash,Elm\n02/03/2027,Birch,Cedar"
-    with serving(four(tmp_path, "football")) as site:
+    with serving(four(tmp_path / "league.db", "football")) as site:
         site.sign_in()
         assert "Ash – Elm" in previewed(site, "import-fixtures", pasted=listed, dates="dmy").text
         found = {(row.clubs, f"{row.starts:%F}") for row in site.league.fixtures()}
@@ -144,7 +144,7 @@ def test_a_fixture_list_is_imported(tmp_path):
 
 
 def test_an_edited_rulebook_shows_what_differs(tmp_path):
-    with serving(four(tmp_path, "football")) as site:
+    with serving(four(tmp_path / "league.db", "football")) as site:
         site.sign_in()
         text = site.http.get("/organiser/rules.toml").text
         assert "win = three" in do(site, "use-rules", 422, pasted="win = three", reason="why").text

@@ -96,7 +96,7 @@ REVOKE = Action("manage.revoke-key", access.revoke_key, (_OTHER,), back=_KEYS)
 PRIVACY = Action(
     "manage.privacy", access.set_private, (Field("to", "check", "found.ask.private"),), back=_KEYS
 )
-PUT = Action(
+PUT: Action = Action(
     "manage.put-webhook",
     _put,
     (
