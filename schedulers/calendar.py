@@ -10,7 +10,7 @@ from domain.errors import Refusal
 from domain.league.notation import DAYS, wall_time
 from domain.league.plans import Draft, Moments, RoundPlan
 from domain.league.rulebook import Calendar, IslandRules, Rulebook, Times
-from domain.league.rulebook_check import Fault, Path
+from domain.league.rulebook_faults import Fault, Path
 from domain.league.schedule import lay_out
 from domain.phrases import phrase
 from schedulers import periods

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from domain.league.notation import DAYS, span, wall_time
 from domain.league.rulebook import Calendar
-from domain.league.rulebook_check import Fault
+from domain.league.rulebook_faults import Fault
 from domain.phrases import phrase
 
 _HOUR, _DAY, _WEEK = timedelta(hours=1), timedelta(days=1), timedelta(weeks=1)

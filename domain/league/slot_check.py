@@ -10,7 +10,7 @@ from typing import NamedTuple
 from domain.league.notation import MOST_SLOTS, groups_in
 from domain.league.plans import Draft
 from domain.league.rulebook import IslandRules, Rulebook, Source, Stage
-from domain.league.rulebook_check import Fault, Path, unknown
+from domain.league.rulebook_faults import Fault, Path, unknown
 from domain.league.schedule import lay_out
 from domain.phrases import phrase, series
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from domain.aggregate import Aggregate
 from domain.errors import NotFound, Refusal
 from domain.events import Event, added
-from domain.league.club import ClubsRegistered
+from domain.league.club_events import ClubsRegistered
 from domain.league.cohorts import Cohort, Total, lane_of, whole
 from domain.league.league import Season, SeasonEvent
 from domain.league.ratings import UNRATED, Rating

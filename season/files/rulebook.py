@@ -15,7 +15,7 @@ from domain.errors import BadInput, NotFound, Problem, Refusal, did_you_mean
 from domain.events import Value
 from domain.league import rulebook_check, slot_check
 from domain.league.rulebook import Rulebook
-from domain.league.rulebook_check import Fault, Path
+from domain.league.rulebook_faults import Fault, Path
 from domain.phrases import phrase
 from schedulers import calendar
 from season.files.document import MAX_FAULTS, checked_for, own_faults, place_of

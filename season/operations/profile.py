@@ -8,7 +8,8 @@ from decimal import Decimal
 
 from sqlalchemy import select
 
-from domain.league.club import Club, ClubRegistered, ClubUpdated, MembersChanged, UnknownMember
+from domain.league.club import Club, UnknownMember
+from domain.league.club_events import ClubRegistered, ClubUpdated, MembersChanged
 from domain.text import printable
 from season.engine.transaction import Reading
 from season.league.projections.clubs import by_id, departures, members, roster_members

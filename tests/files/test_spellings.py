@@ -6,7 +6,8 @@ from urllib.parse import quote
 import pytest
 
 import season
-from domain.league.club import Club, Member
+from domain.league.club import Club
+from domain.league.club_events import Member
 from season import ClubInput, MemberInput
 from season.web.app import create_app
 from tests.battle.drawn import FIELD, after, drawn

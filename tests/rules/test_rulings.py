@@ -3,7 +3,8 @@
 import pytest
 
 from domain.league import island_table, placing, zones
-from domain.league.club import BadMerge, Club, Disbanded, Member
+from domain.league.club import BadMerge, Club, Disbanded
+from domain.league.club_events import Member
 from domain.league.league import League, LeagueCreated
 from domain.league.rulebook import Rulebook
 from domain.league.rulings import Ruling, landings

@@ -6,7 +6,8 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.league.club import Club, Member
+from domain.league.club import Club
+from domain.league.club_events import Member
 from domain.league.ledger import Claim, Granted, Owed, grant_key, reconcile
 from domain.league.rulebook import Move
 from domain.league.tally import Tally

@@ -12,7 +12,7 @@ from sqlalchemy import inspect
 
 import season
 from domain.events import TOPICS
-from domain.league.club import ClubRegistered
+from domain.league.club_events import ClubRegistered
 from season.engine.store import format as formats
 from season.engine.store import mapper
 from season.engine.store.database import Database

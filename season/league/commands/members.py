@@ -6,7 +6,8 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from domain.amounts import ZERO, NotAnAmount, amount
-from domain.league.club import Club, Disbanded, Member, UnknownMember
+from domain.league.club import Club, Disbanded, UnknownMember
+from domain.league.club_events import Member
 from domain.phrases import phrase
 from domain.text import checked, counted, printable, spelt_as_in
 from season.engine.answers import Outcome

@@ -3,7 +3,8 @@
 from sqlalchemy import select
 
 from domain.league import placing
-from domain.league.club import Club, ClubDisbanded, Member, MembersChanged
+from domain.league.club import Club
+from domain.league.club_events import ClubDisbanded, Member, MembersChanged
 from domain.league.joining import find_island
 from domain.people import is_stand_in
 from domain.phrases import phrase, recalled

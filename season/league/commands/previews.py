@@ -10,7 +10,7 @@ from typing import TypeVar
 from domain.amounts import plain
 from domain.events import Event
 from domain.league import island_table, rounds
-from domain.league.club import ClubMoved
+from domain.league.club_events import ClubMoved
 from domain.league.fixture_events import Line, Scored
 from domain.league.league import SeasonClosed
 from domain.league.plans import island_id

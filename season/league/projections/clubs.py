@@ -9,7 +9,7 @@ from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindpa
 
 from domain.amounts import ZERO
 from domain.events import Recorded
-from domain.league.club import (
+from domain.league.club_events import (
     ClubDisbanded,
     ClubMoved,
     ClubPlaced,

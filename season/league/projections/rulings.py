@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Column, Connection, Integer, bindparam, select
 
 from domain.events import Recorded
-from domain.league.club import ClubMerged, ClubReassigned, ClubRestored
+from domain.league.club_events import ClubMerged, ClubReassigned, ClubRestored
 from domain.league.rulings import Ruling
 from season.engine.projection import Handlers, table
 from season.engine.store.batches import Writer
