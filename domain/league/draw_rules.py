@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
+from functools import partial
 from heapq import heapify, heappop, heappush
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
+from domain.league.pairing.swiss import pair_up
 from domain.plugins import Nonsense, Registry, is_plugin
 
 T = TypeVar("T")
@@ -138,6 +140,10 @@ def _bands(draw: Draw, strength: Mapping[str, float] | Mapping[str, Decimal]) ->
     return [clubs[len(clubs) * n // count : len(clubs) * (n + 1) // count] for n in range(count)]
 
 
+def _swiss(draw: Draw, balance_sides: bool) -> list[tuple[str, ...]]:
+    return pair_up(draw.table, chain(*draw.past), draw.rounds - len(draw.past), balance_sides)
+
+
 DRAWS = Registry("draw", "season.draws", _Rule)
 DRAWS.built_in |= {
     "random": _Rule(_random, set()),
@@ -145,4 +151,10 @@ DRAWS.built_in |= {
     "snake": _Rule(lambda draw: _dealt(list(draw.table), draw.size), {"table"}),
     "rating": _Rule(lambda draw: _bands(draw, draw.ratings), {"ratings"}),
     "power": _Rule(lambda draw: _bands(draw, draw.powers), {"powers"}),
+}
+FOR_BATTLEFIELDS = tuple(DRAWS.built_in)
+"""Those of ours that a rulebook names. A Swiss has its own by its format."""
+DRAWS.built_in |= {
+    "swiss": _Rule(partial(_swiss, balance_sides=False), {"table"}),
+    "balanced-swiss": _Rule(partial(_swiss, balance_sides=True), {"table"}),
 }

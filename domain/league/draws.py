@@ -1,6 +1,6 @@
 """Who meets whom: a round's entrants become matches, or battlefields."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -28,13 +28,17 @@ class _Asked:
     clubs: tuple[str, ...]
     size: int
     rounds: int
-    seeds: Mapping[str, int]
+    _seeds: Callable[[], Mapping[str, int]]
+
+    @cached_property
+    def seeds(self) -> Mapping[str, int]:
+        return self._seeds()
 
     @cached_property
     def past(self) -> list[list[dict[str, int | None]]]:
         found = []
         for other in _earlier(self._season, self._round):
-            places = {entry.club: entry.place for entry in self._season.entries(other.id)}
+            places = {entry.club: entry.place for entry in self._season.placings(other.id)}
             found.append([{c: places.get(c) for c in clubs} for _, clubs in self._season.pairings(other.id)])
         return found
 
@@ -71,30 +75,36 @@ def draw(season: IslandSeason, round_: Round) -> list[Pairing]:
     if listed := round_.plan.listed:
         present = set(field)
         return [Pairing(listed.name or "", m.clubs) for m in listed.matches if present.issuperset(m.clubs)]
-    if stage.head_to_head:
-        return _matches(season, round_, field)
     if not field:
         return []
+    if stage.format == "swiss":
+        return _swiss(season, round_, field)
+    if stage.head_to_head:
+        seeded, past = stage_so_far(season, round_)
+        over = len(past) >= format_of(stage).rounds(len(seeded))
+        return [] if over else format_of(stage).pair(seeded, past, dict.fromkeys(field, ZERO))
     tallies, rounds = list(season.seedings(field)), len(season.island.of_field(round_))
     seeds = {tally.club: tally.seed for tally in tallies if tally.seed}
-    groups = draw_rules.groups_by(stage.draw, _Asked(season, round_, tuple(field), stage.size, rounds, seeds))
+    asked = _Asked(season, round_, tuple(field), stage.size, rounds, lambda: seeds)
+    groups = draw_rules.groups_by(stage.draw, asked)
     keys = {tally.club: by_seed(tally) for tally in tallies}
     return [Pairing("", tuple(sorted(group, key=keys.__getitem__))) for group in groups]
 
 
-def _matches(season: IslandSeason, round_: Round, field: list[str]) -> list[Pairing]:
-    stage = season.stage(round_)
-    seeded, past = stage_so_far(season, round_)
+def _swiss(season: IslandSeason, round_: Round, field: list[str]) -> list[Pairing]:
+    stage, earlier = season.stage(round_), _earlier(season, round_)
+    seeded = season.entrants(round_.plan.follows or round_.id)
     rounds = format_of(stage).rounds(len(seeded))
-    if len(past) >= rounds:
+    if len(earlier) >= rounds:
         return []
-    if is_plugin(stage.draw) and field:
-        late = (club for other in (*_earlier(season, round_), round_) for club in season.entrants(other.id))
-        seeds = {club: seed for seed, club in enumerate(dict.fromkeys([*seeded, *late]), 1)}
-        asked = _Asked(season, round_, tuple(field), 2, rounds, seeds)
-        return [Pairing("", clubs) for clubs in draw_rules.groups_by(stage.draw, asked, byes=1)]
-    present = _points(season, round_, field) if stage.format == "swiss" else dict.fromkeys(field, ZERO)
-    return format_of(stage).pair(seeded, past, present)
+
+    def seeds() -> dict[str, int]:
+        late = (club for other in (*earlier, round_) for club in season.entrants(other.id))
+        return {club: seed for seed, club in enumerate(dict.fromkeys([*seeded, *late]), 1)}
+
+    name = stage.draw if is_plugin(stage.draw) else "balanced-swiss" if stage.balance_sides else "swiss"
+    asked = _Asked(season, round_, tuple(field), 2, rounds, seeds)
+    return [Pairing("", clubs) for clubs in draw_rules.groups_by(name, asked, byes=1)]
 
 
 def _points(season: IslandSeason, round_: Round, field: list[str]) -> dict[str, Decimal]:

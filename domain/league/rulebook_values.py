@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictInt
 
 from domain.errors import did_you_mean
 from domain.league import notation
-from domain.league.draw_rules import DRAWS
+from domain.league.draw_rules import FOR_BATTLEFIELDS
 from domain.league.tie_breaks import TIE_BREAKS
 from domain.phrases import phrase
-from domain.plugins import NAME, Registry
+from domain.plugins import NAME
 
 
 def _written_as(read: Callable[[str], object]) -> AfterValidator:
@@ -24,13 +24,12 @@ def _written_as(read: Callable[[str], object]) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _named(registry: Registry[Any], *others: str) -> AfterValidator:
+def _named(*known: str) -> AfterValidator:
     """One of ours, or any name that a plug-in can have: a stored rulebook must open without it."""
 
     def check(name: str) -> str:
-        if name in registry.built_in or name in others or re.fullmatch(NAME, name):
+        if name in known or re.fullmatch(NAME, name):
             return name
-        known = [*registry.built_in, *others]
         raise ValueError(
             phrase(
                 "there is no {name!r:.60}{hint}; give one of {known}, or a plug-in such as 'studio.rule'",
@@ -78,8 +77,8 @@ Groups = Annotated[
     tuple[Id, ...], BeforeValidator(notation.group_names), Field(max_length=notation.MOST_GROUPS)
 ]
 Day = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-TieBreak = Annotated[str, _named(TIE_BREAKS, "shared")]
-DrawName = Annotated[str, _named(DRAWS)]
+TieBreak = Annotated[str, _named(*TIE_BREAKS.built_in, "shared")]
+DrawName = Annotated[str, _named(*FOR_BATTLEFIELDS)]
 FormatName = Literal[
     "battlefields", "round-robin", "swiss", "single-elimination", "double-elimination", "cohorts"
 ]
