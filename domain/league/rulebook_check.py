@@ -6,7 +6,8 @@ from typing import Any
 
 from domain.league import stage_check
 from domain.league.draw_rules import DRAWS
-from domain.league.rulebook import IslandRules, Move, Rulebook
+from domain.league.notation import ranks
+from domain.league.rulebook import IslandRules, Move, Reward, Rulebook
 from domain.league.rulebook_faults import Fault, Path, is_given, unknown
 from domain.league.tie_breaks import TIE_BREAKS
 from domain.phrases import phrase
@@ -135,10 +136,27 @@ def _cohorts(book: Rulebook, island: IslandRules, here: Path) -> Iterator[Fault]
                 phrase("a move for the idle has only `idle` and `to`, another island"),
             )
     yield from ((path, phrase("cohorts go by their scores alone, so take this out")) for path in unused)
+    yield from _beyond_a_cohort(island, here)
     if stage.size > _MOST_IN_A_COHORT:
         yield (*at, "size"), phrase("a cohort holds up to {most:,}", most=_MOST_IN_A_COHORT)
     if stage.draw not in ("random", "region", "rating"):
         yield (*at, "draw"), phrase('cohorts fill one after the other, or by "region" or "rating"')
+
+
+def _beyond_a_cohort(island: IslandRules, here: Path) -> Iterator[Fault]:
+    """Zones that are larger than a full cohort, and rewards that begin behind its last."""
+    stage = island.stages[0]
+    named: dict[Path, object] = {}
+    offered: dict[Path, tuple[Reward, ...]] = {here: island.rewards, (*here, "stages", 0): stage.rewards}
+    for index, move in enumerate(island.moves):
+        at = (*here, "moves", index)
+        named |= {(*at, "top"): move.top, (*at, "bottom"): move.bottom}
+        offered[at] = move.rewards
+    for path, rewards in offered.items():
+        named |= {(*path, "rewards", n, "ranks"): ranks(reward.ranks)[0] for n, reward in enumerate(rewards)}
+    for path, rank in named.items():
+        if isinstance(rank, int) and rank > stage.size:
+            yield path, phrase("a cohort of {size} has no rank {rank}", size=stage.size, rank=rank)
 
 
 def _move(book: Rulebook, island: IslandRules, move: Move, here: Path) -> Iterator[Fault]:

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import pytest
@@ -146,3 +147,17 @@ def test_weekly_rounds_take_the_first_dates_still_to_come(new):
 def test_a_rulebook_of_cohorts_is_checked(book, cause):
     with pytest.raises(BadInput, match=cause):
         season.load_rulebook(book)
+
+
+@pytest.mark.parametrize(
+    ("written", "key"),
+    [("top = 2", "top"), ("bottom = 2", "bottom"), ('ranks = "1"', "ranks"), ("{ items", "ranks")],
+)
+def test_a_zone_or_a_reward_must_lie_within_a_cohort(written, key):
+    def with_rank(rank):
+        new = f'{{ ranks = "{rank}-9", items' if written == "{ items" else re.sub(r"\d", str(rank), written)
+        return Upload("small.toml", rules().data.replace(written.encode(), new.encode()))
+
+    season.load_rulebook(with_rank(4))
+    with pytest.raises(season.BadInput, match=f"{key}.*a cohort of 4 has no rank 5"):
+        season.load_rulebook(with_rank(5))

@@ -174,6 +174,7 @@ def test_answers_that_clash_are_refused(wizard):
     assert "fewer hours" in wizard.answer("football", 422, every_days="1", lead="24").text
     assert "No race would count" in wizard.answer("grand-prix", 422, races="3", drop_worst="3").text
     assert "than a cohort holds" in wizard.answer("weekly-cohorts", 422, size="11", up="7", down="5").text
+    wizard.answer("weekly-cohorts", size="2", up="1", down="1")
     assert "Choose a later one" in wizard.answer("cup", 422, begins="2020-01-01T10:00").text
     wizard.answer("swiss")
     wizard.enter("Solo")

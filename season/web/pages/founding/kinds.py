@@ -89,6 +89,7 @@ def _cohorts(book: Book, answers: Answers) -> None:
     for island in book["islands"]:
         for move in island["moves"]:
             move |= {"top": answers["up"]} if "top" in move else {"bottom": answers["down"]}
+        island["rewards"] = [one for one in island["rewards"] if int(one["ranks"]) <= answers["size"]]
         if answers["length"] != "7d":
             island["stages"][0] |= {"id": "period", "name": "Period", "name_zh": "本期"}
 
