@@ -49,6 +49,16 @@ def checked(text: str, what: str, longest: int = LONGEST_NAME) -> str:
     return text
 
 
+def one_by_one(names: tuple[str, ...]) -> tuple[str, ...]:
+    """What a method was given as `*names`, where it is easy to pass a list."""
+    for name in names:
+        if not isinstance(name, str):
+            raise BadText(
+                "each name must be text, not {kind}; unpack a list with *", kind=type(name).__name__
+            )
+    return names
+
+
 def spelt(text: str) -> str:
     """The one spelling of an id: no padding, plain spaces for no-break ones, and é whole, not e and an accent."""
     if text.isascii():

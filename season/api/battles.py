@@ -7,7 +7,7 @@ from datetime import timedelta
 from domain.battle.actions import Action, Attack, Besiege, Enter, March, Revive, SetTeam, SpeedUp
 from domain.battle.resolver import Fight, FightOutcome, Resolver, resolve
 from domain.phrases import phrase
-from domain.text import counted
+from domain.text import counted, one_by_one
 from season.battles import bots, commands, queries, simulation
 from season.battles.answers import Acted, BattleEvent, Refused
 from season.battles.picture import battle_picture
@@ -104,7 +104,7 @@ class Battles:
         check_range(1, 600, pace=pace)
         # Many commits, which one retry key could not cover. Calling again goes on where it stopped.
         handle = replace(self._handle, retry_key=None)
-        turns, last, notes = handle.write(simulation.prepare, list(dict.fromkeys(battlefields)))
+        turns, last, notes = handle.write(simulation.prepare, list(dict.fromkeys(one_by_one(battlefields))))
         fought, first = list(turns), min(turns.values(), default=last)
         while turns:
             now = min(turns.values())

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
+from domain.text import one_by_one
 from season import files
 from season.api import calls
 from season.api.queries import Queries
@@ -65,7 +66,7 @@ class Commands(Queries):
         return self._handle.write(commands.clubs.update_club, club, name, region, auto_signup, *more)
 
     def disband(self, *clubs: str) -> Outcome:
-        return self._handle.write(commands.clubs.disband, clubs)
+        return self._handle.write(commands.clubs.disband, one_by_one(clubs))
 
     def import_members(self, rows: Rows[inputs.MemberInput], *, options: ReadOptions = _AUTO) -> Outcome:
         """Add or update members. One who is in another club is transferred."""
@@ -73,7 +74,7 @@ class Commands(Queries):
         return _noted(self._handle.write(commands.members.import_members, sheet), sheet)
 
     def remove_members(self, *members: str) -> Outcome:
-        return self._handle.write(commands.members.remove_members, members)
+        return self._handle.write(commands.members.remove_members, one_by_one(members))
 
     def pick_roster(self, club: str, members: Iterable[str]) -> Outcome:
         """Picking nobody goes back to the strongest."""
@@ -114,13 +115,13 @@ class Commands(Queries):
 
     def sign_up(self, *clubs: str) -> list[Status]:
         """Each for the round that is open to it, which is the answer."""
-        return self._handle.share(calls.signup(self._handle, clubs, True))
+        return self._handle.share(calls.signup(self._handle, one_by_one(clubs), True))
 
     def sign_up_all(self) -> Outcome:
         return self._handle.write(commands.signups.everyone, True)
 
     def withdraw(self, *clubs: str) -> list[Status]:
-        return self._handle.share(calls.signup(self._handle, clubs, False))
+        return self._handle.share(calls.signup(self._handle, one_by_one(clubs), False))
 
     def withdraw_all(self) -> Outcome:
         return self._handle.write(commands.signups.everyone, False)
@@ -206,7 +207,7 @@ class Commands(Queries):
         version: str | None = None,
     ) -> Correction:
         return self._correct(
-            commands.corrections.void, Terms(reason, published, dry_run, version), battlefields
+            commands.corrections.void, Terms(reason, published, dry_run, version), one_by_one(battlefields)
         )
 
     def disqualify(
@@ -221,7 +222,7 @@ class Commands(Queries):
     ) -> Correction:
         """In the battlefields named, else in all that it has finished in the open season, else the latest."""
         terms = Terms(reason, published, dry_run, version)
-        return self._correct(commands.corrections.disqualify, terms, club, battlefields, season)
+        return self._correct(commands.corrections.disqualify, terms, club, one_by_one(battlefields), season)
 
     def adjust(
         self,
@@ -251,7 +252,7 @@ class Commands(Queries):
     ) -> Correction:
         """Record the order of these clubs, the best first, for a table that goes by `lots`."""
         terms = Terms(reason, published, dry_run, version)
-        return self._correct(commands.corrections.draw_lots, terms, clubs, season)
+        return self._correct(commands.corrections.draw_lots, terms, one_by_one(clubs), season)
 
     def import_adjustments(
         self,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from domain.text import one_by_one
 from season.api.commands import Choice, Commands, is_a_date
 from season.engine.handle import Time
 from season.league import commands
@@ -40,7 +41,7 @@ class Outages(Commands):
         """Let interrupted battles count as they ended. A round stands for all of its own."""
         from season.battles.remedies import accept
 
-        return self._correct(accept, Terms(reason, None, dry_run, version), battlefields)
+        return self._correct(accept, Terms(reason, None, dry_run, version), one_by_one(battlefields))
 
     def confirm_clock(self, *, reason: str, dry_run: bool = False, version: str | None = None) -> Correction:
         """Say that a clock which is far ahead of the league is right, and catch up with it."""

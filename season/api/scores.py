@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from domain.text import one_by_one
 from season.api import calls
 from season.api.commands import _AUTO, Choice, Commands, Rows, _noted, _sheet
 from season.engine.answers import Outcome
@@ -49,7 +50,7 @@ class Scores(Commands):
     ) -> Correction:
         """Those with these ids or keys, and all of `club`'s in `season`: by default the open one, else the latest."""
         terms = Terms(reason, published, dry_run, version)
-        return self._correct(commands.taking_back.take_back, terms, scores, club, season)
+        return self._correct(commands.taking_back.take_back, terms, one_by_one(scores), club, season)
 
     def scores(
         self,

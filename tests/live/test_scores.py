@@ -1,6 +1,7 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
+from functools import partial
 
 import pytest
 
@@ -287,3 +288,15 @@ def test_rewards_for_members_go_to_the_roster_at_the_close_but_for_the_banned(ma
     league.import_members([MemberInput("h", "late")])
     league.take_back_scores("S1-1", reason="a bug", published="redo")
     assert held(league) == {"o pin": 1, "h gems": 10, "h chest": 1}
+
+
+def test_a_list_in_place_of_several_names_is_refused(league):
+    score(league, "a1")
+    correct = league.take_back_scores, league.void, league.draw_lots, league.accept
+    others = league.disband, league.remove_members, league.sign_up, league.withdraw, league.battles.simulate
+    for method in (
+        *others,
+        *(partial(one, reason="why") for one in (*correct, partial(league.disqualify, "a"))),
+    ):
+        with pytest.raises(season.Refusal, match="must be text, not list; unpack"):
+            method(["a"])
