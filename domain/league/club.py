@@ -131,7 +131,8 @@ class Club(Aggregate):
         )
 
     def update(self, name: str | None, region: str | None, auto_signup: bool | None, at: datetime) -> None:
-        name, region = name or self.title, region or self.region
+        """None leaves a detail as it is, and the region "" clears it."""
+        name, region = name or self.title, self.region if region is None else region or None
         auto_signup = self.auto_signup if auto_signup is None else auto_signup
         if (name, region, auto_signup) != (self.title, self.region, self.auto_signup):
             self.must_be_active()

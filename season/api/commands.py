@@ -60,7 +60,7 @@ class Commands(Queries):
         seed: int | None = None,
         group: str | None = None,
     ) -> Outcome:
-        """None leaves a detail as it is. The seed 0 and the group "" clear them."""
+        """None leaves a detail as it is. The seed 0, and the region or group "", clear them."""
         # Passed only when given, since stored retry receipts hash the arguments.
         more = () if seed is None and group is None else (seed, group)
         return self._handle.write(commands.clubs.update_club, club, name, region, auto_signup, *more)

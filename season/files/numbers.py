@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5 and 1.2亿."""
+"""Numbers as people write them: 1,234.5 and 1.234,5 and 1.2亿 and 2½."""
 
 import re
 import unicodedata
@@ -24,6 +24,8 @@ _SHAPE = re.compile(
     rf"(?P<unit>{'|'.join(UNITS)})?分?"
 )
 _YI_AND_WAN = re.compile("([0-9]+)[亿億]([0-9]{1,4})[万萬]")
+_FRACTIONS = {"¼": ".25", "½": ".5", "¾": ".75"}
+_FRACTION = re.compile(r"([-+−]?)(\d*) ?([¼½¾])")
 _SIGNS = str.maketrans("−–’。", "--'.")
 
 
@@ -95,6 +97,9 @@ def within_limits(value: Decimal) -> Decimal:
 
 def _readings(cell: str) -> dict[str, Decimal]:
     """The cell's value under each decimal mark that can explain it."""
+    if len(cell) <= MAX_DIGITS and (part := _FRACTION.fullmatch(cell.strip())):
+        value = Decimal(f"{part[1].replace('−', '-')}{part[2] or 0}{_FRACTIONS[part[3]]}")
+        return dict.fromkeys(_NOTATIONS, value)
     # NFKC, which is here for full-width digits, would also turn 10² into 102.
     if len(cell) > 100 or (not cell.isascii() and any(unicodedata.category(c) == "No" for c in cell)):
         return {}

@@ -6,7 +6,7 @@ import io
 import pytest
 
 import season
-from season import ClubInput
+from season import ClubInput, MemberInput
 from season.api.doors import access, webhooks
 from season.web.app import create_app
 from tests.league import builders
@@ -73,7 +73,10 @@ def test_clubs_are_added_changed_and_retired(grey):
     previewed(grey, "add-club", name="Élan", island="bronze")
     assert "is taken" in do(grey, "add-club", 422, name="Another", id="grey001").text
     previewed(grey, "import-clubs", pasted="1. Terns\n2. Herons")
-    do(grey, "edit-club", club="grey001", name="Gulls", seed="2")
+    grey.league.update_club("grey001", region="north")
+    edited = previewed(grey, "edit-club", club="grey001", name="Gulls", seed="2")
+    assert "Namegrey001Gulls Regionnorth– Seed–2" in edited.text
+    assert grey.league.club("grey001").region is None
     previewed(grey, "retire", clubs="grey004")
     found = {row.name: (row.island, row.seed) for row in grey.league.clubs()}
     assert found == dict.fromkeys(("Terns", "Herons", "grey002", "grey003"), ("grey", None)) | {
@@ -84,14 +87,47 @@ def test_clubs_are_added_changed_and_retired(grey):
 
 def test_members_are_kept_and_a_namesake_is_not_taken_for_a_transfer(grey):
     previewed(grey, "import-members", pasted="club\tmember\tpower\ngrey001\ta\t5\ngrey001\tb\t9")
-    do(grey, "add-member", club="grey001", name="c", power="1,200")
+    previewed(grey, "add-member", club="grey001", name="c", power="1,200")
     assert "is taken" in do(grey, "add-member", 422, club="grey002", name="c").text
-    do(grey, "remove-member", members="b")
+    previewed(grey, "remove-member", members="b")
     roster = grey.read("/organiser/members?club=grey001")
     (tick,) = (name for name, value in fields_of(roster, "/organiser/do/pick-roster").items() if value == "c")
     submit(grey.http, roster, "/organiser/do/pick-roster", **{tick: None})
     found = {(row.club, row.member, row.power, row.on_roster) for row in grey.league.members()}
     assert found == {("grey001", "a", 5, True), ("grey001", "c", 1200, False)}
+
+
+def test_a_transfer_shows_both_clubs_and_is_shown_again_if_the_member_has_moved(grey):
+    grey.league.import_members([MemberInput("grey001", "kit", "Kit", 5)])
+    stale = do(grey, "add-member", club="grey002", id="kit", name="Kit")
+    member = "Kit · Power 5 · on the roster"
+    assert f"grey001 kit{member}not a member grey002 kitnot a member{member}" in stale.text
+    grey.league.import_members([MemberInput("grey003", "kit")])
+    again = confirm(grey, "add-member", stale, 409)
+    assert "grey003 kit" in again.text and grey.league.member("kit").club == "grey003"
+    confirm(grey, "add-member", again)
+    assert grey.league.member("kit").club == "grey002"
+
+
+def test_standing_orders_are_given_and_seeds_cleared(grey):
+    previewed(grey, "standing-orders", auto_signup="yes")
+    previewed(grey, "standing-orders", club="grey002")
+    assert [row.auto_signup for row in grey.league.clubs()] == [True, False, True, True]
+    previewed(grey, "reseed", island="grey", **{f"club-{at}": f"grey00{at}" for at in range(1, 5)})
+    assert "grey004 Seed4–" in previewed(grey, "unseed").text
+    assert {row.seed for row in grey.league.clubs()} == {None}
+
+
+def test_a_past_season_is_imported_and_the_clock_goes_live(tmp_path):
+    league = season.create(tmp_path / "league.db", rules="football", manual_clock="2020-01-01")
+    with serving(league) as site:
+        site.sign_in()
+        league.import_clubs(map(ClubInput, ("Ash", "Elm")))
+        past = "date,home,away,home_score,away_score\n2020-01-04,Ash,Elm,0,2\n2020-01-11,Elm,Ash,1,1"
+        previewed(site, "import-history", pasted=past)
+        assert [(row.club, row.points) for row in league.standings(season=1)] == [("Elm", 4), ("Ash", 1)]
+        previewed(site, "go-live")
+        assert league.about().clock == "real"
 
 
 def test_sign_ups_and_the_draw_that_turning_the_clock_would_make(grey):

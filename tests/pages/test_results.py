@@ -7,6 +7,7 @@ from python_calamine import CalamineWorkbook
 
 from season.api.doors.saving import export
 from tests.league import builders
+from tests.pages.forms import submit
 from tests.pages.sites import Document, serving, tasks
 from tests.tournaments.books import entered, started, win
 from tests.tournaments.test_lists import listed, make
@@ -80,15 +81,22 @@ def test_the_blank_workbook_keeps_an_id_with_noughts(tmp_path):
         for row in rows:
             row[header.index("score")] = {"007": 3, "7": 1}[row[header.index("club")]]
         export(header, rows, filled := tmp_path / "filled.xlsx")
-        site.send("/organiser/do/upload", {"file": ("results.xlsx", filled.read_bytes())})
+        preview = Document(site.send("/organiser/do/upload", {"file": ("results.xlsx", filled.read_bytes())}))
+        assert "Place 1, score 3" in preview.text and league.results() == []
+        assert "1 result is recorded" in submit(site.http, preview, "/organiser/do/upload").text
         assert [(row.club, row.score) for row in league.results()] == [("007", 3), ("7", 1)]
+        assert {row.actor for row in league.history(club="007") if "result" in row.type} == {"referee"}
 
 
 def test_running_scores_are_typed_pasted_and_taken_back(tmp_path):
     with serving(league := started(tmp_path, "weekly-cohorts", [])) as site:
         site.sign_in()
         assert tasks(site) == ["scoring"]
-        site.send("/organiser/do/upload-scores", pasted="player\tscore\nann\t10\nbo\t20")
+        preview = Document(site.send("/organiser/do/upload-scores", pasted="player\tscore\nann\t10\nbo\t20"))
+        assert "ann new10 bo new20" in preview.text and league.about().clubs == 0
+        # Somebody else's score does not put it out of date.
+        league.submit_score("bo", 1)
+        submit(site.http, preview, "/organiser/do/upload-scores")
         assert site.send("/organiser/do/score", club="anne", score="5").status_code == 422
         form = site.read("/organiser/scores").hidden | {"club": "ann", "score": "3,667"}
         for _ in range(2):

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field, fields, replace
 from hashlib import sha256
 from typing import Any, TypeVar
 
+from season.api.doors.edits import Edits, between
 from season.api.league import League
 from season.engine.answers import Outcome
+from season.engine.calls import Call
 from season.engine.handle import Handle, Time
 from season.engine.transaction import Writing
 from season.league.answers import Correction, OutOfDate
 from season.league.commands import clock
-from season.league.commands.previews import promised
+from season.league.commands.previews import events_since, promised
 from season.league.inputs import Terms
 from season.league.rows import FixtureRow, RoundRow
 from season.league.stored import open_islands
@@ -25,6 +27,7 @@ class Foreseen(Correction):
     """The rounds that get a date, or another one."""
     opened: tuple[FixtureRow, ...] = ()
     """The battlefields that come to wait for a result, or get another time."""
+    edits: Edits = field(default_factory=Edits)
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,12 @@ class _Deed:
             def read(self, call: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
                 return call(tx, *args, **kwargs)
 
-            write = share = read  # type: ignore[assignment]
+            write = read  # type: ignore[assignment]
+
+            def share(self, call: Call[T]) -> T:
+                call.actor = tx.actor
+                prepared = (call.prepare(tx, [call]),) if call.prepare else ()
+                return call.command(tx, *call.arguments, *prepared)
 
         return League(Within(self.outer.database, self.outer.wiring, self.outer.clock))
 
@@ -92,13 +100,15 @@ def _done(tx: Writing, deed: _Deed) -> Foreseen:
             {(row.battlefield, row.clubs, row.starts): row for row in league.fixtures(open=True)},
         )
 
-    was = ahead()
+    was, head = ahead(), tx.head
     done = promised(tx, open_islands(tx), Terms("a preview"), do)
     now = ahead()
     dates = {key: row for key, row in now[0].items() if key not in was[0]}
     opened = {key: row for key, row in now[1].items() if key not in was[1]}
+    # Nothing is committed yet, so any other transaction reads the league as it was.
+    edits = between(League(deed.outer), league, events_since(tx, head))
     # Its events hold the time at which they are written, so the version goes by what is shown.
-    shown = replace(done, summary="", notes=(), version=""), list(dates), list(opened)
+    shown = replace(done, summary="", notes=(), version=""), list(dates), list(opened), edits.promise()
     parts = {part.name: getattr(done, part.name) for part in fields(done)}
     parts["version"] = sha256(repr(shown).encode()).hexdigest()[:16]
-    return Foreseen(**parts, dates=tuple(dates.values()), opened=tuple(opened.values()))
+    return Foreseen(**parts, dates=tuple(dates.values()), opened=tuple(opened.values()), edits=edits)

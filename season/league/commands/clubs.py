@@ -36,9 +36,11 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
     meant = stored_spelling(tx, [row.club for row in sheet.rows], clubs.c.club)
     for row in sheet.rows:
         with faults.at(row):
-            for what in ("club", "name", "region"):
-                if what == "club" or getattr(row, what) is not None:
-                    checked(getattr(row, what), what)
+            checked(row.club, "club")
+            if row.name is not None:
+                checked(row.name, "name")
+            if row.region is not None and row.region != "":
+                checked(row.region, "region")
             club_id, name = meant(row.club), row.name and spelt(row.name)
             if (club_id, name) != (row.club, row.name):
                 row = replace(row, club=club_id, name=name)
@@ -70,7 +72,7 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
                 changed += bool(club.pending)
                 gone += [club.name] * club.disbanded
             else:
-                club.register(row.name or row.club, row.region, island, bool(row.auto_signup), tx.now)
+                club.register(row.name or row.club, row.region or None, island, bool(row.auto_signup), tx.now)
                 seeding.give(club, row, was)
                 new += 1
         if club.island != was:

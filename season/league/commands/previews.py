@@ -53,7 +53,7 @@ def promised(
         )
     digest, changed, moves = sha256(repr((done.table, done.published)).encode()), list[RoundChange](), []
     results: dict[str, tuple[Sequence[Line], Sequence[Line]]] = {}
-    for event in _events(tx, head):
+    for event in events_since(tx, head):
         # Bans are numbered in turn, and somebody else's does not change what this one does.
         digest.update(f"{event.topic}{event.model_dump_json(exclude={'ban'})}".encode())
         changed += _of_round(tx, event)
@@ -120,7 +120,7 @@ def _changes(
         yield Change(what, club, said(was.get(club)), said(now.get(club)))
 
 
-def _events(tx: Writing, head: int) -> Iterator[Event]:
+def events_since(tx: Writing, head: int) -> Iterator[Event]:
     tx.flush()
     return (recorded.event for batch in tx.log.batches(head) for recorded in batch)
 

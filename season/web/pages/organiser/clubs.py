@@ -1,7 +1,6 @@
 """Clubs, their seeds, their members and their sign-ups."""
 
 from contextlib import suppress
-from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -60,7 +59,7 @@ def _edit(
     club: str,
     name: str,
     auto_signup: bool,
-    region: str | None = None,
+    region: str = "",
     seed: int = 0,
     group: str = "",
 ) -> Outcome:
@@ -164,8 +163,9 @@ CLUBS = (
 EDIT = Action(
     "manage.edit-club",
     _edit,
-    (offers.CLUB, _NAME, replace(_REGION, label="manage.field.new_region"), *_SEEDING, _STANDING),
+    (offers.CLUB, _NAME, _REGION, *_SEEDING, _STANDING),
     back=_CLUBS,
+    foreseen=True,
 )
 RETIRE = Action("manage.retire", League.disband, (_WHICH,), back=_CLUBS, foreseen=True)
 MEMBERS = (
@@ -174,11 +174,12 @@ MEMBERS = (
         _add_member,
         (offers.CLUB, _NAME, asked("id", read=_member_id), asked("power", "number")),
         back=_MEMBERS,
+        foreseen=True,
     ),
     Action("manage.import-members", League.import_members, (FILE,), back=_MEMBERS, foreseen=True),
 )
 _MEMBER = Field("members", label="field.member", suggestions=offers.members)
-REMOVE = Action("manage.remove-member", League.remove_members, (_MEMBER,), back=_MEMBERS)
+REMOVE = Action("manage.remove-member", League.remove_members, (_MEMBER,), back=_MEMBERS, foreseen=True)
 PICK = Action(
     "manage.pick-roster",
     League.pick_roster,

@@ -18,7 +18,7 @@ def _uploaded(viewer: Viewer, answer: Outcome) -> Response:
     return report(viewer, UPLOAD, said, viewer.messages.sentences(answer.notes))
 
 
-UPLOAD = Action("act.upload", League.import_results, (FILE,), done=_uploaded)
+UPLOAD = Action("act.upload", League.import_results, (FILE,), done=_uploaded, foreseen=True)
 router = router_for([UPLOAD])
 
 

@@ -46,7 +46,8 @@ TAKE_BACK = Action(
     is_live,
     BACK,
 )
-router = router_for([SCORE, TAKE_BACK, Action("act.upload-scores", League.import_scores, (FILE,), back=BACK)])
+UPLOAD = Action("act.upload-scores", League.import_scores, (FILE,), back=BACK, foreseen=True)
+router = router_for([SCORE, TAKE_BACK, UPLOAD])
 
 
 @router.get(BACK)
