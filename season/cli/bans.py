@@ -1,14 +1,14 @@
 """Bans. The commands that impose and lift them are in the groups `member` and `club`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import season as api
-from season.cli.context import reading, writing
-from season.cli.corrections import PANEL, DryRun, Reason, Version, report
+from season.cli.context import reading
 from season.cli.options import Club, OfClub
 from season.cli.output import FormatOption, OutputOption, show
+from season.cli.terms import PANEL, Reason, correction
 
 app, member, club = typer.Typer(), typer.Typer(), typer.Typer()
 
@@ -26,69 +26,49 @@ Since = Annotated[
 
 
 @member.command("ban")
+@correction()
 def ban_member(
+    league: "api.League",
     member: Member,
     reason: Reason,
     until: Until = None,
     claw_back: ClawBack = False,
     season: Since = None,
-    dry_run: DryRun = False,
-    version: Version = None,
-) -> None:
+    **terms: Any,
+) -> "api.Correction":
     """Keep a member from rosters, battles, runs, other clubs and rewards."""
-    with writing() as league:
-        done = league.ban_member(
-            member,
-            reason=reason,
-            until=until,
-            claw_back=claw_back,
-            season=season,
-            dry_run=dry_run,
-            version=version,
-        )
-    report(done, dry_run)
+    return league.ban_member(member, reason=reason, until=until, claw_back=claw_back, season=season, **terms)
 
 
 @member.command("unban")
+@correction()
 def unban_member(
-    member: Member, reason: Reason = "lifted", dry_run: DryRun = False, version: Version = None
-) -> None:
+    league: "api.League", member: Member, reason: Reason = "lifted", **terms: Any
+) -> "api.Correction":
     """Lift a member's ban. What it withheld is not paid."""
-    with writing() as league:
-        report(league.unban_member(member, reason=reason, dry_run=dry_run, version=version), dry_run)
+    return league.unban_member(member, reason=reason, **terms)
 
 
 @club.command("ban")
+@correction()
 def ban_club(
+    league: "api.League",
     club: Club,
     reason: Reason,
     until: Until = None,
     claw_back: ClawBack = False,
     season: Since = None,
-    dry_run: DryRun = False,
-    version: Version = None,
-) -> None:
+    **terms: Any,
+) -> "api.Correction":
     """Keep a club from rounds, promotion and rewards. Its results so far stand."""
-    with writing() as league:
-        done = league.ban_club(
-            club,
-            reason=reason,
-            until=until,
-            claw_back=claw_back,
-            season=season,
-            dry_run=dry_run,
-            version=version,
-        )
-    report(done, dry_run)
+    return league.ban_club(club, reason=reason, until=until, claw_back=claw_back, season=season, **terms)
 
 
 @club.command("unban")
-def unban_club(
-    club: Club, reason: Reason = "lifted", dry_run: DryRun = False, version: Version = None
-) -> None:
+@correction()
+def unban_club(league: "api.League", club: Club, reason: Reason = "lifted", **terms: Any) -> "api.Correction":
     """Lift a club's ban. What it withheld is not paid."""
-    with writing() as league:
-        report(league.unban_club(club, reason=reason, dry_run=dry_run, version=version), dry_run)
+    return league.unban_club(club, reason=reason, **terms)
 
 
 @app.command(rich_help_panel=PANEL)

@@ -1,16 +1,16 @@
 """The organiser's own grants, and a round's multiplier."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 import season as api
 from season.api.doors import arguments
 from season.cli.context import reading, writing
-from season.cli.corrections import DryRun, Reason, Version, report
 from season.cli.ledger import PANEL
 from season.cli.options import OfSeason
 from season.cli.output import FormatOption, OutputOption, show
+from season.cli.terms import DryRun, Reason, Version, correction, report
 
 app = typer.Typer()
 _WHOM = "For whom: exactly one"
@@ -65,28 +65,25 @@ def grants(season: OfSeason = None, format_: FormatOption = "table", output: Out
 
 
 @app.command("take-back", rich_help_panel=PANEL)
+@correction()
 def take_back(
+    league: "api.League",
     grant: Annotated[str, typer.Argument(help="Its id, as `season grants` lists it.")],
     reason: Reason,
-    dry_run: DryRun = False,
-    version: Version = None,
-) -> None:
+    **terms: Any,
+) -> "api.Correction":
     """Reverse one of the organiser's grants."""
-    with writing() as league:
-        report(league.take_back(grant, reason=reason, dry_run=dry_run, version=version), dry_run)
+    return league.take_back(grant, reason=reason, **terms)
 
 
 @app.command(rich_help_panel=PANEL)
+@correction()
 def multiply(
+    league: "api.League",
     round: Annotated[str, typer.Argument(help="One that has not settled.")],
     factor: Annotated[str, typer.Argument(help="Such as 2 or 1.5. 1 goes back to the rulebook.")],
     reason: Reason,
-    dry_run: DryRun = False,
-    version: Version = None,
-) -> None:
+    **terms: Any,
+) -> "api.Correction":
     """Multiply a round's rewards."""
-    number = arguments.amount(factor, "the factor")
-    with writing() as league:
-        report(
-            league.multiply_rewards(round, number, reason=reason, dry_run=dry_run, version=version), dry_run
-        )
+    return league.multiply_rewards(round, arguments.amount(factor, "the factor"), reason=reason, **terms)

@@ -1,14 +1,15 @@
 """`season import`: each is all or nothing, and importing the same file again changes nothing."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import season
-from season.cli import corrections
 from season.cli.context import GLOBALS, progress, report, say, writing
 from season.cli.options import Dates, Decimals, Encoding, File, SheetName, read_options
+from season.cli.terms import DryRun, InSeason, Version, correction, with_choice
+from season.cli.terms import report as report_correction
 from season.text.plain import counted
 
 app = typer.Typer()
@@ -73,8 +74,8 @@ def fixtures(
 def figures(
     file: File,
     reason: Annotated[str | None, typer.Option(help="Needed to replace earlier figures.")] = None,
-    dry_run: corrections.DryRun = False,
-    version: corrections.Version = None,
+    dry_run: DryRun = False,
+    version: Version = None,
     encoding: Encoding = None,
     decimal: Decimals = None,
     sheet: SheetName = None,
@@ -83,7 +84,7 @@ def figures(
     with writing() as league:
         options = read_options(encoding, decimal, sheet)
         done = league.import_figures(file, reason=reason, dry_run=dry_run, version=version, options=options)
-    (corrections.report if reason else report)(done, dry_run)
+    (report_correction if reason else report)(done, dry_run)
 
 
 @imports.command()
@@ -114,25 +115,20 @@ def history(
 
 
 @imports.command()
+@correction(with_choice)
 def adjustments(
+    league: "season.League",
     file: File,
-    season: corrections.InSeason = None,
-    dry_run: corrections.DryRun = False,
-    version: corrections.Version = None,
-    keep: corrections.Keep = False,
-    redo: corrections.Redo = False,
-    redo_unplayed: corrections.RedoUnplayed = False,
+    season: InSeason = None,
     encoding: Encoding = None,
     decimal: Decimals = None,
     sheet: SheetName = None,
-) -> None:
+    **terms: Any,
+) -> "season.Correction":
     """Columns: club, points, reason."""
-    published, options = corrections.choice(keep, redo, redo_unplayed), read_options(encoding, decimal, sheet)
-    with writing() as league:
-        done = league.import_adjustments(
-            file, season=season, published=published, dry_run=dry_run, version=version, options=options
-        )
-    corrections.report(done, dry_run)
+    return league.import_adjustments(
+        file, season=season, options=read_options(encoding, decimal, sheet), **terms
+    )
 
 
 @imports.command("log")

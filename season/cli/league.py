@@ -1,14 +1,14 @@
 """Making a league, and moving it through time."""
 
 import logging
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import season
-from season.cli import corrections
 from season.cli.context import GLOBALS, idle, progress, reading, report, say, writing
 from season.cli.output import FormatOption, OutputOption, print_record, show
+from season.cli.terms import Reason, correction
 from season.text.plain import counted
 
 app = typer.Typer()
@@ -134,12 +134,10 @@ def real() -> None:
 
 
 @clock.command()
-def confirm(
-    reason: corrections.Reason, dry_run: corrections.DryRun = False, version: corrections.Version = None
-) -> None:
+@correction()
+def confirm(league: "season.League", reason: Reason, **terms: Any) -> "season.Correction":
     """Say that this machine's clock, which is far ahead of the league, is right, and catch up with it."""
-    with writing() as league:
-        corrections.report(league.confirm_clock(reason=reason, dry_run=dry_run, version=version), dry_run)
+    return league.confirm_clock(reason=reason, **terms)
 
 
 app.add_typer(clock, name="clock", rich_help_panel=PANEL)

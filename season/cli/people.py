@@ -9,8 +9,8 @@ import typer
 import season
 from season.cli.bans import Member
 from season.cli.context import reading, report, say, writing
-from season.cli.corrections import DryRun
 from season.cli.output import listing, print_table, to_json
+from season.cli.terms import DryRun
 
 member = typer.Typer()
 

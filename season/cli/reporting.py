@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from season.api.doors.arguments import amount
-from season.cli import context, corrections
+from season.cli import context, terms
 from season.cli.context import writing
 from season.cli.options import Club
 
@@ -55,20 +55,20 @@ def report(
         tuple[str, str] | None, typer.Option(metavar="N N", help="Fair-play points, such as -1 -4.")
     ] = None,
     battlefield: Annotated[str | None, typer.Option(help="Which match, if they have several.")] = None,
-    dry_run: corrections.DryRun = False,
+    dry_run: terms.DryRun = False,
     amend: Annotated[
         bool, typer.Option("--amend", help="Replace their result.", rich_help_panel=_AMENDING)
     ] = False,
     reason: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Why, for the history.", rich_help_panel=_AMENDING)
     ] = None,
-    version: corrections.Version = None,
-    keep: corrections.Keep = False,
-    redo: corrections.Redo = False,
-    redo_unplayed: corrections.RedoUnplayed = False,
+    version: terms.Version = None,
+    keep: terms.Keep = False,
+    redo: terms.Redo = False,
+    redo_unplayed: terms.RedoUnplayed = False,
 ) -> None:
     """The result of the open match between two clubs, whichever is named first."""
-    published = corrections.choice(keep, redo, redo_unplayed)
+    published = terms.choice(keep, redo, redo_unplayed)
     if amend != (reason is not None) or (not amend and (published or version)):
         raise typer.BadParameter(
             "--amend needs --reason; and --reason, --expect, --keep and --redo need --amend"
@@ -88,4 +88,4 @@ def report(
 
             row = match_of(*sides, **facts)
             done = league.amend([row], reason=reason, published=published, dry_run=dry_run, version=version)
-            corrections.report(done, dry_run)
+            terms.report(done, dry_run)

@@ -1,15 +1,15 @@
 """Rulebooks: list, export, check and use."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import season
 from season import Refusal
 from season.api.doors.arguments import island_moves
-from season.cli.context import say, writing
-from season.cli.corrections import DryRun, IdleKeep, IdleRedo, Version, choice, report
+from season.cli.context import say
+from season.cli.terms import correction, with_idle_choice
 from season.text.plain import counted
 
 app = typer.Typer()
@@ -52,24 +52,16 @@ def check(source: Rules) -> None:
 
 
 @rules.command()
+@correction(with_idle_choice)
 def use(
+    league: "season.League",
     source: Rules,
     reason: Annotated[str, typer.Option(help="For the history.")] = "a new rulebook",
     move: Annotated[
         list[str] | None,
         typer.Option(metavar="OLD=NEW", help="Where the clubs go of an island that it does away with."),
     ] = None,
-    dry_run: DryRun = False,
-    version: Version = None,
-    keep: IdleKeep = False,
-    redo: IdleRedo = False,
-) -> None:
+    **terms: Any,
+) -> "season.Correction":
     """Adopt a rulebook from the next season that opens."""
-    choice(keep, redo)
-    with writing() as league:
-        report(
-            league.use_rules(
-                source, reason=reason, dry_run=dry_run, moves=island_moves(move or ()), version=version
-            ),
-            dry_run,
-        )
+    return league.use_rules(source, reason=reason, moves=island_moves(move or ()), **terms)

@@ -8,10 +8,10 @@ import typer
 import season
 from season.cli.context import reading, writing
 from season.cli.context import report as tell
-from season.cli.corrections import DryRun
 from season.cli.map import Language, SvgFile, deliver
 from season.cli.options import Club, Limit, OfClub, OfSeason
 from season.cli.output import FormatOption, OutputOption, listing, show
+from season.cli.terms import DryRun
 
 if TYPE_CHECKING:
     from season.api.runs import Step

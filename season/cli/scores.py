@@ -1,15 +1,15 @@
 """Running scores."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import season as api
 from season.api.doors.arguments import amount
-from season.cli import corrections
 from season.cli.context import writing
 from season.cli.options import Limit, OfClub, OfSeason
 from season.cli.output import FormatOption, listing, print_record, show
+from season.cli.terms import PANEL, InSeason, Reason, correction, with_choice
 
 app = typer.Typer()
 
@@ -46,30 +46,17 @@ def scores(
     return league.scores(season=season, club=club, group=group, key=key, limit=limit)
 
 
-@app.command("take-back-scores", rich_help_panel=corrections.PANEL)
+@app.command("take-back-scores", rich_help_panel=PANEL)
+@correction(with_choice)
 def take_back_scores(
-    reason: corrections.Reason,
+    league: "api.League",
+    reason: Reason,
     scores: Annotated[list[str] | None, typer.Argument(metavar="[ID_OR_KEY]...")] = None,
     club: Annotated[
         str | None, typer.Option("--club", metavar="CLUB", help="All of this club's in the season.")
     ] = None,
-    season: corrections.InSeason = None,
-    dry_run: corrections.DryRun = False,
-    version: corrections.Version = None,
-    keep: corrections.Keep = False,
-    redo: corrections.Redo = False,
-    redo_unplayed: corrections.RedoUnplayed = False,
-) -> None:
+    season: InSeason = None,
+    **terms: Any,
+) -> "api.Correction":
     """Take running scores back."""
-    published = corrections.choice(keep, redo, redo_unplayed)
-    with writing() as league:
-        done = league.take_back_scores(
-            *scores or (),
-            reason=reason,
-            club=club,
-            season=season,
-            published=published,
-            dry_run=dry_run,
-            version=version,
-        )
-    corrections.report(done, dry_run)
+    return league.take_back_scores(*scores or (), reason=reason, club=club, season=season, **terms)
