@@ -85,7 +85,7 @@ def reach(
 ) -> None:
     """Tell what can be reached in a story, in levels or in a dungeon, and how often.
 
-    As CSV or a workbook, the report is its thresholds alone.
+    As CSV or a workbook, the report is its thresholds or, if it has none, how runs end in each stage.
     """
     pictures = [path for path in (graph, heat_map) if path]
     if any(path.suffix.lower() != ".svg" for path in pictures) or len(set(pictures)) < len(pictures):
@@ -115,7 +115,11 @@ def reach(
             deliver(draw(language), path, ".svg")
     if output or format_ == "csv":
         empty = "There are no thresholds; name one with --threshold."
-        show(doors.reach_tables.Finding, report.thresholds, format_, output, empty=empty)
+        if report.stages and not report.thresholds:
+            ends = doors.reach_tables.stage_ends(report)
+            show(doors.reach_tables.StageEnd, ends, format_, output, empty=empty)
+        else:
+            show(doors.reach_tables.Finding, report.thresholds, format_, output, empty=empty)
     elif format_ == "table":
         _show(report)
     else:

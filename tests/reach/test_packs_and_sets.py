@@ -1,11 +1,13 @@
 """Dungeon packs, and whole runs through several levels."""
 
+import csv
 import json
 from itertools import pairwise
 
 import pytest
 
 from season import BadInput, Upload, reach
+from tests.reach.test_command import run
 from tests.reach.test_levels import FORK, TUNING
 from tests.runs.test_dungeons import HALL, POOLS, STAGE, pack_of
 from tests.svg.reading import Picture
@@ -39,6 +41,14 @@ def test_a_pack_tells_how_often_each_stage_is_completed_and_where_runs_end(pack)
     heat = Picture(careful.heat_map())
     assert (len(heat.nodes), len(heat.edges)) == (3 + 9, 6)
     assert (heat.texts.count("100% win"), heat.texts.count("100% fall")) == (2, 1)
+
+
+def test_as_csv_a_pack_gives_how_runs_end_in_each_stage():
+    shown = run("sunken-vault", "--walks", 20, "--format", "csv").stdout
+    rows, stages = list(csv.DictReader(shown.splitlines())), reach("sunken-vault", walks=20).stages
+    for it in stages:
+        ends = {row["ended"]: int(row["count"]) for row in rows if row["stage"] == it.stage}
+        assert (ends, sum(ends.values())) == ({"completed": it.completed, **it.fell}, 20)
 
 
 def test_a_random_player_goes_back_to_the_altar_and_a_stage_fares_the_same_alone(pack):

@@ -1,6 +1,7 @@
 """A report as people read it: a few small tables."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from season.reach.report import ReachReport
@@ -10,6 +11,25 @@ from season.reach.rows import per_mille
 ROWS_SHOWN = 20
 Section = tuple[str, tuple[str, ...], Sequence[tuple[str | float | None, ...]]]
 """A title, columns and rows."""
+
+
+@dataclass(frozen=True, slots=True)
+class StageEnd:
+    """`count` of the `runs` that came to a stage `ended` so: `completed`, or in the type of room or node named."""
+
+    stage: str
+    runs: int
+    ended: str
+    count: int
+    per_mille: float
+
+
+def stage_ends(report: ReachReport) -> Iterator[StageEnd]:
+    for it in report.stages:
+        yield StageEnd(it.stage, it.runs, "completed", it.completed, it.per_mille)
+        yield from (
+            StageEnd(it.stage, it.runs, kind, n, per_mille(n, it.runs)) for kind, n in it.fell.items()
+        )
 
 
 def headline(report: ReachReport) -> str:
@@ -107,7 +127,9 @@ def _endings(report: ReachReport) -> Iterator[Section]:
 def _stages(report: ReachReport) -> Iterator[Section]:
     fared = [(it.stage, it.runs, it.completed, it.per_mille) for it in report.stages]
     yield "Stages completed", ("stage", "runs", "completed", "‰"), fared
-    ends = [(it.stage, kind, n, per_mille(n, it.runs)) for it in report.stages for kind, n in it.fell.items()]
+    ends = [
+        (it.stage, it.ended, it.count, it.per_mille) for it in stage_ends(report) if it.ended != "completed"
+    ]
     yield "Where runs end", ("stage", "fell in", "runs", "‰"), ends
 
 
