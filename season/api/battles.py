@@ -13,6 +13,7 @@ from season.battles.answers import Acted, BattleEvent, Refused
 from season.battles.picture import battle_picture
 from season.battles.rows import BattleState
 from season.engine.answers import Outcome
+from season.engine.argument_types import typed_methods
 from season.engine.calls import Call
 from season.engine.handle import Handle, Time, check_range
 from season.league.commands import clock
@@ -35,6 +36,7 @@ class _InMemory:
         return "resolver"
 
 
+@typed_methods
 class Battles:
     """An action answers once it is durable. Actions from many threads share their commits."""
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from domain.chance import Dice
 from season.api.league import League, Location, found
+from season.engine.argument_types import typed
 from season.engine.handle import check_range
 from season.engine.transaction import Progress, real_time
 from season.league.inputs import ClubInput, MemberInput, ResultInput
@@ -31,6 +32,7 @@ _CHINESE = (
 )
 
 
+@typed
 def demo(
     location: Location,
     *,

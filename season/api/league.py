@@ -21,6 +21,7 @@ from season.api.scores import Scores
 from season.api.wiring import WIRING
 from season.engine import replay
 from season.engine.answers import Outcome
+from season.engine.argument_types import typed, typed_methods
 from season.engine.handle import Handle, Time, check_range, moment_in
 from season.engine.store.database import Database
 from season.engine.store.errors import LeagueExists, NoLeague
@@ -39,6 +40,7 @@ Location = str | os.PathLike[str]
 """A SQLite file, or a PostgreSQL URL."""
 
 
+@typed_methods
 class League(BansAndGrants, Outages, People, Placing, Reporting, Scores):
     """An open league. It may be shared between threads, and any number of processes may open the same one."""
 
@@ -111,6 +113,7 @@ class League(BansAndGrants, Outages, People, Placing, Reporting, Scores):
         self.close()
 
 
+@typed
 def open(location: Location, *, clock: Clock = real_time, progress: Progress | None = None) -> League:
     """Open a league, bringing one that an earlier version stored up to this one's format.
 
@@ -132,6 +135,7 @@ def open(location: Location, *, clock: Clock = real_time, progress: Progress | N
     return League(handle)
 
 
+@typed
 def create(
     location: Location,
     *,
@@ -147,6 +151,7 @@ def create(
     return found(location, rules, timezone, first_season, seed, manual_clock, clock, progress, demo=False)
 
 
+@typed
 def import_log(
     location: Location,
     file: str | os.PathLike[str],

@@ -5,6 +5,7 @@ from domain.runs.fog import MapView, view_map
 from domain.runs.generator import Level, Recipe, generate
 from domain.runs.legality import faults_of, warnings_of
 from domain.runs.maps import NodeMap
+from season.engine.argument_types import typed
 from season.files.document import place_of, read_json
 from season.files.source import Source, name_of
 from season.runs.levels import find_level, is_story, load_level, load_tuning, parse_level
@@ -14,11 +15,13 @@ from season.runs.rows import MapCheck, NodeRow, PackRow
 from season.svg.graph import graph_picture
 
 
+@typed
 def check_pack(folder: Folder) -> list[PackRow]:
     """A legal pack's stages, in the order in which they unlock."""
     return [PackRow(stage.id, stage.order, stage.dimension_id) for stage in load_pack(folder).stages.values()]
 
 
+@typed
 def check_map(source: Source, *, seed: int = 1) -> MapCheck:
     """A legal map's nodes and warnings. For a generator's parameters, those of the map that `seed` gives."""
     level = load_level(source)
@@ -31,6 +34,7 @@ def check_map(source: Source, *, seed: int = 1) -> MapCheck:
     )
 
 
+@typed
 def generate_map(source: Source, *, seed: int) -> NodeMap:
     level = load_level(source)
     if not isinstance(level, Recipe):
@@ -39,6 +43,7 @@ def generate_map(source: Source, *, seed: int) -> NodeMap:
     return generate(level, seed)
 
 
+@typed
 def draw_map(source: Source | NodeMap | MapView, *, language: str = "en", seed: int = 1) -> str:
     """SVG of a run's map, of a level, or of a graph with state."""
     if isinstance(source, MapView):

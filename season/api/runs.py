@@ -14,6 +14,7 @@ from domain.runs.run import Step as Step
 from domain.runs.tuning import Tuning
 from domain.runs.view import RunView
 from season.engine.answers import Outcome
+from season.engine.argument_types import typed_methods
 from season.engine.handle import Handle, Time, check_range
 from season.files.source import Source
 from season.league.inputs import Terms
@@ -29,6 +30,7 @@ from season.runs.rows import ContentRow, RunEventRow, RunRow, RunStanding, Stage
 SHIPPED_PACK = SHIPPED
 
 
+@typed_methods
 class Runs:
     """Each step answers with the run as its player then sees it. Only `whole=True` lifts the fog."""
 
@@ -49,7 +51,7 @@ class Runs:
             raise BadInput(Problem("levels, pack and tuning", "give at least one to adopt"))
         return (self._handle.try_out if dry_run else self._handle.write)(
             content.adopt_content,
-            None if levels is None else load_levels(levels),
+            None if levels is None else self._levels(levels),
             None if pack is None else load_pack(pack),
             None if tuning is None else load_tuning(tuning),
             Terms(reason).reason,
@@ -71,9 +73,7 @@ class Runs:
     ) -> RunView:
         """Start a run through node maps. A member's run belongs to their club, which `club` only checks."""
         _check_setup(combat, seed)
-        loaded: tuple[Level, ...] | LeftOut = LeftOut(shipped_levels)
-        if levels is not None:
-            loaded = load_levels(levels, self._handle.read(content.adopted_levels))
+        loaded = LeftOut(shipped_levels) if levels is None else self._levels(levels)
         return self._handle.write(commands.start_run, player, club, loaded, _tuning(tuning), combat, seed)
 
     def enter(
@@ -159,6 +159,9 @@ class Runs:
         """Runs, the newest first."""
         check_range(0, LARGEST, season=season, limit=limit)
         return self._handle.read(queries.list_runs, season, player, club, under_way, limit)
+
+    def _levels(self, levels: Sequence[Source | Level]) -> tuple[Level, ...]:
+        return load_levels(levels, self._handle.read(content.adopted_levels))
 
 
 def _tuning(source: Source | None) -> Tuning | LeftOut:

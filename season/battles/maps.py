@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from domain.battle.hexmap import HexMap, grid_of
 from domain.battle.rules import BattleRules
 from domain.errors import BadInput, Problem
+from season.engine.argument_types import typed
 from season.files.document import problems_of
 from season.files.shipped import shipped_names, shipped_text
 from season.files.source import Source, name_of, read_text
@@ -27,6 +28,7 @@ def map_text(hexmap: HexMap) -> str:
     return f'{key}\ntheme = {theme}\nrows = """\n{hexmap.rows.strip()}\n"""\n'
 
 
+@typed
 def read_battle_map(source: Source) -> HexMap:
     """The map that ships under a name, or the one in a file. `BadInput` lists what is wrong with it."""
     name = name_of(source)

@@ -18,6 +18,7 @@ from domain.league.rulebook import Rulebook
 from domain.league.rulebook_faults import Fault, Path
 from domain.phrases import phrase
 from schedulers import calendar
+from season.engine.argument_types import typed
 from season.files.document import MAX_FAULTS, checked_for, own_faults, place_of
 from season.files.shipped import shipped_names, shipped_text
 from season.files.source import Source, Upload, name_of, read_text
@@ -38,6 +39,7 @@ def built_in_rulebooks() -> list[str]:
     return list(shipped_names("rulebooks"))
 
 
+@typed
 def rulebook_text(name: str) -> str:
     """A built-in rulebook as its TOML file, to save and edit."""
     known = built_in_rulebooks()
@@ -87,6 +89,7 @@ def find_zone(name: str) -> ZoneInfo:
     return ZoneInfo(name)
 
 
+@typed
 def load_rulebook(source: Source) -> Rulebook:
     """A built-in rulebook by its name, or a file. Every fault is reported at once, each with its place."""
     if isinstance(source, str) and (source in built_in_rulebooks() or _is_bare_name(source)):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Literal, get_args
 
+from pydantic import TypeAdapter
+
 from domain.errors import Refusal
 from domain.league.redo import Choice as Choice
 from domain.text import LONGEST_REASON, checked
@@ -219,6 +221,11 @@ SCORES = Table("scores score 得分 分数", ScoreInput)
 ADJUSTMENTS = Table("adjustments adjustment 调整 积分调整", AdjustmentInput)
 FIXTURES = Table("fixtures matches schedule 赛程 賽程", FixtureInput)
 HISTORY = Table[PlacingInput | MatchInput]("history 历史 歷史", PlacingInput, MatchInput)
+
+
+def flag(given: object) -> bool:
+    """A program's yes or no. The text "no" is a no."""
+    return TypeAdapter(bool).validate_python(given) if given and isinstance(given, str) else bool(given)
 
 
 class UnknownChoice(Refusal):

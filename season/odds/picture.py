@@ -5,6 +5,7 @@ from itertools import groupby
 from math import sqrt
 from typing import Literal
 
+from season.engine.argument_types import typed
 from season.odds.rows import QUESTIONS, Odds
 from season.svg.elements import DOWN, FAINT_INK, UP, Element, document, shortened
 from season.text.plain import percent
@@ -15,6 +16,7 @@ _COLOURS = {"qualify": _BLUE, "promotion": UP, "relegation": DOWN, "first": "#9a
 _ROW, _NAMES, _BAR, _COLUMN, _CELL, _MARGIN = 18, 230, 70, 124, 10, 20
 
 
+@typed
 def draw_odds(rows: Sequence[Odds], language: Literal["en", "zh"] = "en") -> str:
     """Rows of `League.odds`, or some of them, as SVG."""
     words, parts, top, width = Translator(language), [], 0, 480

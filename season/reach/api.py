@@ -8,6 +8,7 @@ from typing import Literal
 
 from domain.errors import BadInput, Problem
 from domain.runs.generator import Recipe, generate
+from season.engine.argument_types import typed
 from season.files.document import read_json
 from season.files.source import Source, Upload, name_of
 from season.reach.dungeons import pack_report
@@ -24,6 +25,7 @@ STORY_WALKS = 20_000
 RUNS = 2_000
 
 
+@typed
 def reach(
     source: Source | Sequence[Source],
     *,

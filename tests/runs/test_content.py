@@ -1,6 +1,7 @@
 """A league adopts a studio's own levels, pack and tuning."""
 
 import json
+import re
 
 import pytest
 
@@ -75,6 +76,7 @@ def test_over_http_a_studio_adopts_its_own_and_players_see_nothing_that_fog_hide
         told = site.anyone.get("/api/history").text + site.anyone.get("/api/runs/content").text
         assert ("cove" in told, "kraken" in told, "my:tiles" in told) == (True, False, False)
         assert ok(site.game.post("/api/runs/dungeon", json=entry))["hero"]["health"] == 7
+        assert re.search("The way out is the altar .*, 0-2", site.anyone.get("/runs/R1").text)
         view = ok(site.game.post("/api/runs", json={"player": "q", "levels": ["cove", "reef-run"]}))
         assert [node["node"] for node in view["map"]["nodes"]] == ["a", "z"]
 
@@ -90,3 +92,5 @@ def test_an_adopted_level_is_asked_for_by_its_id_but_a_set_is_always_as_it_ships
         assert (own.map.nodes[0].node, shipped.map.nodes[0].node) == ("h", "0-0")
         with pytest.raises(BadInput, match="did you mean 'cove'"):
             league.runs.start("ann", levels=["covee"])
+        league.runs.use(levels=["reef-run", "cove"])
+        assert contents(league) == [("level", "reef-run"), ("level", "cove")]

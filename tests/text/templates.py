@@ -14,7 +14,12 @@ UNREACHED = (
     *("season/operations/log_file.py", "season/operations/clock_back.py", "season/web/api/"),
     *("season/web/parameters.py", "season/web/problems.py", "season/files/exports.py"),
     *("season/api/battles.py", "season/battles/commands.py", "season/battles/simulation.py"),
-    *("season/engine/cluster.py", "season/engine/workers.py", "season/league/commands/collecting.py"),
+    *(
+        "season/engine/argument_types.py",
+        "season/engine/cluster.py",
+        "season/engine/workers.py",
+        "season/league/commands/collecting.py",
+    ),
     *("season/operations/copies.py", "season/operations/new_file.py", "season/operations/projecting.py"),
 )
 TEMPLATE_AT = {"phrase": 0, "Broken": 0, "series": 1, "checked": 1, "amount": 1, "exact": 1, "over_limit": 2}

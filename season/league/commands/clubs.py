@@ -16,7 +16,7 @@ from season.engine.transaction import Writing
 from season.league.commands import seasons, starting
 from season.league.commands.faults import Faults
 from season.league.commands.seeding import Seeding
-from season.league.inputs import ClubInput, Sheet
+from season.league.inputs import ClubInput, Sheet, flag
 from season.league.projections import entries
 from season.league.projections.clubs import clubs
 from season.league.projections.cohorts import cohorts
@@ -66,13 +66,14 @@ def import_clubs(tx: Writing, sheet: Sheet[ClubInput]) -> Outcome:
         with faults.at(row):
             island = joining.island_for(club, row.island)
             if club.exists:
-                club.update(row.name, row.region, row.auto_signup, tx.now)
+                auto_signup = None if row.auto_signup is None else flag(row.auto_signup)
+                club.update(row.name, row.region, auto_signup, tx.now)
                 club.place(island, tx.now, start=True)
                 seeding.give(club, row, was)
                 changed += bool(club.pending)
                 gone += [club.name] * club.disbanded
             else:
-                club.register(row.name or row.club, row.region or None, island, bool(row.auto_signup), tx.now)
+                club.register(row.name or row.club, row.region or None, island, flag(row.auto_signup), tx.now)
                 seeding.give(club, row, was)
                 new += 1
         if club.island != was:

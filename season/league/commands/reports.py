@@ -9,7 +9,7 @@ from domain.league.fixture_events import Line
 from domain.league.scoring import BadResult, Report
 from domain.phrases import phrase
 from season.engine.transaction import Writing
-from season.league.inputs import MatchInput, Number, ResultInput, Status
+from season.league.inputs import MatchInput, Number, ResultInput, Status, flag
 from season.league.stored import place_of
 
 _MOST_PENALTIES = 10**6
@@ -51,7 +51,7 @@ def of_match(row: MatchInput, home: str, away: str) -> dict[str, Report]:
             )
         reports[club] = replace(
             _report(score, f"{side}_score", status),
-            extra_time=bool(row.extra_time),
+            extra_time=flag(row.extra_time),
             penalties=penalties,
             fair_play=None if fair_play is None else amount(fair_play, f"{side}_fair_play"),
         )

@@ -8,6 +8,7 @@ from domain.errors import BadInput, Problem, did_you_mean
 from domain.league.league import League
 from domain.league.rulebook import Rulebook
 from domain.league.rulebook_check import plugins_to_lend
+from season.engine.argument_types import typed
 from season.engine.workers import share_out
 from season.files.rulebook import load_rulebook
 from season.files.source import Source
@@ -21,6 +22,7 @@ from season.odds.balance.seasons import play_league
 _NOT_WORTH_PROCESSES = 60
 
 
+@typed
 def balance(
     rules: Source | Rulebook,
     *,

@@ -47,7 +47,7 @@ class RunContent(Body):
     """What is left out stays as it is."""
 
     levels: Levels | None = None
-    """Names of levels or sets that ship, or level documents."""
+    """Names of levels that the league has adopted, of levels or sets that ship, or level documents."""
     pack: PackFiles | None = None
     """Each file's document by its path, such as `roguelike_stages/crypt.json`; or the pack that ships."""
     tuning: Document | None = None
