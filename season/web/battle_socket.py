@@ -17,6 +17,7 @@ from season.web.captaincy import Captaincy
 from season.web.encoding import to_json
 from season.web.problems import Denied
 from season.web.routing import RETRY_KEY, Body, acting_for
+from season.web.streams import Listener
 
 logger = logging.getLogger("season.web")
 SUBPROTOCOL = "season"
@@ -70,7 +71,7 @@ class BattleSocket:
         raise WebSocketDisconnect
 
     async def _tell(self, position: int) -> None:
-        while news := await self._app.battle_news.after((self._battlefield, position), self._key):
+        while news := await self._app.battle_news.after((self._battlefield, position), Listener(self._key)):
             await self._send([f'{{"type":"events","events":{news.array}}}'])
             position = news.reached
         raise _Barred

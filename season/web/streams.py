@@ -2,10 +2,9 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import Request, Response
 from sse_starlette import EventSourceResponse, ServerSentEvent
@@ -22,7 +21,21 @@ Fetch = Callable[[int], tuple[Sequence[Any], int]]
 """The next rows after a position, each with its own `position`, and where to go on from."""
 
 BATCH = 200
-_POLL_SECONDS = 0.1
+POLL_SECONDS = 0.1
+
+
+class Listener(NamedTuple):
+    key: str | None
+    session: str = ""
+
+    @classmethod
+    def of(cls, request: Request) -> "Listener":
+        return cls(request.state.key, request.cookies.get(sessions.COOKIE, ""))
+
+
+def encoded(events: Iterable[tuple[int, str]]) -> bytes:
+    """From each one's position and JSON."""
+    return b"".join(ServerSentEvent(data, id=str(position), sep="\n").encode() for position, data in events)
 
 
 class Streams:
@@ -48,12 +61,10 @@ class Streams:
             self.open -= Counter([sender])
 
     async def events(
-        self, fetch: Fetch, position: int, follow: bool, may_read: Callable[[], bool]
+        self, fetch: Fetch, position: int, follow: bool, listener: Listener
     ) -> AsyncIterator[bytes]:
-        # With this, a listener that is cut off before its first event still resumes in the right place.
-        yield ServerSentEvent(id=str(position), retry=1_000, sep="\n").encode()
         with suppress(StorageFailure):
-            while batch := await threads.STREAMING.run(self._read, fetch, position, may_read):
+            while batch := await threads.STREAMING.run(self._read, fetch, position, listener):
                 events, reached, head = batch
                 if events:
                     yield events
@@ -63,15 +74,12 @@ class Streams:
                     await self._past(head)
                 position = reached
 
-    def _read(
-        self, fetch: Fetch, position: int, may_read: Callable[[], bool]
-    ) -> tuple[bytes, int, int] | None:
+    def _read(self, fetch: Fetch, position: int, listener: Listener) -> tuple[bytes, int, int] | None:
         head = log.head(self._league)
         rows, reached = fetch(position)
-        if not may_read():
+        if not _may_read(self._league, *listener):
             return None
-        events = (ServerSentEvent(to_json(row).decode(), id=str(row.position), sep="\n") for row in rows)
-        return b"".join(event.encode() for event in events), reached, head
+        return encoded((row.position, to_json(row).decode()) for row in rows), reached, head
 
     async def _past(self, position: int) -> None:
         while self._head <= position:
@@ -85,7 +93,7 @@ class Streams:
                 if (head := await threads.STREAMING.run(log.head, self._league)) != self._head:
                     self._head, news, self._news = head, self._news, asyncio.Event()
                     news.set()
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
 
 
 def _may_read(league: League, key: str | None, session: str) -> bool:
@@ -104,12 +112,15 @@ def come_back(why: str, seconds: int) -> Response:
 class Stream(EventSourceResponse):
     """Counts against the limits for as long as it is open."""
 
-    def __init__(self, request: Request, fetch: Fetch, after: int, follow: bool) -> None:
-        streams: Streams = request.app.state.streams
-        reader = request.app.state.league, request.state.key, request.cookies.get(sessions.COOKIE, "")
-        events = streams.events(fetch, after, follow, partial(_may_read, *reader))
-        super().__init__(events, sep="\n", send_timeout=limits.SEND_SECONDS)
-        self._counting = streams.counting(request)
+    def __init__(self, request: Request, after: int, events: AsyncIterator[bytes]) -> None:
+        async def whole() -> AsyncIterator[bytes]:
+            # With this, a listener that is cut off before its first event still resumes in the right place.
+            yield ServerSentEvent(id=str(after), retry=1_000, sep="\n").encode()
+            async for some in events:
+                yield some
+
+        super().__init__(whole(), sep="\n", send_timeout=limits.SEND_SECONDS)
+        self._counting = request.app.state.streams.counting(request)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._counting, suppress(TimeoutError):

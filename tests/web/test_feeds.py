@@ -69,6 +69,21 @@ def test_a_battle_has_a_stream_of_its_own(site):
     assert caught_up(site.anyone, path, {"Last-Event-ID": "1"}) == [second]
 
 
+def test_a_battles_stream_in_a_private_league_lasts_as_long_as_its_session(site):
+    (field,) = draw(site.league, "entry")
+    token = sessions.begin(site.league, site.keys["admin"])
+    path, cookie = f"/api/battlefields/{field.battlefield}/live", {"cookie": f"{sessions.COOKIE}={token}"}
+    with site.anyone.stream("GET", path, headers=cookie) as own, site.anyone.stream("GET", path) as public:
+        access.set_private(site.league, True)
+        site.league.battles.enter(field.battlefield, "grey001-1")
+        assert list(events_in(public.iter_lines())) == []
+        events = events_in(own.iter_lines())
+        assert [position for position, _ in islice(events, 2)] == [1, 2]
+        sessions.end(site.league, token)
+        site.league.battles.enter(field.battlefield, "grey002-1")
+        assert list(events) == []
+
+
 def test_a_stream_ends_when_its_key_is_revoked_or_the_league_goes_private(site):
     with site.club.stream("GET", "/api/events") as keyed, site.anyone.stream("GET", "/api/events") as keyless:
         access.revoke_key(site.league, "club")

@@ -78,15 +78,11 @@ def battle_stream(
     last_event_id: LastEventId = None,
 ) -> Response:
     """The battle's events as Server-Sent Events. To join late, read its state and go on after its `position`."""
-
-    def fetch(position: int) -> tuple[list[BattleEvent], int]:
-        rows = league.battles.feed(battlefield, after=position, limit=streams.BATCH)
-        return rows, rows[-1].position if rows else position
-
     start = after if last_event_id is None else last_event_id
     # What is wrong is refused now, while there is still a status to give.
     league.battles.feed(battlefield, after=start, limit=1)
-    return streams.Stream(request, fetch, start, follow)
+    found = request.app.state.battle_news.stream((battlefield, start), streams.Listener.of(request), follow)
+    return streams.Stream(request, start, found)
 
 
 @routes.post("/api/battlefields/{battlefield}/actions", openapi_extra=ANY_KEY)

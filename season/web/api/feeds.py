@@ -74,7 +74,8 @@ def events(
     given = after if last_event_id is None else last_event_id
     wanted, position = log.subscribe(league, log.Filter(club, season, type or ()), given)
     fetch = partial(log.events_after, league, wanted=wanted, most=streams.BATCH)
-    return streams.Stream(request, fetch, position, follow)
+    found = request.app.state.streams.events(fetch, position, follow, streams.Listener.of(request))
+    return streams.Stream(request, position, found)
 
 
 @routes.get("/calendar.ics", **answering("text/calendar"))
