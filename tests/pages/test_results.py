@@ -85,7 +85,7 @@ def test_the_blank_workbook_keeps_an_id_with_noughts(tmp_path):
         assert "Place 1, score 3" in preview.text and league.results() == []
         assert "1 result is recorded" in submit(site.http, preview, "/organiser/do/upload").text
         assert [(row.club, row.score) for row in league.results()] == [("007", 3), ("7", 1)]
-        assert {row.actor for row in league.history(club="007") if "result" in row.type} == {"referee"}
+        assert {row.actor for row in league.history(club="007") if "result" in row.type} == {"key:referee"}
 
 
 def test_running_scores_are_typed_pasted_and_taken_back(tmp_path):
