@@ -104,6 +104,25 @@ def test_every_bye_of_a_large_bracket_is_shown(tmp_path):
         assert sorted(ties(site, "?first=6")) == ["W6-1", "W6-2", "final", "third"]
 
 
+def test_a_large_bracket_opens_at_the_round_being_played(tmp_path):
+    with serving(league := started(tmp_path, "cup", builders.ids("p", 32))) as site:
+        last, *others = (MatchInput(*row.clubs, 1, 0) for row in league.fixtures())
+        league.import_results(others)
+        assert "W1-1" in ties(site)
+        league.import_results([last])
+        assert {label[:2] for label in ties(site)} == {"W2", "W3", "W4", "fi", "th"}
+        assert "W1-1" in ties(site, "?first=1")
+
+
+def test_namesakes_have_their_ids_beside_them(tmp_path):
+    with serving(league := started(tmp_path, "cup", ["x1", "x2", "x3", "x4"])) as site:
+        for club, name in (("x1", "Kit"), ("x2", "Kit"), ("x3", "Lou")):
+            league.update_club(club, name=name)
+        for path in (PAGE, "/islands/cup", "/islands/cup/matches"):
+            text = site.read(path).text
+            assert "Kit x1" in text and "Kit x2" in text and "x3" not in text
+
+
 def test_the_halves_are_apart_and_an_organiser_taps_a_match_for_its_form(location):
     with serving(league := started(str(location), "double-cup", "abcd")) as site:
         win(league, "ad", "bc")

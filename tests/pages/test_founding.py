@@ -11,7 +11,7 @@ import season
 from season.api.doors import access
 from season.api.doors.founding import as_toml
 from season.web.founding import create_founding_app
-from season.web.pages.founding.kinds import KINDS
+from season.web.pages.organiser.kinds import KINDS
 from tests.pages.forms import fields_of, submit
 from tests.pages.sites import Document
 from tests.web.servers import Process, client, eventually, ok, refusal, running

@@ -189,6 +189,28 @@ def test_an_edited_rulebook_shows_what_differs(tmp_path):
         assert site.league.rulebook().scoring.win == 2
 
 
+@pytest.mark.parametrize(
+    ("rules", "typed", "change"),
+    [
+        ("cup", {"third_place": None}, "third_placeTrue–"),
+        ("double-cup", {"best_of": "3"}, "best_of–3"),
+        ("swiss", {"rounds": "2"}, "rounds–2"),
+        ("world-cup", {"groups": "2"}, "[A, B, C, D, E, F, G, H][A, B]"),
+        ("football", {"win": "2"}, "scoring.win32"),
+        ("double-elimination", {"reset": None}, "resetTrue–"),
+        ("grand-prix", {"drop_worst": "2"}, "drop_worst"),
+        ("weekly-cohorts", {"up": "3"}, "top73"),
+    ],
+)
+def test_the_foundings_questions_are_asked_again_with_todays_answers(tmp_path, rules, typed, change):
+    with serving(four(tmp_path / "league.db", rules)) as site:
+        site.sign_in()
+        before = site.league.rulebook()
+        assert "This would change nothing" in do(site, "change-rules", reason="none").text
+        assert change in previewed(site, "change-rules", reason="a vote", **typed).text
+        assert site.league.rulebook() != before
+
+
 def test_a_captains_link_holds_a_key_until_it_is_revoked(grey):
     shown = {box.get("id"): box["value"] for box in do(grey, "add-club-key", club="grey002").all("input")}
     assert shown["link"] == f"{grey.url}/sign-in#{shown['key']}"

@@ -7,6 +7,7 @@ import pytest
 import season
 from domain.words import reworded, usual_forms
 from season import BadInput, ClubInput, Refusal, Upload
+from season.api.doors.words import on_pages
 from season.text.translator import CATALOGUES, read_catalogue
 from tests.cli.shell import run
 from tests.league.builders import BEFORE, MONTH, to_week
@@ -65,6 +66,15 @@ def test_pages_use_them_in_both_languages(cup):
                     text = text.replace(name, "")
                 assert not re.search("(?i)club|island|battlefield|俱乐部|岛|战场", text)
         assert "Fight Club" in site.read("/clubs").text
+
+
+@pytest.mark.parametrize("rules", sorted(set(season.built_in_rulebooks()) - {"grand-line"}))
+def test_the_pages_of_no_other_rulebook_speak_of_islands_or_battlefields(rules):
+    words = on_pages(season.load_rulebook(rules))
+    said = reworded("islands", words) + reworded("岛屿", words, "zh")
+    if rules != "weekly-cohorts":
+        said += reworded("battlefields", words) + reworded("战场", words, "zh")
+    assert not re.search("island|battlefield|岛|战场", said)
 
 
 def test_no_message_keeps_an_old_word_or_loses_a_placeholder():

@@ -19,13 +19,15 @@ def are_people(words: Words) -> bool:
     return (words.get("club", {}).get("one") or "").lower() in PEOPLE
 
 
-def in_book(book: "Rulebook") -> Words:
-    return book.words.model_dump(exclude_none=True) if book.words else {}
-
-
-def on_pages(league: League) -> Words:
-    """Where all play is head to head, a battlefield that the rulebook has no word for is a match."""
-    own = of(league)
-    if "battlefield" in own or not all(s.head_to_head for i in league.rulebook().islands for s in i.stages):
-        return own
-    return {**own, "battlefield": usual_forms("match")}
+def on_pages(book: "Rulebook") -> Words:
+    """Its own, and for the rest those that fit it. The rulebooks of the first release have none, and must stay so."""
+    stages = [stage for island in book.islands for stage in island.stages]
+    fitting = {}
+    if not any(island.theme for island in book.islands):
+        fitting["island"] = "division" if book.islands[1:] else "league"
+    if all(stage.head_to_head for stage in stages):
+        fitting["battlefield"] = "match"
+    elif all(stage.id == "race" for stage in stages):
+        fitting["battlefield"] = "race"
+    own = book.words.model_dump(exclude_none=True) if book.words else {}
+    return {noun: usual_forms(word) for noun, word in fitting.items()} | own

@@ -46,7 +46,6 @@ class Drawing:
     titles: Titles
     season: int
     island: str
-    first: int
     trees: list[tuple[Stage, Layout]]
     lanes: list[tuple[Stage, dict[int, Heat]]]
     """Stages of battlefields, each with its rounds by week."""
@@ -58,7 +57,7 @@ class Drawing:
         return sorted({week for _, heats in self.lanes for week in heats})
 
 
-def drawing(titles: Titles, season: int, island: str, first: int = 1, part: int = 1) -> Drawing:
+def drawing(titles: Titles, season: int, island: str, first: int | None = 1, part: int = 1) -> Drawing:
     """Of the league of `titles`, which need not be the server's. It may be of a season that has not begun."""
     league = titles.league
     stages = [stage for stage in titles.book(season).island(island).stages if stage.puts_out]
@@ -79,7 +78,7 @@ def drawing(titles: Titles, season: int, island: str, first: int = 1, part: int 
             heats[round_.stage][round_.week] = Heat(round_, dict(fields), ways, feeders[round_.round])
     titled = {stage.id for stage in stages if _is_for_the_title(stage)}
     crowned = {row.stage: row for row in rows if row.next == "champion" and row.stage in titled}
-    return Drawing(titles, season, island, first, trees, [(s, heats[s.id]) for s in many], crowned)
+    return Drawing(titles, season, island, trees, [(s, heats[s.id]) for s in many], crowned)
 
 
 def _is_for_the_title(stage: Stage) -> bool:
@@ -111,7 +110,7 @@ def _after_a_final(viewer: Viewer, row: BracketRow) -> Champion:
 @router.get("/islands/{island}/bracket")
 @threads.READING.runs(kept=True)
 def bracket(
-    viewer: Reader, island: str, season: MaybeCount = None, first: Count = 1, page: Count = 1
+    viewer: Reader, island: str, season: MaybeCount = None, first: MaybeCount = None, page: Count = 1
 ) -> Response:
     shown = find_island(viewer, island, season)
     if "bracket" not in shown.views:
@@ -120,7 +119,7 @@ def bracket(
 
 
 def bracket_page(
-    viewer: Viewer, shown: ShownIsland, first: int = 1, page: int = 1, **more: object
+    viewer: Viewer, shown: ShownIsland, first: int | None = None, page: int = 1, **more: object
 ) -> Response:
     number, island = shown.planned, shown.rules.id
     drawn = drawing(viewer.titles, number, island, first, page) if number else None

@@ -8,6 +8,8 @@ from season.text.rounds import depth_of, position
 
 MOST_CELLS = 64
 """In one column. A larger bracket is shown in parts."""
+_FEWEST_CELLS = 8
+"""In the first column, unless a later round is asked for."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,11 @@ class Layout:
     third: Tie | None
     depth: int
     parts: int
+    first: int
 
 
-def lay_out(ties: Sequence[Tie], double: bool, first: int = 1, part: int = 1) -> Layout:
-    """From the upper half's round `first` on."""
+def lay_out(ties: Sequence[Tie], double: bool, first: int | None = 1, part: int = 1) -> Layout:
+    """From the upper half's round `first` on; with None, from the earliest that is still being played."""
     by_label, depth = {tie.label: tie for tie in ties}, depth_of((tie.label for tie in ties), double)
     at = {position(tie.label): tie for tie in ties}
     if not double and "final" in by_label:
@@ -51,6 +54,10 @@ def lay_out(ties: Sequence[Tie], double: bool, first: int = 1, part: int = 1) ->
         "upper": _columns("W", depth, lambda level: 1 << depth - level, at),
         "lower": _columns("L", last, lambda level: 1 << (last - level) // 2, at),
     }
+    if first is None:
+        columns = (column for half in halves.values() for column in half)
+        playing = (len(c.cells) for c in columns if any(cell.tie and not cell.tie.over for cell in c.cells))
+        first = max(1, depth + 1 - max([_FEWEST_CELLS, *playing]).bit_length())
     tallest = 1 << max(0, depth - first)
     parts = max(1, tallest // MOST_CELLS)
     for name, columns in halves.items():
@@ -62,7 +69,9 @@ def lay_out(ties: Sequence[Tie], double: bool, first: int = 1, part: int = 1) ->
             Column(tie.label, [Cell(tie, None, tie is not finals[0], "on" * (tie is not finals[-1]))])
             for tie in finals
         ]
-    return Layout({name: own for name, own in halves.items() if own}, by_label.get("third"), depth, parts)
+    return Layout(
+        {name: own for name, own in halves.items() if own}, by_label.get("third"), depth, parts, first
+    )
 
 
 def _part(column: Column, part: int, parts: int) -> Column:

@@ -18,6 +18,7 @@ from season.text.plain import is_stand_in, number, percent
 from season.text.translator import LANGUAGES, Translator, message, preferred
 from season.web.pages import assets, links, live
 from season.web.pages.messages import Messages
+from season.web.pages.namesakes import Namesakes
 from season.web.pages.titles import Titles
 from season.web.problems import ProblemDetails
 
@@ -81,7 +82,7 @@ class Viewer:
         chosen = (request.query_params.get("lang"), request.cookies.get(LANGUAGE))
         language = next((code for code in chosen if code in LANGUAGES), None)
         self._own_words = nouns is None
-        self.nouns = words.on_pages(self.league) if nouns is None else nouns
+        self.nouns = words.on_pages(self.league.rulebook()) if nouns is None else nouns
         self.words = HtmlTranslator(
             language or preferred(request.headers.get("accept-language", "")), self.nouns
         )
@@ -166,7 +167,12 @@ class Viewer:
         shared = {"viewer": self, "words": self.words, "titles": self.titles, "say": self.words.say}
         shared["follows"] = self.request.method == "GET" and status == 200
         csrf = sessions.form_token(self.token) if self.token else ""
-        text = _templates().get_template(f"{template}.html").render(shared | {"csrf": csrf} | values)
+        drawn, namesakes = _templates().get_template(f"{template}.html"), Namesakes()
+        values = shared | {"csrf": csrf, "namesakes": namesakes} | values
+        text = drawn.render(values)
+        if namesakes.found:
+            # The first of each was drawn before the second was known.
+            text = drawn.render(values)
         return self._finished(HTMLResponse(text, status))
 
     def redirect(self, address: str) -> Response:

@@ -14,7 +14,7 @@ from starlette.datastructures import FormData
 
 from season import ClubInput, FixtureInput, League, Refusal, Rulebook
 from season.api.doors.founding import Plan
-from season.api.doors.words import in_book
+from season.api.doors.words import on_pages
 from season.text.translator import Translator, message
 from season.web.pages.guards import FORM_LIMITS, Forbidden, check_token
 from season.web.pages.guards import field as typed
@@ -98,7 +98,7 @@ class Founder(Viewer):
     """A viewer without a league, or with the rehearsal of one."""
 
     def __init__(self, request: Request, draft: Draft | None = None, league: League | None = None) -> None:
-        super().__init__(request, league=league, nouns=in_book(draft.book) if draft and draft.book else {})
+        super().__init__(request, league=league, nouns=on_pages(draft.book) if draft and draft.book else {})
         self.drafts: Drafts = request.app.state.drafts
         self.token = request.cookies.get(COOKIE, "")
         self.known, self.draft = self.token in self.drafts.by_browser, draft or Draft()

@@ -13,9 +13,9 @@ from season.api.doors import founding
 from season.api.doors.founding import LeagueExists, Plan
 from season.web.pages.brackets import drawing
 from season.web.pages.founding.drafts import COOKIE, LASTING, Founder, Holder, Sent
-from season.web.pages.founding.kinds import KINDS, Kind, clash
 from season.web.pages.guards import field
 from season.web.pages.organiser import fields, seeds
+from season.web.pages.organiser.kinds import KINDS, Kind, clash
 from season.web.pages.typed import carried
 
 router = APIRouter(prefix="/found")

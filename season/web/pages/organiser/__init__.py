@@ -8,8 +8,9 @@ from season.web.pages.organiser import (
     desk,
     incidents,
     results,
+    rules,
     scores,
     seasons,
 )
 
-PARTS = (desk, results, scores, corrections, incidents, clubs, seasons, access, backups)
+PARTS = (desk, results, scores, corrections, incidents, clubs, seasons, rules, access, backups)

@@ -1,23 +1,19 @@
-"""Seasons and the clock, lists of fixtures, and the rulebook."""
+"""Seasons and the clock, and lists of fixtures."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from fastapi import Response
-from starlette.datastructures import FormData
 
-from season import League, Outcome, ReadOptions, Rulebook, Upload, built_in_rulebooks, rulebook_text
-from season.api.doors import foresight, founding
-from season.api.doors.arguments import island_moves
-from season.web.pages.guards import MaybeCount, Organiser, field
-from season.web.pages.organiser import fields, offers
+from season import League, Outcome, ReadOptions, Upload
+from season.api.doors import foresight
+from season.web.pages.guards import Organiser
+from season.web.pages.organiser import offers
 from season.web.pages.organiser.actions import Action, router_for
 from season.web.pages.organiser.clubs import asked, several_islands
 from season.web.pages.organiser.fields import FILE, REASON, Field
 from season.web.pages.viewer import Viewer
 
-_SEASONS, _FIXTURES, _RULES = "/organiser/seasons", "/organiser/fixtures", "/organiser/rules"
-_DIFFERENCES_SHOWN = 200
+_SEASONS, _FIXTURES = "/organiser/seasons", "/organiser/fixtures"
 
 
 def _by_months(viewer: Viewer) -> bool:
@@ -50,43 +46,6 @@ def _import_list(
 
 def _completeness(viewer: Viewer) -> offers.Offered:
     return [(word, viewer.words.say(f"manage.field.complete.{word}")) for word in ("yes", "no")]
-
-
-def _rulebook(viewer: Viewer, sent: FormData) -> Upload:
-    if name := field(sent, "shipped"):
-        return Upload(name, rulebook_text(name).encode())
-    return fields.upload(viewer, sent)
-
-
-def _adopt(
-    league: League, rules: Upload, reason: str, shipped: str = "", moves: tuple[str, ...] = ()
-) -> Outcome:
-    return league.use_rules(rules, reason=reason, moves=island_moves(moves))
-
-
-def differences(before: Any, after: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """The keys of two rulebooks whose values differ. Items of a list are matched by id, or else by place."""
-    if isinstance(before, Rulebook):
-        before, after = (book.model_dump(mode="json", by_alias=True) for book in (before, after))
-    if all(isinstance(side, list) and side and isinstance(side[0], dict) for side in (before, after)):
-        before, after = (
-            {one.get("id", str(at)): one for at, one in enumerate(side, 1)} for side in (before, after)
-        )
-        if list(before) != list(after):
-            yield path, list(before), list(after)
-        before, after = (
-            {name: side[name] for name in side if name in before and name in after}
-            for side in (before, after)
-        )
-    if isinstance(before, dict) and isinstance(after, dict):
-        for name in before | after:
-            yield from differences(before.get(name), after.get(name), f"{path}.{name}".lstrip("."))
-    elif before != after:
-        yield path, before, after
-
-
-def _rule_changes(before: League, after: League) -> dict[str, object]:
-    return {"rule_changes": [*differences(before.rulebook(), after.rulebook())][:_DIFFERENCES_SHOWN]}
 
 
 def _course(key: str, method: Any, *questions: Field, back: str = _SEASONS, **more: Any) -> Action:
@@ -135,19 +94,8 @@ LIST = _course(
     asked("complete", choices=_completeness),
     back=_FIXTURES,
 )
-_SHIPPED = asked("shipped", choices=lambda viewer: [(name, name) for name in built_in_rulebooks()])
-ADOPT = _course(
-    "use-rules",
-    _adopt,
-    Field("rules", "rulebook", read=_rulebook),
-    _SHIPPED,
-    asked("moves", "lines"),
-    REASON,
-    back=_RULES,
-    compared=_rule_changes,
-)
 POSTPONING = tuple(action for action in SEASONS if action.method is League.postpone_season)
-router = router_for((*SEASONS, *CLOCK, LIST, ADOPT))
+router = router_for((*SEASONS, *CLOCK, LIST))
 
 
 @router.get(_SEASONS)
@@ -160,18 +108,3 @@ def seasons(viewer: Organiser) -> Response:
 def fixtures(viewer: Organiser) -> Response:
     rows = sorted(viewer.league.fixtures(open=True), key=lambda row: row.starts or viewer.about.now)
     return viewer.page("organiser/fixtures", rows=rows, actions=[LIST] if takes_lists(viewer) else [])
-
-
-@router.get(_RULES)
-def rules(viewer: Organiser) -> Response:
-    book, season = viewer.titles.book(), viewer.about.season
-    older = season if season and viewer.titles.book(season) != book else None
-    return viewer.page("organiser/rules", book=book, text=founding.as_toml(book), older=older, adopt=ADOPT)
-
-
-@router.get(f"{_RULES}.toml")
-def rules_file(viewer: Organiser, season: MaybeCount = None) -> Response:
-    headers = {"Content-Disposition": 'attachment; filename="rulebook.toml"', "Cache-Control": "no-store"}
-    return Response(
-        founding.as_toml(viewer.league.rulebook(season)), headers=headers, media_type="application/toml"
-    )

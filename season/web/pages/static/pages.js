@@ -13,6 +13,10 @@ for (const type of ["pointerover", "focusin"]) {
 }
 
 all("[data-end]").forEach((picture) => (picture.scrollLeft = picture.scrollWidth));
+for (const tree of all(".bracket .tree.scroller")) {
+  const playing = tree.querySelector(".level:has(.is-open)");
+  if (playing && playing.offsetLeft + playing.offsetWidth > tree.clientWidth) tree.scrollLeft = playing.offsetLeft;
+}
 for (const chip of all(".scroll [aria-current]")) {
   chip.parentElement.scrollLeft = chip.offsetLeft - (chip.parentElement.clientWidth - chip.offsetWidth) / 2;
 }

@@ -48,7 +48,8 @@ def _places(viewer: Viewer, sent: FormData) -> object:
 NAME = _ask("name")
 ZONE = _ask("timezone", suggestions=lambda viewer: ((zone, zone) for zone in zone_names()))
 LAST = (_ask("private", "check"), _ask("manual_clock", "check"))
-_WHO = _one_of("who", "player", "team", "pair", "club", "guild", "driver")
+WHO = ("player", "team", "pair", "club", "guild", "driver")
+_WHO = _one_of("who", *WHO)
 _WHEN = (_ask("held", "check"), _ask("begins", "time", required=False))
 _DATES = (
     _ask("first_day", "date"),
@@ -56,14 +57,17 @@ _DATES = (
     _ask("every_days", "whole", limits=(1, 366)),
     _ask("lead", "whole", limits=(1, 144)),
 )
+_OPENING = (_ask("month", "month"), _ask("standing_orders", "check"))
 _POINTS = (_ask("win", "number"), _ask("draw", "number"), _ask("loss", "number"))
 _THIRD, _RESET, _LEGS = _ask("third_place", "check"), _ask("reset", "check"), _one_of("legs", 1, 2, 3, 4)
 _BEST_OF = _one_of("best_of", 1, 3, 5, 7)
-_OF_STAGE = ("third_place", "reset", "legs", "rounds", "size", "combine")
+OF_STAGE = ("third_place", "reset", "legs", "rounds", "size", "combine")
 
 
 def _groups(book: Book, answers: Answers) -> None:
     groups, knockout = book["islands"][0]["stages"]
+    if groups["groups"] in (answers["groups"], list(ascii_uppercase[: answers["groups"]])):
+        return
     groups["groups"], names = answers["groups"], ascii_uppercase[: answers["groups"]]
     pairs = list(zip(names[::2], names[1::2], strict=True))
     # Two of one group can meet again only in the final.
@@ -78,20 +82,26 @@ def _races(book: Book, answers: Answers) -> None:
         [*range(1, answers["races"] + 1)],
         answers["drop_worst"],
     )
-    book["scoring"]["places"] = answers["places"]
+    book.setdefault("scoring", {})["places"] = answers["places"]
 
 
 def _cohorts(book: Book, answers: Answers) -> None:
-    book["calendar"] |= {
-        "length": answers["length"],
-        "begins": "Monday 00:00" if answers["length"] == "7d" else "00:00",
-    }
+    other_length = book["calendar"]["length"] != answers["length"]
+    if other_length:
+        begins = "Monday 00:00" if answers["length"] == "7d" else "00:00"
+        book["calendar"] |= {"length": answers["length"], "begins": begins}
     for island in book["islands"]:
-        for move in island["moves"]:
-            move |= {"top": answers["up"]} if "top" in move else {"bottom": answers["down"]}
-        island["rewards"] = [one for one in island["rewards"] if int(one["ranks"]) <= answers["size"]]
-        if answers["length"] != "7d":
+        for move in island.get("moves", ()):
+            move |= {end: answers[way] for end, way in (("top", "up"), ("bottom", "down")) if end in move}
+        rewards = island.get("rewards", ())
+        island["rewards"] = [one for one in rewards if _first_rank(one) <= answers["size"]]
+        if other_length:
             island["stages"][0] |= {"id": "period", "name": "Period", "name_zh": "本期"}
+
+
+def _first_rank(reward: Book) -> int:
+    found = re.search("[0-9]+", str(reward.get("ranks")))
+    return int(found[0]) if found else 1
 
 
 def _five_islands(book: Book, answers: Answers) -> None:
@@ -131,14 +141,23 @@ class Kind:
         }
         if len(book["islands"]) == 1:
             book["islands"][0] |= dict.fromkeys(("name", "name_zh"), answers["name"])
+        return self.answered(book, answers)
+
+    @property
+    def of_rules(self) -> tuple[Field, ...]:
+        """The questions that can be asked again. The others say when the first season is played."""
+        return tuple(one for one in self.questions if one not in (*_WHEN, *_DATES, *_OPENING))
+
+    def answered(self, book: Book, answers: Answers) -> Upload:
         if "who" in answers:
-            book.setdefault("words", {})["club"] = None if answers["who"] == "club" else answers["who"]
+            words = book.pop("words", {}) | {"club": None if answers["who"] == "club" else answers["who"]}
+            book |= {"words": words} if any(words.values()) else {}
         if "win" in answers:
-            book["scoring"] = {one.name: answers[one.name] for one in _POINTS}
+            book.setdefault("scoring", {}).update({one.name: answers[one.name] for one in _POINTS})
         if "first_day" in answers:
             book["calendar"] |= _calendar(answers)
         for stage in (island["stages"][-1] for island in book["islands"]):
-            stage |= {name: answers[name] for name in _OF_STAGE if name in answers}
+            stage |= {name: answers[name] for name in OF_STAGE if name in answers}
             stage["best_of"] = answers["best_of"] if answers.get("best_of", 1) > 1 else None
         self.finish(book, answers)
         return Upload("rulebook", as_toml(book).encode())
@@ -212,7 +231,7 @@ KINDS = {
     ),
     "grand-line": Kind(
         "grand-line",
-        (_ask("month", "month"), _ask("standing_orders", "check")),
+        _OPENING,
         {"standing_orders": "yes"},
         _five_islands,
     ),
