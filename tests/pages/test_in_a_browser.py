@@ -121,6 +121,9 @@ def test_an_organisers_battle_night(page, tmp_path):
             writer.writerows(row | {"score": row["club"][-1]} for row in rows)
         page.get_by_label("File", exact=True).set_input_files(filled)
         page.get_by_role("button", name="Upload", exact=True).click()
+        expect(page.locator("#results")).to_contain_text("Place 1, score 3")
+        assert fits(page)
+        page.get_by_role("button", name="Confirm").click()
         expect(page.get_by_role("status")).to_contain_text("1 result is recorded")
         assert builders.table(league, "moon") == ["moon003", "moon002", "moon001"]
 

@@ -197,7 +197,7 @@ def test_an_edited_rulebook_shows_what_differs(tmp_path):
         ("swiss", {"rounds": "2"}, "rounds–2"),
         ("world-cup", {"groups": "2"}, "[A, B, C, D, E, F, G, H][A, B]"),
         ("football", {"win": "2"}, "scoring.win32"),
-        ("double-elimination", {"reset": None}, "resetTrue–"),
+        ("double-elimination", {"reset": None}, "resetTrueFalse"),
         ("grand-prix", {"drop_worst": "2"}, "drop_worst"),
         ("weekly-cohorts", {"up": "3"}, "top73"),
     ],
