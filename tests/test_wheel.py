@@ -102,7 +102,7 @@ def test_the_demo_the_three_starts_and_a_month_run_beside_a_games_own_packages(i
     printed = run(sys.executable, "game.py", installed, *starts(tmp_path), *month, **there)
     assert re.search(r"1 +ada +1 +700 +▲ silver", printed)
     assert re.search(r"Ada +2–1 +Dee +Ada to ", printed)
-    assert re.search(r"1 +Ashby +1 +1 +0 +0 +2 +0 +3 .*%", printed)
+    assert re.search(r"1 +Ash +1 +1 +0 +0 +2 +0 +3 .*%", printed)
     assert "herons: Promoted from grey to bronze" in printed
 
     # Nothing that it stored may depend on where its modules lie.

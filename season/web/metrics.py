@@ -53,7 +53,7 @@ class Metrics(Collector):
         yield streams
         waiting = GaugeMetricFamily("season_waiting", "Rounds and steps that are held up.", labels=["state"])
         states = Counter(item.state for item in health.waiting)
-        for state in ("overdue", "late", "blocked", "due", "interrupted", "jumped", "ahead"):
+        for state in ("overdue", "late", "blocked", "due", "failed", "interrupted", "jumped", "ahead"):
             waiting.add_metric([state], states[state])
         yield waiting
         backlog = GaugeMetricFamily("season_webhook_backlog", "Events not yet delivered.", labels=["webhook"])

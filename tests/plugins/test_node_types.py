@@ -102,5 +102,6 @@ def test_over_http_the_exceptions_text_is_kept_back(league):
     run, key = league.runs.start("ada").run, access.add_key(league, "game", "game", None)
     with TestClient(create_app(league), headers={"Authorization": f"Bearer {key}"}) as web:
         answer = web.post(f"/api/runs/{run}/moves", json={"step": "choose", "target": "w"})
+        assert 'season_waiting{state="failed"} 1.0' in web.get("/metrics").text
     assert answer.json()["code"] == "plugin-failed"
     assert "raised KeyError" in answer.text and "secret" not in answer.text
