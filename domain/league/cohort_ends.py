@@ -1,11 +1,11 @@
 """The end of a cohort: its final ranks, who moves, and who is owed what."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from decimal import Decimal
 
 from domain.events import added
-from domain.league.cohorts import Cohort
+from domain.league.cohorts import Cohort, Zoning
 from domain.league.entries import Finish
 from domain.league.ledger import Owed
 from domain.league.notation import ranks
@@ -60,13 +60,42 @@ def idle_moves(rules: IslandRules) -> list[tuple[int, int, str]]:
     )
 
 
-def revised(
-    cohort: Cohort, published: Iterable[Finish], by_the_rules: Iterable[Finish], redone: Collection[str]
-) -> tuple[Finish, ...]:
-    """Ranks always follow the table; a move only for the players whose move is redone."""
-    now = {club: rank for rank, club in enumerate(cohort.clubs, 1)}
-    kept = [replace(f, rank=now.get(f.club, f.rank)) for f in published if f.club not in redone]
-    return tuple(sorted([*kept, *(f for f in by_the_rules if f.club in redone)], key=lambda f: f.rank))
+def _ways(cohort: Cohort, last: CohortFinished, moves: Iterable[Finish]) -> dict[str, str]:
+    """The next island of all who are in the cohort, or have moved from it."""
+    everyone = (*cohort.clubs, *(finish.club for finish in last.moves))
+    return dict.fromkeys(everyone, cohort.island) | {finish.club: finish.to for finish in moves}
+
+
+class Revision:
+    """How a cohort that has finished ends, now that a correction has changed its table."""
+
+    def __init__(
+        self,
+        rules: IslandRules,
+        last: CohortFinished,
+        before: Cohort,
+        after: Cohort,
+        gone: Set[str],
+        banned: Collection[str],
+    ) -> None:
+        self._last, self._after = last, after
+        # One that disbanded after it had moved keeps its move.
+        zoning = Zoning(rules, gone - {f.club for f in last.moves}, banned)
+        was, self._moves = (moves_of(rules, one, zoning.of(one.clubs)) for one in (before, after))
+        earlier, wanted, self.published = (_ways(before, last, one) for one in (was, self._moves, last.moves))
+        # What an earlier correction changed, and the organiser kept, is not asked again.
+        self.differing = {c: to for c, to in wanted.items() if to not in (earlier[c], self.published[c])}
+
+    def finished(self, redone: Collection[str], reason: str) -> CohortFinished:
+        """Ranks always follow the table; a move only for the players whose move is redone."""
+        clubs = tuple(self._after.clubs)
+        now = {club: rank for rank, club in enumerate(clubs, 1)}
+        kept = [replace(f, rank=now.get(f.club, f.rank)) for f in self._last.moves if f.club not in redone]
+        moves = tuple(sorted([*kept, *(f for f in self._moves if f.club in redone)], key=lambda f: f.rank))
+        unmoved = tuple(sorted(self.published.keys() - {f.club for f in moves}))
+        return self._last.model_copy(
+            update={"clubs": clubs, "moves": moves, "reason": reason, "unmoved": unmoved}
+        )
 
 
 def sources_of(cohort_id: str) -> tuple[str, str]:

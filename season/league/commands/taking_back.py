@@ -1,14 +1,13 @@
 """Taking submissions back, before the close or after it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from sqlalchemy import select
 
 from domain.league import cohort_ends, rulings
 from domain.league.cohort_ends import CohortFinished
-from domain.league.cohorts import Cohort, Zoning
-from domain.league.entries import Finish
+from domain.league.cohorts import Cohort
 from domain.league.redo import Choice, TooLateToRedo
 from domain.league.submissions import ScoresTakenBack, UnknownSubmission
 from domain.phrases import phrase
@@ -44,10 +43,12 @@ def take_back(
         numbers.setdefault((row.season, row.cohort), {}).setdefault(row.club, set()).add(row.number)
 
     def do() -> Correction:
-        revision = _Revision(tx, terms)
+        consequences = _Consequences(tx, terms)
         for (number, cohort), of_clubs in sorted(numbers.items()):
-            revision.take_back(stored.numbered(tx.db, number, [cohort])[cohort], of_clubs)
-        return revision.finish(sum(len(own) for of_clubs in numbers.values() for own in of_clubs.values()))
+            consequences.take_back(stored.numbered(tx.db, number, [cohort])[cohort], of_clubs)
+        return consequences.finish(
+            sum(len(own) for of_clubs in numbers.values() for own in of_clubs.values())
+        )
 
     return promised(tx, (), terms, do)
 
@@ -105,7 +106,7 @@ def _changes(before: Cohort, after: Cohort) -> list[Change]:
     ]
 
 
-class _Revision:
+class _Consequences:
     """What comes of a correction to cohorts."""
 
     def __init__(self, tx: Writing, terms: Terms) -> None:
@@ -122,27 +123,19 @@ class _Revision:
             self._finish_again(season, before, after)
 
     def _finish_again(self, season: StoredSeason, before: Cohort, after: Cohort) -> None:
-        tx, terms, rules = self._tx, self._terms, season.rules
-        last = _last_finish(tx, after)
+        tx, terms = self._tx, self._terms
         gone = (season.inactive() | season.missed(None)) - season.merged()
-        # One that disbanded after it had moved keeps its move.
-        zoning = Zoning(
-            rules, gone - {f.club for f in last.moves}, season.banned() | season.banned_at_close()
-        )
-        was, now = (cohort_ends.moves_of(rules, one, zoning.of(one.clubs)) for one in (before, after))
-        earlier, wanted, published = (_ways(before, last, moves) for moves in (was, now, last.moves))
-        # What an earlier correction changed, and the organiser kept, is not asked again.
-        differing = [club for club in wanted if wanted[club] not in (earlier[club], published[club])]
-        self._published += (Change(f"{after.id} moves", c, published[c], wanted[c]) for c in differing)
-        moving = self._landings(season, published, {club: wanted[club] for club in differing})
+        banned = season.banned() | season.banned_at_close()
+        end = cohort_ends.Revision(season.rules, _last_finish(tx, after), before, after, gone, banned)
+        published, differing = end.published, end.differing
+        self._published += (Change(f"{after.id} moves", c, published[c], to) for c, to in differing.items())
+        moving = self._landings(season, published, differing)
         stuck = {club: why for club in moving if (why := self._obstacle(season, club))}
         self._obstacles += stuck.values()
         redone = (
             [c for c in differing if c not in stuck] if terms.published in ("redo", "redo-unplayed") else []
         )
-        moves = cohort_ends.revised(after, last.moves, now, redone)
-        event = last.model_copy(update={"clubs": tuple(after.clubs), "moves": moves, "reason": terms.reason})
-        event = event.model_copy(update={"unmoved": tuple(sorted(set(published) - {f.club for f in moves}))})
+        event = end.finished(redone, terms.reason)
         season.island.record_of_cohorts(event, tx.now)
         tx.save(season.island)
         book = league_of(tx).rules(season.number + 1)
@@ -213,9 +206,3 @@ def _last_finish(tx: Writing, cohort: Cohort) -> CohortFinished:
     event = tx.log.mapper.to_domain_event(notice).event
     assert isinstance(event, CohortFinished)
     return event
-
-
-def _ways(cohort: Cohort, last: CohortFinished, moves: Sequence[Finish]) -> dict[str, str]:
-    """The next island of all who are in the cohort, or have moved from it."""
-    everyone = (*cohort.clubs, *(finish.club for finish in last.moves))
-    return dict.fromkeys(everyone, cohort.island) | {finish.club: finish.to for finish in moves}
