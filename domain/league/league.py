@@ -190,6 +190,11 @@ class League(Aggregate):
         return self.first_season + len(self.seasons)
 
     @property
+    def levels(self) -> dict[str, int]:
+        """Of every island that it has had, by the last rulebook to have it. The lowest is 0."""
+        return {rules.id: at for book in self.rulebooks for at, rules in enumerate(book.islands)}
+
+    @property
     def next_to_open(self) -> int:
         return self.current_number + bool(self.open_season)
 

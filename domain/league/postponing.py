@@ -181,3 +181,7 @@ def must_be_movable(
             raise CannotPostpone(
                 "{played} has a player or a result, so only single rounds can be postponed now", played=played
             )
+
+
+def will_be_late(rounds: Iterable[Round]) -> list[str]:
+    return [phrase("{other} waits for it and will be late: postpone that too", other=r.id) for r in rounds]

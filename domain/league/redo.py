@@ -1,6 +1,6 @@
 """Whether a published decision is taken again, and what must be taken back for that."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -112,13 +112,7 @@ class Redo(Generic[S]):
 
     def obstacle(self, season: S, decision: Decision) -> str | None:
         resting = self.resting_on(season, decision)
-        for other, round_ in resting:
-            if played := played_in(other, round_):
-                return phrase("{played}, which depends on it, has a player or a result", played=played)
-        closed = [other.number for other, _ in resting if other.closed]
-        return (
-            phrase("season {season}, which depends on it, has closed", season=closed[0]) if closed else None
-        )
+        return obstacle_in(resting, [other.number for other, _ in resting if other.closed])
 
     def resting_on(self, season: S, decision: Decision) -> list[tuple[S, Round]]:
         """The rounds that would have to be done again."""
@@ -170,3 +164,10 @@ class Redo(Generic[S]):
             for club in dict.fromkeys([*to, *now])
             if was.get(club) != now.get(club)
         }
+
+
+def obstacle_in(resting: Iterable[tuple[IslandSeason, Round]], closed: Sequence[int]) -> str | None:
+    """Why these rounds cannot be done again, if one was played or some seasons have `closed`."""
+    if played := next(filter(None, (played_in(*pair) for pair in resting)), None):
+        return phrase("{played}, which depends on it, has a player or a result", played=played)
+    return phrase("season {season}, which depends on it, has closed", season=closed[0]) if closed else None

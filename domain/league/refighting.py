@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from domain.league import decisions
 from domain.league.decisions import Change, Decision
-from domain.league.redo import Redo, S, played_in
+from domain.league.redo import Redo, S, obstacle_in
 from domain.league.rounds import Round
 from domain.league.season import IslandSeason
 from domain.phrases import phrase
@@ -42,10 +42,6 @@ class Awaiting(Redo[S]):
             resting = [(other, round_) for other in later for round_ in other.island.rounds.values()]
         else:
             resting = self.resting_on(season, decision)
-        if played := next(filter(None, (played_in(other, round_) for other, round_ in resting)), None):
-            return phrase("{played}, which depends on it, has a player or a result", played=played)
         # The clubs have moved on since, so only a round that is sent its entrants could be locked again.
         closed = [other.number for other, round_ in resting if other.closed and round_.open_entry]
-        return (
-            phrase("season {season}, which depends on it, has closed", season=closed[0]) if closed else None
-        )
+        return obstacle_in(resting, closed)

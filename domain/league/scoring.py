@@ -221,15 +221,17 @@ def _worth(place: int, clubs: int, scoring: Scoring) -> Decimal:
     return round(sum(scoring.places[place - 1 : place - 1 + clubs], ZERO) / clubs, 4)
 
 
+def not_drawn(club: str, fixture: Fixture) -> BadResult:
+    return BadResult(phrase("{club!r} was not drawn in {battlefield}", club=club, battlefield=fixture.name))
+
+
 def without(club: str, fixture: Fixture, stage: Stage, scoring: Scoring) -> tuple[Line, ...]:
     """The same result with `club` disqualified: those behind it move up, and bonuses and fair play stay.
 
     A match is then won outright, however long it took.
     """
     if club not in fixture.draw.clubs:
-        raise BadResult(
-            phrase("{club!r} was not drawn in {battlefield}", club=club, battlefield=fixture.name)
-        )
+        raise not_drawn(club, fixture)
     if fixture.state != "finished":
         raise NoResultYet(
             "{battlefield} has no result; give {club} the status disqualified when it has one",

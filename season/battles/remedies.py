@@ -95,10 +95,7 @@ def _refight(tx: Writing, groups: list[_Group], to: datetime, same_time: bool, t
         for begins, ends in {(fixture.starts, fixture.ends) for fixture in fixtures}:
             postponing.must_not_clash(season, round_, begins, ends, islands_in_play(tx), advise=False)
             late = (r for r in postponing.made_late(season, round_, ends) if r.phase < Phase.LOCKED)
-            redo.notes += [
-                phrase("{other} waits for it and will be late: postpone that too", other=other.id)
-                for other in late
-            ]
+            redo.notes += postponing.will_be_late(late)
     changed = [fixture for _, _, fixtures in groups for fixture in fixtures]
     summary = phrase("{battlefields} to be fought again", battlefields=counted(len(changed), "battlefield"))
     summary += (

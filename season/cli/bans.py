@@ -5,9 +5,8 @@ from typing import Annotated, Any
 import typer
 
 import season as api
-from season.cli.context import reading
 from season.cli.options import Club, OfClub
-from season.cli.output import FormatOption, OutputOption, show
+from season.cli.output import listing
 from season.cli.terms import PANEL, Reason, correction
 
 app, member, club = typer.Typer(), typer.Typer(), typer.Typer()
@@ -72,16 +71,14 @@ def unban_club(league: "api.League", club: Club, reason: Reason = "lifted", **te
 
 
 @app.command(rich_help_panel=PANEL)
+@listing("No bans here.")
 def bans(
+    league: "api.League",
     member: Annotated[
         str | None, typer.Option("--member", metavar="MEMBER", help="Only this member.")
     ] = None,
     club: OfClub = None,
     ended: Annotated[bool, typer.Option("--ended", help="Those that are over too.")] = False,
-    format_: FormatOption = "table",
-    output: OutputOption = None,
-) -> None:
+) -> list["api.BanRow"]:
     """The bans in force. `season member ban` and `season club ban` make them."""
-    with reading() as league:
-        rows = league.bans(member=member, club=club, ended=ended)
-        show(api.BanRow, rows, format_, output, empty="No bans here.")
+    return league.bans(member=member, club=club, ended=ended)

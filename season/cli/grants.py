@@ -6,10 +6,10 @@ import typer
 
 import season as api
 from season.api.doors import arguments
-from season.cli.context import reading, writing
+from season.cli.context import writing
 from season.cli.ledger import PANEL
 from season.cli.options import OfSeason
-from season.cli.output import FormatOption, OutputOption, show
+from season.cli.output import listing
 from season.cli.terms import DryRun, Reason, Version, correction, report
 
 app = typer.Typer()
@@ -57,11 +57,10 @@ def grant(
 
 
 @app.command(rich_help_panel=PANEL)
-def grants(season: OfSeason = None, format_: FormatOption = "table", output: OutputOption = None) -> None:
+@listing("No grants here: `season grant` makes one.")
+def grants(league: "api.League", season: OfSeason = None) -> list["api.GrantRow"]:
     """The organiser's grants. `season rewards` lists what each receiver got."""
-    with reading() as league:
-        empty = "No grants here: `season grant` makes one."
-        show(api.GrantRow, league.grants(season=season), format_, output, empty=empty)
+    return league.grants(season=season)
 
 
 @app.command("take-back", rich_help_panel=PANEL)

@@ -64,10 +64,7 @@ def _postpone(
     for other, moments in ((other, postponing.dates_of(other)) for other in moving):
         postponing.must_not_clash(season, other, moments.starts, moments.ends, islands_in_play(tx))
         notes.append(phrase("{other} now starts at {time}", other=other.id, time=tx.show(moments.starts)))
-    late = postponing.made_late(season, round_, ends)
-    notes += [
-        phrase("{other} waits for it and will be late: postpone that too", other=other.id) for other in late
-    ]
+    notes += postponing.will_be_late(postponing.made_late(season, round_, ends))
     return Correction(
         1 + len(moving), phrase("{name} now starts at {time}", name=name, time=tx.show(to)), tuple(notes)
     )

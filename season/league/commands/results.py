@@ -210,9 +210,7 @@ def scored(
             with faults.at(row):
                 club = row.club if row.club in drawn else directory.find(row.club, drawn).club
                 if club not in drawn:
-                    raise BadResult(
-                        phrase("{club!r} was not drawn in {battlefield}", club=club, battlefield=fixture.name)
-                    )
+                    raise scoring.not_drawn(club, fixture)
                 if club in given:
                     raise BadResult(
                         phrase("{club!r} is in {battlefield} twice", club=club, battlefield=fixture.name)

@@ -1,7 +1,5 @@
 """Adopting a rulebook."""
 
-from sqlalchemy import func, select
-
 from domain.league.rulebook import Rulebook
 from domain.phrases import phrase
 from domain.text import counted
@@ -10,10 +8,8 @@ from season.league.answers import Correction
 from season.league.commands import planning, seasons
 from season.league.commands.previews import promised
 from season.league.inputs import Terms
-from season.league.projections.clubs import ACTIVE, clubs
+from season.league.projections.clubs import ISLAND_SIZES
 from season.league.stored import league_of
-
-_CLUBS_BY_ISLAND = select(clubs.c.island, func.count()).where(ACTIVE).group_by(clubs.c.island)
 
 
 def adopt(
@@ -27,7 +23,7 @@ def adopt(
     league = league_of(tx)
 
     def do() -> Correction:
-        number, held = league.next_to_open, dict[str, int](tx.db.execute(_CLUBS_BY_ISLAND).all())
+        number, held = league.next_to_open, dict[str, int](tx.db.execute(ISLAND_SIZES).all())
         league.adopt(rulebook, tx.now, successors, held)
         if not tx.save(league):
             return Correction(0, phrase("the league already has this rulebook"))

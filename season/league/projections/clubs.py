@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 from itertools import zip_longest
 
-from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindparam, false, select, true
+from sqlalchemy import Boolean, Column, Connection, Index, Integer, Text, bindparam, false, func, select, true
 
 from domain.amounts import ZERO
 from domain.events import Recorded
@@ -88,6 +88,7 @@ rosters = table(
 # Written as comparisons so that both databases use the index.
 ACTIVE = clubs.c.disbanded == false()
 GONE = clubs.c.disbanded == true()
+ISLAND_SIZES = select(clubs.c.island, func.count()).where(ACTIVE).group_by(clubs.c.island)
 
 _GONE = Query(select(clubs.c.club, clubs.c.disbanded_at).where(GONE))
 _AWAY = Query(

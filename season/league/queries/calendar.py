@@ -14,7 +14,7 @@ from season.engine.store.format import FORMAT
 from season.engine.store.tables import head_of
 from season.engine.transaction import Reading
 from season.league.projections import entries
-from season.league.projections.clubs import ACTIVE, clubs
+from season.league.projections.clubs import ACTIVE, ISLAND_SIZES
 from season.league.projections.cohorts import cohorts
 from season.league.projections.rounds import plan_of, rounds
 from season.league.projections.standings import STILL, standings
@@ -61,7 +61,7 @@ def islands(tx: Reading, season: int | None) -> list[IslandRow]:
     known = unfinished_seasons(tx) if season is None else find_seasons(tx, season)
     row = known[0] if season else next((row for row in known if not row.closed), None)
     number = row.season if row else tx.about.first_season + len(all_seasons(tx))
-    sizes = select(clubs.c.island, func.count()).where(ACTIVE).group_by(clubs.c.island)
+    sizes = ISLAND_SIZES
     if row and row.closed and row.ends:
         sizes = select(cohorts.c.island, func.sum(cohorts.c.size)).filter_by(season=number).group_by("island")
     elif row and row.closed:

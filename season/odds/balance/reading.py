@@ -69,10 +69,6 @@ def live(tx: Reading, other: Rulebook | None) -> tuple[League, Live]:
     )
 
 
-def _levels(league: League) -> dict[str, int]:
-    return {rules.id: at for book in league.rulebooks for at, rules in enumerate(book.islands)}
-
-
 def _strengths(
     db: Connection,
     league: League,
@@ -81,7 +77,7 @@ def _strengths(
     power: Mapping[str, Decimal],
     rated: Mapping[str, Rating],
 ) -> tuple[Floats, Floats]:
-    levels, began = _levels(league), {row.club: row.island for row in everyone}
+    levels, began = league.levels, {row.club: row.island for row in everyone}
     for number in reversed(list(seats)):
         began |= {club: island for club, (island, _) in seats[number].items()}
     draws = {(rules.id, stage.draw) for n in seats for rules in league.islands(n) for stage in rules.stages}
@@ -100,7 +96,7 @@ def _strengths(
 
 def _like_newcomers(league: League, active: Sequence[Record], joined: set[str]) -> list[int]:
     """Those who joined lately and, if they are few, the lowest island's clubs too."""
-    levels, few = _levels(league), sum(row.club in joined for row in active) < ENOUGH_NEWCOMERS
+    levels, few = league.levels, sum(row.club in joined for row in active) < ENOUGH_NEWCOMERS
     lowest = min(levels[row.island] for row in active)
     return [at for at, c in enumerate(active) if c.club in joined or (few and levels[c.island] == lowest)]
 

@@ -16,7 +16,7 @@ from season.engine.store.columns import Position
 from season.engine.transaction import Reading
 from season.league.projections import cohorts as stored
 from season.league.projections import ratings
-from season.league.projections.clubs import ACTIVE, GONE, by_id, clubs
+from season.league.projections.clubs import ACTIVE, GONE, ISLAND_SIZES, by_id, clubs
 from season.league.projections.standings import STILL, finishes
 from season.league.queries.cohorts import Outlooks
 from season.odds import strengths
@@ -44,8 +44,7 @@ class _Seen(NamedTuple):
 
 def players(tx: Reading, league: League, other: Rulebook | None) -> Players:
     db, books = tx.db, [league.rules(league.current_number), league.rulebooks[-1], *filter(None, [other])]
-    counted = select(clubs.c.island, func.count()).where(ACTIVE).group_by(clubs.c.island)
-    if not (sizes := dict[str, int](db.execute(counted).all())):
+    if not (sizes := dict[str, int](db.execute(ISLAND_SIZES).all())):
         raise no_clubs("a first `season score`")
     most = most_played(books)
     step = -(-sum(sizes.values()) // most)
@@ -65,7 +64,7 @@ def players(tx: Reading, league: League, other: Rulebook | None) -> Players:
     turnout = _turnout(names, debuts, {n: seen[n] for n in seen if founded <= n < league.current_number})
     contests = [places for one in seen.values() for places in one.contests]
     rated = _ratings(db, books, names, contests, step > 1)
-    levels = {rules.id: at for book in league.rulebooks for at, rules in enumerate(book.islands)}
+    levels = league.levels
     began = {club: rows[club].island for club in names}
     for one in reversed(seen.values()):
         began |= one.islands
