@@ -1,6 +1,8 @@
 """Uvicorn's fast HTTP parser, made safe to use."""
 
 import asyncio
+import socket
+import sys
 from typing import Any
 
 import httptools
@@ -36,6 +38,10 @@ class Protocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        if sys.platform == "linux":
+            # Closing waits for what is still to be sent, which is for ever if the other end has stopped reading.
+            patience = socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1_000 * limits.SEND_SECONDS
+            transport.get_extra_info("socket").setsockopt(*patience)
         if len(self.connections) > limits.connections():
             refusal = problems.overloaded()
             answer = problems.as_response(problems.describe(refusal))

@@ -1,9 +1,13 @@
 """What reaches the server before any route."""
 
 import socket
+import sys
 from http.client import HTTPResponse
 
-from tests.web.servers import ok
+import pytest
+
+from season.web import limits
+from tests.web.servers import eventually, ok, running
 
 
 def connect(site):
@@ -37,3 +41,20 @@ def test_long_heads_do_not_add_up_on_one_connection(site):
         for _ in range(4):
             connection.sendall(b"GET /health HTTP/1.1\r\nHost: here\r\nCookie: %s\r\n\r\n" % (b"a" * 30_000))
             assert status_on(connection) == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the setting")
+def test_a_connection_that_takes_nothing_is_dropped(monkeypatch):
+    monkeypatch.setattr(limits, "SEND_SECONDS", 1)
+    ended = []
+
+    async def flood(scope, receive, send):
+        if scope["type"] == "http":
+            await receive()
+            await send({"type": "http.response.start", "status": 200})
+            await send({"type": "http.response.body", "body": bytes(2**24), "more_body": True})
+            ended.append((await receive())["type"])
+
+    with running(flood) as url, socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2]))) as deaf:
+        deaf.sendall(b"GET / HTTP/1.1\r\nHost: here\r\n\r\n")
+        assert eventually(lambda: ended) == ["http.disconnect"]
