@@ -58,11 +58,11 @@ def do_all(tx: Writing, calls: Sequence[Call[Any]]) -> None:
     while calls:
         kinds, keys, repeated = defaultdict[Prepare | None, list[Call[Any]]](list), set[str](), []
         for call in calls:
-            if not call.retry:
-                kinds[call.prepare].append(call)
-            elif call.retry.key in keys:
-                # Whether it is a retry shows once the first has its answer.
+            if repeated or (call.retry and call.retry.key in keys):
+                # Whether it is a retry shows once the first has its answer. Those behind it keep their place.
                 repeated.append(call)
+            elif not call.retry:
+                kinds[call.prepare].append(call)
             elif receipts.has(call.retry):
                 _settle(tx, call, receipts.answer, call.retry)
             else:

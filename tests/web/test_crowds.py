@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import season
+from season import Enter, SetTeam
 from season.api.doors import crowds
 from season.engine.calls import Call
 from season.web import limits
@@ -115,3 +116,13 @@ def test_a_server_that_is_killed_under_load_has_lost_nothing_and_does_nothing_tw
         *(["--postgresql"] if "://" in location else []),
     ]
     assert subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).startswith("2 kills: ")
+
+
+def test_an_action_that_is_sent_again_after_a_refusal_keeps_its_place(site):
+    league, field = site.league, draw(site.league, "starts")[0].battlefield
+    first, second = (SetTeam(member="grey001-1", heroes=(hero,)) for hero in ("first", "second"))
+    keyed = league.acting(retry_key="k")
+    sent = (keyed, first), (league, Enter(member="grey001-1")), (keyed, first), (league, second)
+    crowds.do(league, [crowds.action(sender, field, action) for sender, action in sent])
+    teams = [event.data["heroes"][0] for event in league.battles.feed(field) if "heroes" in event.data]
+    assert teams == ["first", "second"]
