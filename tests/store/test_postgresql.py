@@ -4,12 +4,14 @@ import threading
 from decimal import Decimal
 
 import pytest
-from sqlalchemy import make_url
+from sqlalchemy import make_url, select
 
 import season
 from season import ClubInput, FigureInput, MemberInput
 from season.engine.store import waiting
 from season.engine.store.errors import LeagueBusy
+from season.engine.store.query import one_of
+from season.engine.store.tables import events
 from tests.conftest import fresh_database
 from tests.league.builders import in_order, make, play, play_season, to_week
 from tests.operations.processes import log_of
@@ -169,3 +171,16 @@ def test_a_password_is_never_shown(postgres_url):
     with pytest.raises(season.StorageFailure, match=r"season_no_such_database.*createdb") as refusal:
         season.open(url.render_as_string(hide_password=False))
     assert "sesame" not in str(refusal.value)
+
+
+def test_one_long_stream_does_not_make_others_be_sought_in_the_whole_log(postgres_url):
+    with make(postgres_url, months=0) as league, league._handle.database.engine.connect() as db:
+        db.exec_driver_sql(
+            "INSERT INTO events (position, stream, version, topic, at, data, written) "
+            "SELECT 100 + n, 'long', n, 't', 0, repeat('x', 200), 0 FROM generate_series(1, 5000) n"
+        )
+        db.exec_driver_sql("ANALYZE events")
+        sought = one_of(events.c.stream, "streams")
+        query = select(events).where(sought).compile(db)
+        plan = db.exec_driver_sql(f"EXPLAIN {query}", {"streams": '["a", "b"]'}).scalars().all()
+    assert "events_by_stream" in "".join(plan)

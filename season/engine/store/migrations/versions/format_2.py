@@ -19,6 +19,9 @@ def upgrade() -> None:
     op.add_column("snapshots", sa.Column("checksum", sa.Integer))
     _seal_events(op.get_bind())
     op.create_index("events_by_topic", "events", ["topic", "position"])
+    if op.get_bind().dialect.name == "postgresql":
+        # One long battle would have it believe in few streams, and read the whole log for each batch of an import.
+        op.execute("ALTER TABLE events ALTER COLUMN stream SET (n_distinct = -0.1)")
 
 
 def _seal_events(db: sa.Connection) -> None:
