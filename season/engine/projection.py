@@ -1,9 +1,11 @@
 """What every projection has in common."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
-from sqlalchemy import Column, Index, MetaData, Table
+from sqlalchemy import Column, Connection, Dialect, Index, MetaData, Table
+from sqlalchemy.schema import CreateIndex, CreateTable
 
 from domain.events import Event, Recorded
 from season.engine.store.batches import Writer
@@ -26,6 +28,18 @@ def table(name: str, key: Sequence[Column[Any]], *rest: Column[Any] | Index) -> 
 def index_for_queries(name: str, *columns: str) -> Index:
     """One that no projection reads, so that a replay may build it last, by sorting."""
     return Index(name, *columns, info={"for_queries": True})
+
+
+def create_afresh(db: Connection, tables: MetaData) -> None:
+    """`create_all` where none of them exists, without its two questions and its compiling for each table."""
+    for statement in _definitions(db.dialect, *tables.sorted_tables):
+        db.exec_driver_sql(statement)
+
+
+@lru_cache(maxsize=2)
+def _definitions(dialect: Dialect, *tables: Table) -> list[str]:
+    parts = (*map(CreateTable, tables), *(CreateIndex(index) for one in tables for index in one.indexes))
+    return [str(part.compile(dialect=dialect)) for part in parts]
 
 
 class Handlers:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, MetaData, Table, func, inspect, select
 from domain.text import counted
 from season.engine.answers import Outcome
 from season.engine.handle import Handle
+from season.engine.projection import create_afresh
 from season.engine.scratch import scratch_file
 from season.engine.store import tables
 from season.engine.store.checksums import verify_snapshot
@@ -97,7 +98,7 @@ def differences(tx: Reading) -> list[str]:
         scratch.name = f"the league (or its rebuild in {draft.parent})"
         try:
             with scratch.writing() as rebuilt:
-                metadata.create_all(rebuilt)
+                create_afresh(rebuilt, metadata)
                 _project(tx, rebuilt)
                 faults = _misshapen(tx.db, metadata)
                 missing = [f"{name}: {fault}" for name, fault in faults.items()]

@@ -24,6 +24,7 @@ from season.engine.answers import Done, Waiting
 from season.engine.clock_jumps import must_be_believable
 from season.engine.features import Wiring
 from season.engine.group_commit import GroupCommit
+from season.engine.projection import create_afresh
 from season.engine.retries import Retry
 from season.engine.steps import Step, StepFailed, agenda
 from season.engine.store.database import Database
@@ -109,7 +110,7 @@ class Runner:
         with self._locked(Wait()) as db:
             make_room(db)
             migrate(db)
-            self._wiring.tables.create_all(db)
+            create_afresh(db, self._wiring.tables)
             tx = self._begin(db)
             yield tx
             tx.commit()

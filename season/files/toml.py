@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from typing import Any
 
 from domain.errors import BadInput, Problem
@@ -26,7 +27,9 @@ _ADVICE = {
 }
 
 
+@lru_cache(maxsize=8)
 def parse_toml(text: str, name: str) -> dict[str, Any]:
+    """The answer is kept, and must not be changed."""
     # Python's reader takes memory by the square of a dotted key's parts, and a kilobyte for each part.
     bare = _STRING_OR_COMMENT.sub(lambda found: "s" + "\n" * found[0].count("\n"), text)
     if key := _LONG_KEY.search(bare):

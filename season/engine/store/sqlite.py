@@ -2,10 +2,14 @@
 
 import sqlite3
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import QueuePool, create_engine
+from sqlalchemy import Engine, NullPool, QueuePool, create_engine
+from sqlalchemy.util import LRUCache
 
 from season.engine.store import waiting
 from season.engine.store.waiting import SLICE_SECONDS, Wait
@@ -24,17 +28,30 @@ _SETTINGS = (
 )
 
 
+@cache
+def _pattern() -> Engine:
+    """SQLAlchemy keeps compiled statements by dialect. Every file borrows this one's, so each is compiled once."""
+    engine = create_engine(
+        "sqlite://", poolclass=NullPool, execution_options={"compiled_cache": LRUCache(1000)}
+    )
+    # A dialect learns SQLite's version from its first connection.
+    engine.connect().close()
+    return engine
+
+
+def _engine(connect: Callable[[], Any], *, last_used_first: bool = False) -> Engine:
+    like = _pattern()
+    pool = QueuePool(connect, max_overflow=-1, use_lifo=last_used_first, dialect=like.dialect)
+    return Engine(pool, like.dialect, like.url, execution_options=like.get_execution_options())
+
+
 class SQLiteFile:
     def __init__(self, path: Path, create: bool) -> None:
         self._uri = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
         self._wal = Path(f"{path.resolve()}-wal")
         # A commit empties the page cache of every other connection, so the one that was used last is used next.
-        self.engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1, pool_use_lifo=True
-        )
-        self.impatient = create_engine(
-            "sqlite://", creator=lambda: self._open(timeout=0), poolclass=QueuePool, max_overflow=-1
-        )
+        self.engine = _engine(self._connect, last_used_first=True)
+        self.impatient = _engine(lambda: self._open(timeout=0))
 
     def lock(self, db: sqlite3.Connection, wait: Wait) -> None:
         """Begin the one write transaction, after a checkpoint if one is due."""
