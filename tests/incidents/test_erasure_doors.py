@@ -8,6 +8,8 @@ from tests.incidents.erased import LIVE, NAMES, ZOE, eventful, files_of, left_in
 from tests.incidents.test_erasure_players import NAME, WORDS, cohorts
 from tests.web.servers import Receiver, client, eventually, ok, refusal, running
 
+READS = [route for route in ROUTES if "GET" in getattr(route, "methods", ())]
+
 
 def test_on_the_command_line(season, tmp_path):  # noqa: F811
     eventful(tmp_path / "season.db").close()
@@ -39,7 +41,7 @@ def test_over_http_only_staff_see_a_person_and_no_route_shows_one_who_is_erased(
             assert refusal(club.get(f"/api/members/{ZOE}")) == (403, "wrong-role")
             assert refusal(anyone.get(f"/api/members/{ZOE}")) == (401, "key-needed")
             assert refusal(game.post("/api/erasures", json={"member": ZOE})) == (403, "wrong-role")
-            reads = [r for r in ROUTES if "GET" in r.methods and set(r.param_convertors) <= names.keys()]
+            reads = [r for r in READS if set(r.param_convertors) <= names.keys()]
             paths = [r.path_format.format(**names) for r in reads if "odds" not in r.path]
             paths += ["/clubs/anchor", f"/battlefields/{LIVE}", "/runs/R1"]
 
@@ -87,7 +89,7 @@ def test_a_player_is_in_no_route_and_no_webhook_once_erased(season, tmp_path):  
         others = [row.key for row in league.rewards() if row.club != who]
         with client(url, access.add_key(league, "admin", "admin")) as admin:
             assert len(ok(admin.get(f"/api/members/{who}"))["scores"]) == 3
-            paths = [r.path for r in ROUTES if "GET" in r.methods and not r.param_convertors]
+            paths = [r.path for r in READS if not r.param_convertors]
 
             def showing():
                 answers = {path: admin.get(path, params={"follow": False}) for path in paths}
