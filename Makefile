@@ -2,6 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The tests start many interpreters, and each would compile the whole project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint bench
 
 demo: .venv/.installed
@@ -9,7 +12,7 @@ demo: .venv/.installed
 	@echo "For the season command, first run: . .venv/bin/activate"
 
 test: .venv/.tools
-	$(BIN)/pytest -q -n auto $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -n auto --dist worksteal $(PYTEST_FLAGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

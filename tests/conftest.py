@@ -1,3 +1,4 @@
+import gc
 import os
 import secrets
 from contextlib import contextmanager
@@ -5,14 +6,24 @@ from contextlib import contextmanager
 import pytest
 from hypothesis import HealthCheck, settings
 
+SWEEP = bool(os.environ.get("SEASON_TEST_SWEEP"))
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# As `season serve` does. At the default, the collector walks every imported library again and again.
+gc.set_threshold(50_000, 10, 100)
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail the run if any test is skipped.")
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a disk, a server or the real clock."""
+    return (yield) + 1
 
 
 def pytest_sessionfinish(session):

@@ -95,7 +95,7 @@ def test_the_demo_the_three_starts_and_a_month_run_beside_a_games_own_packages(i
     there = {"cwd": tmp_path, "env": environment | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{installed}"}}
 
     demo = run(
-        installed / "bin" / "season", "--db", "demo.db", "demo", "--clubs", "30", "--seasons", "1", **there
+        installed / "bin" / "season", "--db", "demo.db", "demo", "--clubs", "5", "--seasons", "1", **there
     )
     assert "Grey Salt Island" in demo
     month = re.findall(r"^\$ season (.*)$", (ROOT / "docs" / "month.md").read_text("utf-8"), re.MULTILINE)

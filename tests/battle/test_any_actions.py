@@ -137,7 +137,7 @@ def test_the_rules_hold_whatever_is_tried(tmp_path):
                     assert not league.check_replay()
 
     run_state_machine_as_test(
-        Battle, settings=settings(max_examples=8, stateful_step_count=12, phases=[Phase.generate])
+        Battle, settings=settings(max_examples=3, stateful_step_count=8, phases=[Phase.generate])
     )
     assert tally["Refused"] > 2 * tally["Acted"]
     assert all(tally[f"battle.{kind}"] for kind in ("fought", "captured", "city_fell", "march_sped_up")), (

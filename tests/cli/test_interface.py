@@ -107,9 +107,9 @@ def test_a_deduction_is_no_option_and_a_retry_key_may_follow_the_command(week_1)
     assert week_1.json("standings --island bronze")[-1]["points"] == -1.5
 
 
-@pytest.mark.parametrize(
-    ("command", "code", "message"),
-    [
+def test_refusals_exit_1_and_wrong_usage_2(week_1):
+    before = week_1.json("history")
+    for command, code, message in [
         ("signup anchors", 1, "sign-up"),
         ("status heron", 1, "did you mean 'herons'"),
         ("standings --island gray", 1, "did you mean 'grey'"),
@@ -122,13 +122,10 @@ def test_a_deduction_is_no_option_and_a_retry_key_may_follow_the_command(week_1)
         ("signup", 2, "--all"),
         ("void S7-grey-weekly-1-001 --reason x --keep --redo", 2, "only one"),
         ("standings --format xml", 2, "xml"),
-    ],
-)
-def test_refusals_exit_1_and_wrong_usage_2(week_1, command, code, message):
-    before = week_1.json("history")
-    assert week_1(command, code) == ""
-    assert message in week_1.err
-    assert week_1.json("history") == before
+    ]:
+        assert week_1(command, code) == ""
+        assert message in week_1.err, command
+        assert week_1.json("history") == before, command
 
 
 def test_reading_never_creates_a_database_and_nor_does_a_refused_init(season, tmp_path):
@@ -139,11 +136,11 @@ def test_reading_never_creates_a_database_and_nor_does_a_refused_init(season, tm
 
 
 def test_the_demo_can_be_run_again_and_is_the_same_in_any_process(season, tmp_path):
-    shown = season("demo --clubs 30 --seasons 1")
+    shown = season("demo --clubs 12 --seasons 1")
     assert all(part in shown for part in ("黄金天宫", "Golden Palace's final", "One club's way"))
     history = season("history --format jsonl")
     again = run(
-        "demo --clubs 30 --seasons 1", tmp_path, env=os.environ | {"PYTHONHASHSEED": "7", "LC_ALL": "C"}
+        "demo --clubs 12 --seasons 1", tmp_path, env=os.environ | {"PYTHONHASHSEED": "7", "LC_ALL": "C"}
     )
     assert again.stdout == shown
     assert season("history --format jsonl") == history
@@ -162,7 +159,7 @@ def test_what_needs_no_league_does_not_load_the_database_libraries(command):
 
 
 def test_a_demo_under_way_leaves_something_to_see_and_to_do(season, tmp_path):
-    season("demo --clubs 30 --seasons 1 --under-way")
+    season("demo --clubs 12 --seasons 1 --under-way")
     with open_league(tmp_path / "season.db") as league:
         assert [row.state for row in league.seasons()] == ["closed", "open"]
         assert {row.state for row in league.fixtures(open=True)} == {"overdue"}

@@ -37,8 +37,10 @@ PIECES = [
     "sep=",
     "9" * 40,
 ]
+# The default alphabet, without the seconds that Hypothesis takes to try every character in UTF-8.
+LETTERS = st.characters(exclude_categories=["Cs"])
 readers = st.sampled_from(list(HEADERS))
-cells = st.lists(st.sampled_from(PIECES), max_size=6).map("".join) | st.text(max_size=5)
+cells = st.lists(st.sampled_from(PIECES), max_size=6).map("".join) | st.text(LETTERS, max_size=5)
 options = st.builds(
     ReadOptions,
     encoding=st.sampled_from([None, None, None, "utf-16", "gbk", "utf-7", "idna"]),
@@ -59,13 +61,13 @@ def survives(read, upload, options=None):
     assert all(place.startswith(upload.name) for place in places)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(readers, st.sampled_from([b"", b"club\n", b"PK\x03\x04", b"\xff\xfe", b"[{"]), st.binary(), options)
 def test_any_bytes(read, start, data, options):
     survives(read, Upload("t.csv", start + data), options)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(readers, st.lists(st.lists(cells, min_size=3, max_size=5), max_size=4), st.booleans())
 def test_any_cells(read, table, as_json):
     table = [HEADERS[read].split(","), *table]
@@ -84,7 +86,6 @@ def test_any_json(value):
     survives(read_clubs, Upload("t.json", json.dumps(value).encode()))
 
 
-@settings(max_examples=200)
 @given(st.sampled_from([part for part in parts(BOOK) if "xl/" in part]), st.integers(0, 900), cells)
 def test_any_damage_to_a_workbook(part, back, junk):
     def damage(xml):

@@ -79,11 +79,16 @@ def test_a_formula_gives_its_result_or_a_fault():
 
 @pytest.mark.parametrize("address", ["XFD1048576", "ZZ1000000"])
 def test_a_far_away_value_is_refused_but_far_away_formatting_is_not(address):
+    def far_away(write):
+        """Moved there afterwards, since the writer would walk every row on the way."""
+        cell, row = address.encode(), b'r="%s"' % address.lstrip("XFDZ").encode()
+        return repacked(
+            workbook(write, S=CLUBS), SHEET, lambda xml: xml.replace(b"C9", cell).replace(b'r="9"', row)
+        )
+
     with pytest.raises(BadInput, match="clear the far-away cells"):
-        read_clubs(workbook(lambda _, sheet: sheet.write(address, "x"), S=CLUBS))
-    shaded = workbook(
-        lambda book, sheet: sheet.write_blank(address, None, book.add_format({"bold": 1})), S=CLUBS
-    )
+        read_clubs(far_away(lambda _, sheet: sheet.write("C9", "x")))
+    shaded = far_away(lambda book, sheet: sheet.write_blank("C9", None, book.add_format({"bold": 1})))
     assert rows(read_clubs(shaded)) == [ClubInput("red")]
 
 

@@ -99,13 +99,16 @@ def test_the_flat_seasons_have_no_moves_and_from_season_7_everyone_starts_on_gre
     assert table(league, "grey", season=7) == ids("salt", 5)[::-1]
 
 
-def test_with_everyone_playing_the_islands_settle_at_280_200_80_and_40(tmp_path):
-    book = rules(no_rewards=('to = "members", ', ""))
-    league = make(tmp_path, months=8, options={"rules": book}, grey=1200)
-    for _ in range(8):
-        play_season(league)
-    sizes = [{row.island: row.clubs for row in league.islands(season=number)} for number in (14, None)]
-    assert sizes == [{"grey": 600, "bronze": 280, "blue": 200, "moon": 80, "golden": 40}] * 2
+def test_with_everyone_playing_the_islands_stay_at_280_200_80_and_40(tmp_path):
+    """That they get there from Grey is in tests/odds/test_balance.py."""
+    sizes = {"grey": 600, "bronze": 280, "blue": 200, "moon": 80, "golden": 40}
+    league = make(tmp_path, options={"rules": rules(no_rewards=('to = "members", ', ""))}, **sizes)
+    play_season(league)
+    assert Counter((move.from_, move.to) for move in league.moves()) == {
+        ("grey", "bronze"): 160, ("bronze", "grey"): 160, ("bronze", "blue"): 120, ("blue", "bronze"): 120,
+        ("blue", "moon"): 80, ("moon", "blue"): 40, ("moon", "golden"): 40, ("golden", "blue"): 40,
+    }  # fmt: skip
+    assert {row.island: row.clubs for row in league.islands()} == sizes
 
 
 def test_rewards_go_to_the_club_or_its_locked_roster_when_the_round_or_season_settles(tmp_path):

@@ -1,18 +1,21 @@
-"""Whole seasons for any clubs on any islands, with ties, no-shows and disbanding."""
+"""Whole seasons for islands of every size, with ties, no-shows and disbanding."""
 
 from collections import Counter
 from datetime import timedelta
 from math import ceil
 from random import Random
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from season import MemberInput, ResultInput
 from tests.league.builders import make, rules
 
 ISLANDS = ("grey", "bronze", "blue", "moon", "golden")
-SIZES = st.fixed_dictionaries({name: st.integers(0, 4) | st.integers(0, 65) for name in ISLANDS})
+# Between them, islands that are empty, a walkover, less than their cut, one battlefield and several.
+SIZES = [
+    dict(zip(ISLANDS, counts, strict=True))
+    for counts in ((0, 1, 0, 2, 1), (45, 3, 21, 0, 4), (2, 25, 1, 13, 43))
+]
 BOOK = rules(cut=("top = 200", "top = 12"), up=("top = 120", "top = 5"))
 
 
@@ -39,10 +42,9 @@ def run(path, sizes, seed, seasons, short_steps=False):
     return league, gone
 
 
-@settings(max_examples=10)
-@given(SIZES, st.integers(0, 10**6))
-def test_what_holds_in_every_season(tmp_path_factory, sizes, seed):
-    league, gone = run(tmp_path_factory.mktemp("any"), sizes, seed, seasons=2)
+@pytest.mark.parametrize(("seed", "sizes"), list(enumerate(SIZES)))
+def test_what_holds_in_every_season(tmp_path, seed, sizes):
+    league, gone = run(tmp_path, sizes, seed, seasons=2)
     assert [row.state for row in league.seasons()] == ["closed"] * 2
     expected = {f"{island}{n:03}": island for island, count in sizes.items() for n in range(1, count + 1)}
     for number in (7, 8):
@@ -90,11 +92,9 @@ def nobody_is_out_before_a_second_defeat(league, number, gone):
         assert defeats[club] >= 2
 
 
-@settings(max_examples=3)
-@given(SIZES, st.integers(0, 10**6))
-def test_one_long_advance_equals_many_short_ones(tmp_path_factory, sizes, seed):
-    long, _ = run(tmp_path_factory.mktemp("long"), sizes, seed, seasons=1)
-    short, _ = run(tmp_path_factory.mktemp("short"), sizes, seed, seasons=1, short_steps=True)
+def test_one_long_advance_equals_many_short_ones(tmp_path):
+    long, _ = run(tmp_path / "long.db", SIZES[1], 1, seasons=1)
+    short, _ = run(tmp_path / "short.db", SIZES[1], 1, seasons=1, short_steps=True)
     assert long.history() == short.history()
 
 

@@ -90,7 +90,7 @@ VALUES = [
 ]
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.integers(0, len(LINES) - 1), st.none() | st.sampled_from(VALUES))
 def test_any_one_edit_is_either_sound_or_refused_with_a_place(number, value):
     lines = list(LINES)

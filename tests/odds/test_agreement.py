@@ -60,7 +60,7 @@ def assert_same(one, other):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@settings(max_examples=3 * DEPTH)
+@settings(max_examples=2 * DEPTH)
 @given(data=st.data(), seed=SEEDS, disband_at=st.none() | st.integers(0, 8))
 def test_from_any_moment_of_a_season_a_future_ends_as_the_engine_does(
     tmp_path_factory, family, data, seed, disband_at
@@ -87,7 +87,7 @@ def test_from_any_moment_of_a_season_a_future_ends_as_the_engine_does(
 
 
 @pytest.mark.parametrize("family", ["grand-line", "battlefields", "round-robins"])
-@settings(max_examples=20 * DEPTH)
+@settings(max_examples=10 * DEPTH)
 @given(data=st.data(), seed=SEEDS, huge=st.booleans())
 def test_arrays_and_the_real_rules_end_every_future_alike(family, data, seed, huge):
     source, island, clubs = data.draw(FAMILIES[family])

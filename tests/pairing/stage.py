@@ -6,8 +6,11 @@ from decimal import Decimal
 from random import Random
 
 from domain.league.pairing import Format, Pairing, PastRound, Played
+from tests.conftest import SWEEP
 
 Judge = Callable[[Pairing], str | None]
+# Every small field, and those around each later power of two.
+SIZES = sorted({*range(2, 301 if SWEEP else 67), 100, 127, 128, 129, 255, 256, 257})
 
 
 def favourite(pairing: Pairing) -> str:

@@ -6,12 +6,11 @@ import pytest
 
 from domain.league.pairing import format_named
 from domain.league.pairing.bracket import bracket
-from tests.pairing.stage import Stage, by_chance, favourite
+from tests.pairing.stage import SIZES, Stage, by_chance, favourite
 
 SINGLE = format_named("single-elimination")
 DOUBLE = format_named("double-elimination")
 NO_RESET = format_named("double-elimination", reset=False)
-SIZES = [*range(2, 301), 1024]
 
 
 def except_for(results):
@@ -49,7 +48,7 @@ def test_the_winners_side_is_at_home_in_the_final():
 
 
 def test_single_elimination_puts_out_all_but_one():
-    for entrants in SIZES:
+    for entrants in (*SIZES, 1024):
         stage = Stage(SINGLE, entrants).play(by_chance(entrants))
         (champion,) = stage.left
         assert stage.defeats == {club: 1 for club in stage.seeded if club != champion}
@@ -58,7 +57,7 @@ def test_single_elimination_puts_out_all_but_one():
 
 def test_in_double_elimination_all_but_the_champion_lose_twice():
     resets = set()
-    for entrants in SIZES:
+    for entrants in (*SIZES, 1024):
         stage = Stage(DOUBLE, entrants).play(by_chance(entrants))
         (champion,) = stage.left
         reset = stage.matches[-1].label == "reset"
@@ -97,7 +96,7 @@ def first_possible_rematch(entrants):
 def test_rematches_come_as_late_as_they_can():
     # Of the losers along one path through the winners' bracket, each may have beaten any earlier one.
     # So a rematch is possible once more of them have dropped than a losers' round has matches.
-    for entrants in SIZES[1:]:
+    for entrants in (*SIZES[1:], 1024):
         depth = ceil(log2(entrants))
         bound = next(r for r in range(1, 2 * depth) if r // 2 + 1 > 2 ** (depth - 1 - (r + 1) // 2))
         assert first_possible_rematch(entrants) == bound

@@ -3,7 +3,8 @@ from itertools import chain, permutations
 import pytest
 
 from domain.league.pairing import PastRound, format_named
-from tests.pairing.stage import Stage
+from tests.conftest import SWEEP
+from tests.pairing.stage import SIZES, Stage
 
 
 def fixtures(entrants, legs):
@@ -16,7 +17,7 @@ def fixtures(entrants, legs):
 
 
 def test_each_pair_meets_once_in_the_fewest_dates():
-    for entrants in [*range(2, 301), 1024]:
+    for entrants in [*SIZES, 1024] if SWEEP else SIZES:
         met, dates = set(), 0
         for date in fixtures(entrants, legs=1):
             assert 2 * len(date) == len(set().union(*date)) == entrants - entrants % 2

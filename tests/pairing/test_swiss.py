@@ -7,7 +7,8 @@ from random import Random
 import pytest
 
 from domain.league.pairing import PastRound, Played, format_named
-from tests.pairing.stage import Stage, by_chance
+from tests.conftest import SWEEP
+from tests.pairing.stage import SIZES, Stage, by_chance
 
 SWISS = format_named("swiss")
 
@@ -45,7 +46,7 @@ def test_opponents_are_exchanged_before_anyone_leaves_a_score_group():
 
 
 def test_everyone_plays_every_round_and_nothing_repeats():
-    for entrants in [*range(2, 301), 1024]:
+    for entrants in [*SIZES, 1024]:
         stage = Stage(SWISS, entrants).play(by_chance(entrants, no_winner=0.2))
         assert all(sum(len(match.clubs) for match in date.matches) == entrants for date in stage.past)
         assert repeats(stage) == 0
@@ -104,7 +105,7 @@ def test_after_any_history_repeats_and_the_bye_match_brute_force():
 
 @pytest.mark.parametrize("entrants", [13, 14, 15])
 def test_a_nearly_complete_tournament_repeats_only_what_the_date_forces(entrants):
-    for seed in range(4):
+    for seed in range(4 if SWEEP else 1):
         stage = Stage(format_named("swiss", rounds=entrants), entrants)
         for _ in range(stage.form.rounds(entrants)):
             met = {frozenset(match.clubs) for match in stage.matches}

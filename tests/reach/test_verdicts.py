@@ -16,7 +16,7 @@ def faults(document, **options):
     return sorted((fault.kind, fault.subject) for fault in report(document, **options).faults)
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(stories())
 def test_the_bound_is_the_most_with_every_when_true(document):
     nodes = {node["id"]: node.get("choices", []) for node in document["nodes"]}

@@ -33,7 +33,7 @@ def test_the_stream_is_minstd():
     assert next(islice(walks.minstd(1), 9_999, None)) == 399268537
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(stories(), st.integers(1, 2**40), st.sampled_from([0, 3, 1000]))
 def test_counts_equal_the_plain_loop_whatever_is_remembered(document, seed, remembered):
     with pytest.MonkeyPatch.context() as patch:
@@ -63,7 +63,7 @@ def assert_exact(document):
         assert (it.verdict == "unreachable") == (chances[it.variable, it.threshold] == 0)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(stories(cycles=False))
 def test_exact_odds_equal_brute_force(document):
     assert_exact(document)

@@ -10,6 +10,7 @@ from domain.runs.legality import faults_of, warnings_of
 from season.api.maps import check_map
 from season.files.source import Upload
 from season.runs.levels import LEVELS, load_level, load_tuning
+from tests.conftest import SWEEP
 from tests.runs.builders import chart
 
 
@@ -91,10 +92,10 @@ def test_a_way_on_shows_and_a_node_left_does_not_whatever_their_layers():
     assert seen(level, "b0 b1 b2 b3") == {"b3", "s", "z"}
 
 
-def test_ten_thousand_generated_maps_are_legal_and_forked_with_one_shop_before_the_boss():
+def test_generated_maps_are_legal_and_forked_with_one_shop_before_the_boss():
     small = Recipe(id="small", layers=4, width=2, weights={"reward": 1}, bosses=("a", "b", "c"))
     recipes = [*map(load_level, LEVELS), small]
-    for seed in range(10_000):
+    for seed in range(10_000 if SWEEP else 500):
         level = generate(recipes[seed % 4], seed)
         assert faults_of(level) == []
         assert max(Counter(source for source, _ in level.edges).values()) > 1

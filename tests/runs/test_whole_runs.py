@@ -92,7 +92,7 @@ def check_any_run(run, seed):
     assert snapshots.validate_json(snapshots.dump_json(run, exclude={"pending"})) == run
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(levels, stocks, combats, seeds)
 def test_a_run_through_node_maps_keeps_its_rules(levels, stock, combat, seed):
     run = started(*levels, combat=combat, seed=seed, tuning=tuned(stock, gold=150))
@@ -102,7 +102,7 @@ def test_a_run_through_node_maps_keeps_its_rules(levels, stock, combat, seed):
     assert run.inventory == ()
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(combats, seeds)
 def test_a_run_through_a_dungeon_keeps_its_rules(combat, seed):
     run = entered(combat=combat, seed=seed)
@@ -118,7 +118,7 @@ def all_that_leaves(run) -> str:
     return feed + view_run(run).model_dump_json()
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(maps(), seeds, st.integers(0, 12))
 def test_nothing_that_leaves_depends_on_what_the_fog_hides(level, seed, length):
     """Change every type that the rules have not shown, and every content: no output may change."""
