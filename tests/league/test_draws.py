@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.chance import Dice
-from domain.league.draw_rules import DRAWS, groups_by
+from domain.league.draw_rules import FOR_BATTLEFIELDS, groups_by
 from season import ClubInput
 from tests.league.builders import ids, make, play, table, to_week
 
@@ -18,7 +18,7 @@ def drawn(name, clubs, size, regions=None):
     )
 
 
-@given(st.integers(0, 500), st.sampled_from(sorted(DRAWS.built_in)))
+@given(st.integers(0, 500), st.sampled_from(FOR_BATTLEFIELDS))
 def test_n_entrants_make_ceil_n_over_20_battlefields_whose_sizes_differ_by_at_most_one(count, draw):
     clubs = ids("c", count)
     groups = drawn(draw, clubs, 20)

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from domain.league.pairing import PastRound, Played, format_named
+from tests.conftest import SWEEP
 from tests.pairing.stage import Stage, by_chance
 
 
@@ -107,7 +108,7 @@ def test_in_a_stage_of_the_usual_length_nobody_is_lopsided_and_nothing_repeats(e
 
 @pytest.mark.parametrize("balance", [False, True])
 def test_with_late_entrants_and_absences_all_present_are_paired_with_the_fewest_repeats(balance):
-    for seed in range(150):
+    for seed in range(150 if SWEEP else 40):
         dice = Random(seed)
         form = format_named("swiss", rounds=dice.randint(2, 5), balance_sides=balance)
         everyone = [str(club) for club in range(9)]
