@@ -117,6 +117,11 @@ class IslandRules(Value):
         """Of its own table and of its stages'."""
         return set(self.table).union(*(stage.table for stage in self.stages))
 
+    @property
+    def moves_everyone(self) -> bool:
+        """Every club moves whatever it does, so its table has no zones."""
+        return bool(self.moves) and self.moves[0].takes_the_rest
+
     def is_called(self, word: str) -> bool:
         """By its id or either of its names, in any case."""
         return word.casefold() in (name.casefold() for name in (self.id, self.name, self.name_zh) if name)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
 
 from fastapi import HTTPException, Response
 
@@ -41,12 +40,10 @@ def rewards_of(
     )
 
 
-def cohort_of(viewer: Viewer, status: Status | None) -> list[list[Standing]]:
-    """A club's cohort, zone by zone."""
+def cohort_of(viewer: Viewer, status: Status | None) -> list[Standing]:
     if status is None or status.group is None:
         return []
-    rows = viewer.league.standings(island=status.island, season=status.season, group=status.group)
-    return [list(band) for _, band in groupby(rows, lambda row: (row.zone, row.to))]
+    return viewer.league.standings(island=status.island, season=status.season, group=status.group)
 
 
 @router.get("/players")
