@@ -103,7 +103,9 @@ class SQLiteFile:
 
     def _open(self, timeout: float = 5) -> sqlite3.Connection:
         # Without an isolation level the driver begins nothing itself, which leaves BEGIN IMMEDIATE to us.
-        return sqlite3.connect(self._uri, timeout, isolation_level=None, check_same_thread=False, uri=True)
+        return sqlite3.connect(
+            self._uri, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True
+        )
 
     def _connect(self) -> sqlite3.Connection:
         db, wait = self._open(), Wait()
