@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 LANGUAGES = ("en", "zh")
 CATALOGUES = Path(__file__).parent / "catalogues"
-_VERBATIM = {"upload.how"}
-"""They name a file's columns."""
+_VERBATIM = {"upload.how", "found.ask.who.club"}
+"""They name a file's columns, or a word to choose."""
 Forms = dict[str, tuple[str, ...]]
 """A message by language: its one form, or its singular and its plural."""
 

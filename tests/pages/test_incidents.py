@@ -3,13 +3,18 @@
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 import season
 from season import MemberInput
+from season.api.doors import access
+from season.web.app import create_app
 from season.web.pages import organiser
 from tests.league import builders
-from tests.pages.sites import Document, battle_night, serving, tasks
+from tests.pages.forms import submit
+from tests.pages.sites import Document, Site, battle_night, serving, tasks
 from tests.tournaments.books import LEAGUE, one, started
-from tests.web.servers import make_league
+from tests.web.servers import Receiver, client, eventually, make_league, running
 
 
 def do(site, name, files=None, **typed):
@@ -131,6 +136,34 @@ def test_a_wrong_clock_is_confirmed_or_gone_back_from(tmp_path):
         (tmp_path / "mended.db").write_bytes(site.send("/organiser/do/go-back").content)
     with season.open(tmp_path / "mended.db", clock=lambda: now[0]) as mended:
         assert (mended.health().ok, len(mended.clubs())) == (True, 4)
+
+
+def test_a_step_that_no_scheduler_has_done_is_run_from_its_card(tmp_path):
+    now = [datetime(2027, 2, 28, tzinfo=UTC)]
+    league = builders.make(tmp_path, grey=4, options={"manual_clock": None, "clock": lambda: now[0]})
+    with serving(league) as site:
+        site.sign_in()
+        now[0] = league.health().next_due + timedelta(hours=1)
+        assert (tasks(site)[0], league.seasons()[0].opened) == ("due", None)
+        submit(site.http, site.read("/organiser"), "/organiser/do/advance")
+        assert "due" not in tasks(site) and league.seasons()[0].opened
+
+
+@pytest.mark.parametrize(("status", "card"), [(500, "webhook"), (410, "webhook_gone")])
+def test_a_failing_webhook_has_a_card_until_it_is_mended(tmp_path, status, card):
+    key = access.add_key(league := make_league(tmp_path, grey=2), "referee", "admin")
+    app, put = create_app(league, allow_private_webhooks=True), "/organiser/do/put-webhook"
+    with league, Receiver() as receiver, running(app) as url, client(url) as http:
+        receiver.status = lambda message: status
+        receiver.up()
+        (site := Site(league, url, key, http)).sign_in()
+        site.send(put, name="game", url=receiver.url)
+        league.update_club("grey001", name="Gulls")
+        eventually(lambda: card in tasks(site))
+        receiver.status = lambda message: 204
+        links = [link["href"] for link in site.read("/organiser/webhooks").all("a")]
+        submit(http, site.read(next(link for link in links if link.startswith(f"{put}?"))), put)
+        eventually(lambda: receiver.accepted and card not in tasks(site))
 
 
 def test_a_redo_that_cannot_be_done_is_not_offered(tmp_path):
