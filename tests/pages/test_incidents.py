@@ -8,6 +8,7 @@ import pytest
 import season
 from season import MemberInput
 from season.api.doors import access
+from season.web import delivery
 from season.web.app import create_app
 from season.web.pages import organiser
 from tests.league import builders
@@ -144,15 +145,17 @@ def test_a_step_that_no_scheduler_has_done_is_run_from_its_card(tmp_path):
     with serving(league) as site:
         site.sign_in()
         now[0] = league.health().next_due + timedelta(hours=1)
-        assert (tasks(site)[0], league.seasons()[0].opened) == ("due", None)
+        events = league.about().events
+        assert tasks(site)[0] == "due"
         submit(site.http, site.read("/organiser"), "/organiser/do/advance")
-        assert "due" not in tasks(site) and league.seasons()[0].opened
+        assert "due" not in tasks(site) and league.about().events > events
 
 
 @pytest.mark.parametrize(("status", "card"), [(500, "webhook"), (410, "webhook_gone")])
-def test_a_failing_webhook_has_a_card_until_it_is_mended(tmp_path, status, card):
+def test_a_failing_webhook_has_a_card_until_it_is_mended(tmp_path, monkeypatch, status, card):
+    monkeypatch.setattr(delivery, "POLL_SECONDS", 0.02)
     key = access.add_key(league := make_league(tmp_path, grey=2), "referee", "admin")
-    app, put = create_app(league, allow_private_webhooks=True), "/organiser/do/put-webhook"
+    app, put = create_app(league, webhooks=True, allow_private_webhooks=True), "/organiser/do/put-webhook"
     with league, Receiver() as receiver, running(app) as url, client(url) as http:
         receiver.status = lambda message: status
         receiver.up()

@@ -63,7 +63,7 @@ def test_pages_use_them_in_both_languages(cup):
                 text = site.read(f"{path}?lang={language}").text
                 assert ("Players" if language == "en" else "选手") in text
                 # An address keeps our words.
-                for name in (*NAMES, "/islands/"):
+                for name in (*NAMES, "/islands/", "island="):
                     text = text.replace(name, "")
                 assert not re.search("(?i)club|island|battlefield|俱乐部|岛|战场", text)
         assert "Fight Club" in site.read("/clubs").text

@@ -15,7 +15,8 @@ class Namesakes:
 
     def name(self, club: str, name: str) -> Markup:
         self._clubs[name].add(club)
-        shown = Markup("<bdi>{}</bdi>").format(name)
         if len(self._clubs[name]) == 1 or club == name:
-            return shown
-        return shown + Markup(' <small class="id"><bdi>{}</bdi></small>').format(club)
+            return Markup("<bdi>{}</bdi>").format(name)
+        return Markup('<span class="namesake"><bdi>{}</bdi> <small><bdi>{}</bdi></small></span>').format(
+            name, club
+        )
