@@ -56,7 +56,8 @@ def do_all(tx: Writing, calls: Sequence[Call[Any]]) -> None:
     """Like calls keep their order. Each keeps a refusal that has changed nothing to itself; all else is raised."""
     receipts = Receipts(tx, [call.retry for call in calls if call.retry])
     while calls:
-        kinds, keys, repeated = defaultdict[Prepare | None, list[Call[Any]]](list), set[str](), []
+        kinds = defaultdict[Prepare | None, list[Call[Any]]](list)
+        keys, repeated = set[str](), list[Call[Any]]()
         for call in calls:
             if repeated or (call.retry and call.retry.key in keys):
                 # Whether it is a retry shows once the first has its answer. Those behind it keep their place.

@@ -38,7 +38,8 @@ def create_afresh(db: Connection, tables: MetaData) -> None:
 
 @lru_cache(maxsize=2)
 def _definitions(dialect: Dialect, *tables: Table) -> list[str]:
-    parts = (*map(CreateTable, tables), *(CreateIndex(index) for one in tables for index in one.indexes))
+    parts: list[CreateTable | CreateIndex] = [CreateTable(one) for one in tables]
+    parts += (CreateIndex(index) for one in tables for index in one.indexes)
     return [str(part.compile(dialect=dialect)) for part in parts]
 
 

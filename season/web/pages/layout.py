@@ -55,8 +55,8 @@ def lay_out(ties: Sequence[Tie], double: bool, first: int | None = 1, part: int 
         "lower": _columns("L", last, lambda level: 1 << (last - level) // 2, at),
     }
     if first is None:
-        columns = (column for half in halves.values() for column in half)
-        playing = (len(c.cells) for c in columns if any(cell.tie and not cell.tie.over for cell in c.cells))
+        every = (column for half in halves.values() for column in half)
+        playing = (len(c.cells) for c in every if any(cell.tie and not cell.tie.over for cell in c.cells))
         first = max(1, depth + 1 - max([_FEWEST_CELLS, *playing]).bit_length())
     tallest = 1 << max(0, depth - first)
     parts = max(1, tallest // MOST_CELLS)
