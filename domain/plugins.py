@@ -92,7 +92,8 @@ class Registry(Generic[T]):
         try:
             yield
         except (Exception, SystemExit) as error:
-            if not is_plugin(name):
+            # A draw that reads the table asks its tie-break, whose fault is its own.
+            if not is_plugin(name) or isinstance(error, PluginFailed | PluginMissing):
                 raise
             cause = str(error) if isinstance(error, Nonsense) else f"raised {type(error).__name__}"
             failure = PluginFailed(printable(f"the {self.kind} {name!r} {cause:.300}"))

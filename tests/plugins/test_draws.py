@@ -137,3 +137,15 @@ def test_an_installed_one_is_found_and_a_broken_package_is_explained(tmp_path, m
         assert matches(league) == ["ba"]
     with pytest.raises(season.BadInput, match=r"'studio\.bad' raised ModuleNotFoundError.*'absent'"):
         season.load_rulebook(one(OWN | {"draw": "studio.bad"}))
+
+
+def test_it_is_not_blamed_for_the_tie_break_of_the_table_that_it_reads(tmp_path):
+    season.register_draw("studio.own")(lambda draw: [list(draw.table)[:2], list(draw.table)[2:]])
+    season.register_tie_break("studio.level")(lambda club, table: 1 / (1 - club.played))
+    with started(tmp_path, book(island("x", OWN | {"table": ["points", "studio.level"]})), "abcd") as league:
+        win(league, "ab", "cd")
+        causes = {told.partition("failed: ")[2] for told in failures(league).values()}
+        assert (len(failures(league)), causes) == (
+            2,
+            {"the tie-break 'studio.level' raised ZeroDivisionError"},
+        )
