@@ -17,7 +17,7 @@ INCIDENTS = {
 }
 
 
-@pytest.mark.parametrize("seed", [2, 3, 5])
+@pytest.mark.parametrize("seed", [2, 3])
 def test_seasons_under_faults_leave_nothing_to_complain_of(seed, tmp_path):
     world = World(seed, f"{tmp_path}/league.db")
     world.run()

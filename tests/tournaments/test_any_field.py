@@ -14,6 +14,7 @@ from domain.league.scoring import Report, score
 from domain.league.tally import Tally
 from season import ClubInput, MatchInput, Refusal
 from season.files.rulebook import load_rulebook
+from tests.conftest import SWEEP
 from tests.tournaments import books
 from tests.tournaments.books import DAILY, KNOCKOUT, LEAGUE, OPEN, one
 
@@ -33,6 +34,7 @@ FORMATS = {
     "world-cup": "world-cup",
     "dated": one(OPEN | {"format": "double-elimination", "late_entry": True}, calendar=DAILY),
 }
+LARGE = [("cup", 33), ("double-cup", 13), ("swiss", 13), ("swiss groups", 14)]
 
 
 class Evening:
@@ -125,14 +127,16 @@ def evening(where, name, size, seed=0):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-@pytest.mark.parametrize("size", [2, 3, 6, 13])
+@pytest.mark.parametrize("size", [2, 3, 6, 13] if SWEEP else [2, 3, 6])
 def test_a_stored_tournament_ends_whatever_happens(tmp_path, name, size):
     evening(
         tmp_path, name, {"world-cup": size + 9, "groups": size + 2, "swiss groups": size + 1}.get(name, size)
     )
 
 
-@pytest.mark.parametrize(("name", "size"), [("cup", 130), ("double-cup", 65), ("swiss", 129)])
+@pytest.mark.parametrize(
+    ("name", "size"), [("cup", 130), ("double-cup", 65), ("swiss", 129)] if SWEEP else LARGE
+)
 def test_so_does_a_large_one(tmp_path, name, size):
     evening(tmp_path, name, size)
 
@@ -161,7 +165,7 @@ def in_memory(name, size):
 
 @pytest.mark.parametrize(("name", "lives"), [("cup", 1), ("double-cup", 2)])
 def test_in_any_field_all_but_the_champion_lose_all_their_lives(name, lives):
-    for size in (*range(2, 35), 63, 64, 65, 100, 127, 128, 129, 130):
+    for size in (*range(2, 35), 65, *(63, 64, 100, 127, 128, 129, 130) * SWEEP):
         table, losses = in_memory(name, size)
         assert [row.rank for row in table[:2]] == [1, 2]
         assert losses[table[0].tally.club] < lives
