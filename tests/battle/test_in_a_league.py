@@ -238,10 +238,3 @@ def test_a_rulebook_that_names_no_such_map_is_refused():
     text = season.rulebook_text("grand-line").replace('18 = "maya"', '18 = "maja"')
     with pytest.raises(season.BadInput, match=r"line \d+.*did you mean 'maya'"):
         season.load_rulebook(season.Upload("rules.toml", text.encode()))
-
-
-def test_the_demos_last_final_is_fought(tmp_path):
-    with season.demo(tmp_path / "demo.db", clubs=20, seasons=1) as league:
-        (final,) = league.fixtures(island="golden", week=5)
-        assert league.battles.state(final.battlefield).phase == "ended"
-        assert sum(row.kills for row in league.rankings(final.battlefield)) > 0

@@ -135,7 +135,7 @@ def test_reading_never_creates_a_database_and_nor_does_a_refused_init(season, tm
     assert [path.name for path in tmp_path.iterdir()] == ["fixtures"]
 
 
-def test_the_demo_can_be_run_again_and_is_the_same_in_any_process(season, tmp_path):
+def test_the_demo_fights_its_final_can_be_run_again_and_is_the_same_in_any_process(season, tmp_path):
     shown = season("demo --clubs 12 --seasons 1")
     assert all(part in shown for part in ("黄金天宫", "Golden Palace's final", "One club's way"))
     history = season("history --format jsonl")
@@ -145,6 +145,10 @@ def test_the_demo_can_be_run_again_and_is_the_same_in_any_process(season, tmp_pa
     assert again.stdout == shown
     assert season("history --format jsonl") == history
     season("replay --check")
+    with open_league(tmp_path / "season.db") as league:
+        (final,) = league.fixtures(island="golden", week=5)
+        assert league.battles.state(final.battlefield).phase == "ended"
+        assert sum(row.kills for row in league.rankings(final.battlefield)) > 0
 
 
 @pytest.mark.parametrize(

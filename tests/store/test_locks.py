@@ -48,7 +48,11 @@ def test_ctrl_c_ends_a_wait_for_sqlite_s_lock(tmp_path, words, held_by, status):
     assert "Traceback" not in process.output
 
 
-@pytest.mark.parametrize("way", ["write", "share"])
+@pytest.mark.parametrize(
+    "way",
+    [lambda handle: handle.write(lambda tx: None), lambda handle: handle.share(handle.call(lambda tx: None))],
+    ids=["write", "share"],
+)
 def test_writers_in_a_queue_have_one_deadline_each(location, monkeypatch, way):
     """The lock is held for up to 7 deadlines. If waits added up, most of the 16 would be there to get it."""
     monkeypatch.setattr(waiting, "LOCK_WAIT_SECONDS", 0.5)
@@ -58,7 +62,7 @@ def test_writers_in_a_queue_have_one_deadline_each(location, monkeypatch, way):
         ThreadPoolExecutor(16) as pool,
     ):
         with other.writing():
-            calls = [pool.submit(getattr(league._handle, way), lambda tx: None) for _ in range(16)]
+            calls = [pool.submit(way, league._handle) for _ in range(16)]
             with suppress(TimeoutError):
                 calls[-1].exception(timeout=3)
             time.sleep(0.5)
