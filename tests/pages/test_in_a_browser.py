@@ -133,7 +133,7 @@ def test_an_organisers_battle_night(page, tmp_path):
         page.get_by_label("Reason").fill("a nought was missing")
         page.get_by_role("button", name="Preview the change").click()
         for card, change in (
-            ("#results", "3rd, score 100, 18 points1st, score 1000, 20 points"),
+            ("#results", "Place 3, score 100, 18 pointsPlace 1, score 1000, 20 points"),
             ("#table", "Rank 3, 18 pointsRank 1, 20 points"),
         ):
             expect(page.locator(card).get_by_role("row", name=typed[2])).to_contain_text(change)
