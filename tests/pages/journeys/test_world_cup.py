@@ -17,7 +17,7 @@ def test_a_world_cup(server, visitor):
         me,
         server,
         "world-cup",
-        {"name": "校园世界杯", "groups": "found.ask.groups.2"},
+        {"name": "校园世界杯", "groups": "2"},
         club="team",
         battlefield="match",
     )

@@ -6,13 +6,14 @@ from urllib.parse import urlsplit
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from domain.words import usual_forms
 from season.text.translator import Translator, message
 from tests.pages.sites import fits
 
 SCREENS = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 800}}
 # What tells two pages of one address apart, such as a form, its refusal and its preview.
 _FEATURES = (
-    "[role=alert], [name=confirm], .options, .duel, .sheet, .tree, .lanes, .groups, .standings, #cohort"
+    "[role=alert], .secret, [name=confirm], .options, .duel, .sheet, .tree, .lanes, .groups, .standings, #cohort"
 )
 _inspected = set()
 
@@ -35,7 +36,7 @@ class Visitor:
 
     def expects_words(self, **nouns):
         """The rulebook's own, from here on."""
-        self.words = Translator(self.words.language, nouns)
+        self.words = Translator(self.words.language, {ours: usual_forms(own) for ours, own in nouns.items()})
 
     def say(self, key, **values):
         return self.words.say(key, **values) if message(key) else key
