@@ -44,7 +44,7 @@ def to_desk(me, page=None):
 
 
 def to_front(me):
-    me.go("site.name")
+    me.follow(me.page.locator(".brand"))
 
 
 def confirm(me):
@@ -105,10 +105,12 @@ def bracket(me):
 def as_drawn(me, rows):
     """What `bracket` should give for a finished knockout, from its listing."""
     rows, ties = [row for row in rows if row["label"] and row["battlefield"]], {}
+    walkovers = {row["battlefield"] for row in rows if row["status"]}
     thirds = {row["round"] for row in rows if row["label"] == "third"}
     for row in rows:
         made = me.say(f"looks.short.{row['status']}") if row["status"] else str(row["score"])
         made += f" ({row['penalties']})" if row["penalties"] is not None else ""
+        made = None if row["battlefield"] in walkovers and not row["status"] else made
         onward = row["place"] == 1 if row["label"] == "third" else row["next"] not in ("out", *thirds)
         ties.setdefault(row["label"], {})[row["name"]] = (made, onward)
     return ties

@@ -19,11 +19,11 @@ def test_a_cohort_week(server, visitor):
     me.go("act.upload-scores")
     me.attach("upload.file", "monday.csv", SCORES)
     me.go("act.upload-scores")
-    steps.to_desk(me, "todo.see_scores")
     me.answer({"field.club": "cai", "column.score": 250})
     me.go("result.save")
 
     ben.open(server.url)
+    expect(ben.page.get_by_role("banner")).to_contain_text("Word Sprint")
     ben.go("ben")
     ben.go("club.follow")
     cohort = ben.main.locator("#cohort")
@@ -37,6 +37,7 @@ def test_a_cohort_week(server, visitor):
     expect(cohort.locator("#time-left")).to_be_visible()
     expect(cohort.locator(".zone-promotion bdi")).to_have_text(["eve", "ana"])
 
+    steps.to_desk(me, "todo.see_scores")
     me.follow(me.main.get_by_role("row", name="eve").get_by_role("link", name=me.say("scores.take_back")))
     me.answer({"field.reason": "impossible in one game"})
     steps.confirm(me)

@@ -63,4 +63,4 @@ def test_an_evening_cup(server, visitor, tmp_path):
     drawn = steps.bracket(watcher)
     assert drawn == steps.as_drawn(me, listed)
     assert drawn["W1-2"] == {"Dee": ("1", False), "Eli": ("3", True)}
-    assert drawn["W1-4"]["Cy"] == (me.say("looks.short.no-show"), False)
+    assert drawn["W1-4"] == {"Cy": (me.say("looks.short.no-show"), False), "Fay": (None, True)}

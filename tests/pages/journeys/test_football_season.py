@@ -41,7 +41,7 @@ def test_a_half_played_football_season(servers, visitor):
     assert fan.page.goto(two.link.partition("/found")[0]).status == 503
     fan.sees("found.no_league")
     fan.inspect()
-    steps.begin(me, one, "list", {"name": "Sunday League"}, battlefield="match")
+    steps.begin(me, one, "list", {"name": "The Vale and District Sunday Morning League"}, battlefield="match")
     me.answer({"found.paste": fixture_list()})
     me.go("found.next")
     halfway = [["Ashby", "7"], ["Brindle", "3"], ["Dunmow", "2"], ["Corley", "1"]]

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from domain.words import usual_forms
@@ -12,9 +12,14 @@ from tests.pages.sites import fits
 
 SCREENS = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 800}}
 # What tells two pages of one address apart, such as a form, its refusal and its preview.
-_FEATURES = (
-    "[role=alert], .secret, [name=confirm], .options, .duel, .sheet, .tree, .lanes, .groups, .standings, #cohort"
-)
+_FEATURES = "[role=alert], .secret, [name=confirm], .options, .duel, .sheet, .tree, .lanes, .groups, .standings, #cohort"
+# Sifted in the browser, since its whole report costs more to fetch than to make. "region" is slow and never grave.
+_GRAVE_FAULTS = """async () => {
+    const report = await axe.run({resultTypes: ["violations"], preload: false, rules: {region: {enabled: false}}});
+    return report.violations.flatMap(rule => rule.nodes
+        .filter(node => ["serious", "critical"].includes(node.impact))
+        .map(node => [location.pathname, rule.id, node.html, node.failureSummary].join(": ")));
+}"""
 _inspected = set()
 
 
@@ -106,12 +111,8 @@ class Visitor:
         assert fits(self.page), f"{self.page.url} is wider than the screen"
         if (kind := (self.screen, *self.kind_of_page())) not in _inspected:
             _inspected.add(kind)
-            self.faults += [
-                f"{self.page.url}: {rule['id']}: {node['html']}: {node['failureSummary']}"
-                for rule in Axe().run(self.page).response["violations"]
-                for node in rule["nodes"]
-                if node["impact"] in ("serious", "critical")
-            ]
+            self.page.evaluate(f"() => {{ {AXE_SCRIPT} }}")
+            self.faults += self.page.evaluate(_GRAVE_FAULTS)
 
 
 class Typist(Visitor):
