@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from season.svg.elements import FAINT_INK, INK, Element, document, shortened
+from season.svg.elements import FAINT_INK, INK, Element, document, shortened, text_width
 
 _ROW, _TOP, _LEFT, _NAMES, _WIDEST, _LEAST_STEP = 24, 40, 40, 210, 860, 6
 _COLOURS = ("#b23a34", "#1c64ad", "#27743f", "#7a3fa6", "#ad5410", "#0c7480", "#ad2f68", "#44509e", "#756414")
@@ -23,7 +23,7 @@ def ranks_picture(
     """`courses` are in the order of the last table. Ranks below the number of them share a last row."""
     count, steps = len(courses), max(1, len(headings) - 1)
     deeper = any(rank > count for course in courses for rank in course.ranks)
-    step = max(_LEAST_STEP, min(140, _WIDEST // steps))
+    step = max(_LEAST_STEP, min(100, _WIDEST // steps))
     right, bottom = _LEFT + step * steps, _TOP + _ROW * (count + deeper - 1)
 
     def y(rank: int) -> int:
@@ -69,4 +69,6 @@ def ranks_picture(
         )
         lines.append((course.marked, line))
     drawn = (line for _, line in sorted(lines, key=lambda pair: pair[0]))
-    return document(right + _NAMES, bottom + 20, title, grid, *drawn, language=language)
+    # A phone shows the right end, so no more of it is kept for names than they need.
+    names = max(text_width(f"{course.ranks[-1]}. {course.name}") for course in courses) + 32
+    return document(right + min(names, _NAMES), bottom + 20, title, grid, *drawn, language=language)

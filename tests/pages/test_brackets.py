@@ -37,6 +37,7 @@ def agree(site):
     rows = [row for row in site.league.bracket() if row.label and row.battlefield]
     for row in rows:
         listed[row.label][row.club].append(row)
+    walkovers = {row.battlefield for row in rows if row.status}
     label_of = {(row.round, row.club): row.label for row in rows}
     for label, sides in listed.items():
         assert set(shown[label]) == set(sides), label
@@ -44,7 +45,9 @@ def agree(site):
         for club, legs in sides.items():
             (won, made), last = shown[label][club], legs[-1]
             assert made == [
-                "No-show" if leg.status else str(leg.score) for leg in legs if leg.status or leg.place
+                "No-show" if leg.status else str(leg.score)
+                for leg in legs
+                if leg.status or (leg.place and (leg.score or leg.battlefield not in walkovers))
             ], (label, club)
             onward = label_of.get((last.next, club), label)
             if last.next == "champion" or (label[0] == "W" and onward[0] == "W" and onward != label):

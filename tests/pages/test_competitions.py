@@ -7,6 +7,7 @@ import pytest
 
 import season
 from season import FixtureInput, MatchInput
+from season.api.doors import access
 from tests.league import builders
 from tests.pages.sites import serving
 from tests.tournaments.books import by_name, started
@@ -164,3 +165,12 @@ def test_nobody_leads_a_bracket_that_is_being_played(tmp_path):
         assert "4 clubs are still in" in front and "golden00" not in front
         assert [row[0] for row in rows(site, "/islands/golden") if "golden00" in row] == ["–"] * 4
         assert "Golden Palace Still in" in site.read("/clubs/golden004").text
+
+
+def test_a_league_goes_by_its_own_name_unless_it_is_private(tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text(season.rulebook_text("cup").replace('name = "cup"', 'name = "Darts & Co"', 1))
+    with serving(season.create(tmp_path / "league.db", rules=rules)) as site:
+        assert site.read("/clubs").text.startswith("Players · Darts & Co")
+        access.set_private(site.league, True)
+        assert "Darts" not in site.read("/sign-in").text

@@ -142,10 +142,11 @@ class Titles:
         season = season_of(name)
         for row in self.rounds(season).values() if season else ():
             island = escape(self.island(row.island, season))
+            where = [island] if self.book(season).islands[1:] else []
             if name == row.round:
-                return Markup("{} · {}").format(island, self.round(name))
+                return Markup(" · ").join([*where, self.round(name)])
             if re.fullmatch(rf"{re.escape(row.round)}(-r\d+)?-\d{{3,}}", name):
-                return Markup("{} · {} · {}").format(island, self.round(row.round), self.battlefield(name))
+                return Markup(" · ").join([*where, self.round(row.round), self.battlefield(name)])
             if name == f"S{season}-{row.island}":
                 return island
             if cohort := re.fullmatch(rf"S{season}-{re.escape(row.island)}-(C\d+)", name):

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from season import About, ClubRow, League, NotFound, Refusal, Standing
+from season import About, ClubRow, League, NotFound, Refusal, Standing, built_in_rulebooks
 from season.api.doors import access, sessions, words
 from season.api.doors.access import Caller
 from season.text.plain import is_stand_in, number, percent
@@ -132,15 +132,26 @@ class Viewer:
         club = unquote(self._cookies.get(FOLLOWED, ""))
         return self.league.club(club) if club and self.league.names([club]) else None
 
+    @cached_property
+    def _may_read(self) -> bool:
+        return self._own_words and not (self.caller is None and self.private)
+
+    @cached_property
+    def brand(self) -> str:
+        """The league's name, if it has been given one. Whoever may not read it learns nothing."""
+        named = self._may_read and self.about.rules not in built_in_rulebooks()
+        return self.about.rules if named else self.words.say("site.name")
+
     def menu(self) -> dict[str, str]:
         """The sections that this competition has, by their paths. Whoever may not read it learns nothing."""
         say = self.words.say
-        if not self._own_words or (self.caller is None and self.private):
+        if not self._may_read:
             return {"": say("site.home")}
         islands = self.titles.book().islands
         runs = any(stage.map for one in islands for stage in one.stages) or self.league.runs.find(limit=1)
         sections = ["clubs", "calendar", *["runs"] * bool(runs)]
         front = say("site.islands") if islands[1:] else self.words.name(islands[0])
+        front = say("site.home") if front == self.brand else front
         return {"": front} | {path: say(f"site.{path}") for path in sections}
 
     def standing(self, club: str, season: int | None = None, as_of: str = "") -> Standing | None:
