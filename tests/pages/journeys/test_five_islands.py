@@ -1,4 +1,4 @@
-"""March 2098 on five small islands, by a manual clock, with a captain. The lower a club's number, the more it scores."""
+"""March 2098 on five small islands, by a manual clock, with a captain. Lower numbers score more."""
 
 from playwright.sync_api import expect
 

@@ -30,7 +30,7 @@ def test_a_world_cup(server, visitor):
     me.go("found.done.desk")
 
     matches = [f"{home},{away},2,0" for teams in GROUPS.values() for home, away in combinations(teams, 2)]
-    sheet = "\n".join(["home,away,home_score,away_score", *matches])
+    sheet = "\n".join(["主队,客队,主队得分,客队得分", *matches])
     me.unfold("upload.paste")
     me.answer({"upload.pasted": sheet.replace("伊朗", "伊郎", 1)})
     me.go("upload.send")
