@@ -12,7 +12,7 @@ from tests.pages.sites import fits
 
 SCREENS = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1280, "height": 800}}
 # What tells two pages of one address apart, such as a form, its refusal and its preview.
-_FEATURES = "[role=alert], .secret, [name=confirm], .options, .duel, .sheet, .tree, .lanes, .groups, #cohort"
+_FEATURES = "[role=alert], .secret, [name=confirm], .options, .duel, .sheet, .tree, .absent, .groups, #cohort"
 # Sifted in the browser, since its whole report costs more to fetch than to make. "region" is slow and never grave.
 _GRAVE_FAULTS = """async () => {
     const report = await axe.run({resultTypes: ["violations"], preload: false, rules: {region: {enabled: false}}});
