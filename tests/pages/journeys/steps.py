@@ -60,6 +60,7 @@ def turn_clock(me, to):
 def upload_results(me, text):
     me.attach("upload.file", "results.csv", text)
     me.go("upload.send")
+    me.go("preview.confirm")
 
 
 def fill_in_the_sheet(me, score_of):

@@ -18,7 +18,7 @@ def test_a_cohort_week(server, visitor):
 
     me.go("act.upload-scores")
     me.attach("upload.file", "monday.csv", SCORES)
-    me.go("act.upload-scores")
+    steps.confirm(me)
     me.answer({"field.club": "cai", "column.score": 250})
     me.go("result.save")
 

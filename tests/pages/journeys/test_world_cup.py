@@ -38,7 +38,7 @@ def test_a_world_cup(server, visitor):
     expect(me.box("upload.pasted")).to_have_value(sheet.replace("伊朗", "伊郎", 1))
     assert server.rows("results") == []
     me.answer({"upload.pasted": sheet})
-    me.go("act.upload")
+    steps.confirm(me)
     me.sees("upload.imported", n=12)
 
     steps.to_front(me)
