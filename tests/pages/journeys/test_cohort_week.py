@@ -25,7 +25,7 @@ def test_a_cohort_week(server, visitor):
     ben.open(server.url)
     expect(ben.page.get_by_role("banner")).to_contain_text("Word Sprint")
     ben.go("ben")
-    ben.go("club.follow")
+    ben.go("club.follow_self")
     cohort = ben.main.locator("#cohort")
     assert steps.table(cohort) == [
         ["eve", "99,999"],

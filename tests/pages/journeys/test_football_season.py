@@ -48,6 +48,7 @@ def test_a_half_played_football_season(servers, visitor):
     assert steps.table(me.main.locator("#table")) == halfway
     steps.found(me)
     me.go("found.done.desk")
+    fan.expects_words(battlefield="match")
     fan.open(two.url)
     assert steps.table(fan.main) == halfway
 
