@@ -20,7 +20,7 @@ ROWS = (
 )
 # These take as long as all the others, so they run only when they are named.
 LONG = ("million",)
-# The release has no such rows.
+# The release has no such rows, or they run the release themselves.
 NEWER = ("reads", "night", "sockets", "servers", "erasure", "scores", "cohorts", "million")
 
 
@@ -45,6 +45,8 @@ def options():
         parser.error("--scale must be from 0.01 to 1")
     if given.beside_release is not None and given.beside_release < 1:
         parser.error("--beside-release needs at least 1 round")
+    if given.beside_release and set(given.only) <= set(NEWER):
+        parser.error(f"--beside-release has nothing to compare: it leaves out {', '.join(NEWER)}")
     return given
 
 

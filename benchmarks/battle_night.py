@@ -11,6 +11,7 @@ from benchmarks.load import request
 from benchmarks.peers.night import REPORTING, SEED
 from benchmarks.server import serving
 from benchmarks.surroundings import ROOT
+from benchmarks.timing import require
 
 FIGHTING_FIELDS, WAITING_FIELDS = 100, 1_500
 
@@ -27,7 +28,9 @@ class Night:
         python, tree = self._side
         environment = os.environ | {"PYTHONPATH": str(tree)}
         whole = [python, "-P", *map(str, command)]
-        return subprocess.check_output(whole, env=environment, stderr=subprocess.DEVNULL, text=True).strip()
+        done = subprocess.run(whole, env=environment, capture_output=True, text=True)
+        require(not done.returncode, done.stderr)
+        return done.stdout.strip()
 
     def served(self):
         return serving(self.location, self._folder, self.now - time.time(), *self._side)

@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass, field
 from time import perf_counter
 
+from benchmarks.report import seconds as shown
 from benchmarks.server import HOST
 
 _PATIENCE_SECONDS = 30
@@ -29,6 +30,9 @@ class Tally:
     @property
     def p99(self):
         return sorted(self.waits)[math.ceil(0.99 * len(self.waits)) - 1] if self.waits else math.inf
+
+    def __str__(self):
+        return f"{self.rate:,.0f} a second, p99 {shown(self.p99)}"
 
     def fail(self, cause):
         self.errors += 1

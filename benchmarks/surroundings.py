@@ -11,7 +11,8 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-CACHE = ROOT / ".bench_cache"
+# The release is installed under its full path, which must be the same through any link.
+CACHE = (ROOT / ".bench_cache").resolve()
 DATABASES = ("SQLite", "PostgreSQL")
 RELEASE = "55be288"
 _RELEASE_TREE = CACHE / RELEASE / "tree"

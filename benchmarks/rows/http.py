@@ -4,7 +4,7 @@ from itertools import repeat
 
 from benchmarks.leagues import BIG, BIGGEST
 from benchmarks.load import drive, request
-from benchmarks.report import at_least, seconds, size
+from benchmarks.report import at_least, size
 from benchmarks.server import EMPTY, serving
 from benchmarks.timing import require
 
@@ -26,6 +26,6 @@ def measure(bench):
         0.2,
         top.rate / empty.rate,
         f"the top 100 over HTTP, at {played.clubs:,} clubs",
-        f"{top.rate:,.0f} a second, p99 {seconds(top.p99)}, {size(top.received // len(top.waits))} each",
-        f"an empty route: {empty.rate:,.0f} a second, p99 {seconds(empty.p99)}",
+        f"{top}, {size(top.received // len(top.waits))} each",
+        f"an empty route: {empty}",
     )

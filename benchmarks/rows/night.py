@@ -7,7 +7,7 @@ import season
 from benchmarks.battle_night import Night
 from benchmarks.load import drive
 from benchmarks.peers.night import REPORTING
-from benchmarks.report import Figure, at_least, not_measured, seconds, verdict
+from benchmarks.report import Figure, at_least, not_measured, verdict
 from benchmarks.surroundings import (
     DATABASES,
     RELEASE,
@@ -49,23 +49,18 @@ def play(night, bench):
     return alone, together
 
 
-def summary(tally):
-    return f"{tally.rate:,.0f} a second, p99 {seconds(tally.p99)}"
-
-
 def compared(database, today, release):
     on, target = described(database), TARGETS[database]
     for kind in ALONE:
         ours, theirs = today[0][kind], release[0][kind]
-        beside = f"{RELEASE}: {summary(theirs)}"
-        yield at_least(target, ours.rate / theirs.rate, f"{kind}, on {on}", summary(ours), beside)
+        yield at_least(target, ours.rate / theirs.rate, f"{kind}, on {on}", str(ours), f"{RELEASE}: {theirs}")
     ours, theirs = (sum(tally.rate for tally in side[1].values()) for side in (today, release))
     rates = f"{ours:,.0f} a second", f"{RELEASE}: {theirs:,.0f} a second"
     yield at_least(target, ours / theirs, f"the mixed night, on {on}", *rates)
     for kind in TOGETHER:
         ours, theirs = today[1][kind], release[1][kind]
         met = verdict(ours.p99 < theirs.p99)
-        yield Figure(f"… its {kind}", summary(ours), f"{RELEASE}: {summary(theirs)}", "", "a lower p99", met)
+        yield Figure(f"… its {kind}", str(ours), f"{RELEASE}: {theirs}", "", "a lower p99", met)
 
 
 def measure(bench):

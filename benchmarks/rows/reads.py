@@ -55,10 +55,10 @@ class Side:
             time.sleep(1)
 
     def rate(self, path, seconds, with_results):
-        # It also waits for what the turn before left unanswered.
         self.ask("GET", path)
         options = "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout", "60s"
         command = ["wrk", *options, f"http://{HOST}:{self._port}{path}"]
+        began = time.perf_counter()
         with ThreadPoolExecutor(seconds) as game, subprocess.Popen(command, stdout=-1, text=True) as wrk:
             sent = []
             for _ in range(seconds * with_results):
@@ -67,8 +67,10 @@ class Side:
                 time.sleep(0.9)
             said = wrk.communicate()[0]
         require(all(one.result() for one in sent) and not re.search("Non-2xx|Socket errors", said), said)
+        # wrk hangs up on the requests under way, which are much of a slow server's work. So they are counted,
+        # and waited for behind one more.
         self.ask("GET", path)
-        return float(re.search(r"Requests/sec:\s+([\d.]+)", said)[1])
+        return (int(re.search(r"(\d+) requests in", said)[1]) + CONNECTIONS) / (time.perf_counter() - began)
 
 
 def compare(sides, target, work, *load):

@@ -6,14 +6,14 @@ import sys
 from collections import defaultdict
 from contextlib import AsyncExitStack
 from itertools import cycle, islice
-from time import perf_counter
+from time import perf_counter, process_time
 
 from websockets.asyncio.client import connect
 
 import season
 from benchmarks.battle_night import Night
 from benchmarks.load import Tally
-from benchmarks.report import at_least, not_measured, seconds
+from benchmarks.report import at_least, not_measured
 from benchmarks.server import HOST
 from benchmarks.surroundings import DATABASES, ROOT, Absent, described, empty_database
 from benchmarks.timing import require
@@ -42,15 +42,15 @@ async def act(socket, actions, tally):
     return position
 
 
-async def listen(socket, position, actor):
-    """Until it has every event that the actor caused. It counts them, since decoding them is the listener's cost."""
-    while not actor.done() or position < actor.result():
-        told = asyncio.ensure_future(socket.recv(decode=False))
-        await asyncio.wait([told, actor], return_when=asyncio.FIRST_COMPLETED)
-        if actor.done() and position >= actor.result():
-            told.cancel()
-        else:
-            position += (await told).count(b'"position":')
+class Listener:
+    def __init__(self, socket, position):
+        self._socket, self.position = socket, position
+
+    async def listen(self):
+        """It only counts the events, since decoding them is no cost of the server's."""
+        while True:
+            told = await self._socket.recv(decode=False)
+            self.position += told.count(b'"position":')
 
 
 async def play(night, port, listeners):
@@ -69,17 +69,20 @@ async def play(night, port, listeners):
         for name, socket in sockets.items():
             positions[name] = await act(socket, [scripts[name].pop(0)], Tally())
         ears = [
-            (name, await opened(name, f"after={positions[name]}"))
+            (name, Listener(await opened(name, f"after={positions[name]}"), positions[name]))
             for name in islice(cycle(scripts), listeners)
         ]
-        began = perf_counter()
-        actors = {name: asyncio.create_task(act(sockets[name], scripts[name], tally)) for name in scripts}
-        async with asyncio.timeout(300):
-            await asyncio.gather(
-                *actors.values(), *(listen(ear, positions[name], actors[name]) for name, ear in ears)
-            )
-        tally.seconds = perf_counter() - began
-    return tally, {name: actor.result() for name, actor in actors.items()}
+        began, cpu = perf_counter(), process_time()
+        async with asyncio.timeout(300), asyncio.TaskGroup() as tasks:
+            listening = [tasks.create_task(ear.listen()) for _, ear in ears]
+            actors = {name: tasks.create_task(act(sockets[name], scripts[name], tally)) for name in scripts}
+            reached = {name: await actor for name, actor in actors.items()}
+            while any(ear.position < reached[name] for name, ear in ears):
+                await asyncio.sleep(0.005)
+            tally.seconds, cpu = perf_counter() - began, process_time() - cpu
+            for task in listening:
+                task.cancel()
+    return tally, reached, cpu / tally.seconds
 
 
 def measure(bench):
@@ -89,14 +92,14 @@ def measure(bench):
             with empty_database(database, bench.folder) as location:
                 night = Night(location, bench, sys.executable, ROOT, waiting=1)
                 with night.served() as port:
-                    tally, reached = asyncio.run(play(night, port, listeners))
+                    tally, reached, busy = asyncio.run(play(night, port, listeners))
                 with season.open(location) as league:
                     stored = all(
                         league.battles.feed(name, after=last - 1, limit=1) for name, last in reached.items()
                     )
                 require(stored, "an acknowledged action is not stored")
-            work = f"battle actions over WebSockets, with {listeners} listeners, on {described(database)}"
-            measured = f"{tally.rate:,.0f} a second, p99 {seconds(tally.p99)}"
+            work = f"WebSocket actions in {len(reached)} battles, with {listeners} listeners, on {described(database)}"
+            measured = f"{tally}; the client used {busy:.0%} of a core"
             yield at_least(1, tally.rate / TARGET, work, measured, f"{TARGET:,} a second")
         except Absent as absent:
             yield not_measured(f"WebSockets on {database}", absent)
