@@ -1,8 +1,10 @@
 """The templates of the league's phrases, as its source has them."""
 
 import ast
+import re
 from functools import cache
 from pathlib import Path
+from string import Formatter
 
 import season
 
@@ -79,6 +81,17 @@ def templates():
         found.setdefault(f"{{n:,}} {noun.value}", place)
         found.setdefault(f"{{n:,}} {noun.value}s", place)
     return found
+
+
+def unfilled():
+    """The places where a template has a field that its call gives no value for."""
+    return [
+        place
+        for place, call, text in arguments({"phrase": 0} | dict.fromkeys(refusals(), 0))
+        if isinstance(text, ast.Constant) and None not in (given := {one.arg for one in call.keywords})
+        if given
+        and {re.match(r"\w*", name)[0] for _, name, _, _ in Formatter().parse(text.value) if name} - given
+    ]
 
 
 def bare():

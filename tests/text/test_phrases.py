@@ -47,6 +47,10 @@ def test_no_message_is_put_together_without_its_template():
     assert templates.bare() == []
 
 
+def test_every_field_of_a_template_is_given_a_value():
+    assert templates.unfilled() == []
+
+
 def test_both_languages_have_the_same_values_and_controls():
     for template, said in entries().items():
         assert fields(said["zh"]) == fields(said["en"]) <= fields(template), template

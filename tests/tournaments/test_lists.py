@@ -190,7 +190,7 @@ def test_the_other_commands_work_on_a_listed_season(tmp_path):
     assert (league.health().waiting, league.start().changed) == ((), 0)
     assert changes_nothing(league, listed(2))
     for club, count in ((None, 12), ("a", 6)):
-        events = Calendar.from_ical(feed(league, None, club, None)).walk("VEVENT")
+        events = Calendar.from_ical(feed(league, None, club, None, "en")).walk("VEVENT")
         assert len({event["uid"] for event in events}) == count
         assert {event.end - event.start for event in events} == {timedelta(hours=2)}
 

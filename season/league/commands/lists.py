@@ -137,7 +137,7 @@ def _take(
     ):
         raise ListDoesNotFit(
             "a list needs a season that is all matches between two sides, and season {number} of "
-            "{island!r} is not one; make a league with `season init --rules football`",
+            "{book!r} is not one; make a league with `season init --rules football`",
             number=number,
             book=league.rules(number).name,
         )
