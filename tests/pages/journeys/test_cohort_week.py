@@ -57,4 +57,4 @@ def test_a_cohort_week(server, visitor):
     ben.go("ben")
     paid = {row["item"]: row["amount"] for row in server.rows("rewards", club="ben")}
     assert paid == {"gems": 20, "chest": 1}
-    expect(ben.main.locator("#rewards b")).to_have_text(["20", "1"])
+    expect(ben.main.locator("#rewards b")).to_have_text(["1", "20"])
