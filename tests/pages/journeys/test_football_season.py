@@ -72,7 +72,7 @@ def test_a_half_played_football_season(servers, visitor):
     ]
     assert rows == [("Brindle", 3, 2, 6), ("Ashby", 3, 3, 4), ("Dunmow", 3, -1, 2), ("Corley", 3, -4, 1)]
     assert steps.table(fan.main) == [[name, str(points)] for name, *_, points in rows]
-    expect(fan.main.get_by_role("row", name="Ashby")).to_contain_text("−3")
+    expect(fan.main.locator(".standings .who", has_text="Ashby")).to_contain_text("−3")
 
     steps.to_desk(me)
     me.follow(me.main.get_by_role("link", name="Brindle – Ashby"))
