@@ -1,10 +1,9 @@
 import shutil
-from functools import partialmethod
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from season import League
+from season.odds import futures
 from tests.pages.sites import battle_night, serving
 
 expect.set_options(timeout=30_000)
@@ -13,7 +12,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(autouse=True)
 def few_futures(monkeypatch):
     """Every table that is opened sets its odds going, which would take all the cores for seconds."""
-    monkeypatch.setattr(League, "odds", partialmethod(League.odds, futures=20))
+    monkeypatch.setattr(futures, "usual_futures", lambda *_: 20)
 
 
 @pytest.fixture
