@@ -29,7 +29,6 @@ def matches(*dates):
         ),
         (lambda it: it.import_clubs([{"club": "a"}]), "rows[0]: should be ClubInput, not {'club': 'a'}"),
         (lambda it: it.import_clubs([ClubInput("a", auto_signup="perhaps")]), "rows[0].auto_signup: should"),
-        (lambda it: it.sign_up(["a"]), "clubs: should be str, not ['a']"),
         (lambda it: it.standings(limit="5"), "limit: should be int | None, not '5'"),
         (lambda it: it.report("a", 1, "b", 1, penalties=(4,)), "penalties: should be tuple[int, int] | None"),
         (lambda it: it.advance(5), "to: should be datetime | date | str | None, not 5"),
@@ -60,3 +59,8 @@ def test_the_text_no_is_a_no(tmp_path):
         cup.start()
         cup.report("a", 1, "b", 0, extra_time="no")
         assert [row.extra_time for row in cup.results()] == [False, False]
+
+
+def test_a_list_in_place_of_several_names_is_refused(tmp_path):
+    with season.create(tmp_path / "l.db") as cup, pytest.raises(season.Refusal, match="unpack a list with"):
+        cup.sign_up(["a"])

@@ -3,6 +3,7 @@
 import os
 import random
 from dataclasses import replace
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
@@ -245,7 +246,8 @@ def test_sixteen_go_through_and_one_wins_the_world_cup(shell, tmp_path, rules, t
     assert "in knockout" in shell("odds --futures 20")
 
 
-def test_the_route_gives_odds_before_the_start(tmp_path):
+def test_the_route_gives_odds_before_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(season.League, "odds", partialmethod(season.League.odds, futures=600))
     with serving(entered(tmp_path, "cup", ["grey001", "b"])) as site:
         rows = site.anyone.get("/api/odds").json()["items"]
     assert [row["first"] for row in rows] == about(0.5, 0.5)
