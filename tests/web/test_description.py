@@ -54,7 +54,7 @@ def test_schemathesis_finds_no_500_and_no_answer_outside_the_description(locatio
     league, known = lively_league(location)
     with serving(league, rate_limit=0) as site:
         operations = sum(map(len, ok(site.anyone.get("/openapi.json"))["paths"].values()))
-        options = [f"--max-examples={DEEP}"] if DEEP else ["--max-examples=2", "--phases=fuzzing"]
+        options = [f"--max-examples={DEEP}"] if DEEP else ["--max-examples=3", "--phases=fuzzing"]
         assert f"Tested: {operations}" in fuzz(site, tmp_path, *options, known=known)
         if DEEP:
             fuzz(site, tmp_path, *options)
