@@ -17,6 +17,7 @@ from sqlalchemy import (
     LargeBinary,
     Text,
     bindparam,
+    func,
     select,
     tuple_,
 )
@@ -107,7 +108,9 @@ TALLY = (*PLAIN, "places", "lifts", "out_week", "out_place", "play_off", *REST, 
 _OF_SEASON = select(*(standings.c[name] for name in (*TALLY, "since"))).where(
     standings.c.season == bindparam("season")
 )
-_OF_CLUBS = _OF_SEASON.where(one_of(standings.c.club, "clubs"), standings.c.until == STILL)
+# Hidden from the index, or PostgreSQL would step through the whole season's until it has statistics.
+_CURRENT = func.coalesce(standings.c.until, standings.c.until) == STILL
+_OF_CLUBS = _OF_SEASON.where(one_of(standings.c.club, "clubs"), _CURRENT)
 OF_CLUBS = Query(_OF_CLUBS)
 # Joined to an empty text, or SQLite would step through the whole island's index for a few clubs.
 _HERE = standings.c.island.concat("") == bindparam("island")
